@@ -1,0 +1,1 @@
+"""End-to-end pipelines, from files to a space."""

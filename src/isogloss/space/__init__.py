@@ -1,0 +1,1 @@
+"""The Space, its storage, and search in it."""

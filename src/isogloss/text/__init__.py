@@ -1,0 +1,1 @@
+"""Tokens, corpora, sub-words and lexicons."""

@@ -1,0 +1,1 @@
+"""Word vectors by negative sampling: options, schedule and threads."""

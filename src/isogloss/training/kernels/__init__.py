@@ -1,0 +1,1 @@
+"""Numba kernels. They take arrays and scalars; their callers validate and allocate."""
