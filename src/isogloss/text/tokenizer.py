@@ -1,41 +1,110 @@
 """The one rule that turns corpora, dictionaries, queries and documents into words."""
 
+import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import regex
 
-_LETTERS = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*"
-_JOINER = r"(?:['\-_·\u200c\u200d]\p{M}*|(?<=\d)[.,](?=\d))"
-_WORD = regex.compile(rf"{_LETTERS}(?:{_JOINER}{_LETTERS})*")
+from isogloss.errors import InputError, import_extra
+
+SEGMENTERS = ("zh", "ja")
+
+_JOINER = (
+    r"['\-_·׳״](?=[\p{L}\p{N}])"
+    r"|[\u200c\u200d]+(?=[\p{L}\p{M}\p{N}])"
+    r"|(?<=\p{ccc=Virama})\u200d"  # This spells the last letter of many Malayalam words.
+    r"|(?<=\d)[.,](?=\d)"
+)
+_WORD = regex.compile(
+    rf"[\p{{L}}\p{{N}}][\p{{L}}\p{{M}}\p{{N}}]*+(?:(?:{_JOINER})[\p{{L}}\p{{M}}\p{{N}}]*+)*+"
+)
+# Latin, Greek and Cyrillic letters that need nothing but lower-casing.
+_is_plain_word = re.compile(r"[0-9A-Za-zÀ-ÖØ-öø-įı-ɏΑ-ΡΣ-ώЀ-ҁ]+").fullmatch
+_UNSPACED_RUN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー]{1,1000}")
 
 # Typography that does not change which word is meant.
-_PLAIN = str.maketrans(
-    {"’": "'", "‘": "'", "\u2010": "-", "\u2011": "-", "\u00ad": None, "\ufeff": None}
+_PUNCTUATION = str.maketrans("’‘\u2010\u2011", "''--")
+_INVISIBLE = re.compile(  # Soft hyphens, direction marks, Arabic stretching, glyph selectors.
+    "[\u00ad\u061c\u0640\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufe00-\ufe0f\ufeff]"
 )
+_PRESENTATION_FORM = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\uff01-\uff9f]")  # Such as "ﬁ", "Ａ".
+_INNER_APOSTROPHE = regex.compile(r"(?<=[\p{L}\p{M}])[ʼ´](?=\p{L})")
 
 
 @dataclass(frozen=True)
 class Tokenizer:
     """Composes text (NFC), lower-cases it, keeps words and numbers and drops punctuation.
 
-    With ``pretokenized``, whatever stands between spaces is a token.
+    With ``pretokenized``, whatever stands between spaces is a token. A ``segmenter``, ``"zh"`` or
+    ``"ja"``, finds the words of Chinese or Japanese. No token depends on text beyond the nearest
+    white space, so a corpus can be tokenised one distinct chunk at a time.
     """
 
     keep_case: bool = False
     pretokenized: bool = False
+    segmenter: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.segmenter not in (None, *SEGMENTERS):
+            raise InputError(f"there is no segmenter {self.segmenter!r}. Choose zh or ja.")
+        if self.segmenter and self.pretokenized:
+            raise InputError("text that is already tokenised needs no segmenter. Drop one option.")
 
     def __call__(self, text: str) -> list[str]:
+        if _is_plain_word(text):
+            return [text if self.keep_case else text.lower()]
         text = self._normalize(text)
-        return text.split() if self.pretokenized else _WORD.findall(text)
+        if self.pretokenized:
+            return text.split()
+        if self.segmenter:
+            segment = _load_segmenter(self.segmenter)
+            text = _UNSPACED_RUN.sub(lambda run: f" {segment(run[0])} ", text)
+        return _WORD.findall(text)
 
     def word(self, entry: str) -> str:
         """Spell a query or dictionary entry as the corpus would. A phrase keeps single spaces."""
+        if (entry.isascii() and entry.isalnum()) or _is_plain_word(entry):
+            return entry if self.keep_case else entry.lower()
         return " ".join(self(entry))
 
     def _normalize(self, text: str) -> str:
-        if not (self.pretokenized or text.isascii()):
-            text = text.translate(_PLAIN)
+        if text.isascii():
+            return text if self.keep_case else text.lower()
+        text = unicodedata.normalize("NFC", text)
+        if not self.pretokenized:
+            text = _PRESENTATION_FORM.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
+            text = _INVISIBLE.sub("", text).translate(_PUNCTUATION)
+            text = _INNER_APOSTROPHE.sub("'", text)
         if not self.keep_case:
-            text = text.lower()
+            # Unicode lowers the Turkish İ to an i with a second dot, which nobody types.
+            text = text.lower().replace("i\u0307", "i")
         return unicodedata.normalize("NFC", text)
+
+
+def refuse_unsegmented(sample: str, name: str) -> None:
+    """Refuse Chinese or Japanese without spaces, in which a whole clause would be one token."""
+    sample = sample[:100_000]
+    runs = _UNSPACED_RUN.findall(sample)
+    characters = sum(map(len, runs))
+    # The words of both languages average under two characters.
+    if characters > 3 * len(runs) and characters * 3 > sum(map(str.isalpha, sample)):
+        raise InputError(
+            f"{name} is Chinese or Japanese with no spaces between its words. Add "
+            "--segment LANG=zh or --segment LANG=ja, which need the 'cjk' extra. "
+            'In a clone of isogloss, run: pip install ".[cjk]"'
+        )
+
+
+@cache
+def _load_segmenter(name: str) -> Callable[[str], str]:
+    """A function that puts spaces between words."""
+    if name == "zh":
+        cut = import_extra("rjieba", "cjk").cut
+        return lambda text: " ".join(cut(text))
+    # Name the dictionary, so that another one on the machine cannot change the words.
+    folder = import_extra("unidic_lite", "cjk").DICDIR
+    options = f'-Owakati -d "{folder}" -r "{folder}/mecabrc"'
+    return import_extra("fugashi", "cjk").GenericTagger(options).parse

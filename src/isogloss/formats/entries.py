@@ -1,0 +1,55 @@
+"""What the cells of a dictionary hold: alternatives, remarks, scores and parts of speech."""
+
+import re
+
+from isogloss.errors import InputError
+from isogloss.limits import MAX_COLUMNS
+
+MARKS = ',;|/([{<"\n'
+"""Characters without which a cell is one entry as it stands."""
+
+_MARK = re.compile(f"[{re.escape(MARKS)}]")
+_REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|(?<=\s)<[^<>]*>")
+_BETWEEN = re.compile(r"[;|\n]|(?<!\d),|,(?!\d)|\s/\s")
+_SLASHED = re.compile(r"[^\s\d/]{2,}(?:/[^\s\d/]{2,})+")
+_NUMBER = r"[-+]?(?:\d++[.,]?\d*+|[.,]\d++)(?:e[-+]?\d++)?\s?%?"
+_PART_OF_SPEECH = (
+    "n|v|a|m|f|nt|nm|nf|vt|vi|vb|noun|verb|adj|adjective|adv|adverb|prep|preposition|pron|pronoun|"
+    "conj|conjunction|det|determiner|art|article|num|numeral|part|particle|interj|interjection|"
+    "intj|adp|aux|propn|cconj|sconj|proper noun|phrase|masc|fem|neut|pl|sg|nn[sp]?|vb[dgnpz]|jj|rb"
+)
+_NOTE = re.compile(rf"{_NUMBER}|[(\[{{<]?(?:{_PART_OF_SPEECH})\.?[)\]}}>]?", re.IGNORECASE)
+
+
+def is_note(cell: str) -> bool:
+    """Whether a cell reads as a score or a part of speech."""
+    return bool(_NOTE.fullmatch(cell))
+
+
+def pair_up(source: str, target: str, place: str) -> list[tuple[str, str]]:
+    """The pairs that two cells stand for. ``place`` names them in a refusal."""
+    if not _MARK.search(source + target):
+        return [(source, target)]
+    sources, targets = alternatives(source), alternatives(target)
+    if "," in source and "," in target and any(" " in entry for entry in sources + targets):
+        return [(source, target)]  # A sentence and its translation, not two lists.
+    if len(sources) * len(targets) > MAX_COLUMNS:
+        raise InputError(
+            f"{place}: the row makes over {MAX_COLUMNS:,} pairs. Check that the file is a "
+            "dictionary, with one word and its translations a row."
+        )
+    return [(left, right) for left in sources for right in targets]
+
+
+def alternatives(cell: str) -> list[str]:
+    """Split a cell into its entries, dropping remarks in brackets."""
+    entries: list[str] = []
+    for part in _BETWEEN.split(drop_remarks(cell)):
+        entry = " ".join(part.split())
+        # "food/meal" is two entries; "km/h", "1/2" and "he/she managed" are one each.
+        entries += entry.split("/") if _SLASHED.fullmatch(entry) else [entry]
+    return list(filter(None, entries)) or [cell]
+
+
+def drop_remarks(text: str) -> str:
+    return _REMARK.sub("", _REMARK.sub("", text))  # One remark may hold another.

@@ -1,0 +1,22 @@
+"""Bounds on input, far above real use, so that a damaged file fails fast and in bounded memory."""
+
+MAX_TOKEN_LENGTH = 200
+"""Characters in a token of a corpus."""
+
+MAX_DIMENSIONS = 8192
+"""Values in a vector."""
+
+MAX_LINE_LENGTH = 10_000_000
+"""Characters in a line of a table or vector file, or between two spaces of a corpus."""
+
+MAX_ROWS = 50_000_000
+"""Rows of a table or vector file, pairs of a dictionary, n-gram buckets of a fastText model."""
+
+MAX_TABLE_SIZE = 500_000_000
+"""Bytes in a dictionary or other table once it is unpacked. Tables are read whole."""
+
+MAX_COLUMNS = 1000
+"""Cells in a row of a dictionary, and alternatives in one cell."""
+
+MAX_ARTICLE_LENGTH = 50_000_000
+"""Characters in a page of a Wikipedia dump."""
