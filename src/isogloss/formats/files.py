@@ -11,7 +11,7 @@ from collections.abc import Generator, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from isogloss.errors import InputError
 from isogloss.limits import MAX_LINE_LENGTH, MAX_TABLE_SIZE
@@ -191,9 +191,10 @@ def _compression(raw: BinaryIO, path: FilePath, mode: str) -> AbstractContextMan
     compression = _COMPRESSION.get(Path(path).suffix.lower())
     if compression is None:
         return nullcontext(raw)
-    import smart_open  # Slow to import. It gets an open file, so it never sees a URL.
+    # Slow to import. It is handed an open file, so no path is ever taken for a URL.
+    from smart_open.compression import compression_wrapper
 
-    return smart_open.open(raw, mode, compression=compression)  # type: ignore[call-overload]
+    return cast(BinaryIO, compression_wrapper(raw, mode, compression))
 
 
 def _refuse_other_format(head: bytes, name: FilePath) -> None:
