@@ -3,6 +3,9 @@
 MAX_TOKEN_LENGTH = 200
 """Characters in a token of a corpus."""
 
+MAX_WORD_BYTES = 10_000
+"""Bytes in a word of a binary vector file."""
+
 MAX_DIMENSIONS = 8192
 """Values in a vector."""
 

@@ -24,6 +24,7 @@ _INDEX_ROW = re.compile(r"([^\t]*)\t([A-Za-z0-9+/]{1,8})\t([A-Za-z0-9+/]{1,8})(?
 _AFTER_HEADWORD = re.compile(r" /\S[^/]*/| <[^<>]*>")
 _CROSS_REFERENCE = re.compile(r"(?:See also|\bsee|Synonyms?|Antonyms?|Note):.*")
 _INFLECTION = re.compile(r"^[^{:]*\{[^{}]*\}:")  # As in "Plural of {mti}: tree".
+_NEW_SENSE = re.compile(r"[; ]|\d+\.")
 _SENSE_NUMBER = re.compile(r"(?<!\S)\d+\.(?!\S)")
 
 
@@ -95,9 +96,15 @@ def _number(digits: str) -> int:
 
 
 def _senses(lines: list[str]) -> Iterator[str]:
+    """The translations. An unmarked line after one is a definition in the headword's language."""
+    due = True
     for line in lines:
-        if line.startswith("  "):  # Examples, notes and cross-references are indented.
+        # Examples, notes and cross-references are indented.
+        if not line.strip() or line.startswith(("  ", " see:")):
             continue
+        if not (due or _NEW_SENSE.match(line)):
+            continue
+        due = bool(_SENSE_NUMBER.fullmatch(line.rstrip()))
         line = _INFLECTION.sub("", _CROSS_REFERENCE.sub("", line))
         line = entries.drop_remarks(_AFTER_HEADWORD.sub("", line))
         for sense in _SENSE_NUMBER.split(line):

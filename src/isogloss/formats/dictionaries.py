@@ -22,6 +22,8 @@ _SAMPLE_ROWS = 2000
 _LAYOUT = "Put a word and its translation on each line, with a tab between them."
 _PREFIXED = re.compile(r"([a-z]{2,3}(?:-[A-Za-z]+)?)_(.*)", re.DOTALL)
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|REF!|VALUE!|DIV/0!|ERROR!)")
+_RARE_SPACES = set(filter(str.isspace, map(chr, range(0x3001)))) - set("\t\n ")
+_NOT_PLAIN = {*entries.MARKS, "#", *_RARE_SPACES}
 _NOT_SEPARATORS = bytes(set(range(256)) - set(b"\t\n ,;|"))
 
 
@@ -88,18 +90,16 @@ def _is_comment(row: Row) -> bool:
 def _plain_pairs(table: Table, first_line: int) -> list[Pair] | None:
     """Split all at once a table in which every line is two bare words; otherwise give ``None``."""
     text, delimiter = table.text.split("\n", first_line - 1)[-1].strip("\n"), table.delimiter
-    if not text or any(
-        mark in text for mark in entries.MARKS + "#" if mark not in delimiter + "\n"
-    ):
+    if not text or any(mark in text for mark in _NOT_PLAIN - {delimiter, "\n"}):
         return None
     separators = text.encode(errors="replace").translate(None, _NOT_SEPARATORS) + b"\n"
     if separators != f"{delimiter}\n".encode() * (len(separators) // 2):
         return None
-    words = (text if delimiter.isspace() else text.replace(delimiter, " ")).split()
-    # Equal counts and lengths rule out empty cells and rarer kinds of space.
-    if len(words) != len(separators) or sum(map(len, words)) + len(words) != len(text) + 1:
+    words = text.replace(delimiter, "\n").split("\n")
+    if not all(words) or len(words) % 2:
         return None
-    return list(zip(words[::2], words[1::2], strict=True))
+    alternating = iter(words)
+    return list(zip(alternating, alternating, strict=True))
 
 
 def _named_columns(roles: list[str], languages: tuple[str, str]) -> list[int] | None:
@@ -126,15 +126,17 @@ def _word_columns(sample: list[list[str]], roles: list[str], table: Table) -> li
     extra = words[2:]
     if roles:
         extra = [i for i in extra if i >= len(roles) or roles[i] == headers.TARGET]
-    elif table.delimiter != " " and len(sample) > 2:
+    elif extra and table.delimiter != " " and 2 < len(sample) == len(cells[extra[-1]]):
         # Lists of translations differ in length; a full rectangle is some other kind of table.
-        if extra and all(len(cells[i]) == len(sample) for i in extra):
-            logger.warning(
-                "%s: read columns %d and %d and skipped %d more; if they hold translations, "
-                "title each of them 'translation'",
-                *(table.name, words[0] + 1, words[1] + 1, len(extra)),
-            )
-            return words[:2]
+        logger.warning(
+            "%s: read columns %d and %d and skipped %d more; if they hold translations, "
+            "give the columns the titles word, translation, translation",
+            table.name,
+            words[0] + 1,
+            words[1] + 1,
+            len(extra),
+        )
+        return words[:2]
     return words[:2] + extra + list(range(max(width, 2), MAX_COLUMNS))
 
 

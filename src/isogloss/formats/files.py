@@ -28,6 +28,7 @@ _NOT_TEXT = {
     b"\x28\xb5\x2f\xfd": "Zstandard data. Unpack it first",
     b"PK\x03\x04": "a zip archive or an office document. Unpack it, or save it as plain text",
     b"\xd0\xcf\x11\xe0": "an old Excel or Word file. Save it as .xlsx or as plain text",
+    b"\x93NUMPY": "a NumPy array, which has no words. Save it in word2vec format",
     b"%PDF-": "a PDF document. Save it as plain text",
     b"version https://git-lfs": "a Git LFS pointer. Fetch the data with: git lfs pull",
 }
@@ -201,6 +202,11 @@ def _refuse_other_format(head: bytes, name: FilePath) -> None:
     for signature, description in _NOT_TEXT.items():
         if head.startswith(signature):
             raise InputError(f"{name} holds {description}.")
+    if re.match(rb"\x80[\x02-\x05][c\x95]", head):
+        raise InputError(
+            f"{name} is a pickle, which could run code. Export it as text or word2vec format "
+            "(in gensim, with save_word2vec_format)."
+        )
     if head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:100]:
         raise InputError(f"{name} holds a tar archive. Unpack it first.")
 

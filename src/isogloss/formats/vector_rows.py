@@ -1,0 +1,155 @@
+"""What the readers of all vector formats share: checked sizes and a growing table of rows."""
+
+import codecs
+import logging
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from isogloss.errors import InputError
+from isogloss.formats.files import FilePath
+from isogloss.limits import MAX_DIMENSIONS, MAX_ROWS
+
+logger = logging.getLogger(__name__)
+
+
+def check_shape(name: FilePath, rows: int, dimensions: int) -> None:
+    if not (0 < rows <= MAX_ROWS and 0 < dimensions <= MAX_DIMENSIONS):
+        raise InputError(
+            f"{name}, line 1: the file claims {rows:,} rows of {dimensions:,} values; the limits "
+            f"are 1 to {MAX_ROWS:,} rows of 1 to {MAX_DIMENSIONS:,}. "
+            "Correct its header, or download it again."
+        )
+
+
+class VectorRows:
+    """Collects usable rows. It grows with what is read, never with what a header promises.
+
+    Words arrive decoded with ``surrogateescape``. ``unit`` is what their numbers count.
+    """
+
+    def __init__(self, name: FilePath, encoding: str, max_words: int | None, unit: str) -> None:
+        self.name, self.encoding, self.max_words, self.unit = name, encoding, max_words, unit
+        self._words: dict[str, None] = {}
+        self._values = bytearray()
+        self._repeated = self._cut = self._blank = 0
+        self._saw_utf8 = False
+        self._perhaps_latin: int | None = None
+
+    @property
+    def full(self) -> bool:
+        return len(self._words) == self.max_words
+
+    def add(self, numbers: Iterable[int], words: Sequence[str], vectors: np.ndarray) -> None:
+        kept = []
+        finite = np.isfinite(vectors).all(axis=1).tolist()
+        for index, (number, word) in enumerate(zip(numbers, words, strict=True)):
+            if self.full:
+                break
+            if not finite[index]:
+                raise InputError(
+                    f"{self.name}, {self.unit} {number}: the vector of {word!r:.40} holds nan or "
+                    "infinity. Remove the row, or train the vectors again."
+                )
+            if not word.isascii():
+                if self._is_cut(word, number):
+                    self._cut += 1
+                    continue
+                word = unicodedata.normalize("NFC", word)
+            if not word:
+                self._blank += 1
+            elif word in self._words:
+                self._repeated += 1
+            else:
+                self._words[word] = None
+                kept.append(index)
+        self._values += vectors[kept].astype(np.float32, copy=False).tobytes()
+
+    def finish(self) -> tuple[list[str], np.ndarray]:
+        if self._perhaps_latin is not None and not self._saw_utf8:
+            raise self._wrong_encoding(self._perhaps_latin)
+        if not self._words:
+            raise InputError(f"{self.name} holds no word with a vector. Check the path.")
+        skipped = [
+            f"{count} {kind}"
+            for count, kind in (
+                (self._repeated, "repeated words (the first row of each is kept)"),
+                (self._cut, "words cut in the middle of a UTF-8 character"),
+                (self._blank, "rows with no word"),
+            )
+            if count
+        ]
+        if skipped:
+            logger.warning("%s: skipped %s", self.name, " and ".join(skipped))
+        vectors = np.frombuffer(self._values, np.float32).reshape(len(self._words), -1)
+        return list(self._words), vectors
+
+    def _is_cut(self, word: str, number: int) -> bool:
+        """Whether a word stops inside a character. Any other undecodable word is refused."""
+        try:
+            word.encode()
+        except UnicodeEncodeError:
+            pass
+        else:
+            self._saw_utf8 = True
+            return False
+        if not codecs.lookup(self.encoding).name.startswith("utf-8"):
+            raise self._wrong_encoding(number)
+        raw = word.encode(errors="surrogateescape")
+        try:
+            codecs.getincrementaldecoder("utf-8")().decode(raw, final=False)
+        except UnicodeDecodeError:
+            raise self._wrong_encoding(number) from None
+        # "café" in Windows-1252 also looks cut. The file's other words settle which it is.
+        if raw[-1] >= 0xDF and raw[:-1].isascii() and self._perhaps_latin is None:
+            self._perhaps_latin = number
+        return True
+
+    def _wrong_encoding(self, number: int) -> InputError:
+        return InputError(
+            f"{self.name}, {self.unit} {number}: the word is not {self.encoding} text. "
+            "Name the file's encoding with --encoding."
+        )
+
+
+class ByteCursor:
+    """Reads fields from blocks of bytes. Running out raises ``EOFError``."""
+
+    def __init__(self, blocks: Iterable[bytes]) -> None:
+        self._blocks = iter(blocks)
+        self._data = b""
+        self._at = 0
+
+    def take(self, size: int) -> bytes:
+        while len(self._data) - self._at < size:
+            self._refill()
+        self._at += size
+        return self._data[self._at - size : self._at]
+
+    def until(self, terminator: bytes, longest: int) -> bytes | None:
+        """The bytes before ``terminator``, or ``None`` if there are more than ``longest``."""
+        while (end := self._data.find(terminator, self._at, self._at + longest + 1)) < 0:
+            if len(self._data) - self._at > longest:
+                return None
+            self._refill()
+        return self.take(end + 1 - self._at)[:-1]
+
+    def pieces(self, size: int) -> Iterable[bytes]:
+        """Yield the next ``size`` bytes without ever holding them all."""
+        while size:
+            if self._at == len(self._data):
+                self._refill()
+            piece = self.take(min(size, len(self._data) - self._at))
+            size -= len(piece)
+            yield piece
+
+    def has_more(self) -> bool:
+        """Whether anything but white space is left. It consumes what it looks at."""
+        return bool(self._data[self._at :].strip()) or any(map(bytes.strip, self._blocks))
+
+    def _refill(self) -> None:
+        block = next(self._blocks, b"")
+        if not block:
+            raise EOFError
+        self._data, self._at = self._data[self._at :] + block, 0
