@@ -9,7 +9,14 @@ from pathlib import Path
 
 from isogloss.errors import InputError
 from isogloss.formats import wikipedia
-from isogloss.formats.files import BLOCK_SIZE, FilePath, check_encoding, is_stream, read_text
+from isogloss.formats.files import (
+    BLOCK_SIZE,
+    FilePath,
+    check_encoding,
+    is_stream,
+    local_path,
+    read_text,
+)
 from isogloss.limits import MAX_LINE_LENGTH
 
 CorpusSource = FilePath | Iterable[FilePath | Sequence[str]]
@@ -18,7 +25,7 @@ logger = logging.getLogger(__name__)
 
 _CHECKED_BYTES = 1 << 16
 _SYSTEM_FILES = {"__MACOSX", "Thumbs.db", "desktop.ini"}
-_FILE_NAME = re.compile(r"\S+\.(?:txt|gz|bz2|xz|xml)")
+_FILE_NAME = re.compile(r".*\S\.(?:txt|gz|bz2|xz|xml)|[^\s/]*/\S+")
 _LAST_BREAK = re.compile(r".*[\s。！？]", re.DOTALL)
 
 
@@ -124,7 +131,7 @@ def _pieces(source: CorpusSource, encoding: str) -> Iterator[str]:
 
 def _files(path: os.PathLike[str]) -> tuple[list[Path], int]:
     """The files that ``path`` stands for, and the number of empty ones left out of a folder."""
-    top = Path(path).expanduser()
+    top = local_path(path)
     if not os.path.isdir(top):  # noqa: PTH112
         return [Path(path)], 0
     found: list[Path] = []
@@ -157,7 +164,7 @@ def _read_file(path: Path, encoding: str) -> Iterator[str]:
 def _cut_at_spaces(blocks: Iterable[str], path: Path) -> Iterator[str]:
     rest, line, ended = "", 1, True
     for block in blocks:
-        cut = max(block.rfind("\n"), block.rfind(" ")) + 1
+        cut = max(block.rfind("\n"), block.rfind(" "), block.rfind("\t")) + 1
         if not cut and len(rest) >= BLOCK_SIZE and (found := _LAST_BREAK.match(block)):
             # Chinese on one line has no spaces; one after a full stop changes no token.
             cut = found.end() + 1

@@ -11,6 +11,7 @@ from isogloss.formats import entries
 from isogloss.formats.files import (
     FilePath,
     join_bytes,
+    local_path,
     read_bytes,
     read_text,
     split_lines,
@@ -30,7 +31,7 @@ _SENSE_NUMBER = re.compile(r"(?<!\S)\d+\.(?!\S)")
 
 def find_files(path: FilePath) -> tuple[Path, Path] | None:
     """The index and the entries, if ``path`` is either file of a dictd dictionary."""
-    file = Path(path).expanduser()
+    file = local_path(path)
     stem = re.sub(r"\.(?:index|dict(?:\.dz|\.gz)?)$", "", str(file))
     if stem == str(file) or not file.is_file():
         return None

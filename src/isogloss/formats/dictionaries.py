@@ -21,6 +21,7 @@ logger = logging.getLogger(__name__)
 _SAMPLE_ROWS = 2000
 _LAYOUT = "Put a word and its translation on each line, with a tab between them."
 _PREFIXED = re.compile(r"([a-z]{2,3}(?:-[A-Za-z]+)?)_(.*)", re.DOTALL)
+_SCORE = re.compile(r"-?(?:\d*\.|0,)\d+")
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|REF!|VALUE!|DIV/0!|ERROR!)")
 _RARE_SPACES = set(filter(str.isspace, map(chr, range(0x3001)))) - set("\t\n ")
 _NOT_PLAIN = {*entries.MARKS, "#", *_RARE_SPACES}
@@ -120,7 +121,15 @@ def _word_columns(sample: list[list[str]], roles: list[str], table: Table) -> li
     width = min(max(map(len, sample), default=0), MAX_COLUMNS)
     cells = [[row[i] for row in sample if i < len(row) and row[i]] for i in range(width)]
     filled = [i for i in range(width) if cells[i]]
-    words = [i for i in filled if roles[i : i + 1] != [headers.NOTE] and not _are_notes(cells[i])]
+    words = [
+        i
+        for i in filled
+        if roles[i : i + 1] != [headers.NOTE]
+        and not _are_notes(cells[i])
+        and (i < 2 or len(set(cells[i])) * 10 > len(cells[i]))  # Or a few labels over and over.
+    ]
+    if len(words) == 1 and len(filled) == 2 and all(map(_SCORE.fullmatch, cells[filled[1]])):
+        raise InputError(f"{table.name} holds words and scores, but no translations. {_LAYOUT}")
     if len(words) < 2 or len(cells[words[1]]) * 2 < len(sample):
         words = filled[:2] if len(filled) > 1 else [0, 1]
     extra = words[2:]
@@ -141,10 +150,8 @@ def _word_columns(sample: list[list[str]], roles: list[str], table: Table) -> li
 
 
 def _are_notes(cells: list[str]) -> bool:
-    """Whether a column holds scores, parts of speech, or a few labels over and over."""
-    counts = Counter(cells)
-    known = sum(count for cell, count in counts.items() if entries.is_note(cell))
-    return known >= 0.6 * len(cells) or len(counts) * 10 <= len(cells)
+    """Whether a column holds scores or parts of speech."""
+    return sum(map(entries.is_note, cells[:200])) >= 0.6 * len(cells[:200])
 
 
 def _prefixes(sample: list[list[str]], columns: list[int]) -> list[str]:
@@ -183,7 +190,7 @@ def _pairs_by_row(
         targets = [cell for i, cell in enumerate(cells) if i in wanted and _is_entry(cell)]
         if not (targets and _is_entry(source)):
             incomplete.append(line)
-        elif table.delimiter == " " and not all(cell[-1] in ",;" for cell in targets[:-1]):
+        elif table.delimiter == " " and _may_hold_phrase(cells, columns[0], wanted):
             unclear.append(line)
         else:
             read += 1
@@ -194,6 +201,13 @@ def _pairs_by_row(
                     pairs += entries.pair_up(source, target, place)
     _report_skipped(table.name, incomplete, unclear, read)
     return pairs
+
+
+def _may_hold_phrase(cells: list[str], source: int, wanted: set[int]) -> bool:
+    """Whether a row split at spaces is more than a word, a list of translations and notes."""
+    targets = [cell for i, cell in enumerate(cells) if i in wanted]
+    spare = [cell for i, cell in enumerate(cells) if i not in wanted and i != source]
+    return not (all(cell[-1] in ",;" for cell in targets[:-1]) and all(map(entries.is_note, spare)))
 
 
 def _is_entry(cell: str) -> bool:

@@ -1,5 +1,6 @@
 """What the cells of a dictionary hold: alternatives, remarks, scores and parts of speech."""
 
+import html
 import re
 
 from isogloss.errors import InputError
@@ -10,6 +11,8 @@ MARKS = ',;|/([{<"\n'
 
 _MARK = re.compile(f"[{re.escape(MARKS)}]")
 _REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|(?<=\s)<[^<>]*>")
+# Flash-card programs export their cells as HTML.
+_HTML = re.compile(r"</?(?:b|i|u|em|strong|span|font|(br|div))\b[^<>]*>|(&#?\w{2,8};)")
 _BETWEEN = re.compile(r"[;|\n]|(?<!\d),|,(?!\d)|\s/\s")
 _SLASHED = re.compile(r"[^\s\d/]{2,}(?:/[^\s\d/]{2,})+")
 _NUMBER = r"[-+]?(?:\d++[.,]?\d*+|[.,]\d++)(?:e[-+]?\d++)?\s?%?"
@@ -44,11 +47,15 @@ def pair_up(source: str, target: str, place: str) -> list[tuple[str, str]]:
 def alternatives(cell: str) -> list[str]:
     """Split a cell into its entries, dropping remarks in brackets."""
     entries: list[str] = []
-    for part in _BETWEEN.split(drop_remarks(cell)):
+    for part in _BETWEEN.split(drop_remarks(_HTML.sub(_plain, cell))):
         entry = " ".join(part.split())
         # "food/meal" is two entries; "km/h", "1/2" and "he/she managed" are one each.
         entries += entry.split("/") if _SLASHED.fullmatch(entry) else [entry]
     return list(filter(None, entries)) or [cell]
+
+
+def _plain(markup: re.Match[str]) -> str:
+    return "\n" if markup[1] else html.unescape(markup[2] or "")
 
 
 def drop_remarks(text: str) -> str:

@@ -38,9 +38,15 @@ _WEB_PAGE = re.compile(
 )
 
 
+def local_path(path: FilePath) -> Path:
+    """Expand ``~``, which a shell leaves alone in ``de=~/de.txt``."""
+    # Path.expanduser raises on a name such as "~draft.txt".
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def is_stream(path: FilePath) -> bool:
     """Whether ``path`` is a pipe or a device, which can be read only once."""
-    file = Path(path)
+    file = local_path(path)
     if file.parent == Path("/dev/fd") or file in (Path("/dev/stdin"), Path("/dev/stdout")):
         return True
     return os.path.exists(file) and not (file.is_file() or file.is_dir())  # noqa: PTH110
@@ -49,7 +55,7 @@ def is_stream(path: FilePath) -> bool:
 def read_bytes(path: FilePath, size: int = BLOCK_SIZE) -> Generator[bytes, None, None]:
     """Yield a file in blocks, unpacked if its extension says so. An empty file is refused."""
     try:
-        with Path(path).expanduser().open("rb") as raw, _compression(raw, path, "rb") as stream:
+        with local_path(path).open("rb") as raw, _compression(raw, path, "rb") as stream:
             block = stream.read(size)
             if not block:
                 raise _empty(path)
@@ -153,7 +159,7 @@ def wrong_encoding(name: FilePath, line: int, encoding: str) -> InputError:
 def replacing(path: FilePath) -> Iterator[BinaryIO]:
     """Open a binary stream, compressed by extension, that becomes ``path`` only on success."""
     try:
-        with _draft(Path(path).expanduser()) as raw, _compression(raw, path, "wb") as stream:
+        with _draft(local_path(path)) as raw, _compression(raw, path, "wb") as stream:
             yield stream
     except BrokenPipeError:
         raise

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from isogloss.formats.entries import is_note
 from isogloss.formats.tables import Row
 
 # Each language's codes, its English name and its own. English also has its commonest other names.
@@ -30,12 +31,16 @@ _CODES = {name: names[0] for names in _NAMES for name in names}
 
 SOURCE, TARGET, NOTE = "<source>", "<target>", "<note>"
 _LABELS = {
-    SOURCE: "source src word headword lemma term entry from original foreign front",
-    TARGET: "target tgt trg translation translations meaning gloss definition to back",
+    SOURCE: "source src word headword lemma term entry from original foreign front "
+    "wort mot palabra",
+    TARGET: "target tgt trg translation translations meaning gloss definition to back "
+    "übersetzung traduction traducción",
     NOTE: "id index score weight probability confidence count frequency pos part tag note notes "
     "comment comments example gender category",
 }
 _ROLES = {label: role for role, labels in _LABELS.items() for label in labels.split()}
+_NUMBERED = re.compile(r"(?:word|lang(?:uage)?|col(?:umn)?)[ _]?[12ab]", re.IGNORECASE)
+_WIDEST_HEADER = 200
 
 
 def language_code(name: str) -> str:
@@ -50,20 +55,56 @@ def find_header(rows: Sequence[Row], languages: tuple[str, str]) -> tuple[int, l
     A column holds a language (given by its code), ``SOURCE``, ``TARGET``, ``NOTE``, or, if its
     title is unknown, ``""``.
     """
+    found = None
     titles_only = True
     for index, row in enumerate(rows[:10]):
         after_gap = index > 0 and row.line > rows[index - 1].line + 1
-        roles = [_role(cell, languages) for cell in row.cells[:50]]
-        known = set(roles) - {""}
-        # Two different labels: "Deutsch, German" and "Wort, word" are pairs.
-        labelled = len(known) > 1 and (NOTE not in known or len(roles) > 2)
-        numbered = len(roles) > 1 and all(map(_is_numbered, row.cells))
-        if (labelled or numbered) and (titles_only or (after_gap and _has_title(rows[:index]))):
-            below = [len(other.cells) for other in rows[index + 1 : index + 20]]
-            if len(known) * 2 > len(roles) or numbered or below.count(len(roles)) == len(below):
-                return index, roles
+        if titles_only or (after_gap and _has_title(rows[:index])):
+            roles = [_role(cell, languages) for cell in row.cells[:_WIDEST_HEADER]]
+            if _is_header(
+                row.cells, roles, [other.cells for other in rows[index + 1 : index + 20]]
+            ):
+                found = index, roles  # A second header row may still follow.
+                continue
+            if found and found[1]:
+                break
+            if _names_both(row, languages):
+                found = index, []
+                continue
         titles_only = titles_only and _has_title([row])
-    return None
+    return found
+
+
+def language_roles(languages: tuple[str, str]) -> tuple[str, str]:
+    """How ``find_header`` marks the columns of the two languages."""
+    first, second = map(language_code, languages)
+    if first == second:  # Two varieties, such as pt-BR and pt-PT, keep their full codes.
+        return languages[0].lower(), languages[1].lower()
+    return first, second
+
+
+def _is_header(cells: list[str], roles: list[str], below: list[list[str]]) -> bool:
+    if len(cells) > 1 and all(map(_NUMBERED.fullmatch, cells)):
+        return True
+    for column, role in enumerate(roles[2:], 2):
+        values = [row[column] for row in below if column < len(row)]
+        if role == NOTE and values and all(map(is_note, values)) and not is_note(cells[column]):
+            return True
+    # Two different labels are needed: "Deutsch, German" and "Wort, word" are pairs.
+    known = set(roles) - {"", NOTE}
+    if len(known) < 2:
+        return False
+    mixed = len(known) == 2 and len(known & {SOURCE, TARGET}) == 1
+    if mixed and any(role and len(cell) < 4 for cell, role in zip(cells, roles, strict=False)):
+        return False  # As in the French "en, to".
+    return roles.count("") * 2 <= len(roles) or all(len(row) >= len(roles) for row in below)
+
+
+def _names_both(row: Row, languages: tuple[str, str]) -> bool:
+    """Whether a row is a title such as "German-English dictionary"."""
+    words = re.findall(r"\w{4,}", " ".join(row.cells).lower())
+    ours = set(map(language_code, languages))
+    return len(ours) == 2 and ours <= {_CODES.get(word) for word in words}
 
 
 def _has_title(rows: Sequence[Row]) -> bool:
@@ -74,16 +115,12 @@ def _has_title(rows: Sequence[Row]) -> bool:
     )
 
 
-def _is_numbered(cell: str) -> bool:
-    return bool(re.fullmatch(r"(?i)(?:word|lang(?:uage)?|col(?:umn)?|l)[ _]?[\dab]", cell))
-
-
 def _role(cell: str, languages: tuple[str, str]) -> str:
     title = unicodedata.normalize("NFC", cell).lower().strip("#*: ")
     ours = [language_code(language) for language in languages]
-    for language in languages:
+    for language, role in zip(languages, language_roles(languages), strict=True):
         if title == language.lower():
-            return _column_language(language, languages)
+            return role
     words = re.findall(r"[^\s\d_()\[\]:.-]+", title)
     if not 0 < len(words) <= 3:
         return ""
@@ -98,14 +135,3 @@ def _role(cell: str, languages: tuple[str, str]) -> str:
     if len(words) > 1 and not all(roles) and not {"speech", "language", "text"} & set(words):
         return ""
     return next((role for role in (NOTE, TARGET, SOURCE) if role in roles), "")
-
-
-def _column_language(language: str, languages: tuple[str, str]) -> str:
-    """Two varieties of one language, such as ``pt-BR`` and ``pt-PT``, keep their full codes."""
-    same = language_code(languages[0]) == language_code(languages[1])
-    return language.lower() if same else language_code(language)
-
-
-def language_roles(languages: tuple[str, str]) -> tuple[str, str]:
-    """How ``find_header`` marks the columns of the two languages."""
-    return _column_language(languages[0], languages), _column_language(languages[1], languages)

@@ -23,7 +23,7 @@ _TABLE = re.compile(r"^[ :]*(?:\{\||(\|\}))", re.MULTILINE)
 _LINK = re.compile(r"\[\[((?:[^\[\]]++|\[(?!\[)[^\[\]]*+\])*+)\]\]")
 _ADDRESS = re.compile(r"\[(?:https?:|ftp:)?//[^\s\[\]]*+([^\[\]\n]*+)\]|https?://\S+")
 _MEDIA = re.compile(r"\.(?:jpe?g|png|svg|gif|tiff?|og[gva]|web[mp]|pdf)\s*$", re.IGNORECASE)
-_TAG = re.compile(r"</?([a-zA-Z]+)[^<>\n]*>")
+_TAG = re.compile(r"</?([a-zA-Z]++)[^<>\n]*+>")
 _NOT_PROSE = re.compile(r"^(?:=.*=[ \t]*$|[|!].*|[*#:;]+|-{4,})|'{2,}|__[A-Z]+__", re.MULTILINE)
 
 

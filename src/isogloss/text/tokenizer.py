@@ -31,6 +31,7 @@ _INVISIBLE = re.compile(  # Soft hyphens, direction marks, Arabic stretching, gl
     "[\u00ad\u061c\u0640\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufe00-\ufe0f\ufeff]"
 )
 _PRESENTATION_FORM = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\uff01-\uff9f]")  # Such as "ﬁ", "Ａ".
+_DOTTED_I = re.compile("i\u0307+")
 _INNER_APOSTROPHE = regex.compile(r"(?<=[\p{L}\p{M}])[ʼ´](?=\p{L})")
 
 
@@ -80,7 +81,7 @@ class Tokenizer:
             text = _INNER_APOSTROPHE.sub("'", text)
         if not self.keep_case:
             # Unicode lowers the Turkish İ to an i with a second dot, which nobody types.
-            text = text.lower().replace("i\u0307", "i")
+            text = _DOTTED_I.sub("i", text.lower())
         return unicodedata.normalize("NFC", text)
 
 

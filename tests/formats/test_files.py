@@ -1,0 +1,124 @@
+import bz2
+import gzip
+import lzma
+import os
+import pickle
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from isogloss.errors import InputError
+from isogloss.formats import files
+from isogloss.formats.files import decode, read_text, replacing, split_lines
+
+PACKERS = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
+TEXT = "große Häuser\nng'ombe\n"
+
+
+def read(path, **options):
+    return "".join(read_text(path, **options))
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("saved", "named"),
+    [("utf-8", "utf-8"), ("utf-8-sig", "utf-8"), ("utf-16", "utf-16"), ("cp1252", "cp1252")],
+)
+def test_line_ends_and_encodings_give_the_same_text(tmp_path, newline, saved, named):
+    path = tmp_path / "mein Café.txt"
+    path.write_bytes(TEXT.replace("\n", newline).encode(saved))
+    assert read(path, encoding=named) == TEXT
+
+
+@pytest.mark.parametrize("suffix", PACKERS)
+def test_archives_round_trip_and_a_cut_one_is_refused(tmp_path, suffix):
+    path = tmp_path / f"a.txt{suffix}"
+    with replacing(path) as stream:
+        stream.write(TEXT.encode())
+    assert PACKERS[suffix].decompress(path.read_bytes()) == TEXT.encode()
+    assert read(path) == TEXT
+    path.write_bytes(path.read_bytes()[:-9])
+    with pytest.raises(InputError, match="cut short"):
+        read(path)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"", "is empty"),
+        (b"\xef\xbb\xbf \r\n\n", "is empty"),
+        ("a\nb\nHäuser".encode("cp1252"), "line 3.*--encoding"),
+        ("house".encode("utf-16"), "line 1.*--encoding"),
+        ("house".encode("utf-16-le"), "line 1.*--encoding"),
+        (b"\n<!DOCTYPE html>\n<title>404</title>", "HTML"),
+        (b"<html><body>Not found", "HTML"),
+        (gzip.compress(b"text"), r"\.gz"),
+        (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
+        (pickle.dumps({"a": 1}), "pickle"),
+    ],
+)
+def test_refusals_name_the_file_and_the_cause(tmp_path, data, message):
+    (tmp_path / "data.txt").write_bytes(data)
+    with pytest.raises(InputError, match=rf"data\.txt.*{message}"):
+        read(tmp_path / "data.txt")
+
+
+def test_missing_files_folders_and_unknown_encodings_are_refused(tmp_path):
+    with pytest.raises(InputError, match="no such file"):
+        read(tmp_path / "absent.txt")
+    with pytest.raises(InputError, match="no such file"):
+        read("~absent.txt")
+    with pytest.raises(InputError, match="folder"):
+        read(tmp_path)
+    with pytest.raises(InputError, match="not a text encoding"):
+        read(__file__, encoding="hex")
+
+
+def test_a_late_decoding_error_has_its_line(tmp_path):
+    (tmp_path / "a.txt").write_bytes(b"line\r\n" * 1000 + b"\xff\n")
+    with pytest.raises(InputError, match="line 1001:"):
+        read(tmp_path / "a.txt", size=64)
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text("aé日𝄞 \r\n"), st.integers(1, 9))
+def test_block_boundaries_change_nothing(text, size):
+    data = f"x{text}".encode()
+    blocks = [data[start : start + size] for start in range(0, len(data), size)]
+    expected = f"x{text}".replace("\r\n", "\n").replace("\r", "\n")
+    batches = split_lines(decode(blocks, "f", "utf-8"), "f")
+    lines = [item for first, lines in batches for item in enumerate(lines, first)]
+    assert lines == list(enumerate(expected.splitlines(), 1))
+
+
+def test_an_endless_line_is_refused(monkeypatch):
+    monkeypatch.setattr(files, "MAX_LINE_LENGTH", 100)
+    with pytest.raises(InputError, match="line 1: the line is over"):
+        list(split_lines(iter(lambda: "x" * 30, None), "f"))
+
+
+@pytest.mark.parametrize(
+    ("failure", "seen"),
+    [(KeyboardInterrupt(), KeyboardInterrupt), (OSError(28, "No space left"), InputError)],
+)
+def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path, failure, seen):
+    path = tmp_path / "out.txt"
+    path.write_text("old")
+    with pytest.raises(seen), replacing(path) as stream:
+        stream.write(b"new")
+        raise failure
+    assert path.read_text() == "old"
+    assert list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links and permission bits")
+def test_replacing_keeps_links_and_permissions(tmp_path):
+    path, link = tmp_path / "out.txt", tmp_path / "link.txt"
+    path.write_text("old")
+    path.chmod(0o640)
+    link.symlink_to(path)
+    with replacing(link) as stream:
+        stream.write(b"new")
+    assert link.is_symlink()
+    assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", 0o640)
