@@ -2,29 +2,21 @@
 
 import struct
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 
 from isogloss.errors import InputError
 from isogloss.formats.files import FilePath
-from isogloss.formats.vector_rows import ByteCursor, check_shape
+from isogloss.formats.vector_rows import ByteCursor, VectorRows, check_shape
 from isogloss.limits import MAX_DIMENSIONS, MAX_ROWS, MAX_TOKEN_LENGTH, MAX_WORD_BYTES
+from isogloss.space.subwords import SubwordTable
+from isogloss.text.ngrams import FASTTEXT
 
 _MAGIC = struct.pack("<i", 793712314)
 _NEWEST_VERSION = 12
 _SUPERVISED = 3
-
-
-@dataclass(frozen=True)
-class FastTextModel:
-    """The input side of a model. A word's vector is the mean of its own row and its n-grams'."""
-
-    words: list[bytes]
-    word_rows: np.ndarray
-    ngram_rows: np.ndarray
-    min_length: int
-    max_length: int
+_END_OF_LINE = "</s>"
+_BATCH = 4096
 
 
 def is_fasttext(head: bytes) -> bool:
@@ -36,14 +28,39 @@ def is_fasttext(head: bytes) -> bool:
     return 0 < dimensions <= MAX_DIMENSIONS and 1 <= loss <= 4 and 1 <= model <= 3
 
 
-def read_fasttext(blocks: Iterable[bytes], name: FilePath) -> FastTextModel:
+def read_fasttext(
+    blocks: Iterable[bytes], name: FilePath, max_words: int | None
+) -> tuple[list[str], np.ndarray, tuple[SubwordTable, ...]]:
+    """Return the words, their vectors as fastText computes them, and the n-gram table if any."""
     try:
-        return _read(ByteCursor(blocks), name)
+        words, own_rows, table = _read(ByteCursor(blocks), name)
     except EOFError:
         raise InputError(f"{name}: the fastText model is cut short. Download it again.") from None
+    # N-grams are hashed as UTF-8, so no other encoding can be honoured.
+    remedy = "Use the model's .vec file, and name its encoding with --encoding."
+    rows = VectorRows(name, "utf-8", max_words, "word", remedy)
+    for start in range(0, len(words), _BATCH):
+        batch, vectors = words[start : start + _BATCH], own_rows[start : start + _BATCH]
+        if table:
+            with np.errstate(all="ignore"):  # A row that is not finite is refused next.
+                vectors = _with_ngrams(batch, vectors, table)
+        rows.add(range(start + 1, start + 1 + len(batch)), batch, vectors)
+        if rows.full:
+            break
+    return *rows.finish(), (table,) if table else ()
 
 
-def _read(cursor: ByteCursor, name: FilePath) -> FastTextModel:
+def _with_ngrams(words: list[str], own_rows: np.ndarray, table: SubwordTable) -> np.ndarray:
+    """The mean of each word's own row and its n-gram rows. The end-of-line token has none."""
+    lengths = np.array([0 if word == _END_OF_LINE else len(word) + 2 for word in words])[:, None]
+    sizes = np.arange(table.min_n, table.max_n + 1)
+    # A lone bracket is no n-gram.
+    fitting = np.maximum(lengths - sizes + 1 - 2 * (sizes == 1), 0)
+    counts = fitting.sum(axis=1, keepdims=True).astype(np.float32)
+    return (own_rows + counts * table.vectors(words)) / (counts + 1)
+
+
+def _read(cursor: ByteCursor, name: FilePath) -> tuple[list[str], np.ndarray, SubwordTable | None]:
     opening = cursor.take(4)
     modern = opening == _MAGIC
     version, dimensions = _unpack(cursor, "<2i") if modern else (0, *struct.unpack("<i", opening))
@@ -64,7 +81,7 @@ def _read(cursor: ByteCursor, name: FilePath) -> FastTextModel:
     for _ in range(entries):
         if (word := cursor.until(b"\0", MAX_WORD_BYTES)) is None:
             raise _damaged(name)
-        words.append(word)
+        words.append(word.decode(errors="surrogateescape"))
         cursor.take(9)  # Its count, and whether it is a label. Labels come last.
     if pruned >= 0 or (modern and cursor.take(1) != b"\0"):
         raise InputError(
@@ -75,10 +92,11 @@ def _read(cursor: ByteCursor, name: FilePath) -> FastTextModel:
         raise _damaged(name)
     word_rows = _matrix(cursor, word_count, dimensions)
     ngram_rows = _matrix(cursor, buckets, dimensions)
-    if not np.isfinite(ngram_rows.sum(dtype=np.float64)):
+    if buckets and not np.isfinite([ngram_rows.min(), ngram_rows.max()]).all():
         raise InputError(f"{name}: its n-gram rows hold nan or infinity. Train the model again.")
     _skip_output_matrix(cursor, name, modern)
-    return FastTextModel(words[:word_count], word_rows, ngram_rows, min_length, max_length)
+    table = SubwordTable(ngram_rows, max(min_length, 1), max_length, FASTTEXT)
+    return words[:word_count], word_rows, table if table.min_n <= table.max_n else None
 
 
 def _skip_output_matrix(cursor: ByteCursor, name: FilePath, modern: bool) -> None:

@@ -26,11 +26,20 @@ def check_shape(name: FilePath, rows: int, dimensions: int) -> None:
 class VectorRows:
     """Collects usable rows. It grows with what is read, never with what a header promises.
 
-    Words arrive decoded with ``surrogateescape``. ``unit`` is what their numbers count.
+    Words arrive decoded with ``surrogateescape``. ``unit`` is what their numbers count, and
+    ``remedy`` is the advice for a word that cannot be decoded.
     """
 
-    def __init__(self, name: FilePath, encoding: str, max_words: int | None, unit: str) -> None:
+    def __init__(
+        self,
+        name: FilePath,
+        encoding: str,
+        max_words: int | None,
+        unit: str,
+        remedy: str = "Name the file's encoding with --encoding.",
+    ) -> None:
         self.name, self.encoding, self.max_words, self.unit = name, encoding, max_words, unit
+        self._remedy = remedy
         self._words: dict[str, None] = {}
         self._values = bytearray()
         self._repeated = self._cut = self._blank = 0
@@ -109,7 +118,7 @@ class VectorRows:
     def _wrong_encoding(self, number: int) -> InputError:
         return InputError(
             f"{self.name}, {self.unit} {number}: the word is not {self.encoding} text. "
-            "Name the file's encoding with --encoding."
+            + self._remedy
         )
 
 

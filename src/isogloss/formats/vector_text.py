@@ -28,7 +28,7 @@ def read_text_vectors(
     blocks: Iterable[bytes], name: FilePath, encoding: str, max_words: int | None
 ) -> tuple[list[str], np.ndarray]:
     batches = _filled_lines(decode(blocks, name, encoding, "surrogateescape"), name)
-    first = next(batches)
+    first = next(batches) + next(batches, [])  # A last line with no newline comes on its own.
     if header := _HEADER.fullmatch(first[0][1]):
         del first[0]
         promised, dimensions = int(header[1]), int(header[2])

@@ -64,6 +64,8 @@ def read_binary_vectors(
     header = cursor.until(b"\n", MAX_WORD_BYTES) or b"0 0"
     promised, dimensions = map(int, header.split())
     check_shape(name, promised, dimensions)
+    if " ".encode(encoding) != b" ":  # UTF-16 was meant for other files: this one has ASCII spaces.
+        encoding = "utf-8"
     rows = VectorRows(name, encoding, max_words, "row")
     first = 1
     while first <= promised and not rows.full:

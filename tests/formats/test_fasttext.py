@@ -1,0 +1,77 @@
+import struct
+
+import numpy as np
+import pytest
+from gensim.models.fasttext import FastText, load_facebook_vectors, save_facebook_model
+
+from isogloss.errors import InputError
+from isogloss.formats.vectors import read_vectors
+
+KNOWN = ["a", "häuser", "日本語", "</s>", "banana"]
+UNSEEN = ["haus", "日本", "é", "𝄞clef"]
+
+
+def saved_model(path, min_n=3, max_n=6):
+    model = FastText(vector_size=4, min_count=1, bucket=50, min_n=min_n, max_n=max_n, seed=1)
+    model.build_vocab([KNOWN])
+    save_facebook_model(model, str(path))
+    return load_facebook_vectors(str(path))
+
+
+def quantised_flag():
+    """The offset of the byte that follows the word list."""
+    return 92 + sum(len(word.encode()) + 10 for word in KNOWN)
+
+
+def without_magic(data):
+    first = quantised_flag()
+    second = first + 17 + (len(KNOWN) + 50) * 4 * 4
+    return data[8:84] + data[92:first] + data[first + 1 : second] + data[second + 1 :]
+
+
+@pytest.mark.parametrize("old", [False, True])
+@pytest.mark.parametrize("lengths", [(3, 6), (1, 2), (5, 5)])
+def test_known_and_unseen_words_equal_gensims(tmp_path, old, lengths):
+    path = tmp_path / "m.bin"
+    peer = saved_model(path, *lengths)
+    if old:
+        path.write_bytes(without_magic(path.read_bytes()))
+    language = read_vectors(path)
+    assert language.words == peer.index_to_key
+    words = [word for word in KNOWN + UNSEEN if word != "</s>"]
+    np.testing.assert_allclose(language.lookup(words), peer[words], atol=1e-6)
+    # fastText gives this token no n-grams, although gensim does.
+    own_row = peer.vectors_vocab[peer.key_to_index["</s>"]]
+    np.testing.assert_array_equal(language.lookup(["</s>"])[0], own_row)
+    assert read_vectors(path, max_words=2).words == peer.index_to_key[:2]
+
+
+def test_a_model_without_ngrams_has_no_table(tmp_path):
+    peer = saved_model(tmp_path / "m.bin", 0, 0)
+    language = read_vectors(tmp_path / "m.bin")
+    assert language.subwords == ()
+    np.testing.assert_array_equal(language.vectors, peer.vectors)
+
+
+def test_faulty_models_are_refused(tmp_path):
+    path = tmp_path / "m.bin"
+    saved_model(path)
+    data = path.read_bytes()
+    flag = quantised_flag()
+
+    def patched(offset, patch):
+        return data[:offset] + patch + data[offset + len(patch) :]
+
+    for damaged, message in [
+        (data[:100], "cut short"),
+        (data[:-1], "cut short"),
+        (patched(4, b"\x0d"), "version 13"),
+        (patched(68, struct.pack("<i", 10**9)), "claims 1,000,000,000 rows"),
+        (patched(flag, b"\x01"), "quantised"),
+        (patched(flag + 1, b"\x01"), "contradict"),
+        (patched(flag + 17, struct.pack("<f", np.nan)), "word 1.*nan"),
+        (patched(flag + 17 + 16 * 20, struct.pack("<f", np.inf)), "n-gram rows hold nan"),
+    ]:
+        path.write_bytes(damaged)
+        with pytest.raises(InputError, match=message):
+            read_vectors(path)
