@@ -65,13 +65,16 @@ def test_text_with_no_break_at_all_is_refused(tmp_path, monkeypatch):
         text_of(tmp_path / "a.txt")
 
 
-def test_a_prefix_picks_one_language():
+def test_a_prefix_picks_one_language(caplog):
     mixed = ["en_the en_ice_cream", "it_il it_en_passant", "en_en_route it_via en_home"]
     english = text_of(mixed, prefix="en").split("\n")
     assert [line for line in english if line] == ["the ice_cream", "en_route home"]
     assert text_of(mixed, prefix="it").split() == ["il", "en_passant", "via"]
     with pytest.raises(InputError, match="'de_'"):
         text_of(mixed, prefix="de")
+    assert not caplog.records
+    text_of(mixed)
+    assert "mixes languages" in caplog.text
 
 
 def test_checking_finds_a_bad_file_behind_a_good_one(tmp_path):

@@ -70,13 +70,20 @@ def test_a_header_picks_the_columns(read):
     assert read("id,English,French,German\n" + table("{2},{1},mot{2},{0}")) == PAIRS
     assert read("de,en,example\n" + table("{0},{1},the {1} is here")) == PAIRS
     assert read("Begriff,Bedeutung,score\n" + table("{},{},0.{}")) == PAIRS
+    assert read("Details,,Values\nGerman,English,score\n" + table("{},{},0.{}")) == PAIRS
     assert read("sep=;\nHaus;house,home\n") == [("Haus", "house"), ("Haus", "home")]
 
 
 @pytest.mark.parametrize(
     "line",
     [
-        *("Haus\thouse, home", "Haus\thouse; home", "Haus\thouse/home", "Haus\thouse|home"),
+        *(
+            "Haus\thouse, home",
+            "Haus\thouse; home",
+            "Haus\thouse/home",
+            "Haus\thouse|home",
+            "Haus\thouse；home",
+        ),
         *('Haus,"house, home"', "Haus;house, home", 'Haus,"house\nhome"', "Haus\thouse\thome"),
     ],
 )
@@ -121,7 +128,7 @@ def test_incomplete_rows_are_reported_once(read, caplog):
         ("Haus\nBaum\n", "line 1: this is not a pair"),
         ("this is a corpus\nand not a dictionary\n", "line 1: with only spaces"),
         ("de,en\n", "no pair"),
-        ("Haus\t0.5\nBaum\t0.25\n", "no translations"),
+        ("English\tscore\nHaus\t0.5\nBaum\t0.25\n", "no translations"),
         ("a,b," * 20 + "\t" + "c;d;" * 20, "line 1: the row makes over"),
     ],
 )

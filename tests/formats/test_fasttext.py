@@ -40,9 +40,10 @@ def test_known_and_unseen_words_equal_gensims(tmp_path, old, lengths):
     assert language.words == peer.index_to_key
     words = [word for word in KNOWN + UNSEEN if word != "</s>"]
     np.testing.assert_allclose(language.lookup(words), peer[words], atol=1e-6)
-    # fastText gives this token no n-grams, although gensim does.
+    # Newer versions of fastText give this token no n-grams, although gensim does.
     own_row = peer.vectors_vocab[peer.key_to_index["</s>"]]
-    np.testing.assert_array_equal(language.lookup(["</s>"])[0], own_row)
+    expected = peer["</s>"] if old else own_row
+    np.testing.assert_allclose(language.lookup(["</s>"])[0], expected, atol=1e-6)
     assert read_vectors(path, max_words=2).words == peer.index_to_key[:2]
 
 

@@ -26,6 +26,7 @@ logger = logging.getLogger(__name__)
 _CHECKED_BYTES = 1 << 16
 _SYSTEM_FILES = {"__MACOSX", "Thumbs.db", "desktop.ini"}
 _FILE_NAME = re.compile(r".*\S\.(?:txt|gz|bz2|xz|xml)|[^\s/]*/\S+")
+_PREFIX = re.compile(r"[a-z]{2,3}_")
 _LAST_BREAK = re.compile(r".*[\s。！？]", re.DOTALL)
 
 
@@ -38,17 +39,19 @@ def read_corpus(
     a path, or an iterable of paths, sentences or lists of tokens. With ``prefix="en"``, only
     tokens spelled ``en_word`` are kept, without the prefix.
     """
+    name = source if isinstance(source, str | os.PathLike) else "the corpus"
     blocks = _blocks(source, encoding)
     if prefix is not None:
         unwanted = re.compile(rf"(?<![^ \t\n])(?:{re.escape(prefix)}_|[^ \t\n]+[ \t]*)")
         blocks = (unwanted.sub("", block) for block in blocks)
     blank = True
     for block in blocks:
+        if blank and prefix is None:
+            _warn_of_prefixes(block[:10_000].split(), name)
         if block:
             blank = blank and block.isspace()
             yield block
     if blank:
-        name = source if isinstance(source, str | os.PathLike) else "the corpus"
         if prefix is not None:
             raise InputError(
                 f"{name} has no token that starts with '{prefix}_'. "
@@ -71,6 +74,17 @@ def check_corpus(source: CorpusSource, *, encoding: str = "utf-8") -> None:
                 if not is_stream(file):
                     blocks = read_text(file, encoding=encoding, size=_CHECKED_BYTES)
                     next(block for block in blocks if not block.isspace())
+
+
+def _warn_of_prefixes(tokens: list[str], name: FilePath) -> None:
+    found = [match and match[0] for match in map(_PREFIX.match, tokens[:-1])]
+    if all(found) and len(set(found)) > 1:
+        logger.warning(
+            "%s mixes languages under prefixes, as in %r, but is being read as one language; "
+            "use the option for prefixed corpora",
+            name,
+            tokens[0],
+        )
 
 
 def _items(source: CorpusSource) -> Iterable[FilePath | Sequence[str]]:

@@ -128,7 +128,10 @@ def _word_columns(sample: list[list[str]], roles: list[str], table: Table) -> li
         and not _are_notes(cells[i])
         and (i < 2 or len(set(cells[i])) * 10 > len(cells[i]))  # Or a few labels over and over.
     ]
-    if len(words) == 1 and len(filled) == 2 and all(map(_SCORE.fullmatch, cells[filled[1]])):
+    scores = (
+        sum(1 for cell in cells[filled[1]] if _SCORE.fullmatch(cell)) if len(filled) == 2 else 0
+    )
+    if len(words) == 1 and scores * 2 > len(sample):
         raise InputError(f"{table.name} holds words and scores, but no translations. {_LAYOUT}")
     if len(words) < 2 or len(cells[words[1]]) * 2 < len(sample):
         words = filled[:2] if len(filled) > 1 else [0, 1]

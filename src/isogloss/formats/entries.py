@@ -6,14 +6,14 @@ import re
 from isogloss.errors import InputError
 from isogloss.limits import MAX_COLUMNS
 
-MARKS = ',;|/([{<"\n'
+MARKS = ',;|/([{<"\n、，；،؛'
 """Characters without which a cell is one entry as it stands."""
 
 _MARK = re.compile(f"[{re.escape(MARKS)}]")
 _REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|(?<=\s)<[^<>]*>")
 # Flash-card programs export their cells as HTML.
 _HTML = re.compile(r"</?(?:b|i|u|em|strong|span|font|(br|div))\b[^<>]*>|(&#?\w{2,8};)")
-_BETWEEN = re.compile(r"[;|\n]|(?<!\d),|,(?!\d)|\s/\s")
+_BETWEEN = re.compile(r"[;|\n、，；،؛]|(?<!\d),|,(?!\d)|\s/\s")
 _SLASHED = re.compile(r"[^\s\d/]{2,}(?:/[^\s\d/]{2,})+")
 _NUMBER = r"[-+]?(?:\d++[.,]?\d*+|[.,]\d++)(?:e[-+]?\d++)?\s?%?"
 _PART_OF_SPEECH = (

@@ -33,7 +33,7 @@ def read_fasttext(
 ) -> tuple[list[str], np.ndarray, tuple[SubwordTable, ...]]:
     """Return the words, their vectors as fastText computes them, and the n-gram table if any."""
     try:
-        words, own_rows, table = _read(ByteCursor(blocks), name)
+        words, own_rows, table, modern = _read(ByteCursor(blocks), name)
     except EOFError:
         raise InputError(f"{name}: the fastText model is cut short. Download it again.") from None
     # N-grams are hashed as UTF-8, so no other encoding can be honoured.
@@ -43,16 +43,19 @@ def read_fasttext(
         batch, vectors = words[start : start + _BATCH], own_rows[start : start + _BATCH]
         if table:
             with np.errstate(all="ignore"):  # A row that is not finite is refused next.
-                vectors = _with_ngrams(batch, vectors, table)
+                vectors = _with_ngrams(batch, vectors, table, modern)
         rows.add(range(start + 1, start + 1 + len(batch)), batch, vectors)
         if rows.full:
             break
     return *rows.finish(), (table,) if table else ()
 
 
-def _with_ngrams(words: list[str], own_rows: np.ndarray, table: SubwordTable) -> np.ndarray:
-    """The mean of each word's own row and its n-gram rows. The end-of-line token has none."""
-    lengths = np.array([0 if word == _END_OF_LINE else len(word) + 2 for word in words])[:, None]
+def _with_ngrams(
+    words: list[str], own_rows: np.ndarray, table: SubwordTable, modern: bool
+) -> np.ndarray:
+    """The mean of each word's own row and its n-gram rows."""
+    bare = _END_OF_LINE if modern else None  # Only old models give this token n-grams.
+    lengths = np.array([0 if word == bare else len(word) + 2 for word in words])[:, None]
     sizes = np.arange(table.min_n, table.max_n + 1)
     # A lone bracket is no n-gram.
     fitting = np.maximum(lengths - sizes + 1 - 2 * (sizes == 1), 0)
@@ -60,7 +63,9 @@ def _with_ngrams(words: list[str], own_rows: np.ndarray, table: SubwordTable) ->
     return (own_rows + counts * table.vectors(words)) / (counts + 1)
 
 
-def _read(cursor: ByteCursor, name: FilePath) -> tuple[list[str], np.ndarray, SubwordTable | None]:
+def _read(
+    cursor: ByteCursor, name: FilePath
+) -> tuple[list[str], np.ndarray, SubwordTable | None, bool]:
     opening = cursor.take(4)
     modern = opening == _MAGIC
     version, dimensions = _unpack(cursor, "<2i") if modern else (0, *struct.unpack("<i", opening))
@@ -96,7 +101,7 @@ def _read(cursor: ByteCursor, name: FilePath) -> tuple[list[str], np.ndarray, Su
         raise InputError(f"{name}: its n-gram rows hold nan or infinity. Train the model again.")
     _skip_output_matrix(cursor, name, modern)
     table = SubwordTable(ngram_rows, max(min_length, 1), max_length, FASTTEXT)
-    return words[:word_count], word_rows, table if table.min_n <= table.max_n else None
+    return words[:word_count], word_rows, table if table.min_n <= table.max_n else None, modern
 
 
 def _skip_output_matrix(cursor: ByteCursor, name: FilePath, modern: bool) -> None:

@@ -61,9 +61,8 @@ def find_header(rows: Sequence[Row], languages: tuple[str, str]) -> tuple[int, l
         after_gap = index > 0 and row.line > rows[index - 1].line + 1
         if titles_only or (after_gap and _has_title(rows[:index])):
             roles = [_role(cell, languages) for cell in row.cells[:_WIDEST_HEADER]]
-            if _is_header(
-                row.cells, roles, [other.cells for other in rows[index + 1 : index + 20]]
-            ):
+            below = [other.cells for other in rows[index + 1 : index + 20]]
+            if _is_header(row.cells, roles, below):
                 found = index, roles  # A second header row may still follow.
                 continue
             if found and found[1]:
@@ -108,10 +107,10 @@ def _names_both(row: Row, languages: tuple[str, str]) -> bool:
 
 
 def _has_title(rows: Sequence[Row]) -> bool:
-    filled = [[cell for cell in row.cells if cell] for row in rows]
+    """Whether any row is unlike a pair: a lone cell, merged cells, a label or a sentence."""
     return any(
-        len(cells) == 1 or cells[0].endswith(":") or len(" ".join(cells).split()) > 2
-        for cells in filled
+        len(cells) == 1 or "" in cells or cells[0].endswith(":") or len(" ".join(cells).split()) > 2
+        for _, cells in rows
     )
 
 
