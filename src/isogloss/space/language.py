@@ -1,0 +1,87 @@
+"""One language of a space: its words, their vectors, and its way to vectors for other words."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from isogloss.space.subwords import SubwordTable
+from isogloss.space.transform import Chain, apply_chain, unit
+from isogloss.text.tokenizer import Tokenizer
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Language:
+    """Distinct ``words``, most frequent first, and one float32 row of ``vectors`` for each.
+
+    ``counts`` are corpus frequencies, where known. ``chain`` is the map that alignment applied
+    to the original vectors, kept so that more vectors can follow them.
+    """
+
+    words: list[str]
+    vectors: np.ndarray
+    tokenizer: Tokenizer = field(default_factory=Tokenizer)
+    counts: np.ndarray | None = None
+    subwords: tuple[SubwordTable, ...] = ()
+    chain: Chain = ()
+
+    def __repr__(self) -> str:
+        return f"Language({len(self.words)} words, {self.dim} dimensions)"
+
+    @property
+    def dim(self) -> int:
+        return self.vectors.shape[1]
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words)), strict=True))
+
+    @cached_property
+    def unit_vectors(self) -> np.ndarray:
+        return unit(self.vectors)
+
+    def spell(self, entry: str) -> str:
+        """Return the spelling under which a query or a dictionary entry is looked up."""
+        if entry in self.index:
+            return entry
+        word = self.tokenizer.word(entry)
+        # Imported vectors keep their case, and many were trained on lower-cased text.
+        for spelling in (word, word.replace(" ", "_"), word.lower()):
+            if spelling in self.index:
+                return spelling
+        return word
+
+    def lookup(self, words: Sequence[str]) -> np.ndarray:
+        """Return a vector for each spelling. A word that can get none has a zero row."""
+        rows = np.array([self.index.get(word, -1) for word in words], np.int64)
+        vectors = np.zeros((len(words), self.dim), np.float32)
+        vectors[rows >= 0] = self.vectors[rows[rows >= 0]]
+        unseen = np.flatnonzero(rows < 0)
+        if len(unseen):
+            for table in self.subwords:
+                vectors[unseen] += table.vectors([words[at] for at in unseen])
+        return vectors
+
+    def embed(self, texts: Iterable[str]) -> np.ndarray:
+        """Return, for each text, the mean of the unit vectors of the words that have one."""
+        ids: dict[str, int] = {}
+        documents = [
+            np.array([ids.setdefault(token, len(ids)) for token in self.tokenizer(text)], np.int32)
+            for text in texts
+        ]
+        vectors = unit(self.lookup([self.spell(token) for token in ids]))
+        usable = vectors.any(axis=1)
+        means = np.zeros((len(documents), self.dim), np.float32)
+        for row, tokens in enumerate(documents):
+            means[row] = vectors[tokens].sum(axis=0) / max(np.count_nonzero(usable[tokens]), 1)
+        return means
+
+    def transformed(self, chain: Chain) -> "Language":
+        """Return this language moved by ``chain``. Its unseen words move with it."""
+        return replace(
+            self,
+            vectors=apply_chain(chain, self.vectors),
+            subwords=tuple(replace(table, chain=table.chain + chain) for table in self.subwords),
+            chain=self.chain + chain,
+        )

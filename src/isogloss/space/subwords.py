@@ -1,0 +1,64 @@
+"""Tables of n-gram rows, which give a vector to a word that the vocabulary lacks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from isogloss.space.transform import Chain, apply_chain
+from isogloss.text.ngrams import FNV64, ngram_hashes
+
+_WORDS_PER_BLOCK = 20_000
+_FEW_WORDS = 64  # Up to here a plain loop is quicker than importing SciPy.
+
+
+@dataclass(frozen=True)
+class SubwordTable:
+    """A word's share is ``weight`` times ``chain`` applied to the mean of its n-gram rows.
+
+    The n-gram whose hash is ``keys[i]`` (sorted) has row ``key_rows[i]``, and others have none.
+    Without keys, as in fastText, an n-gram's row is its hash modulo the number of rows.
+    """
+
+    rows: np.ndarray
+    min_n: int
+    max_n: int
+    scheme: str = FNV64
+    keys: np.ndarray | None = None
+    key_rows: np.ndarray | None = None
+    chain: Chain = ()
+    weight: float = 1.0
+
+    def vectors(self, words: Sequence[str]) -> np.ndarray:
+        """Return each word's share. It is zero where none of the word's n-grams is known."""
+        starts = range(0, max(len(words), 1), _WORDS_PER_BLOCK)
+        return np.concatenate([self._block(words[at : at + _WORDS_PER_BLOCK]) for at in starts])
+
+    def _block(self, words: Sequence[str]) -> np.ndarray:
+        owners, rows = self._find_rows(words)
+        counts = np.bincount(owners, minlength=len(words)).astype(np.float32)[:, None]
+        means = self._sum_rows(owners, rows, len(words)) / np.maximum(counts, 1)
+        return apply_chain(self.chain, means) * (np.float32(self.weight) * (counts > 0))
+
+    def _find_rows(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        owners, hashes = ngram_hashes(words, self.min_n, self.max_n, self.scheme)
+        if self.keys is None or self.key_rows is None:
+            return owners, (hashes % np.uint64(len(self.rows))).astype(np.int64)
+        places = np.searchsorted(self.keys, hashes)
+        known = places < len(self.keys)
+        known[known] = self.keys[places[known]] == hashes[known]
+        return owners[known], self.key_rows[places[known]]
+
+    def _sum_rows(self, owners: np.ndarray, rows: np.ndarray, word_count: int) -> np.ndarray:
+        if word_count <= _FEW_WORDS:
+            sums = np.zeros((word_count, self.rows.shape[1]), np.float32)
+            for word in range(word_count):
+                sums[word] = self.rows[rows[owners == word]].sum(axis=0, dtype=np.float32)
+            return sums
+        from scipy.sparse import csr_array
+
+        used, columns = np.unique(rows, return_inverse=True)
+        uses = csr_array(
+            (np.ones(len(rows), np.float32), (owners, columns)), shape=(word_count, len(used))
+        )
+        return uses @ self.rows[used].astype(np.float32, copy=False)

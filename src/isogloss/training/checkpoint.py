@@ -1,0 +1,39 @@
+"""The state of a run after its latest epoch, from which it can go on."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from isogloss.errors import InputError
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """One file: a line of JSON with the losses so far, then the bytes of each table.
+
+    It is replaced in one step, so a kill leaves the previous epoch whole.
+    """
+
+    path: Path
+
+    def save(self, tables: dict[str, np.ndarray], losses: list[float]) -> None:
+        partial = self.path.with_suffix(".partial")
+        with partial.open("wb") as file:
+            file.write(json.dumps(losses).encode() + b"\n")
+            for table in tables.values():
+                table.tofile(file)
+        partial.replace(self.path)
+
+    def restore(self, tables: dict[str, np.ndarray]) -> list[float]:
+        """Fill the tables from the file, if there is one, and return the losses so far."""
+        if not self.path.exists():
+            return []
+        with self.path.open("rb") as file:
+            header = file.readline()
+            if self.path.stat().st_size != len(header) + sum(t.nbytes for t in tables.values()):
+                raise InputError(f"{self.path} is damaged. Start again without --resume.")
+            for table in tables.values():
+                file.readinto(table.reshape(-1).data)
+        return json.loads(header)

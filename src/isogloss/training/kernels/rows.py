@@ -1,0 +1,100 @@
+"""Arithmetic on rows whose width is a multiple of LANES."""
+
+import math
+
+import numpy as np
+
+from isogloss.native.jit import Pointer, inlined
+from isogloss.native.lanes import LANES, load, prefetch, row, splat, store, total
+from isogloss.training.kernels.state import Side
+
+
+@inlined
+def dot(left: Pointer, right: Pointer, width: int) -> float:
+    sums = splat(0)
+    for at in range(0, width, LANES):
+        sums = sums + load(left, at) * load(right, at)
+    return total(sums)
+
+
+@inlined
+def clear(target: Pointer, width: int) -> None:
+    for at in range(0, width, LANES):
+        store(target, at, splat(0))
+
+
+@inlined
+def assign(target: Pointer, scale: float, source: Pointer, width: int) -> None:
+    for at in range(0, width, LANES):
+        store(target, at, splat(scale) * load(source, at))
+
+
+@inlined
+def blend(target: Pointer, a: float, first: Pointer, b: float, second: Pointer, width: int) -> None:
+    """Set ``target`` to ``a * first + b * second``."""
+    for at in range(0, width, LANES):
+        store(target, at, splat(a) * load(first, at) + splat(b) * load(second, at))
+
+
+@inlined
+def add(target: Pointer, scale: float, source: Pointer, width: int) -> None:
+    for at in range(0, width, LANES):
+        store(target, at, load(target, at) + splat(scale) * load(source, at))
+
+
+@inlined
+def fetch(source: Pointer, width: int) -> None:
+    for at in range(0, width, LANES):
+        prefetch(source, at)
+
+
+@inlined
+def weighted_sum(
+    target: Pointer, table: np.ndarray, rows: np.ndarray, weights: np.ndarray, start: int, end: int
+) -> None:
+    """Sum ``weights[i] * table[rows[i]]`` over a non-empty range, four rows to a store."""
+    width = table.shape[1]
+    assign(target, weights[start], row(table, rows[start]), width)
+    i = start + 1
+    while i + 4 <= end:
+        a, b = row(table, rows[i]), row(table, rows[i + 1])
+        c, d = row(table, rows[i + 2]), row(table, rows[i + 3])
+        wa, wb = splat(weights[i]), splat(weights[i + 1])
+        wc, wd = splat(weights[i + 2]), splat(weights[i + 3])
+        for at in range(0, width, LANES):
+            half = load(target, at) + wa * load(a, at) + wb * load(b, at)
+            store(target, at, half + wc * load(c, at) + wd * load(d, at))
+        i += 4
+    for rest in range(i, end):
+        add(target, weights[rest], row(table, rows[rest]), width)
+
+
+@inlined
+def compose(target: Pointer, side: Side, word: int) -> None:
+    weighted_sum(
+        target, side.table, side.rows, side.weights, side.starts[word], side.starts[word + 1]
+    )
+
+
+@inlined
+def scatter(side: Side, word: int, scale: float, change: Pointer) -> None:
+    """Add ``scale * change`` to every row of a word."""
+    for entry in range(side.starts[word], side.starts[word + 1]):
+        add(row(side.table, side.rows[entry]), scale, change, side.table.shape[1])
+
+
+@inlined
+def fetch_word(side: Side, word: int) -> None:
+    for entry in range(side.starts[word], side.starts[word + 1]):
+        fetch(row(side.table, side.rows[entry]), side.table.shape[1])
+
+
+@inlined
+def logistic(score: float) -> float:
+    return np.float32(1) / (np.float32(1) + math.exp(-score))  # type: ignore[return-value]
+
+
+@inlined
+def surprise(score: float) -> float:
+    """Return -log σ(score), without overflow."""
+    return max(-score, 0.0) + math.log1p(math.exp(-abs(score)))

@@ -1,0 +1,71 @@
+"""The arrays that the training kernels receive."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Side(NamedTuple):
+    """Input or output vectors. A word is a weighted sum of rows, which all get its updates.
+
+    Word ``w`` owns entries ``starts[w]:starts[w + 1]`` of ``rows`` and ``weights``.
+    """
+
+    table: np.ndarray
+    starts: np.ndarray
+    rows: np.ndarray
+    weights: np.ndarray
+
+
+class Model(NamedTuple):
+    """What all threads share. They take no locks: a rare lost update is only noise."""
+
+    inputs: Side
+    outputs: Side
+    context_weights: np.ndarray  # Each word's weight in the mean of a window.
+    translation_starts: np.ndarray  # As `Side.starts`, into `translations`.
+    translations: np.ndarray
+    senses: np.ndarray  # Recent unit input vectors, against which translations are chosen.
+
+
+class Objective(NamedTuple):
+    negatives: int
+    window: int
+    reuse: int  # Predictions that one negative serves before it is replaced.
+    alpha: np.float32  # The centre word's share of the positive weight.
+    penalty: np.float32
+    centre_in_choice: np.float32  # 1 to choose a translation by h + v, 0 by h alone.
+
+
+class Batch(NamedTuple):
+    """Subsampled sentences, with every random draw that training on them needs."""
+
+    tokens: np.ndarray
+    spans: np.ndarray  # (start, end) of each sentence, in the order of training.
+    radii: np.ndarray
+    noise: np.ndarray
+    rate: np.float32
+
+
+class Scratch(NamedTuple):
+    """One thread's own memory. ``*_before`` is what a row held when it was composed."""
+
+    work: np.ndarray
+    scores: np.ndarray
+    ring: np.ndarray  # Input vectors of the words around the centre.
+    ring_before: np.ndarray
+    window_rows: np.ndarray
+    window_weights: np.ndarray
+    pool: np.ndarray  # Output vectors of the current negatives, in groups.
+    pool_before: np.ndarray
+    pool_words: np.ndarray
+    pool_uses: np.ndarray
+    counters: np.ndarray
+
+
+# Rows of `Scratch.work`.
+HIDDEN, GRADIENT, OUTPUT, INPUT, CHANGE, QUERY = range(6)
+WORK_ROWS = 6
+
+# Entries of `Scratch.counters`.
+DRAWN, GROUP, OLDEST, CREDIT = range(4)

@@ -1,0 +1,131 @@
+"""The trained models: the joint objective over several languages, and fastText's over one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from isogloss.errors import TrainingError
+from isogloss.space.subwords import SubwordTable
+from isogloss.space.transform import unit
+from isogloss.text.corpus import Corpus
+from isogloss.training.batches import Batches, Stream, balanced_repeats, grouped
+from isogloss.training.checkpoint import Checkpoint
+from isogloss.training.kernels.state import Model
+from isogloss.training.layout import Layout, lay_out, side_by_side, whole_words
+from isogloss.training.loop import run_epochs
+from isogloss.training.options import Options
+from isogloss.training.tables import aligned_rows, new_side, word_vectors
+
+_COLLAPSED = 0.99999  # Length of the mean unit vector.
+
+
+@dataclass(frozen=True)
+class Trained:
+    vectors: np.ndarray
+    subwords: tuple[SubwordTable, ...]
+    losses: list[float]
+
+
+def stream_of(corpus: Corpus, vocabulary: np.ndarray, ids: np.ndarray, repeats: float) -> Stream:
+    """Return a stream in which the corpus's word ``vocabulary[i]`` is the model's ``ids[i]``."""
+    word_ids = np.full(len(corpus.words), -1, np.int32)
+    word_ids[vocabulary] = ids
+    return Stream(corpus, word_ids, repeats)
+
+
+def train_jointly(
+    corpora: Sequence[Corpus],
+    vocabularies: Sequence[np.ndarray],
+    pairs: Mapping[tuple[int, int], np.ndarray],
+    options: Options,
+    checkpoint: Checkpoint | None = None,
+) -> list[Trained]:
+    """Train Duong et al.'s objective, with sub-words on both sides unless ``max_n`` is 0.
+
+    ``pairs[i, j]`` holds translations as positions in vocabularies ``i`` and ``j``.
+    """
+    firsts = np.cumsum([0, *map(len, vocabularies)])
+    word_count = int(firsts[-1])
+    repeats = balanced_repeats([len(corpus.tokens) for corpus in corpora], options.balance)
+    streams = [
+        stream_of(corpus, vocabularies[i], np.arange(firsts[i], firsts[i + 1]), repeats[i])
+        for i, corpus in enumerate(corpora)
+    ]
+    spellings = [corpus.spell(ids) for corpus, ids in zip(corpora, vocabularies, strict=True)]
+    if options.share_subwords:
+        spellings = [[word for words in spellings for word in words]]
+    layouts = [lay_out(words, options.min_n, options.max_n) for words in spellings]
+    layout = side_by_side(layouts)
+
+    random = np.random.default_rng(options.seed)
+    inputs = new_side(layout, options.dim, 0.5 / options.dim, random)
+    outputs = new_side(layout, options.dim, 0.5 / options.dim, random)
+    links = [rows + firsts[list(languages)] for languages, rows in pairs.items()]
+    translations = grouped(np.concatenate([np.zeros((0, 2), np.int64), *links]), word_count)
+    senses = word_vectors(inputs, unit_length=True)
+    model = Model(inputs, outputs, np.ones(word_count, np.float32), *translations, senses)
+    batches = Batches(streams, word_count, options)
+    losses = run_epochs(
+        model, batches, options, skip_gram=False, description="Training", checkpoint=checkpoint
+    )
+    del model, inputs, senses
+
+    vectors = _checked(word_vectors(outputs)[:, : options.dim])
+    tables = np.split(outputs.table, np.cumsum([part.row_count for part in layouts])[:-1])
+    subwords = [_subwords(*both, options) for both in zip(layouts, tables, strict=True)]
+    return [
+        Trained(vectors[firsts[i] : firsts[i + 1]], subwords[i % len(subwords)], losses)
+        for i in range(len(corpora))
+    ]
+
+
+def train_fasttext(
+    streams: Sequence[Stream],
+    words: Sequence[str],
+    options: Options,
+    *,
+    skip_gram: bool,
+    description: str,
+    replacements: np.ndarray | None = None,
+    checkpoint: Checkpoint | None = None,
+) -> Trained:
+    """Train fastText's skip-gram or CBOW model over one list of words."""
+    layout = lay_out(words, options.min_n, options.max_n)
+    random = np.random.default_rng(options.seed)
+    model = Model(
+        new_side(layout, options.dim, 1 / options.dim, random),
+        new_side(whole_words(len(words)), options.dim, 0, random),
+        layout.sizes,  # fastText's CBOW averages the rows of a window, not its words.
+        *grouped(np.zeros((0, 2), np.int64), len(words)),
+        aligned_rows(0, options.dim),
+    )
+    batches = Batches(streams, len(words), options, replacements)
+    losses = run_epochs(
+        model, batches, options, skip_gram=skip_gram, description=description, checkpoint=checkpoint
+    )
+    inputs = model.inputs
+    del model
+    vectors = _checked(word_vectors(inputs)[:, : options.dim])
+    return Trained(vectors, _subwords(layout, inputs.table, options), losses)
+
+
+def _subwords(layout: Layout, table: np.ndarray, options: Options) -> tuple[SubwordTable, ...]:
+    if not len(layout.keys):
+        return ()
+    rows = table[:, : options.dim]
+    return (
+        SubwordTable(
+            rows, options.min_n, options.max_n, keys=layout.keys, key_rows=layout.key_rows
+        ),
+    )
+
+
+def _checked(vectors: np.ndarray) -> np.ndarray:
+    sample = unit(vectors[:: max(1, len(vectors) // 2000)])
+    if vectors.shape[1] > 1 and np.linalg.norm(sample.mean(axis=0)) > _COLLAPSED:
+        raise TrainingError(
+            "all vectors collapsed to one direction, so no model was saved. "
+            "Give more text (at least some 100,000 words a language), or raise --epochs."
+        )
+    return vectors

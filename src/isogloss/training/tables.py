@@ -1,0 +1,70 @@
+"""Allocates the kernels' arrays, and reads word vectors back out of them."""
+
+import math
+
+import numpy as np
+
+from isogloss.native.lanes import LANES
+from isogloss.training.kernels.compose import compose_words
+from isogloss.training.kernels.state import WORK_ROWS, Objective, Scratch, Side
+from isogloss.training.layout import Layout
+from isogloss.training.options import Options
+
+_POOL_GROUPS = 8
+_ROWS_PER_BLOCK = 4096
+
+
+def aligned_rows(count: int, dim: int) -> np.ndarray:
+    """Return zero rows that are padded to whole vectors and start on cache lines."""
+    width = math.ceil(dim / LANES) * LANES
+    memory = np.zeros(count * width + LANES, np.float32)
+    skip = -memory.ctypes.data // 4 % LANES
+    return memory[skip : skip + count * width].reshape(count, width)
+
+
+def new_side(layout: Layout, dim: int, spread: float, random: np.random.Generator) -> Side:
+    """Return rows drawn uniformly from ±``spread``. The padding is zero, and stays so."""
+    table = aligned_rows(layout.row_count, dim)
+    for start in range(0, len(table) if spread else 0, _ROWS_PER_BLOCK):
+        block = table[start : start + _ROWS_PER_BLOCK]
+        random.random(dtype=np.float32, out=block)
+        block -= 0.5
+        block *= 2 * spread
+        block[:, dim:] = 0
+    return Side(table, layout.starts, layout.rows, layout.weights)
+
+
+def word_vectors(side: Side, unit_length: bool = False) -> np.ndarray:
+    """Return every word's composed vector, with its padding."""
+    vectors = aligned_rows(len(side.starts) - 1, side.table.shape[1])
+    compose_words(side, vectors, unit_length)
+    return vectors
+
+
+def new_objective(options: Options) -> Objective:
+    return Objective(
+        options.negative,
+        options.window,
+        options.reuse,
+        np.float32(options.alpha),
+        np.float32(options.penalty),
+        np.float32(not options.context_only),
+    )
+
+
+def new_scratch(options: Options, groups: int = _POOL_GROUPS) -> Scratch:
+    ring = 1 << (2 * options.window).bit_length()  # A power of two, so that a mask wraps it.
+    pool = groups * options.negative
+    return Scratch(
+        work=aligned_rows(WORK_ROWS, options.dim),
+        scores=aligned_rows(2, options.negative),
+        ring=aligned_rows(ring, options.dim),
+        ring_before=aligned_rows(ring, options.dim),
+        window_rows=np.zeros(ring, np.int32),
+        window_weights=np.zeros(ring, np.float32),
+        pool=aligned_rows(pool, options.dim),
+        pool_before=aligned_rows(pool, options.dim),
+        pool_words=np.zeros(pool + LANES, np.int32),
+        pool_uses=np.zeros(pool + LANES, np.int32),
+        counters=np.zeros(LANES, np.int64),  # Long enough to share no cache line across threads.
+    )
