@@ -1,0 +1,48 @@
+"""The words of two or more languages in one vector space, from plain text and a dictionary.
+
+The names in ``__all__`` are the public interface; the modules behind them are not.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from isogloss.errors import InputError, IsoglossError, MissingExtraError, TrainingError
+from isogloss.version import __version__
+
+if TYPE_CHECKING:
+    from isogloss.evaluate.translation import evaluate_translation
+    from isogloss.formats.export import export
+    from isogloss.recipes.train import train
+    from isogloss.space.space import Space, load
+
+# Imported on first use, so that `isogloss --help` does not wait for NumPy and Numba.
+_HOMES = {
+    "Space": "space.space",
+    "evaluate_translation": "evaluate.translation",
+    "export": "formats.export",
+    "load": "space.space",
+    "train": "recipes.train",
+}
+
+__all__ = [
+    "InputError",
+    "IsoglossError",
+    "MissingExtraError",
+    "Space",
+    "TrainingError",
+    "__version__",
+    "evaluate_translation",
+    "export",
+    "load",
+    "train",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'isogloss' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"isogloss.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

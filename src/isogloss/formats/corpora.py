@@ -81,7 +81,7 @@ def _warn_of_prefixes(tokens: list[str], name: FilePath) -> None:
     if all(found) and len(set(found)) > 1:
         logger.warning(
             "%s mixes languages under prefixes, as in %r, but is being read as one language; "
-            "use the option for prefixed corpora",
+            "add --prefixed",
             name,
             tokens[0],
         )

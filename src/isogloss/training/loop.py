@@ -9,6 +9,7 @@ import numpy as np
 
 from isogloss import progress
 from isogloss.errors import TrainingError
+from isogloss.threads import thread_count
 from isogloss.training.batches import Batches
 from isogloss.training.checkpoint import Checkpoint
 from isogloss.training.kernels import cbow, exact, skipgram
@@ -35,7 +36,7 @@ def run_epochs(
     words_left = batches.tokens_per_epoch * (options.epochs - len(losses))
     with (
         progress.task(description, words_left, "words") as advance,
-        ThreadPoolExecutor(options.thread_count) as threads,
+        ThreadPoolExecutor(options.threads or thread_count()) as threads,
     ):
         for epoch in range(len(losses), options.epochs):
             numbers = range(epoch * batches.per_epoch, (epoch + 1) * batches.per_epoch)

@@ -1,18 +1,17 @@
 """The settings of training, and each method's published defaults."""
 
 import math
-import os
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from isogloss.errors import InputError
 from isogloss.limits import MAX_DIMENSIONS
 
-
-def available_threads() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+_KINDS: dict[Any, tuple[Any, str]] = {
+    int: (int, "a whole number"),
+    float: (int | float, "a number"),
+    bool: (bool, "true or false"),
+}
 
 
 def _within(default: Any, low: float, high: float = math.inf) -> Any:
@@ -47,10 +46,8 @@ class Options:
     def __post_init__(self) -> None:
         for setting in fields(self):
             value, name = getattr(self, setting.name), setting.name.replace("_", "-")
-            kinds = (int, float) if setting.type is float else setting.type
-            if not isinstance(value, kinds):  # type: ignore[arg-type]
-                kind = {int: "a whole number", float: "a number"}.get(kinds, "a number")  # type: ignore[arg-type]
-                kind = "true or false" if setting.type is bool else kind
+            kinds, kind = _KINDS[setting.type]
+            if not isinstance(value, kinds):
                 raise InputError(f"--{name} must be {kind}, not {value!r}")
             low, high = setting.metadata.get("range", (0, 1))
             if not (low <= value <= high and math.isfinite(value)):
@@ -58,10 +55,6 @@ class Options:
                 raise InputError(f"--{name} must be {bounds}, not {value}")
         if 0 < self.max_n < self.min_n:
             raise InputError(f"--max-n ({self.max_n}) must be 0 or at least --min-n ({self.min_n})")
-
-    @property
-    def thread_count(self) -> int:
-        return self.threads or available_threads()
 
     def updated(self, **changes: Any) -> "Options":
         names = [setting.name for setting in fields(self)]

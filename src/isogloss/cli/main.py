@@ -1,0 +1,62 @@
+"""Assembles the commands. Each imports the library only when it runs, so that help is quick."""
+
+import logging
+import sys
+from typing import Annotated
+
+import typer
+
+from isogloss import progress
+from isogloss.cli import demo, evaluate_translation, query, spaces, train
+from isogloss.cli.terminal import Messages, show_task
+from isogloss.errors import IsoglossError
+from isogloss.version import __version__
+
+app = typer.Typer(
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+evaluate = typer.Typer(no_args_is_help=True, help="Score a space on test data.")
+
+app.command()(demo.demo)
+app.command()(train.train)
+app.command()(query.translate)
+app.command()(query.neighbours)
+app.add_typer(evaluate, name="evaluate")
+evaluate.command()(evaluate_translation.translation)
+app.command()(spaces.export)
+app.command()(spaces.info)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"isogloss {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _start(
+    context: typer.Context,
+    quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Show no progress.")] = False,
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Put the words of two or more languages in one vector space. Start with: isogloss demo"""
+    logger = logging.getLogger("isogloss")
+    logger.handlers = [Messages()]
+    logger.setLevel(logging.WARNING if quiet else logging.INFO)
+    if not quiet:
+        context.with_resource(progress.listening(show_task))
+
+
+def main() -> None:
+    try:
+        app(prog_name="isogloss")
+    except IsoglossError as error:
+        sys.exit(f"error: {error}")
+    except MemoryError as error:
+        sys.exit(f"error: out of memory ({error}). Lower --dim or --max-words.")

@@ -1,0 +1,109 @@
+"""`isogloss translate` and `isogloss neighbours`."""
+
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import isogloss
+from isogloss.cli import options
+from isogloss.cli.terminal import print_json
+
+if TYPE_CHECKING:
+    from isogloss.space.space import Suggestion
+
+Words = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[WORD]...", help="Without any, one a line from standard input."),
+]
+Count = Annotated[int, typer.Option("-k", metavar="N", help="Suggestions for each word.")]
+
+
+def translate(
+    folder: options.SpaceFolder,
+    source: Annotated[str, typer.Option("--from", metavar="LANG", help="The words' language.")],
+    target: Annotated[str, typer.Option("--to", metavar="LANG", help="The language wanted.")],
+    words: Words = None,
+    k: Count = 5,
+    vectors_only: Annotated[
+        bool, typer.Option("--vectors-only", help="Do not put the dictionary's entries first.")
+    ] = False,
+    retrieval: options.Retrieval = "csls",
+    device: options.Device = "cpu",
+    encoding: options.Encodings = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Translate words, also forms that the corpus never showed.
+
+    \b
+    Example:
+      isogloss translate space --from de --to en Häuser gingen
+    """
+    space = isogloss.load(folder)
+    space.penalties(source, target, retrieval, device)  # Fails before any input is awaited.
+    for batch in _batches(words, encoding):
+        results = space.translate_all(
+            batch, source, target, k, retrieval=retrieval, vectors_only=vectors_only, device=device
+        )
+        for word, found in zip(batch, results, strict=True):
+            _show(word, space.knows(word, source), "translations", found, as_json)
+
+
+def neighbours(
+    folder: options.SpaceFolder,
+    language: Annotated[str, typer.Option(metavar="LANG", help="The words' language.")],
+    words: Words = None,
+    k: Count = 10,
+    encoding: options.Encodings = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """List the nearest words of the same language, by cosine.
+
+    \b
+    Example:
+      isogloss neighbours space --language en house
+    """
+    space = isogloss.load(folder)
+    for batch in _batches(words, encoding):
+        for word in batch:
+            found = space.neighbours(word, language, k)
+            _show(word, space.knows(word, language), "neighbours", found, as_json)
+
+
+def _batches(words: list[str] | None, encoding: list[str] | None) -> Iterator[list[str]]:
+    """Yield words as they arrive: a typed line at once, and a file in large blocks."""
+    if words:
+        yield words
+        return
+    from isogloss.formats.files import decode, split_lines
+    from isogloss.formats.sources import encoding_of
+
+    stream: Any = sys.stdin.buffer
+    if not stream.peek(1):  # No words is no error.
+        return
+    name = "standard input"
+    text = decode(iter(stream.read1, b""), name, encoding_of("-", options.encodings(encoding)))
+    for _, lines in split_lines(text, name):
+        yield [line.strip() for line in lines if line.strip()]
+
+
+def _show(word: str, known: bool, key: str, found: list["Suggestion"], as_json: bool) -> None:
+    if as_json:
+        print_json({"word": word, "known": known, key: list(map(_as_object, found))})
+        return
+    listed = ", ".join(map(_as_text, found)) or "(no vector: none of its n-grams is known)"
+    typer.echo(f"{word}{'' if known else ' (unseen)'}: {listed}")
+
+
+def _as_object(suggestion: "Suggestion") -> dict[str, Any]:
+    return {
+        name: round(value, 4) if isinstance(value, float) else value
+        for name, value in vars(suggestion).items()
+    }
+
+
+def _as_text(suggestion: "Suggestion") -> str:
+    if suggestion.in_dictionary:
+        return f"{suggestion.word} [dictionary]"
+    return f"{suggestion.word} {suggestion.score:.2f}"

@@ -1,0 +1,101 @@
+"""Results on standard output; messages and progress on standard error."""
+
+import json
+import logging
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from datetime import timedelta
+from typing import Any
+
+import typer
+
+from isogloss.progress import Advance
+
+_SECONDS_PER_LINE = 30
+
+
+class Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        label = "warning: " if record.levelno >= logging.WARNING else ""
+        sys.stderr.write(f"{label}{record.getMessage()}\n")
+
+
+def print_json(value: Any) -> None:
+    typer.echo(json.dumps(value, ensure_ascii=False))
+
+
+def print_table(rows: Sequence[Sequence[Any]]) -> None:
+    """Print aligned columns: the first to the left, and the others to the right."""
+    cells = [[_cell(value) for value in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for first, *others in cells:
+        typer.echo("  ".join([first.ljust(widths[0]), *map(str.rjust, others, widths[1:])]))
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.1f}"
+    if isinstance(value, int):
+        return f"{value:,}"
+    return "-" if value is None else str(value)
+
+
+def show_task(description: str, total: float | None, unit: str) -> AbstractContextManager[Advance]:
+    """Show a bar on a terminal, and an occasional line in a log."""
+    return (_bar if sys.stderr.isatty() else _lines)(description, _Pace(total, unit))
+
+
+class _Pace:
+    def __init__(self, total: float | None, unit: str) -> None:
+        self.total, self.unit = total, unit
+        self.done, self.started = 0.0, time.monotonic()
+
+    def __str__(self) -> str:
+        speed = self.done / max(time.monotonic() - self.started, 1e-6)
+        shown = f"{speed:,.0f}" if speed >= 10 else f"{speed:.2g}"
+        text = f"{shown} {self.unit or 'steps'}/s"
+        if not (self.total and speed):
+            return text
+        left = timedelta(seconds=round(max(self.total - self.done, 0) / speed))
+        return f"{self.done / self.total:.0%}, {text}, {left} left"
+
+
+@contextmanager
+def _bar(description: str, pace: _Pace) -> Iterator[Advance]:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn()
+    console = Console(stderr=True)
+    with Progress(
+        *columns,
+        TextColumn("{task.fields[pace]}"),
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+    ) as display:
+        task = display.add_task(description, total=pace.total, pace="")
+
+        def advance(amount: float) -> None:
+            pace.done += amount
+            display.update(task, completed=pace.done, pace=str(pace))
+
+        yield advance
+
+
+@contextmanager
+def _lines(description: str, pace: _Pace) -> Iterator[Advance]:
+    shown = pace.started
+
+    def advance(amount: float) -> None:
+        nonlocal shown
+        pace.done += amount
+        if time.monotonic() - shown > _SECONDS_PER_LINE:
+            shown = time.monotonic()
+            sys.stderr.write(f"{description}: {pace}\n")
+
+    yield advance
+    if pace.total:
+        sys.stderr.write(f"{description}: {pace}\n")

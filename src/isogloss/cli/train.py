@@ -1,0 +1,77 @@
+"""`isogloss train`."""
+
+import logging
+from typing import Annotated, Any
+
+import typer
+
+import isogloss
+from isogloss.cli import options
+
+logger = logging.getLogger(__name__)
+
+
+def _setting(text: str, metavar: str = "N") -> Any:
+    return typer.Option(metavar=metavar, help=text)
+
+
+def train(
+    context: typer.Context,
+    corpus: options.Corpora,
+    out: options.Out,
+    dictionary: options.Dictionaries = None,
+    method: Annotated[str | None, _setting("subword (the default) or duong.", "NAME")] = None,
+    exclude: options.Exclude = None,
+    exclude_pairs_only: options.ExcludePairsOnly = False,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on from the last epoch.")] = False,
+    dim: Annotated[int | None, _setting("Dimensions.")] = None,
+    window: Annotated[int | None, _setting("Most context words on each side.")] = None,
+    negative: Annotated[int | None, _setting("Negatives for each prediction.")] = None,
+    epochs: Annotated[int | None, _setting("Passes over the text.")] = None,
+    sample: Annotated[float | None, _setting("Subsampling threshold; 0 is off.", "X")] = None,
+    min_count: Annotated[int | None, _setting("Rarer words are left out.")] = None,
+    max_words: Annotated[int | None, _setting("Most words for each language.")] = None,
+    rate: Annotated[float | None, _setting("Learning rate at the start.", "X")] = None,
+    noise_power: Annotated[float | None, _setting("Power of counts for negatives.", "X")] = None,
+    alpha: Annotated[float | None, _setting("A word's share against its translation.", "X")] = None,
+    penalty: Annotated[float | None, _setting("Pull between U and V (delta).", "X")] = None,
+    context_only: Annotated[
+        bool | None, typer.Option("--context-only", help="Choose translations by context alone.")
+    ] = None,
+    min_n: Annotated[int | None, _setting("Shortest n-gram.")] = None,
+    max_n: Annotated[int | None, _setting("Longest n-gram; 0 is no sub-words.")] = None,
+    share_subwords: Annotated[
+        bool | None, typer.Option("--share-subwords", help="One n-gram table for all languages.")
+    ] = None,
+    balance: Annotated[
+        float | None, _setting("Repeat corpora up to this share of the largest.", "X")
+    ] = None,
+    reuse: Annotated[int | None, _setting("Predictions that a negative serves.")] = None,
+    exact: Annotated[
+        bool | None, typer.Option("--exact", help="Update word by word, with no shortcut (slow).")
+    ] = None,
+    threads: options.Threads = None,
+    seed: options.Seed = None,
+    encoding: options.Encodings = None,
+    keep_case: options.KeepCase = False,
+    pretokenized: options.Pretokenized = False,
+    prefixed: options.Prefixed = False,
+    segment: options.Segment = None,
+) -> None:
+    """Train a space from text and dictionaries. Each method has its own defaults.
+
+    \b
+    Example:
+      isogloss train --corpus de=de.txt --corpus en=en.txt \\
+        --dictionary de:en=pairs.tsv --out space
+    """
+    given = {name: value for name, value in context.params.items() if value is not None}
+    for name in ("corpus", "dictionary"):
+        given.pop(name, None)
+    given |= {
+        "exclude": options.dictionary_paths(exclude, "--exclude"),
+        "encoding": options.encodings(encoding),
+        "segment": dict(options.assignments(segment, "--segment", "LANG=zh")),
+    }
+    isogloss.train(options.corpus_paths(corpus), options.dictionary_paths(dictionary), **given)
+    logger.info("Saved the space in %s", out)

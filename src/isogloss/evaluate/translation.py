@@ -1,0 +1,169 @@
+"""Word translation, scored by the vectors alone."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from isogloss.formats.dictionaries import DictionarySource
+from isogloss.formats.lexicons import check_coverage, read_lexicon
+from isogloss.formats.sources import Encoding, name_of
+from isogloss.space.search import CSLS_NEIGHBOURS, rows_per_block
+from isogloss.space.space import Space
+from isogloss.space.transform import unit
+from isogloss.text.lexicon import Lexicon, lexicon_between
+from isogloss.version import __version__
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class WordResult:
+    word: str
+    gold: tuple[str, ...]
+    prediction: str | None
+    rank: int | None  # Of the best-placed gold translation, from 1; None if none can be found.
+    frequency_rank: int | None  # The word's place in the vocabulary, from 0; None if unseen.
+
+    @property
+    def covered(self) -> bool:
+        """Whether the word and one of its translations are both in the vocabularies."""
+        return self.frequency_rank is not None and self.rank is not None
+
+    @property
+    def identical(self) -> bool:
+        return self.word in self.gold
+
+
+@dataclass(frozen=True)
+class Precision:
+    """Scores in per cent over a set of words. They are None if the set is empty."""
+
+    words: int
+    p_at_1: float | None
+    p_at_5: float | None
+    p_at_10: float | None
+    mrr: float | None
+
+    @classmethod
+    def of(cls, results: Sequence[WordResult]) -> "Precision":
+        if not results:
+            return cls(0, None, None, None, None)
+        ranks = np.array([result.rank or np.inf for result in results])
+        shares = [ranks <= 1, ranks <= 5, ranks <= 10, 1 / ranks]
+        return cls(len(results), *(100 * float(share.mean()) for share in shares))
+
+
+@dataclass(frozen=True)
+class TranslationScore:
+    """One result for each distinct source word, and a line that names the settings."""
+
+    results: tuple[WordResult, ...] = field(repr=False)
+    signature: str
+
+    @property
+    def covered(self) -> Precision:
+        return Precision.of([result for result in self.results if result.covered])
+
+    @property
+    def all_words(self) -> Precision:
+        """Unseen words are translated through sub-words; a word with no answer is wrong."""
+        return Precision.of(self.results)
+
+    @property
+    def p_at_1(self) -> float | None:
+        return self.covered.p_at_1
+
+    @property
+    def coverage(self) -> float:
+        return self._share([result.covered for result in self.results])
+
+    def as_dict(self) -> dict[str, Any]:
+        """Return every score. Keys without a suffix are over the covered words."""
+        covered, everything = vars(self.covered).copy(), vars(self.all_words).copy()
+        counts = {"covered_words": covered.pop("words"), "words": everything.pop("words")}
+        hits = [each.covered and each.rank == 1 for each in self.results]
+        copies = [not each.covered and each.identical for each in self.results]
+        return {
+            **covered,
+            "coverage": self.coverage,
+            **{f"{key}_all": value for key, value in everything.items()},
+            "p_at_1_fasttext_rule": self._share(hits),
+            "p_at_1_joint_align_rule": self._share(hits) + self._share(copies),
+            "identical": self._share([each.identical for each in self.results]),
+            **counts,
+            "signature": self.signature,
+        }
+
+    def _share(self, marks: list[bool]) -> float:
+        return 100 * sum(marks) / len(self.results)
+
+
+def evaluate_translation(
+    space: Space,
+    dictionary: DictionarySource,
+    source: str,
+    target: str,
+    *,
+    retrieval: str = "csls",
+    encoding: Encoding = "utf-8",
+    device: str = "cpu",
+) -> TranslationScore:
+    """Score a space on a test dictionary. Any listed translation of a word is a hit."""
+    pair, name = (source, target), name_of(dictionary, "the test dictionary")
+    gold = read_lexicon(dictionary, pair, {code: space[code].spell for code in pair}, encoding)
+    indexes = space[source].index, space[target].index
+    check_coverage(gold, name, pair, *indexes, may_be_uncovered=len(gold) > 0)
+    trained_on = lexicon_between(space.lexicons, source, target)
+    if leaked := len(set(gold.sources).intersection(trained_on.sources)):
+        logger.warning(
+            "%s: %d test words are also in the training dictionary, which flatters the score. "
+            "Train with --exclude %s:%s=%s",
+            *(name, leaked, source, target, name),
+        )
+    return score_lexicon(space, gold, source, target, retrieval, device)
+
+
+def score_lexicon(
+    space: Space,
+    gold: Lexicon,
+    source: str,
+    target: str,
+    retrieval: str = "csls",
+    device: str = "cpu",
+) -> TranslationScore:
+    sources, targets = space[source], space[target]
+    penalties = space.penalties(source, target, retrieval, device)
+    answers = gold.translations()
+    words, step = list(answers), rows_per_block(len(targets.words))
+    results = []
+    for start in range(0, len(words), step):
+        block = words[start : start + step]
+        queries = unit(sources.lookup(block))
+        scores = queries @ targets.unit_vectors.T - penalties
+        for word, query, row in zip(block, queries, scores, strict=True):
+            prediction = rank = None
+            if query.any():
+                prediction = targets.words[row.argmax()]
+                rank = _best_rank(row, [targets.index.get(each) for each in answers[word]])
+            place = sources.index.get(word)
+            results.append(WordResult(word, tuple(answers[word]), prediction, rank, place))
+    rule = f"csls{CSLS_NEIGHBOURS}" if retrieval == "csls" else retrieval
+    signature = (
+        f"{source}:{target}|retrieval:{rule}|sources:{len(sources.words)}"
+        f"|candidates:{len(targets.words)}|unseen:{'subwords' if sources.subwords else 'wrong'}"
+        f"|dict:{gold.fingerprint}|v:{__version__}"
+    )
+    return TranslationScore(tuple(results), signature)
+
+
+def _best_rank(scores: np.ndarray, gold_rows: list[int | None]) -> int | None:
+    """Of equal scores the more frequent word is placed first, as in retrieval."""
+    rows = sorted(row for row in gold_rows if row is not None)
+    if not rows:
+        return None
+    best = rows[scores[rows].argmax()]
+    earlier = np.count_nonzero(scores[:best] >= scores[best])
+    return 1 + int(earlier + np.count_nonzero(scores[best:] > scores[best]))

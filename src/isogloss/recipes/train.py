@@ -1,0 +1,70 @@
+"""From corpora and dictionaries to a space."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import asdict, fields
+from typing import Any
+
+from isogloss.errors import InputError
+from isogloss.formats.corpora import CorpusSource
+from isogloss.formats.files import FilePath, local_path
+from isogloss.recipes.dictionaries import Dictionaries
+from isogloss.recipes.inputs import Reading, read_inputs
+from isogloss.recipes.methods import DEFAULT_METHOD, method_named
+from isogloss.recipes.run import Run, checkpoint_folder
+from isogloss.space.space import Space
+from isogloss.space.storage import check_destination
+from isogloss.threads import limited_to
+from isogloss.version import __version__
+
+logger = logging.getLogger(__name__)
+
+
+def train(
+    corpora: Mapping[str, CorpusSource],
+    dictionaries: Dictionaries = None,
+    *,
+    method: str = DEFAULT_METHOD,
+    exclude: Dictionaries = None,
+    out: FilePath | None = None,
+    resume: bool = False,
+    **settings: Any,
+) -> Space:
+    """Train a space from ``{"de": corpus, ...}`` and ``{"de:en": dictionary, ...}``.
+
+    Corpora and dictionaries are paths or data in memory. ``exclude`` names test dictionaries
+    whose source words must not be trained on. With ``out`` the run keeps checkpoints, and the
+    space is saved there. ``settings`` are the options of `isogloss train`, such as ``min_count``.
+    """
+    recipe = method_named(method)
+    given = {name: value for name, value in settings.items() if value is not None}
+    reading = Reading(**{f.name: given.pop(f.name) for f in fields(Reading) if f.name in given})
+    own_settings = {name: given.pop(name, default) for name, default in recipe.settings.items()}
+    options = recipe.options.updated(**given)
+    folder = None if out is None else local_path(out)
+    if folder:
+        check_destination(folder)
+    elif resume:
+        raise InputError("resume needs out, the folder of the run to go on with")
+
+    inputs = read_inputs(corpora, dictionaries, exclude, reading)
+    texts, lexicons = inputs.select(options.min_count, options.max_words)
+    for code, text in texts.items():
+        tokens, words = len(text.corpus.tokens), len(text.index)
+        logger.info("%s: %s tokens, %s words", code, f"{tokens:,}", f"{words:,}")
+
+    chosen, fingerprints = asdict(options) | own_settings, inputs.fingerprints()
+    identity = {"method": method, **fingerprints, **chosen, "threads": None}
+    with limited_to(options.threads), checkpoint_folder(folder, identity, resume) as checkpoints:
+        outcome = recipe.build(Run(texts, lexicons, options, own_settings, checkpoints))
+        metadata = {
+            "method": method,
+            "version": __version__,
+            "options": chosen,
+            "inputs": fingerprints,
+            "tokens": {code: len(text.corpus.tokens) for code, text in texts.items()},
+        }
+        space = Space(outcome.languages, metadata | outcome.notes, lexicons)
+        if folder:
+            space.save(folder)
+    return space

@@ -1,0 +1,173 @@
+"""The saved form of a space. docs/saved-spaces.md describes it."""
+
+import json
+import os
+from dataclasses import asdict
+from pathlib import Path
+from tokenize import TokenError
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from isogloss.errors import InputError
+from isogloss.space.folder import Reader, Writer, is_leftover, write_folder
+from isogloss.space.language import Language
+from isogloss.space.subwords import SubwordTable
+from isogloss.space.transform import Chain, Step
+from isogloss.text.lexicon import LanguagePair, Lexicon
+from isogloss.text.ngrams import SCHEMES
+from isogloss.text.tokenizer import Tokenizer
+
+FORMAT_VERSION = 1
+MANIFEST = "space.json"
+CHECKPOINTS = ".checkpoint"
+
+_DAMAGE = (OSError, ValueError, LookupError, TypeError, AttributeError, SyntaxError, TokenError)
+
+
+class Parts(NamedTuple):
+    languages: dict[str, Language]
+    metadata: dict[str, Any]
+    lexicons: dict[LanguagePair, Lexicon]
+    radii: dict[LanguagePair, np.ndarray]
+
+
+def is_space(path: str | os.PathLike[str]) -> bool:
+    return (Path(path).expanduser() / MANIFEST).is_file()
+
+
+def check_destination(path: str | os.PathLike[str]) -> None:
+    """Refuse a place where saving would fail, or would mix with something else."""
+    folder = Path(path).expanduser()
+    existing = next(place for place in (folder, *folder.absolute().parents) if place.exists())
+    if not existing.is_dir():
+        raise InputError(f"{existing} is a file. Name a folder to save the space in.")
+    if not os.access(existing, os.W_OK):
+        raise InputError(f"{existing} cannot be written to. Choose another folder.")
+    if existing != folder or (is_space(folder) and b'"isogloss"' in _opening(folder / MANIFEST)):
+        return
+    for entry in folder.iterdir():
+        if entry.name not in (CHECKPOINTS, ".DS_Store") and not is_leftover(entry):
+            raise InputError(
+                f"{folder} holds {entry.name}, and is not a saved space. "
+                "Choose a new or empty folder."
+            )
+
+
+def _opening(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(100)
+
+
+def write(path: str | os.PathLike[str], parts: Parts) -> None:
+    def describe(files: Writer) -> dict[str, Any]:
+        return {
+            "format": "isogloss",
+            "format_version": FORMAT_VERSION,
+            "metadata": parts.metadata,
+            "languages": {
+                code: _describe_language(each, files) for code, each in parts.languages.items()
+            },
+            "lexicons": [
+                [*pair, files.strings(lexicon.sources), files.strings(lexicon.targets)]
+                for pair, lexicon in parts.lexicons.items()
+            ],
+            "radii": [[*pair, files.array(radii)] for pair, radii in sorted(parts.radii.items())],
+        }
+
+    write_folder(Path(path).expanduser() / MANIFEST, describe)
+
+
+def _describe_language(language: Language, files: Writer) -> dict[str, Any]:
+    return {
+        "tokenizer": asdict(language.tokenizer),
+        "words": files.strings(language.words),
+        "vectors": files.array(language.vectors),
+        "counts": files.array(language.counts),
+        "chain": _describe_chain(language.chain, files),
+        "subwords": [
+            {
+                "rows": files.array(table.rows),
+                "min_n": table.min_n,
+                "max_n": table.max_n,
+                "scheme": table.scheme,
+                "keys": files.array(table.keys),
+                "key_rows": files.array(table.key_rows),
+                "chain": _describe_chain(table.chain, files),
+                "weight": table.weight,
+            }
+            for table in language.subwords
+        ],
+    }
+
+
+def _describe_chain(chain: Chain, files: Writer) -> list[list[Any]]:
+    return [[step.kind, files.array(step.operand)] for step in chain]
+
+
+def read(path: str | os.PathLike[str]) -> Parts:
+    folder = Path(path).expanduser()
+    if not is_space(folder):
+        if (folder / CHECKPOINTS).is_dir():
+            raise InputError(f"{path} holds an unfinished run. Finish it with train --resume.")
+        raise InputError(f"{path} is not a saved space. Name a folder that train or align wrote.")
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        version = manifest["format_version"]
+        if version <= FORMAT_VERSION:
+            return _read_parts(manifest, Reader(folder, manifest["generation"]))
+    except _DAMAGE as error:
+        raise InputError(
+            f"{path} is damaged ({type(error).__name__}: {error}). Copy it again, or train anew."
+        ) from None
+    raise InputError(f"{path} has format version {version}, which needs a newer isogloss.")
+
+
+def _read_parts(manifest: dict[str, Any], files: Reader) -> Parts:
+    languages = {code: _read_language(each, files) for code, each in manifest["languages"].items()}
+    lexicons = {
+        (source, target): Lexicon(files.strings(sources), files.strings(targets))
+        for source, target, sources, targets in manifest["lexicons"]
+    }
+    if any(len(each.sources) != len(each.targets) for each in lexicons.values()):
+        raise ValueError("a dictionary's columns differ in length")
+    radii = {
+        (source, target): files.array(number, "f", len(languages[target].words))
+        for source, target, number in manifest["radii"]
+    }
+    return Parts(languages, dict(manifest["metadata"]), lexicons, radii)
+
+
+def _read_language(entry: dict[str, Any], files: Reader) -> Language:
+    words = files.strings(entry["words"])
+    vectors = files.array(entry["vectors"], "f", len(words), None)
+    counts = None if entry["counts"] is None else files.array(entry["counts"], "i", len(words))
+    subwords = tuple(_read_table(table, files, vectors.shape[1]) for table in entry["subwords"])
+    chain = _read_chain(entry["chain"], files)
+    return Language(words, vectors, Tokenizer(**entry["tokenizer"]), counts, subwords, chain)
+
+
+def _read_table(entry: dict[str, Any], files: Reader, dim: int) -> SubwordTable:
+    rows, keys, key_rows = files.array(entry["rows"], "f", None, None), None, None
+    if entry["keys"] is not None:
+        keys = files.array(entry["keys"], "u", None)
+        key_rows = files.array(entry["key_rows"], "i", len(keys))
+        if len(keys) and not 0 <= key_rows.min() <= key_rows.max() < len(rows):
+            raise ValueError("an n-gram names a row that does not exist")
+    if entry["scheme"] not in SCHEMES:
+        raise ValueError(f"unknown n-gram hash {entry['scheme']!r}")
+    lengths, chain = (int(entry["min_n"]), int(entry["max_n"])), _read_chain(entry["chain"], files)
+    table = SubwordTable(
+        rows, *lengths, entry["scheme"], keys, key_rows, chain, float(entry["weight"])
+    )
+    if table.vectors(["a"]).shape != (1, dim):
+        raise ValueError("the n-gram rows do not fit the word vectors")
+    return table
+
+
+def _read_chain(steps: list[list[Any]], files: Reader) -> Chain:
+    shapes = {"subtract": [None], "multiply": [None, None]}
+    return tuple(
+        Step("unit") if kind == "unit" else Step(kind, files.array(number, "f", *shapes[kind]))
+        for kind, number in steps
+    )

@@ -1,0 +1,30 @@
+"""How many threads the work may use."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_limit: ContextVar[int] = ContextVar("thread_limit", default=0)
+
+
+def thread_count() -> int:
+    """Return the limit in force, or else the number of cores open to this process."""
+    if _limit.get():
+        return _limit.get()
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@contextmanager
+def limited_to(threads: int) -> Iterator[None]:
+    """Limit isogloss and BLAS inside this block. 0 leaves both as they are."""
+    from threadpoolctl import threadpool_limits
+
+    token = _limit.set(threads or _limit.get())
+    try:
+        with threadpool_limits(threads or None):
+            yield
+    finally:
+        _limit.reset(token)
