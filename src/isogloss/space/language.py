@@ -60,7 +60,7 @@ class Language:
         unseen = np.flatnonzero(rows < 0)
         if len(unseen):
             for table in self.subwords:
-                vectors[unseen] += table.vectors([words[at] for at in unseen])
+                vectors[unseen] += table.vectors([words[at] for at in unseen.tolist()])
         return vectors
 
     def embed(self, texts: Iterable[str]) -> np.ndarray:
@@ -71,7 +71,7 @@ class Language:
             for text in texts
         ]
         vectors = unit(self.lookup([self.spell(token) for token in ids]))
-        usable = vectors.any(axis=1)
+        usable = np.count_nonzero(vectors, axis=1)
         means = np.zeros((len(documents), self.dim), np.float32)
         for row, tokens in enumerate(documents):
             means[row] = vectors[tokens].sum(axis=0) / max(np.count_nonzero(usable[tokens]), 1)

@@ -77,25 +77,25 @@ def encode_corpus(blocks: Iterable[str], tokenizer: Tokenizer, name: str = "the 
     counts = np.zeros(0, np.int64)
     written = sentence_start = too_long = checksum = 0
     with tempfile.TemporaryFile() as token_file, tempfile.TemporaryFile() as start_file:
-        start_file.write(np.zeros(1, np.int64))
+        start_file.write(np.zeros(1, np.int64).data)
         for block in blocks:
             ids = chunk_ids.encode(block)
-            too_long += np.count_nonzero(ids == -2)
+            too_long += int(np.count_nonzero(ids == -2))
             tokens = ids[ids >= 0]
             line_ends = written + np.cumsum(ids >= 0)[ids == -1]
             written += len(tokens)
             ends = _sentence_ends(sentence_start, line_ends, written)
             sentence_start = int(ends[-1]) if len(ends) else sentence_start
-            token_file.write(tokens)
-            start_file.write(ends)
-            checksum = zlib.crc32(tokens, checksum)
+            token_file.write(tokens.data)
+            start_file.write(ends.data)
+            checksum = zlib.crc32(tokens.data, checksum)
             block_counts = np.bincount(tokens, minlength=len(chunk_ids.word_ids))
             block_counts[: len(counts)] += counts
             counts = block_counts
         if not written:
             raise InputError(f"{name} holds no words. Give plain text, one sentence a line.")
         if sentence_start < written:
-            start_file.write(np.array([written], np.int64))
+            start_file.write(np.array([written], np.int64).data)
         all_tokens, starts = _map(token_file, np.int32), _map(start_file, np.int64)
     if too_long:
         logger.warning(
