@@ -108,6 +108,7 @@ def write_folder(manifest: Path, describe: Callable[[Writer], dict[str, Any]]) -
                 file.write(json.dumps(description, ensure_ascii=False, indent=1).encode())
         except BaseException:
             shutil.rmtree(data, ignore_errors=True)
+            (folder / _DRAFT).unlink(missing_ok=True)
             raise
         (folder / _DRAFT).replace(manifest)
     except OSError as error:

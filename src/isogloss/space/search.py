@@ -17,6 +17,7 @@ def top_k(
     """Return (indices, scores) of each query's best ``k`` keys, best first.
 
     A score is the inner product less the key's penalty. ``k`` is capped at the number of keys.
+    On the CPU, the earlier key wins a tie.
     """
     queries, keys = np.asarray(queries, np.float32), np.asarray(keys, np.float32)
     penalties = np.asarray(np.zeros(len(keys)) if penalties is None else penalties, np.float32)
@@ -31,6 +32,9 @@ def top_k(
         return scan(queries, keys, k, penalties)[:2]
     scores = queries @ keys.T - penalties
     best = np.sort(np.argpartition(-scores, k - 1, axis=1)[:, :k], axis=1)
+    floors = np.take_along_axis(scores, best, axis=1).min(axis=1, keepdims=True)
+    tied = np.count_nonzero(scores >= floors, axis=1) > k  # The partition cuts ties anywhere.
+    best[tied] = np.argsort(-scores[tied], axis=1, kind="stable")[:, :k]
     order = np.argsort(-np.take_along_axis(scores, best, axis=1), axis=1, kind="stable")
     best = np.take_along_axis(best, order, axis=1)
     return best, np.take_along_axis(scores, best, axis=1)

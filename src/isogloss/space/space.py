@@ -97,6 +97,7 @@ class Space:
     ) -> list[list[Suggestion]]:
         """Translate many words at once. The dictionary's entries lead, unless ``vectors_only``."""
         _check_count(k)
+        words = [words] if isinstance(words, str) else words
         spellings = [self[source].spell(word) for word in words]
         queries, keys = unit(self[source].lookup(spellings)), self[target].unit_vectors
         penalties = self.penalties(source, target, retrieval, device)

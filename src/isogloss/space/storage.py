@@ -22,7 +22,10 @@ FORMAT_VERSION = 1
 MANIFEST = "space.json"
 CHECKPOINTS = ".checkpoint"
 
-_DAMAGE = (OSError, ValueError, LookupError, TypeError, AttributeError, SyntaxError, TokenError)
+_DAMAGE = (
+    *(OSError, ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError),
+    *(SyntaxError, TokenError),  # From NumPy's reading of an array's header.
+)
 
 
 class Parts(NamedTuple):

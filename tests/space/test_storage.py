@@ -1,0 +1,157 @@
+import errno
+import json
+import os
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from isogloss import InputError, Space, load
+from isogloss.space import space as space_module
+from isogloss.space.language import Language
+from isogloss.space.subwords import SubwordTable
+from isogloss.text.tokenizer import Tokenizer
+
+# Never write this folder again: it stands for the spaces that users have saved.
+VERSION_1 = Path(__file__).parent / "version-1"
+
+
+def contents(folder):
+    files = filter(Path.is_file, folder.rglob("*"))
+    return {path.relative_to(folder): path.read_bytes() for path in files}
+
+
+@pytest.fixture
+def old_space(tmp_path):
+    return shutil.copytree(VERSION_1, tmp_path / "old")
+
+
+@pytest.mark.parametrize("saved_again", [False, True])
+def test_format_version_1_opens_whole(old_space, saved_again, monkeypatch):
+    monkeypatch.delattr(space_module, "csls_radii")  # The radii must come from the files.
+    if saved_again:
+        load(old_space).save(old_space)
+    space = load(old_space)
+    de, en = space["de"], space["en"]
+    assert space.metadata == {"method": "fixture", "options": {"seed": 1}}
+    assert (de.words, en.words) == (["haus", "straße"], ["house", "Street"])
+    assert (de.vectors.tolist(), en.vectors.tolist()) == ([[1, 0], [0, 1]], [[4, 3], [0, 2]])
+    assert (de.counts.tolist(), en.counts) == ([7, 5], None)
+    assert (de.tokenizer, en.tokenizer) == (Tokenizer(), Tokenizer(keep_case=True))
+    assert [step.kind for step in de.chain] == ["unit", "subtract", "multiply"]
+    assert list(space.lexicons["de", "en"]) == [("haus", "house"), ("weg", "way")]
+    # "<hä" and "häu" average (3, 4); the chain gives (0.6, 0.8), (0.5, 0.5), (0.5, 1); weight 0.5.
+    np.testing.assert_allclose(space.vector("Häuser", "de"), [0.25, 0.5], atol=1e-6)
+    # fastText's hash of "<é>" is 1002806231, which is row 2 of 3.
+    assert space.vector("é", "en").tolist() == [3, 0]
+    np.testing.assert_allclose(2 * space.penalties("de", "en"), [0.7, 0.5], atol=1e-6)
+    np.testing.assert_allclose(2 * space.penalties("en", "de"), [0.4, 0.8], atol=1e-6)
+
+
+def test_three_languages_answer_as_before_from_mapped_files(planted_space, tmp_path):
+    space = planted_space(("de", "pt-BR", "../en"))
+    space.save(tmp_path / "a" / "b")
+    loaded = load(tmp_path / "a" / "b")
+    assert isinstance(loaded["de"].vectors.base, np.memmap)
+    for pair in [("de", "pt-BR"), ("../en", "de")]:
+        words = ["de1", "de30", "unseen"]
+        assert loaded.translate_all(words, *pair) == space.translate_all(words, *pair)
+
+
+@settings(max_examples=20)
+@given(st.lists(st.text(), min_size=1, max_size=5, unique=True))
+def test_any_words_and_strided_vectors_come_back(tmp_path_factory, words):
+    vectors = np.arange(8 * len(words), dtype=np.float32).reshape(-1, 8)[:, :3]
+    folder = tmp_path_factory.mktemp("space")
+    Space({"x": Language(words, vectors)}).save(folder)
+    assert load(folder)["x"].words == words
+    np.testing.assert_array_equal(load(folder)["x"].vectors, vectors)
+
+
+def test_a_table_with_no_ngrams_comes_back(tmp_path):
+    keys, key_rows = np.zeros(0, np.uint64), np.zeros(0, np.int32)
+    table = SubwordTable(np.zeros((0, 1), np.float32), 9, 9, keys=keys, key_rows=key_rows)
+    Space({"x": Language(["a"], np.ones((1, 1), np.float32), subwords=(table,))}).save(tmp_path)
+    assert not load(tmp_path).vector("long-and-unseen", "x").any()
+
+
+def test_an_array_that_languages_share_is_stored_once(space, tmp_path):
+    Space({"a": space["de"], "b": space["de"]}).save(tmp_path)
+    languages = json.loads((tmp_path / "space.json").read_bytes())["languages"]
+    assert languages["a"] == languages["b"]
+
+
+def test_saving_replaces_the_earlier_space_and_what_a_kill_left(saved_space, planted_space):
+    (saved_space / "data-2").mkdir()
+    (saved_space / "data-2" / "0.npy").write_bytes(b"half")
+    (saved_space / "notes.txt").write_text("mine")
+    assert load(saved_space).dim == 16
+    planted_space(dim=8).save(saved_space)
+    assert load(saved_space).dim == 8
+    assert {entry.name for entry in saved_space.iterdir()} == {"data-3", "notes.txt", "space.json"}
+
+
+@pytest.mark.parametrize(
+    ("fault", "raised"),
+    [(OSError(errno.ENOSPC, "No space left"), InputError), (KeyboardInterrupt, KeyboardInterrupt)],
+)
+def test_a_failure_at_any_file_leaves_the_earlier_space(
+    saved_space, planted_space, monkeypatch, fault, raised
+):
+    before = contents(saved_space)
+    for failing in range(len(before)):
+        outcomes = iter([None] * failing + [fault])
+
+        def sync(descriptor, outcomes=outcomes):
+            if error := next(outcomes):
+                raise error
+
+        monkeypatch.setattr(os, "fsync", sync)
+        with pytest.raises(raised):
+            planted_space(seed=1).save(saved_space)
+        assert contents(saved_space) == before
+
+
+@pytest.mark.parametrize("name", ["thesis.tex", "space.json"])
+def test_a_place_that_holds_something_else_is_refused(space, tmp_path, name):
+    (tmp_path / name).write_text("{}")
+    with pytest.raises(InputError, match="not a saved space"):
+        space.save(tmp_path)
+    with pytest.raises(InputError, match="is a file"):
+        space.save(tmp_path / name / "inside")
+    assert contents(tmp_path) == {Path(name): b"{}"}
+
+
+@pytest.mark.parametrize("share", [0, 0.5, 0.97])
+def test_any_truncated_file_is_refused(old_space, share):
+    for name, whole in contents(old_space).items():
+        (old_space / name).write_bytes(whole[: int(share * len(whole))])
+        with pytest.raises(InputError, match="is damaged"):
+            load(old_space)
+        (old_space / name).write_bytes(whole)
+
+
+def test_a_pickled_array_is_refused(old_space):
+    np.save(old_space / "data-1" / "1.npy", np.array([[{}, {}], [{}, {}]]), allow_pickle=True)
+    with pytest.raises(InputError, match="is damaged"):
+        load(old_space)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"format_version": 1', '"format_version": 2', "needs a newer isogloss"),
+        ('"vectors": 1,', '"vectors": "../1",', "is damaged"),
+        ('"vectors": 1,', '"vectors": 2,', "is damaged"),
+        ('"min_n": 3', '"min_n": Infinity', "is damaged"),
+        ("fnv1a-64", "md5", "is damaged"),
+    ],
+)
+def test_a_manifest_that_cannot_be_followed_is_refused(old_space, old, new, message):
+    manifest = old_space / "space.json"
+    manifest.write_text(manifest.read_text().replace(old, new))
+    with pytest.raises(InputError, match=message):
+        load(old_space)
