@@ -115,7 +115,7 @@ def evaluate_translation(
     pair, name = (source, target), name_of(dictionary, "the test dictionary")
     gold = read_lexicon(dictionary, pair, {code: space[code].spell for code in pair}, encoding)
     indexes = space[source].index, space[target].index
-    check_coverage(gold, name, pair, *indexes, may_be_uncovered=len(gold) > 0)
+    check_coverage(gold, name, pair, *indexes, may_be_uncovered=True)
     trained_on = lexicon_between(space.lexicons, source, target)
     if leaked := len(set(gold.sources).intersection(trained_on.sources)):
         logger.warning(
@@ -144,12 +144,13 @@ def score_lexicon(
         queries = unit(sources.lookup(block))
         scores = queries @ targets.unit_vectors.T - penalties
         for word, query, row in zip(block, queries, scores, strict=True):
-            prediction = rank = None
-            if query.any():
-                prediction = targets.words[row.argmax()]
-                rank = _best_rank(row, [targets.index.get(each) for each in answers[word]])
-            place = sources.index.get(word)
-            results.append(WordResult(word, tuple(answers[word]), prediction, rank, place))
+            prediction, place = targets.words[row.argmax()], sources.index.get(word)
+            rank = _best_rank(row, [targets.index.get(each) for each in answers[word]])
+            if not query.any():
+                # A known word with a zero vector ranks last; dropping it would flatter the score.
+                rank = None if place is None or rank is None else len(targets.words)
+            shown = prediction if query.any() else None
+            results.append(WordResult(word, tuple(answers[word]), shown, rank, place))
     rule = f"csls{CSLS_NEIGHBOURS}" if retrieval == "csls" else retrieval
     signature = (
         f"{source}:{target}|retrieval:{rule}|sources:{len(sources.words)}"

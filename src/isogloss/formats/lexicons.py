@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from isogloss.errors import InputError
 from isogloss.formats.dictionaries import DictionarySource, read_dictionary
-from isogloss.formats.sources import Encoding, encoding_of
+from isogloss.formats.sources import Encoding, encoding_of, name_of
 from isogloss.text.lexicon import LanguagePair, Lexicon
 
 Speller = Callable[[str], str]
@@ -24,7 +24,11 @@ def read_lexicon(
             )
     entries = read_dictionary(source, pair, encoding=encoding_of(source, encoding))
     spell_source, spell_target = spellers[pair[0]], spellers[pair[1]]
-    return Lexicon.of((spell_source(left), spell_target(right)) for left, right in entries)
+    lexicon = Lexicon.of((spell_source(left), spell_target(right)) for left, right in entries)
+    if not lexicon:
+        name = name_of(source, f"the dictionary {':'.join(pair)}")
+        raise InputError(f"{name} holds no pair of words. Give a word and its translation a line.")
+    return lexicon
 
 
 def check_coverage(
@@ -42,7 +46,9 @@ def check_coverage(
     sample = sample.where(source != target for source, target in sample)
     forward = len(sample.rows(source_index, target_index))
     backward = len(sample.rows(target_index, source_index))
-    if backward > 3 * forward:
+    # Single words must agree, or one stray pair would condemn a test set of unseen words.
+    known = _known_words(sample, source_index, target_index)
+    if backward > 3 * forward and _known_words(sample, target_index, source_index) > known:
         raise InputError(
             f"{name}: the columns seem to be in the opposite order. As {pair[0]}:{pair[1]}, "
             f"{forward / len(sample):.1%} of the pairs are in the vocabularies; reversed, "
@@ -56,3 +62,7 @@ def check_coverage(
             f"vocabularies ({sources:,} {pair[0]} and {targets:,} {pair[1]} words are). Check the "
             "languages and the encoding, or lower --min-count."
         )
+
+
+def _known_words(lexicon: Lexicon, left: Mapping[str, int], right: Mapping[str, int]) -> int:
+    return sum((source in left) + (target in right) for source, target in lexicon)

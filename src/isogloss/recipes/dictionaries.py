@@ -50,7 +50,7 @@ def without_tests(
             elif test.pair[0] == dictionary.pair[1]:
                 lexicon = _without(lexicon.reversed(), dictionary.pair[0], test, pairs_only)
                 lexicon = lexicon.reversed()
-        if not lexicon and dictionary.lexicon:
+        if not lexicon:
             raise InputError(f"{dictionary.name}: --exclude leaves none of its pairs.")
         if tests:
             removed = len(dictionary.lexicon) - len(lexicon)

@@ -1,6 +1,7 @@
 """What a training method receives and returns, and the checkpoints of its run."""
 
 import json
+import logging
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +16,8 @@ from isogloss.space.storage import CHECKPOINTS
 from isogloss.text.lexicon import LanguagePair, Lexicon
 from isogloss.training.checkpoint import Checkpoint
 from isogloss.training.options import Options
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,8 @@ def checkpoint_folder(
         if resume and record.exists():
             _refuse_changes(json.loads(record.read_bytes()), identity, out)
         else:
+            if resume:
+                logger.warning("%s has no unfinished run, so training starts anew", out)
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir(parents=True)
             record.with_suffix(".partial").write_text(json.dumps(identity))
