@@ -16,8 +16,15 @@ _TOPICS = {
 }
 _ADJECTIVES = "old new big small red green dark bright warm cold quiet loud heavy light"
 _VERBS = "help follow visit want need pull lift call paint greet guard clean"
-_NOUN_FORMS = (("", ""), ("s", "lar"))  # The English suffix, and Toy's.
-_VERB_FORMS = (("s", "ti"), ("ed", "mun"), ("ing", "sko"))
+# Each form has words that agree with it, as in real text. Nothing else could tell forms apart.
+_NUMBERS = (  # The English suffix, Toy's, and the determiners.
+    ("", "", ("this", "that", "one", "each")),
+    ("s", "lar", ("these", "those", "two", "many")),
+)
+_TENSES = (  # For a singular subject, then a plural one: auxiliary, suffix, Toy's suffix, adverb.
+    (("", "s", "ti", "often"), ("", "ed", "mun", "yesterday"), ("is", "ing", "sko", "now")),
+    (("", "", "wel", "often"), ("", "ed", "mun", "yesterday"), ("are", "ing", "sko", "now")),
+)
 _CASES = (("", ""), ("near", "da"), ("with", "nen"), ("from", "sta"))
 _FRIENDS = 5  # Words of each class that a noun keeps company with.
 
@@ -50,7 +57,7 @@ def generate(sentences: int = 20_000, seed: int = 0) -> ToyData:
     seen = [pair for pair in nouns + verbs if pair[0] not in banned]
     held_out = [seen[i] for i in sorted(random.choice(len(seen), len(seen) // 5, replace=False))]
     dictionary = [pair for pair in seen if pair not in held_out]
-    dictionary += [(world.stems[adjective], adjective) for adjective in world.adjectives]
+    dictionary += [(world.stems[word], word) for word in world.uninflected]
     return ToyData(corpora, dictionary, held_out, unseen)
 
 
@@ -64,9 +71,11 @@ class _World:
         topics = [words.split() for words in _TOPICS.values()]
         self.nouns = [noun for topic in topics for noun in topic]
         self.adjectives, self.verbs = _ADJECTIVES.split(), _VERBS.split()
+        determiners = [word for *_, words in _NUMBERS for word in words]
+        self.uninflected = self.adjectives + determiners + [adverb for *_, adverb in _TENSES[0]]
         syllables = [consonant + vowel for consonant in "bfghjkprvz" for vowel in "aeiou"]
         self.stems: dict[str, str] = {}
-        for word in self.nouns + self.adjectives + self.verbs:
+        for word in self.nouns + self.verbs + self.uninflected:
             while word not in self.stems:
                 stem = "".join(random.choice(syllables, 3))
                 if stem not in self.stems.values():
@@ -84,28 +93,34 @@ class _World:
         return [
             (self.stems[noun] + number + case, noun + plural)
             for noun in self.nouns
-            for plural, number in _NOUN_FORMS
+            for plural, number, _ in _NUMBERS
             for _, case in _CASES
         ]
 
     def verb_pairs(self) -> Pairs:
-        forms = [(verb, *form) for verb in self.verbs for form in _VERB_FORMS]
-        return [(self.stems[verb] + suffix, verb + ending) for verb, ending, suffix in forms]
+        endings = {suffix: ending for tenses in _TENSES for _, ending, suffix, _ in tenses}
+        return [
+            (self.stems[verb] + suffix, verb + ending)
+            for verb in self.verbs
+            for suffix, ending in endings.items()
+        ]
 
     def sentence(self) -> tuple[list[str], list[str]]:
         """Return the words of one event in Toy, and in English."""
         subject = self._any(self.nouns)
         _, verbs, friends = self.company[subject]
-        verb, (ending, suffix) = self._any(verbs), self._any(_VERB_FORMS)
-        doer = self._phrase(subject, _CASES[0])
-        other = self._phrase(self._any(friends), self._any(_CASES))
-        toy = [*doer[0], *other[0], self.stems[verb] + suffix]
-        return toy, [*doer[1], verb + ending, *other[1]]
+        verb, number = self._any(verbs), self._any((0, 1))
+        auxiliary, ending, suffix, adverb = self._any(_TENSES[number])
+        doer = self._phrase(subject, number, _CASES[0])
+        other = self._phrase(self._any(friends), self._any((0, 1)), self._any(_CASES))
+        toy = [*doer[0], *other[0], self.stems[adverb], self.stems[verb] + suffix]
+        return toy, [*doer[1], auxiliary, verb + ending, *other[1], adverb]
 
-    def _phrase(self, noun: str, case: tuple[str, str]) -> tuple[list[str], list[str]]:
-        adjective, (plural, number) = self._any(self.company[noun][0]), self._any(_NOUN_FORMS)
-        toy = [self.stems[adjective], self.stems[noun] + number + case[1]]
-        return toy, [case[0], "the", adjective, noun + plural]
+    def _phrase(self, noun: str, number: int, case: tuple[str, str]) -> tuple[list[str], list[str]]:
+        plural, suffix, determiners = _NUMBERS[number]
+        modifiers = [self._any(determiners), self._any(self.company[noun][0])]
+        toy = [*(self.stems[word] for word in modifiers), self.stems[noun] + suffix + case[1]]
+        return toy, [case[0], *modifiers, noun + plural]
 
     def _any(self, choices: Sequence[_Choice]) -> _Choice:
         return choices[int(self.random.random() * len(choices))]
