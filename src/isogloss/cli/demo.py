@@ -1,5 +1,6 @@
 """`isogloss demo`."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -20,7 +21,10 @@ def demo(
       isogloss demo --out toy-space
     """
     from isogloss.recipes.toy_languages import generate
+    from isogloss.space.storage import check_destination
 
+    if out:
+        check_destination(out)
     data = generate()
     typer.echo("This text is generated. Toy is a made-up language with eight forms to a noun.")
     for code, sentences in data.corpora.items():
@@ -41,4 +45,5 @@ def demo(
             verdict = "right" if result.rank == 1 else f"wrong: {result.gold[0]}"
             typer.echo(f"  {result.word:<13} -> {result.prediction or '':<10} {verdict}")
     if out:
-        typer.echo(f"\nTry: isogloss translate {out} --from toy --to en {data.unseen[0][0]}")
+        folder, word = shlex.quote(str(out)), data.unseen[0][0]
+        typer.echo(f"\nTry: isogloss translate {folder} --from toy --to en {word}")

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from itertools import chain, dropwhile
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -65,6 +66,7 @@ def neighbours(
       isogloss neighbours space --language en house
     """
     space = isogloss.load(folder)
+    space[language]  # Fails before any input is awaited.
     for batch in _batches(words, encoding):
         for word in batch:
             found = space.neighbours(word, language, k)
@@ -80,10 +82,11 @@ def _batches(words: list[str] | None, encoding: list[str] | None) -> Iterator[li
     from isogloss.formats.sources import encoding_of
 
     stream: Any = sys.stdin.buffer
-    if not stream.peek(1):  # No words is no error.
+    blocks = dropwhile(bytes.isspace, iter(stream.read1, b""))
+    if not (first := next(blocks, None)):  # No words is no error.
         return
     name = "standard input"
-    text = decode(iter(stream.read1, b""), name, encoding_of("-", options.encodings(encoding)))
+    text = decode(chain([first], blocks), name, encoding_of("-", options.encodings(encoding)))
     for _, lines in split_lines(text, name):
         yield [line.strip() for line in lines if line.strip()]
 
@@ -92,7 +95,7 @@ def _show(word: str, known: bool, key: str, found: list["Suggestion"], as_json: 
     if as_json:
         print_json({"word": word, "known": known, key: list(map(_as_object, found))})
         return
-    listed = ", ".join(map(_as_text, found)) or "(no vector: none of its n-grams is known)"
+    listed = ", ".join(map(_as_text, found)) or "(no vector)"
     typer.echo(f"{word}{'' if known else ' (unseen)'}: {listed}")
 
 

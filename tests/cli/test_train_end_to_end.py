@@ -1,0 +1,132 @@
+"""From files to translations, on generated text."""
+
+import json
+import re
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import isogloss
+from isogloss.recipes.toy_languages import generate
+
+QUICK = "--method subword --dim 32 --window 4 --negative 5 --sample 0.01 --threads 1"
+INPUTS = "--corpus toy=toy.txt --corpus en=en.txt --dictionary toy:en=pairs.tsv"
+
+
+def write_pairs(path, pairs):
+    path.write_text("".join(f"{source}\t{target}\n" for source, target in pairs))
+
+
+def contents(folder):
+    files = filter(Path.is_file, Path(folder).rglob("*"))
+    return {path.relative_to(folder): path.read_bytes() for path in files}
+
+
+@pytest.fixture(scope="module")
+def data():
+    return generate(8000)
+
+
+@pytest.fixture(autouse=True)
+def files(data, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for code, sentences in data.corpora.items():
+        Path(f"{code}.txt").write_text("\n".join(sentences))
+    write_pairs(Path("pairs.tsv"), data.dictionary + data.held_out)
+    write_pairs(Path("test.tsv"), data.held_out)
+
+
+def test_train_then_translate_excluded_and_unseen_words(cli, data):
+    line = f"train {INPUTS} {QUICK} --epochs 15 --exclude toy:en=test.tsv --out out"
+    trained = cli(*line.split(), check=True)
+    assert trained.out == "" and "words/s" in trained.err
+    assert list(isogloss.load("out").lexicons["toy", "en"]) == data.dictionary
+
+    scored = cli("evaluate", "translation", "out", "--dictionary", "toy:en=test.tsv", "--json")
+    assert json.loads(scored.out)["p_at_1"] > 40  # Chance is about 0.5.
+    assert "warning" not in scored.err
+
+    typed = "\n".join(dict(data.unseen))
+    lines = cli("translate", "out", "--from", "toy", "--to", "en", "--json", stdin=typed).out
+    rows = list(map(json.loads, lines.splitlines()))
+    assert not any(row["known"] for row in rows)
+    best = [(row["word"], row["translations"][0]["word"]) for row in rows]
+    assert len(set(best) & set(data.unseen)) > 0.4 * len(data.unseen)
+
+    info = json.loads(cli("info", "out", "--json").out)
+    assert (info["method"], info["options"]["window"], info["options"]["seed"]) == ("subword", 4, 1)
+
+
+def test_two_languages_with_no_dictionary_meet_through_a_third(data):
+    mirrored = [sentence.lower()[::-1] for sentence in data.corpora["en"]]
+    english = sorted({word for _, word in data.dictionary})
+    space = isogloss.train(
+        data.corpora | {"ne": mirrored},
+        {"toy:en": data.dictionary, "en:ne": [(word, word[::-1]) for word in english]},
+        **{"method": "subword", "dim": 32, "window": 4, "negative": 5, "sample": 0.01},
+        threads=1,
+    )
+    test = [(form, word[::-1]) for form, word in data.held_out]
+    assert isogloss.evaluate_translation(space, test, "toy", "ne").p_at_1 > 40
+
+
+def test_one_seed_gives_the_same_bytes_from_the_command_line_and_from_python(cli, data):
+    line = f"-q train {INPUTS} --method duong --dim 16 --epochs 2 --threads 1 --seed 7 --out"
+    for out in ("first", "second"):
+        assert cli(*line.split(), out, check=True).err == ""
+    assert contents("first") == contents("second")
+    pairs = {"toy:en": data.dictionary + data.held_out}
+    space = isogloss.train(data.corpora, pairs, method="duong", dim=16, epochs=2, threads=1, seed=7)
+    np.testing.assert_array_equal(space["toy"].vectors, isogloss.load("first")["toy"].vectors)
+
+
+@pytest.mark.parametrize("name", ["en.txt", "pairs.tsv", "test.tsv"])
+@pytest.mark.parametrize(
+    "content",
+    [None, b"", b"\n \n", b"<!DOCTYPE html><html>404</html>", b"gr\xfcn\tgreen\n", b"?\t!\n"],
+    ids=["missing", "empty", "blank", "html", "cp1252", "wordless"],
+)
+def test_a_bad_file_gets_one_error_and_overwrites_nothing(cli, saved_space, name, content):
+    Path(name).unlink()
+    if content is not None:
+        Path(name).write_bytes(content)
+    before = contents(saved_space)
+    for out in (saved_space, "new"):
+        line = f"train {INPUTS} {QUICK} --exclude toy:en=test.tsv --out"
+        assert name in cli(*line.split(), out).error
+    assert contents(saved_space) == before
+    assert not Path("new").exists()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--corpus toy.txt", "--corpus de=PATH"),
+        ("--dictionary toy-en=pairs.tsv", "de:en"),
+        ("--dictionary en:toy=pairs.tsv", "opposite order"),
+        ("--method best", "unknown method"),
+        ("--dim 0", "--dim"),
+        ("--min-count 100000", "too small"),
+        ("--out .", "not a saved space"),
+    ],
+)
+def test_a_bad_option_gets_one_error(cli, options, message):
+    assert message in cli(*f"train {INPUTS} {QUICK} --out new {options}".split()).error
+    assert not Path("new").exists()
+
+
+def test_divergence_stops_the_run_and_keeps_the_earlier_space(cli, saved_space):
+    before = contents(saved_space)
+    assert "--rate" in cli(*f"train {INPUTS} {QUICK} --rate 1000 --out".split(), saved_space).error
+    assert contents(saved_space) == before
+
+
+def test_the_demo_translates_most_words_and_its_suggested_command_works(cli):
+    shown = cli("demo", "--out", "my space", check=True).out
+    assert "generated" in shown
+    held_out, unseen = map(int, re.findall(r"P@1 (\d+)%", shown))
+    assert held_out >= 80 and unseen >= 80
+    suggested = shlex.split(shown.partition("Try: isogloss ")[2])
+    assert "(unseen): " in cli(*suggested, check=True).out
