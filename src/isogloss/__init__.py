@@ -10,14 +10,19 @@ from isogloss.errors import InputError, IsoglossError, MissingExtraError, Traini
 from isogloss.version import __version__
 
 if TYPE_CHECKING:
+    from isogloss.alignment.methods import align_arrays
     from isogloss.evaluate.translation import evaluate_translation
     from isogloss.formats.export import export
+    from isogloss.recipes.align import align, apply_map
     from isogloss.recipes.train import train
     from isogloss.space.space import Space, load
 
 # Imported on first use, so that `isogloss --help` does not wait for NumPy and Numba.
 _HOMES = {
     "Space": "space.space",
+    "align": "recipes.align",
+    "align_arrays": "alignment.methods",
+    "apply_map": "recipes.align",
     "evaluate_translation": "evaluate.translation",
     "export": "formats.export",
     "load": "space.space",
@@ -31,6 +36,9 @@ __all__ = [
     "Space",
     "TrainingError",
     "__version__",
+    "align",
+    "align_arrays",
+    "apply_map",
     "evaluate_translation",
     "export",
     "load",

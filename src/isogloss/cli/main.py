@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from isogloss import progress
-from isogloss.cli import demo, evaluate_translation, query, spaces, train
+from isogloss.cli import align, demo, evaluate_translation, query, spaces, train
 from isogloss.cli.terminal import Messages, show_task
 from isogloss.errors import IsoglossError
 from isogloss.version import __version__
@@ -22,6 +22,8 @@ evaluate = typer.Typer(no_args_is_help=True, help="Score a space on test data.")
 
 app.command()(demo.demo)
 app.command()(train.train)
+app.command()(align.align)
+app.command()(align.apply_map)
 app.command()(query.translate)
 app.command()(query.neighbours)
 app.add_typer(evaluate, name="evaluate")

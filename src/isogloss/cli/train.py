@@ -20,7 +20,13 @@ def train(
     corpus: options.Corpora,
     out: options.Out,
     dictionary: options.Dictionaries = None,
-    method: Annotated[str | None, _setting("subword (the default) or duong.", "NAME")] = None,
+    method: Annotated[
+        str | None,
+        _setting(
+            "subword (the default), duong, skipgram, cbow, joint, joint-replace or joint-align.",
+            "NAME",
+        ),
+    ] = None,
     exclude: options.Exclude = None,
     exclude_pairs_only: options.ExcludePairsOnly = False,
     resume: Annotated[bool, typer.Option("--resume", help="Go on from the last epoch.")] = False,
@@ -49,6 +55,20 @@ def train(
     reuse: Annotated[int | None, _setting("Predictions that a negative serves.")] = None,
     exact: Annotated[
         bool | None, typer.Option("--exact", help="Update word by word, with no shortcut (slow).")
+    ] = None,
+    aligner: Annotated[
+        str | None, _setting("A method of align, for skipgram, cbow and joint-align.", "NAME")
+    ] = None,
+    hub: Annotated[str | None, _setting("The language that others are mapped to.", "LANG")] = None,
+    device: Annotated[str | None, _setting("The aligner's PyTorch device.", "NAME")] = None,
+    gamma: Annotated[
+        float | None, _setting("joint-align: the share that makes a word one language's.", "X")
+    ] = None,
+    reallocation: Annotated[
+        bool | None, typer.Option(help="joint-align: unshare words. [default: on]")
+    ] = None,
+    refinement: Annotated[
+        bool | None, typer.Option(help="joint-align: map unshared words. [default: on]")
     ] = None,
     threads: options.Threads = None,
     seed: options.Seed = None,

@@ -2,12 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
+from isogloss.alignment.methods import DEFAULT_ALIGNER
 from isogloss.errors import InputError
 from isogloss.recipes.dictionary_joint import train_with_dictionary
+from isogloss.recipes.joint import train_on_mixture
+from isogloss.recipes.joint_align import train_joint_align
+from isogloss.recipes.monolingual import train_and_map
 from isogloss.recipes.run import Outcome, Run
-from isogloss.training.options import DUONG, SUBWORD, Options
+from isogloss.training.options import DUONG, FASTTEXT, SUBWORD, Options
 
 
 @dataclass(frozen=True)
@@ -17,9 +22,18 @@ class Method:
     settings: dict[str, Any] = field(default_factory=dict)  # Its own, with their defaults.
 
 
+_MAPPING = {"aligner": DEFAULT_ALIGNER, "hub": None, "device": "cpu"}
+_JOINT = FASTTEXT.updated(dim=300, balance=1.0)
+_JOINT_ALIGN = {"aligner": "rcsls", "gamma": 0.9, "reallocation": True, "refinement": True}
+
 METHODS = {
     "subword": Method(train_with_dictionary, SUBWORD),
     "duong": Method(train_with_dictionary, DUONG),
+    "skipgram": Method(partial(train_and_map, skip_gram=True), FASTTEXT, _MAPPING),
+    "cbow": Method(partial(train_and_map, skip_gram=False), FASTTEXT, _MAPPING),
+    "joint": Method(train_on_mixture, _JOINT),
+    "joint-replace": Method(partial(train_on_mixture, replace=True), _JOINT),
+    "joint-align": Method(train_joint_align, _JOINT, _MAPPING | _JOINT_ALIGN),
 }
 DEFAULT_METHOD = "subword"
 

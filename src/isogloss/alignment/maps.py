@@ -1,0 +1,46 @@
+"""What a method finds, and the whole way from original vectors into the shared space."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from isogloss.space.transform import Chain, apply_chain, unit
+
+
+@dataclass(frozen=True)
+class Maps:
+    """A matrix for the source rows, and one for the target rows if those move too."""
+
+    source: np.ndarray
+    target: np.ndarray | None = None
+    notes: dict[str, Any] = field(default_factory=dict)  # What was chosen, for the record.
+
+    def __call__(self, source: np.ndarray, target: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return both tables in the shared space, at unit length."""
+        moved = target if self.target is None else target @ self.target.astype(np.float32)
+        return unit(source @ self.source.astype(np.float32)), unit(moved)
+
+    def one_sided(self) -> "Maps":
+        """Return the form that leaves the target rows where they are."""
+        if self.target is None:
+            return self
+        return Maps(self.source @ np.linalg.pinv(self.target, rtol=1e-4), None, self.notes)
+
+
+@dataclass(frozen=True, repr=False)
+class Alignment:
+    """Each side's normalisation and map. ``notes`` holds what the method chose and measured."""
+
+    source: Chain
+    target: Chain
+    notes: dict[str, Any]
+
+    def __repr__(self) -> str:
+        return f"Alignment({self.notes})"
+
+    def map_source(self, vectors: np.ndarray) -> np.ndarray:
+        return apply_chain(self.source, np.asarray(vectors, np.float32))
+
+    def map_target(self, vectors: np.ndarray) -> np.ndarray:
+        return apply_chain(self.target, np.asarray(vectors, np.float32))

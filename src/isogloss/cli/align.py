@@ -1,0 +1,102 @@
+"""`isogloss align` and `isogloss apply-map`."""
+
+import logging
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import isogloss
+from isogloss.cli import options
+from isogloss.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+_METHODS = (
+    "procrustes, least-squares, rcsls, vecmap, vecmap-semi, vecmap-identical, "
+    "vecmap-unsupervised, muse, geomm, dema or contrastive."
+)
+
+
+def _setting(text: str, metavar: str = "N") -> Any:
+    return typer.Option(metavar=metavar, help=text)
+
+
+def _switch(name: str, text: str) -> Any:
+    return typer.Option(name, help=text)
+
+
+def align(
+    context: typer.Context,
+    vectors: Annotated[
+        list[str], _setting("word2vec, GloVe, fastText .bin or a saved space.", "LANG=PATH")
+    ],
+    out: options.Out,
+    dictionary: options.Dictionaries = None,
+    method: Annotated[str, _setting(_METHODS, "NAME")] = "vecmap",
+    hub: Annotated[str | None, _setting("The language that others are mapped to.", "LANG")] = None,
+    exclude: options.Exclude = None,
+    exclude_pairs_only: options.ExcludePairsOnly = False,
+    max_words: Annotated[int | None, _setting("Most words for each language.")] = None,
+    iterative_normalization: Annotated[
+        bool | None, _switch("--iterative-normalization", "Centre and scale five times first.")
+    ] = None,
+    search_words: Annotated[int | None, _setting("Frequent words that are searched.")] = None,
+    refine: Annotated[int | None, _setting("procrustes, muse, dema: most refinements.")] = None,
+    steps: Annotated[int | None, _setting("rcsls, muse, dema, contrastive: steps.")] = None,
+    rate: Annotated[float | None, _setting("The same four: learning rate.", "X")] = None,
+    patience: Annotated[int | None, _setting("Checks without gain before moving on.")] = None,
+    spectral: Annotated[
+        bool | None, _switch("--spectral", "rcsls: keep singular values up to 1.")
+    ] = None,
+    penalty: Annotated[float | None, _setting("geomm: lambda.", "X")] = None,
+    unchecked: Annotated[
+        bool | None, _switch("--unchecked", "Save an unsupervised run that seems to have failed.")
+    ] = None,
+    device: options.Device = "cpu",
+    threads: options.Threads = None,
+    seed: options.Seed = None,
+    encoding: options.Encodings = None,
+) -> None:
+    """Map existing vectors into one space. Each method has its own defaults.
+
+    \b
+    Example:
+      isogloss align --vectors de=de.vec --vectors en=en.vec \\
+        --dictionary de:en=pairs.tsv --out space
+    """
+    paths = options.assignments(vectors, "--vectors", "de=PATH")
+    if len(dict(paths)) < len(paths):
+        raise InputError("--vectors names a language twice. Give one file for each.")
+    given = {name: value for name, value in context.params.items() if value is not None}
+    for name in ("vectors", "dictionary"):
+        given.pop(name, None)
+    given |= {
+        "exclude": options.dictionary_paths(exclude, "--exclude"),
+        "encoding": options.encodings(encoding),
+    }
+    isogloss.align(dict(paths), options.dictionary_paths(dictionary), **given)
+    logger.info("Saved the space in %s", out)
+
+
+def apply_map(
+    folder: options.SpaceFolder,
+    vectors: Annotated[str, _setting("More vectors of the model that was aligned.", "LANG=PATH")],
+    out: Annotated[Path, _setting("Compressed if it ends in .gz.", "FILE")],
+    format: Annotated[str, _setting("word2vec or word2vec-binary.", "NAME")] = "word2vec",
+    encoding: options.Encodings = None,
+) -> None:
+    """Carry more vectors into a space, by the map that was saved with it.
+
+    \b
+    Example:
+      isogloss apply-map space --vectors de=more.vec --out mapped.vec
+    """
+    from isogloss.recipes.vector_sources import read_language
+    from isogloss.space.language import Language
+
+    [(code, path)] = options.assignments([vectors], "--vectors", "de=PATH")
+    space = isogloss.load(folder)
+    original = read_language(path, code, encoding=options.encodings(encoding))
+    mapped = Language(original.words, isogloss.apply_map(space, original.vectors, code))
+    isogloss.export(isogloss.Space({code: mapped}), code, out, format)

@@ -1,0 +1,104 @@
+"""Joint_Align (Wang et al. 2020): two steps on a `joint` model, neither of which trains."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from isogloss.alignment.methods import ALIGNERS, align_arrays, checked_options
+from isogloss.errors import InputError
+from isogloss.recipes.hub import choose_hub, seed_pairs
+from isogloss.recipes.joint import train_on_mixture
+from isogloss.recipes.run import Outcome, Run
+from isogloss.space.language import Language
+from isogloss.text.lexicon import LanguagePair, Lexicon
+
+logger = logging.getLogger(__name__)
+
+
+def train_joint_align(run: Run) -> Outcome:
+    settings, aligner = run.settings, run.settings["aligner"]
+    options = checked_options(aligner, {"seed": run.options.seed, "device": settings["device"]})
+    _check(run)
+    if settings["refinement"]:
+        target = choose_hub(run.texts, run.lexicons, aligner, settings["hub"])
+    joint = train_on_mixture(run)
+    languages, notes = joint.languages, joint.notes
+    if settings["reallocation"]:
+        tokens = {code: len(text.corpus.tokens) for code, text in run.texts.items()}
+        languages = reallocate(languages, tokens, settings["gamma"])
+    if settings["refinement"]:
+        languages, found = refine(languages, run.lexicons, aligner, target, **options)
+        notes |= found
+    return Outcome(languages, notes)
+
+
+def _check(run: Run) -> None:
+    gamma, aligner = run.settings["gamma"], run.settings["aligner"]
+    if len(run.texts) != 2:
+        raise InputError(
+            f"joint-align takes two languages, not {len(run.texts)}. Use skipgram for others."
+        )
+    if not (isinstance(gamma, int | float) and 0.5 < gamma <= 1):
+        raise InputError(f"--gamma must be above 0.5 and at most 1, not {gamma!r}")
+    if run.settings["refinement"] and ALIGNERS[aligner].pairs == "spelling":
+        raise InputError(
+            f"{aligner} starts from words spelled alike, which joint-align shares and does not "
+            "map. Choose another --aligner."
+        )
+
+
+def reallocate(
+    languages: Mapping[str, Language], tokens: Mapping[str, int], gamma: float
+) -> dict[str, Language]:
+    """Take a word out of a language if the other has ``gamma`` of its relative frequency."""
+    frequencies = {
+        code: dict(zip(each.words, np.asarray(each.counts) / tokens[code], strict=True))
+        for code, each in languages.items()
+    }
+    reallocated = {}
+    for code, other in zip(languages, reversed(list(languages)), strict=True):
+        language = languages[code]
+        here = np.array(list(frequencies[code].values()))
+        there = np.array([frequencies[other].get(word, 0) for word in language.words])
+        kept = np.flatnonzero(there / (here + there) < gamma)
+        reallocated[code] = replace(
+            language,
+            words=[language.words[row] for row in kept],
+            vectors=language.vectors[kept],
+            counts=np.asarray(language.counts)[kept],
+        )
+    return reallocated
+
+
+def refine(
+    languages: Mapping[str, Language],
+    lexicons: Mapping[LanguagePair, Lexicon],
+    aligner: str,
+    target_code: str,
+    **options: Any,
+) -> tuple[dict[str, Language], dict[str, Any]]:
+    """Align the words that only one language has. Shared words stay with the target's."""
+    [source_code] = languages.keys() - {target_code}
+    source, target = languages[source_code], languages[target_code]
+    shared = np.array([word in target.index for word in source.words])
+    source_only = [word for word in source.words if word not in target.index]
+    target_only = [word for word in target.words if word not in source.index]
+    if not (source_only and target_only):
+        raise InputError("one language has only shared words, so there is nothing to align.")
+    indexes = [{word: row for row, word in enumerate(own)} for own in (source_only, target_only)]
+    pairs = seed_pairs(aligner, (source_code, target_code), indexes[0], indexes[1], lexicons)
+    found = align_arrays(
+        source.lookup(source_only), target.lookup(target_only), pairs, method=aligner, **options
+    )
+    logger.info(
+        "%d words are shared; %d pairs align the others", shared.sum(), found.notes["pairs"]
+    )
+
+    moved = source.transformed(found.source)
+    moved.vectors[shared] = found.map_target(source.vectors[shared])
+    aligned = {**languages, source_code: moved, target_code: target.transformed(found.target)}
+    notes = found.notes | {"shared": int(shared.sum())}
+    return aligned, {"hub": target_code, "alignment": {source_code: notes}}
