@@ -11,6 +11,8 @@ from isogloss.version import __version__
 
 if TYPE_CHECKING:
     from isogloss.alignment.methods import align_arrays
+    from isogloss.evaluate.classification import evaluate_classification
+    from isogloss.evaluate.similarity import evaluate_similarity
     from isogloss.evaluate.translation import evaluate_translation
     from isogloss.formats.export import export
     from isogloss.recipes.align import align, apply_map
@@ -23,6 +25,8 @@ _HOMES = {
     "align": "recipes.align",
     "align_arrays": "alignment.methods",
     "apply_map": "recipes.align",
+    "evaluate_classification": "evaluate.classification",
+    "evaluate_similarity": "evaluate.similarity",
     "evaluate_translation": "evaluate.translation",
     "export": "formats.export",
     "load": "space.space",
@@ -39,6 +43,8 @@ __all__ = [
     "align",
     "align_arrays",
     "apply_map",
+    "evaluate_classification",
+    "evaluate_similarity",
     "evaluate_translation",
     "export",
     "load",

@@ -7,7 +7,19 @@ from typing import Annotated
 import typer
 
 from isogloss import progress
-from isogloss.cli import align, demo, evaluate_translation, query, spaces, train
+from isogloss.cli import (
+    align,
+    classify,
+    compare,
+    demo,
+    evaluate_classification,
+    evaluate_similarity,
+    evaluate_translation,
+    query,
+    spaces,
+    stats,
+    train,
+)
 from isogloss.cli.terminal import Messages, show_task
 from isogloss.errors import IsoglossError
 from isogloss.version import __version__
@@ -28,6 +40,11 @@ app.command()(query.translate)
 app.command()(query.neighbours)
 app.add_typer(evaluate, name="evaluate")
 evaluate.command()(evaluate_translation.translation)
+evaluate.command()(evaluate_similarity.similarity)
+evaluate.command()(evaluate_classification.classification)
+app.command()(compare.compare)
+app.add_typer(classify.app, name="classify")
+app.command()(stats.stats)
 app.command()(spaces.export)
 app.command()(spaces.info)
 

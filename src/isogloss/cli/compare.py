@@ -1,0 +1,104 @@
+"""`isogloss compare`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import isogloss
+from isogloss.cli import classifier_options as fitting
+from isogloss.cli import options
+from isogloss.cli.evaluate_similarity import pairs_file
+from isogloss.cli.terminal import print_json, print_table
+from isogloss.errors import InputError
+
+_MEASURES = {
+    "p_at_1": ("P@1", "words"),
+    "spearman": ("Spearman", "pairs"),
+    "accuracy": ("accuracy", "documents"),
+}
+
+
+def _file(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text)
+
+
+def compare(
+    folders: Annotated[
+        list[Path], typer.Argument(metavar="DIR DIR...", help="Saved spaces, the baseline first.")
+    ],
+    dictionary: Annotated[str | None, _file("SRC:TGT=PATH", "Compare translation.")] = None,
+    pairs: Annotated[str | None, _file("LANG[:LANG]=PATH", "Compare word similarity.")] = None,
+    test: Annotated[str | None, _file("LANG=PATH", "Compare classification.")] = None,
+    train: Annotated[
+        str | None, _file("LANG=PATH", "With --test: documents to learn from.")
+    ] = None,
+    dev: Annotated[str | None, _file("LANG=PATH", "With --test: to choose the epoch.")] = None,
+    centre: fitting.Centre = False,
+    retrieval: options.Retrieval = "csls",
+    all_items: Annotated[
+        bool, typer.Option("--all-items", help="Also words and pairs that a space does not cover.")
+    ] = False,
+    samples: Annotated[
+        int, typer.Option(metavar="N", min=100, max=10**6, help="Bootstrap resamples.")
+    ] = 2000,
+    seed: Annotated[int, typer.Option(metavar="N", min=0)] = 1,
+    encoding: options.Encodings = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Score spaces on the same test items, with bootstrap intervals and McNemar's test.
+
+    \b
+    Example:
+      isogloss compare baseline space --dictionary de:en=test.tsv
+    """
+    from isogloss.evaluate import comparison
+    from isogloss.evaluate.perceptron import Recipe
+    from isogloss.evaluate.transfer import read_task
+    from isogloss.text.lexicon import language_pair
+
+    if len(set(folders)) < max(2, len(folders)):
+        raise InputError("name two or more different spaces to compare")
+    if sum(map(bool, (dictionary, pairs, test))) != 1 or not bool(test) == bool(train) == bool(dev):
+        raise InputError("give one test: --dictionary, --pairs, or --test with --train and --dev")
+    spaces = {str(folder): isogloss.load(folder) for folder in folders}
+    reading = {"all_items": all_items, "encoding": options.encodings(encoding)}
+    if dictionary:
+        [(pair, path)] = options.dictionary_paths([dictionary])
+        contest = comparison.translation_contest(
+            spaces, path, language_pair(pair), retrieval=retrieval, **reading
+        )
+    elif pairs:
+        codes, path = pairs_file(pairs)
+        contest = comparison.similarity_contest(spaces, path, codes, **reading)
+    else:
+        task = read_task(
+            fitting.by_key([str(train)], "--train"),
+            fitting.by_key([str(dev)], "--dev"),
+            fitting.by_key([str(test)], "--test"),
+            reading["encoding"],
+        )
+        contest = comparison.classification_contest(spaces, task, Recipe(seed=seed, centre=centre))
+    (print_json if as_json else _show)(contest.judge(samples, seed))
+
+
+def _show(verdict: dict[str, Any]) -> None:
+    measure, items = _MEASURES[verdict["measure"]]
+    scores = [[each["space"], each["score"], _span(each)] for each in verdict["spaces"]]
+    print_table([[f"{verdict['items']:,} {items}", measure, "95% interval"], *scores])
+    typer.echo()
+    tested = "p" in verdict["differences"][0]
+    rows = [["", "difference", "95% interval", *(["wins", "losses", "p"] if tested else [])]]
+    for each in verdict["differences"]:
+        test = [each["wins"], each["losses"], f"{each['p']:.2g}"] if tested else []
+        name = f"{each['space']} against {each['against']}"
+        rows.append([name, f"{each['difference']:+.1f}", _span(each), *test])
+    print_table(rows)
+    if tested:
+        typer.echo(
+            "\np is McNemar's, one-sided: a small p says that the first of the two is better."
+        )
+
+
+def _span(result: dict[str, Any]) -> str | None:
+    return result["interval"] and "{:.1f} to {:.1f}".format(*result["interval"])

@@ -1,0 +1,59 @@
+"""`isogloss stats`."""
+
+from typing import Annotated
+
+import typer
+
+from isogloss.cli import options
+from isogloss.cli.terminal import print_json, print_table
+
+
+def stats(
+    corpus: options.Corpora,
+    dictionary: options.Dictionaries = None,
+    min_count: Annotated[
+        int, typer.Option(metavar="N", min=1, help="Rarer words are not in the vocabulary.")
+    ] = 5,
+    encoding: options.Encodings = None,
+    keep_case: options.KeepCase = False,
+    pretokenized: options.Pretokenized = False,
+    prefixed: options.Prefixed = False,
+    segment: options.Segment = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Count tokens, types, vocabulary and dictionary entries, and how well they overlap.
+
+    \b
+    Example:
+      isogloss stats --corpus de=de.txt --corpus en=en.txt --dictionary de:en=pairs.tsv
+    """
+    from isogloss.evaluate.stats import corpus_stats
+    from isogloss.recipes.dictionaries import check_dictionaries, merged
+    from isogloss.recipes.inputs import Reading, read_inputs
+
+    reading = Reading(
+        encoding=options.encodings(encoding),
+        keep_case=keep_case,
+        pretokenized=pretokenized,
+        prefixed=prefixed,
+        segment=dict(options.assignments(segment, "--segment", "LANG=zh")),
+    )
+    paths = options.corpus_paths(corpus), options.dictionary_paths(dictionary)
+    inputs = read_inputs(*paths, None, reading)
+    seen = {code: dict.fromkeys(each.words, 0) for code, each in inputs.corpora.items()}
+    check_dictionaries(inputs.dictionaries, seen, may_be_uncovered=True)
+    counts = corpus_stats(inputs.corpora, merged(inputs.dictionaries), min_count)
+    if as_json:
+        print_json(counts)
+        return
+    for table in filter(None, (counts["languages"], counts["dictionaries"])):
+        keys = next(iter(table.values()))
+        rows = [[_title(key), *(column[key] for column in table.values())] for key in keys]
+        print_table([["", *table], *rows])
+        typer.echo()
+    typer.echo(f"The vocabulary is the words that occur at least {min_count} times.")
+
+
+def _title(key: str) -> str:
+    _, is_share, place = key.partition("_in_")
+    return f"  % in the {place}" if is_share else key

@@ -1,0 +1,149 @@
+"""Zero-shot transfer: a classifier learns in one language and is scored in others."""
+
+import io
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from isogloss.errors import InputError
+from isogloss.evaluate.encoders import Encoder
+from isogloss.evaluate.perceptron import Recipe, fit_networks, mean_probabilities
+from isogloss.evaluate.transfer import DEV, TRAIN, Labelled, Task, Vectors, read_task
+from isogloss.formats.features import FeatureSource
+from isogloss.formats.files import FilePath, local_path, replacing
+from isogloss.formats.sources import Encoding
+from isogloss.space.space import Space
+from isogloss.version import __version__
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """One test set's label numbers: the true ones, each seed's, and those of all seeds together."""
+
+    gold: np.ndarray
+    by_seed: np.ndarray
+    combined: np.ndarray
+
+    @property
+    def accuracies(self) -> np.ndarray:
+        return 100 * (self.by_seed == self.gold).mean(axis=1)
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            **_mean_and_spread(self.accuracies),
+            "macro_f1": float(np.mean([macro_f1(self.gold, each) for each in self.by_seed])),
+            "majority": 100 * float(np.bincount(self.gold).max() / len(self.gold)),
+            "documents": len(self.gold),
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class ClassificationScore:
+    """Scores in per cent. With several test languages, each weighs the same in the means."""
+
+    tests: dict[str, Answers] = field(repr=False)
+    dev_accuracy: float
+    signature: str
+
+    @property
+    def accuracy(self) -> float:
+        return self.as_dict()["accuracy"]
+
+    def as_dict(self) -> dict[str, Any]:
+        tests = {code: answers.as_dict() for code, answers in self.tests.items()}
+        by_seed = np.mean([answers.accuracies for answers in self.tests.values()], axis=0)
+        means = {
+            key: float(np.mean([scores[key] for scores in tests.values()]))
+            for key in ("macro_f1", "majority")
+        }
+        rest = {"dev_accuracy": self.dev_accuracy, "tests": tests, "signature": self.signature}
+        return _mean_and_spread(by_seed) | means | rest
+
+
+def evaluate_classification(
+    space: Space | None,
+    train: Labelled,
+    dev: Labelled,
+    test: Labelled,
+    *,
+    encoder: str | None = None,
+    features: Mapping[str, FeatureSource] | None = None,
+    save_features: FilePath | None = None,
+    hidden: Sequence[int] = Recipe.hidden,
+    epochs: int = Recipe.epochs,
+    seeds: int = Recipe.seeds,
+    seed: int = Recipe.seed,
+    centre: bool = False,
+    max_tokens: int | None = None,
+    device: str = "cpu",
+    segment: Mapping[str, str] | None = None,
+    encoding: Encoding = "utf-8",
+) -> ClassificationScore:
+    """Train on ``{"en": documents}``, select on ``dev`` and score each language of ``test``.
+
+    Documents are a path or (label, text) pairs. Their vectors come from ``space``, from a Hugging
+    Face ``encoder``, or from ``features``, whose keys are "train", "dev" and the test languages.
+    """
+    recipe = Recipe(hidden, epochs, seeds, seed, centre)
+    if [space, encoder, features].count(None) != 2:
+        raise InputError("give exactly one of a space, --encoder and --features")
+    if max_tokens is not None and encoder is None:
+        raise InputError("--max-tokens needs --encoder; a space reads the whole document")
+    if not test:
+        raise InputError("give at least one test set, as in --test sw=PATH")
+    if save_features and local_path(save_features).is_file():
+        raise InputError(f"{save_features} is a file. Name a folder for the features.")
+    task = read_task(train, dev, test, encoding)
+    if space is not None:
+        vectors, origin = task.vectors_from_space(space, segment), "words"
+    elif encoder is not None:
+        model = Encoder(encoder, max_tokens, device)
+        vectors, origin = task.vectors_from_encoder(model), f"{encoder}|tokens:{model.max_tokens}"
+    else:
+        vectors, origin = task.vectors_from_files(features or {}, encoding), "features"
+    if save_features:
+        _save(vectors, save_features)
+    return score_vectors(task, vectors, recipe, origin)
+
+
+def score_vectors(task: Task, vectors: Vectors, recipe: Recipe, origin: str) -> ClassificationScore:
+    examples = task.examples(vectors, recipe.centre)
+    networks = fit_networks(examples[TRAIN], examples[DEV], len(task.labels), recipe)
+    tests = {}
+    for code in task.tests:
+        rows, gold = examples[code]
+        by_seed = np.stack([network.logits(rows).argmax(axis=1) for network in networks])
+        tests[code] = Answers(gold, by_seed, mean_probabilities(networks, rows).argmax(axis=1))
+    dev_accuracy = float(np.mean([network.accuracy(examples[DEV]) for network in networks]))
+    signature = (
+        f"train:{task.parts[TRAIN].language}|dev:{task.parts[DEV].language}|vectors:{origin}"
+        f"|hidden:{','.join(map(str, recipe.hidden)) or 0}|epochs:{recipe.epochs}"
+        f"|seeds:{recipe.seed}-{recipe.seed + recipe.seeds - 1}"
+        f"|centre:{'yes' if recipe.centre else 'no'}|v:{__version__}"
+    )
+    return ClassificationScore(tests, dev_accuracy, signature)
+
+
+def macro_f1(gold: np.ndarray, predicted: np.ndarray) -> float:
+    """The mean F1, in per cent, of the labels that are true or predicted at least once."""
+    mentions = np.bincount(np.concatenate([gold, predicted]))
+    hits = np.bincount(gold[gold == predicted], minlength=len(mentions))
+    return 100 * float(np.mean(2 * hits[mentions > 0] / mentions[mentions > 0]))
+
+
+def _mean_and_spread(accuracies: np.ndarray) -> dict[str, Any]:
+    return {
+        "accuracy": float(accuracies.mean()),
+        "accuracy_sd": float(accuracies.std(ddof=1)) if len(accuracies) > 1 else None,
+        "accuracies": accuracies.tolist(),
+    }
+
+
+def _save(vectors: Vectors, folder: FilePath) -> None:
+    for role, rows in vectors.items():
+        content = io.BytesIO()
+        np.save(content, rows)
+        with replacing(local_path(folder) / f"{role}.npy") as file:
+            file.write(content.getbuffer())

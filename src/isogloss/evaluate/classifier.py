@@ -1,0 +1,124 @@
+"""A classifier to keep: fitted in one language, saved as JSON, and used in any of the space."""
+
+import json
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from isogloss.errors import InputError
+from isogloss.evaluate.perceptron import Network, Recipe, fit_networks, mean_probabilities
+from isogloss.evaluate.transfer import DEV, TRAIN, Task, centred, embed
+from isogloss.formats.documents import Documents
+from isogloss.formats.files import FilePath, join_bytes, local_path, read_bytes, replacing
+from isogloss.space.space import Space
+
+FORMAT = "isogloss-classifier"
+FORMAT_VERSION = 1
+
+
+class Prediction(NamedTuple):
+    """Both are None for a document in which no word has a vector."""
+
+    label: str | None
+    probability: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    """The networks of all seeds vote. ``mean`` is the training mean, if documents are centred."""
+
+    labels: list[str]
+    networks: list[Network]
+    language: str
+    fingerprint: str  # Of the training language's vectors.
+    mean: np.ndarray | None
+    dev_accuracy: float
+
+    def label(
+        self, space: Space, documents: Documents, language: str, segmenter: str | None = None
+    ) -> list[Prediction]:
+        fits = (
+            self.language in space.languages
+            and self.networks[0].layers[0].shape[1] == space.dim + 1
+        )
+        if not fits or _fingerprint(space, self.language) != self.fingerprint:
+            raise InputError("the classifier was fitted in another space. Use that, or fit again.")
+        vectors = embed(space, language, documents, segmenter)
+        usable = vectors.any(axis=1)
+        if self.mean is not None and language == self.language:
+            vectors -= self.mean
+        elif self.mean is not None:
+            vectors[usable] = centred(vectors[usable], documents.name)
+        return [
+            Prediction(self.labels[row.argmax()], float(row.max()))
+            if ok
+            else Prediction(None, None)
+            for row, ok in zip(mean_probabilities(self.networks, vectors), usable, strict=True)
+        ]
+
+    def save(self, path: FilePath) -> None:
+        check_destination(path)
+        content = {"format": FORMAT, "format_version": FORMAT_VERSION} | vars(self)
+        content["networks"] = [[layer.tolist() for layer in each.layers] for each in self.networks]
+        content["mean"] = None if self.mean is None else self.mean.tolist()
+        with replacing(path) as file:
+            file.write(json.dumps(content, ensure_ascii=False).encode())
+
+
+def fit_classifier(
+    space: Space, task: Task, recipe: Recipe, segment: Mapping[str, str] | None = None
+) -> Classifier:
+    vectors, language = task.vectors_from_space(space, segment), task.parts[TRAIN].language
+    examples = task.examples(vectors, recipe.centre)
+    networks = fit_networks(examples[TRAIN], examples[DEV], len(task.labels), recipe)
+    answers = mean_probabilities(networks, examples[DEV].vectors).argmax(axis=1)
+    accuracy = 100 * float(np.mean(answers == examples[DEV].labels))
+    mean = vectors[TRAIN].mean(axis=0) if recipe.centre else None
+    return Classifier(
+        task.labels, networks, language, _fingerprint(space, language), mean, accuracy
+    )
+
+
+def check_destination(path: FilePath) -> None:
+    """Only an earlier classifier may be replaced."""
+    file = local_path(path)
+    taken = file.is_dir() or (file.is_file() and file.stat().st_size)
+    if taken and (file.is_dir() or FORMAT.encode() not in next(read_bytes(file, 100))):
+        raise InputError(f"{path} exists and is not a classifier. Choose another file name.")
+
+
+def load_classifier(path: FilePath) -> Classifier:
+    data = join_bytes(read_bytes(path), path)
+    try:
+        content = json.loads(data)
+        if content["format"] != FORMAT:
+            raise ValueError("another format")
+        if content["format_version"] <= FORMAT_VERSION:
+            return _from_json(content)
+    except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
+        raise InputError(
+            f"{path} is damaged or is not a classifier. Name a file that `classify fit` wrote."
+        ) from None
+    raise InputError(f"{path} needs a newer isogloss.")
+
+
+def _from_json(content: dict) -> Classifier:
+    labels = [str(label) for label in content["labels"]]
+    networks = [
+        Network(tuple(np.array(layer, np.float32) for layer in layers))
+        for layers in content["networks"]
+    ]
+    probe = np.ones((1, networks[0].layers[0].shape[1] - 1), np.float32)
+    mean = None if content["mean"] is None else np.array(content["mean"], np.float32)
+    answer = mean_probabilities(networks, probe if mean is None else probe - mean)
+    if answer.shape != (1, len(labels)) or not np.isfinite(answer).all():
+        raise ValueError("the layers do not fit")
+    names = str(content["language"]), str(content["fingerprint"])
+    return Classifier(labels, networks, *names, mean, float(content["dev_accuracy"]))
+
+
+def _fingerprint(space: Space, language: str) -> str:
+    return f"{zlib.crc32(np.ascontiguousarray(space[language].vectors[:1000]).data):08x}"

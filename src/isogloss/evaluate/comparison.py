@@ -1,0 +1,141 @@
+"""Several spaces on the very same test items, with intervals and tests for their differences."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from isogloss.errors import InputError
+from isogloss.evaluate.classification import score_vectors
+from isogloss.evaluate.perceptron import Recipe
+from isogloss.evaluate.significance import Statistic, bootstrap, interval, mcnemar
+from isogloss.evaluate.similarity import SimilarityScore, score_pairs, spearman
+from isogloss.evaluate.transfer import Task
+from isogloss.evaluate.translation import WordResult, score_lexicon
+from isogloss.formats.dictionaries import DictionarySource, read_dictionary
+from isogloss.formats.lexicons import check_coverage
+from isogloss.formats.rated_pairs import PairSource, read_rated_pairs
+from isogloss.formats.sources import Encoding, encoding_of, name_of
+from isogloss.space.space import Space
+from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Contest:
+    """``hits`` marks the items that each space got right, if items can be right or wrong."""
+
+    measure: str
+    items: int
+    statistics: dict[str, Statistic]
+    hits: dict[str, np.ndarray] | None = None
+
+    @classmethod
+    def of_hits(cls, measure: str, hits: dict[str, np.ndarray]) -> "Contest":
+        statistics: dict[str, Statistic] = {k: partial(_share, each) for k, each in hits.items()}
+        return cls(measure, len(next(iter(hits.values()))), statistics, hits)
+
+    def judge(self, samples: int, seed: int) -> dict[str, Any]:
+        """Score each space, and test it against each one before it."""
+        names, everything = list(self.statistics), np.arange(self.items)
+        scores = [self.statistics[name](everything) if self.items else None for name in names]
+        if None in scores:
+            raise InputError(
+                f"only {self.items} test items are covered by every space, too few to compare. "
+                "Check the languages, or add --all-items."
+            )
+        values = np.array(scores, float).tolist()
+        resampled = bootstrap(list(self.statistics.values()), self.items, samples, seed)
+        differences = [
+            {
+                "space": names[later],
+                "against": names[earlier],
+                "difference": values[later] - values[earlier],
+                "interval": interval(resampled[later] - resampled[earlier]),
+                **self._test(names[later], names[earlier]),
+            }
+            for earlier, later in combinations(range(len(names)), 2)
+        ]
+        spaces = [
+            {"space": name, "score": value, "interval": interval(row)}
+            for name, value, row in zip(names, values, resampled, strict=True)
+        ]
+        summary = {"measure": self.measure, "items": self.items, "samples": samples}
+        return summary | {"spaces": spaces, "differences": differences}
+
+    def _test(self, name: str, other: str) -> dict[str, Any]:
+        if self.hits is None:
+            return {}
+        wins = int(np.sum(self.hits[name] & ~self.hits[other]))
+        losses = int(np.sum(self.hits[other] & ~self.hits[name]))
+        return {"wins": wins, "losses": losses, "p": mcnemar(wins, losses)}
+
+
+def translation_contest(
+    spaces: Mapping[str, Space],
+    dictionary: DictionarySource,
+    pair: LanguagePair,
+    *,
+    retrieval: str = "csls",
+    all_items: bool = False,
+    encoding: Encoding = "utf-8",
+) -> Contest:
+    """P@1 on the words that every space covers, or on all."""
+    entries = read_dictionary(dictionary, pair, encoding=encoding_of(dictionary, encoding))
+    file, results = name_of(dictionary, "the test dictionary"), []
+    for name, space in spaces.items():
+        source, target = space[pair[0]], space[pair[1]]
+        gold = Lexicon.of((source.spell(left), target.spell(right)) for left, right in entries)
+        check_coverage(gold, file, pair, source.index, target.index, may_be_uncovered=bool(gold))
+        if leaked := len(set(gold.sources) & set(lexicon_between(space.lexicons, *pair).sources)):
+            logger.warning("%s was trained on %d of the test words", name, leaked)
+        found = {each.word: each for each in score_lexicon(space, gold, *pair, retrieval).results}
+        # Spaces may spell one entry differently, so they are matched by the file's rows.
+        results.append([found.get(source.spell(left)) for left, _ in entries])
+    words: list[tuple[WordResult, ...]] = [
+        row
+        for row in dict.fromkeys(zip(*results, strict=True))
+        if all(each and (all_items or each.covered) for each in row)
+    ]
+    hits = {name: np.array([row[i].rank == 1 for row in words]) for i, name in enumerate(spaces)}
+    return Contest.of_hits("p_at_1", hits)
+
+
+def similarity_contest(
+    spaces: Mapping[str, Space],
+    pairs: PairSource,
+    codes: tuple[str, str],
+    *,
+    all_items: bool = False,
+    encoding: Encoding = "utf-8",
+) -> Contest:
+    """Spearman's rho on the pairs that every space knows, or on all."""
+    rated = read_rated_pairs(pairs, encoding=encoding_of(pairs, encoding))
+    file = name_of(pairs, "the pairs")
+    scores = {name: score_pairs(space, rated, codes, file) for name, space in spaces.items()}
+    kept = np.flatnonzero(np.all([each.known for each in scores.values()], axis=0) | all_items)
+    statistics: dict[str, Statistic] = {k: partial(_rho, each, kept) for k, each in scores.items()}
+    return Contest("spearman", len(kept), statistics)
+
+
+def classification_contest(spaces: Mapping[str, Space], task: Task, recipe: Recipe) -> Contest:
+    """Accuracy of the seeds' joint answer, which makes each document one right or wrong item."""
+    vectors = {name: task.vectors_from_space(space) for name, space in spaces.items()}
+    hits = {}
+    for name in spaces:
+        tests = score_vectors(task, vectors[name], recipe, "words").tests.values()
+        hits[name] = np.concatenate([answers.combined == answers.gold for answers in tests])
+    return Contest.of_hits("accuracy", hits)
+
+
+def _share(hits: np.ndarray, items: np.ndarray) -> float:
+    return 100 * float(hits[items].mean())
+
+
+def _rho(score: SimilarityScore, kept: np.ndarray, items: np.ndarray) -> float | None:
+    return spearman(score.cosines[kept[items]], score.ratings[kept[items]])

@@ -1,0 +1,150 @@
+"""The documents of a transfer task: read, checked against each other and turned into vectors."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from isogloss.errors import InputError
+from isogloss.evaluate.encoders import Encoder
+from isogloss.evaluate.perceptron import Examples
+from isogloss.formats.documents import Documents, LabelledSource, read_labelled
+from isogloss.formats.features import FeatureSource, read_features
+from isogloss.formats.sources import Encoding, encoding_of, name_of
+from isogloss.space.space import Space
+from isogloss.text.tokenizer import refuse_unsegmented
+
+logger = logging.getLogger(__name__)
+
+TRAIN, DEV = "train", "dev"
+MIN_TO_CENTRE = 10
+
+Labelled = Mapping[str, LabelledSource]
+Vectors = dict[str, np.ndarray]
+
+
+class Part(NamedTuple):
+    language: str
+    documents: Documents
+
+
+@dataclass(frozen=True)
+class Task:
+    """``parts`` holds TRAIN, DEV and, under its language's code, each test set."""
+
+    parts: dict[str, Part]
+    labels: list[str]
+
+    @property
+    def tests(self) -> list[str]:
+        return [role for role in self.parts if role not in (TRAIN, DEV)]
+
+    def examples(self, vectors: Vectors, centre: bool) -> dict[str, Examples]:
+        """Centring takes off the training mean in its language, and a set's own mean elsewhere."""
+        numbers = {label: number for number, label in enumerate(self.labels)}
+        examples = {}
+        for role, (language, documents) in self.parts.items():
+            rows = vectors[role]
+            if centre and language == self.parts[TRAIN].language:
+                rows = rows - vectors[TRAIN].mean(axis=0)
+            elif centre:
+                rows = centred(rows, documents.name)
+            examples[role] = Examples(rows, np.array([numbers[each] for each in documents.labels]))
+        return examples
+
+    def vectors_from_space(self, space: Space, segment: Mapping[str, str] | None = None) -> Vectors:
+        return {
+            role: embed(space, code, documents, (segment or {}).get(code))
+            for role, (code, documents) in self.parts.items()
+        }
+
+    def vectors_from_encoder(self, encoder: Encoder) -> Vectors:
+        return {role: encoder.embed(part.documents.texts) for role, part in self.parts.items()}
+
+    def vectors_from_files(self, files: Mapping[str, FeatureSource], encoding: Encoding) -> Vectors:
+        if files.keys() != self.parts.keys():
+            wanted = " ".join(f"--features {role}=PATH" for role in self.parts)
+            raise InputError(f"give features once for each set of documents: {wanted}")
+        vectors = {}
+        for role, (_, documents) in self.parts.items():
+            file = files[role]
+            rows = read_features(file, len(documents.texts), encoding=encoding_of(file, encoding))
+            vectors[role] = rows
+            if rows.shape[1] != vectors[TRAIN].shape[1]:
+                raise InputError(
+                    f"{name_of(file, role)} has {rows.shape[1]} values for each of its "
+                    f"{len(rows):,} documents, but {name_of(files[TRAIN], TRAIN)} has "
+                    f"{vectors[TRAIN].shape[1]}. Make all features with one encoder."
+                )
+        return vectors
+
+
+def read_task(train: Labelled, dev: Labelled, test: Labelled, encoding: Encoding) -> Task:
+    for role, given in ((TRAIN, train), (DEV, dev)):
+        if not isinstance(given, Mapping) or len(given) != 1:
+            raise InputError(f'{role} is one language and its documents, as in {{"en": path}}')
+    if not isinstance(test, Mapping) or test.keys() & {TRAIN, DEV}:
+        raise InputError('test maps language codes to their documents, as in {"sw": path}')
+    sources = {TRAIN: [*train.items()][0], DEV: [*dev.items()][0]}  # noqa: RUF015
+    sources |= {code: (code, source) for code, source in test.items()}
+    parts = {
+        role: Part(code, read_labelled(source, encoding=encoding_of(source, encoding)))
+        for role, (code, source) in sources.items()
+    }
+    training = parts[TRAIN].documents
+    labels, seen = sorted(set(training.labels)), set(training.texts)
+    if len(labels) < 2 or len(labels) == len(training.labels) > MIN_TO_CENTRE:
+        raise InputError(
+            f"{training.name} has {len(labels):,} different labels for {len(training.labels):,} "
+            "documents. Give several documents for each of two or more labels."
+        )
+    for role, (_, documents) in parts.items():
+        _refuse_unknown_labels(documents, labels)
+        if role != TRAIN and (leaked := sum(text in seen for text in documents.texts)):
+            logger.warning("%s: %d documents are also in the training set", documents.name, leaked)
+    if parts[DEV].language != parts[TRAIN].language:
+        logger.warning("the dev set is not in the training language, so this is not zero-shot")
+    return Task(parts, labels)
+
+
+def _refuse_unknown_labels(documents: Documents, labels: list[str]) -> None:
+    known = set(labels)
+    for place, label in zip(documents.places, documents.labels, strict=True):
+        if label not in known:
+            raise InputError(
+                f"{place}: the label {label!r:.40} is not in the training set, which has "
+                f"{', '.join(labels):.200}. Correct it, or remove the row."
+            )
+
+
+def embed(space: Space, code: str, documents: Documents, segmenter: str | None) -> np.ndarray:
+    """Return the mean unit word vector of each document."""
+    language = space[code]
+    if segmenter:
+        tokenizer = replace(language.tokenizer, pretokenized=False, segmenter=segmenter)
+        language = replace(language, tokenizer=tokenizer)
+    if not language.tokenizer.segmenter:
+        refuse_unsegmented("\n".join(documents.texts[:100]), documents.name)
+    vectors = language.embed(documents.texts)
+    empty = np.flatnonzero(~vectors.any(axis=1))
+    if len(empty) == len(vectors):
+        raise InputError(
+            f"{documents.name}: none of its words has a vector in {code}. Check the language."
+        )
+    if len(empty):
+        logger.warning(
+            "%d documents have no word with a vector (the first: %s)",
+            *(len(empty), documents.places[empty[0]]),
+        )
+    return vectors
+
+
+def centred(vectors: np.ndarray, name: str) -> np.ndarray:
+    if len(vectors) < MIN_TO_CENTRE:
+        raise InputError(
+            f"{name}: centring needs at least {MIN_TO_CENTRE} documents of mixed topics at once, "
+            f"not {len(vectors)}. Give more, or do without --centre."
+        )
+    return vectors - vectors.mean(axis=0)
