@@ -92,6 +92,23 @@ def test_what_is_not_a_corpus_is_refused(source):
         text_of(source)
 
 
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b'{"id": 1, "text": "Gr\\u00fcn"}\n', "JSON"),
+        (b'<?xml version="1.0"?>\n<TEI><p>Haus</p></TEI>', "XML"),
+        (b"{\\rtf1\\ansi Gr\\'fcn}", "RTF"),
+        (b"\x89PNG\r\n\x1a\n", "picture"),
+    ],
+)
+def test_text_in_a_container_is_refused_and_not_read_as_words(tmp_path, content, cause):
+    (tmp_path / "a.txt").write_text('["Quoted" in brackets] and {braces} is prose.')
+    assert "prose" in text_of(tmp_path)
+    (tmp_path / "b.txt").write_bytes(content)
+    with pytest.raises(InputError, match=rf"b\.txt.*{cause}"):
+        text_of(tmp_path)
+
+
 def page(text, namespace=0, extra=""):
     revision = f"<revision><comment>edit</comment><text>{escape(text)}</text></revision>"
     return f"<page><title>Titel</title><ns>{namespace}</ns>{extra}{revision}</page>\n"

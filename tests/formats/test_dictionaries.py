@@ -32,6 +32,7 @@ def table(layout, pairs=PAIRS):
         *("{}\t{}", "{},{}", "{};{}", "{}|{}", "{}, {}", " {} \t {} ", "{},{},,", ",{},{}"),
         *('"{}","{}"', '"{}"\t"{}"', '"{}" "{}"', "{} = {}", "{} ||| {}", "{}    {}"),
         *("{}\t{}\t0.{}", "{};{};0,{}", "{},{},noun", "{}\tn.\t{}", "{2},{0},{1}"),
+        *("{}: {}", "{}={}"),
         *("{}\t{} (rare)", "{} {{n}}\t{}", "{}\t<b>{}</b>&nbsp;", "{0}\t{1}\n\n{0}\t{1}"),
     ],
 )
@@ -128,6 +129,9 @@ def test_incomplete_rows_are_reported_once(read, caplog):
         ("Haus\nBaum\n", "line 1: this is not a pair"),
         ("this is a corpus\nand not a dictionary\n", "line 1: with only spaces"),
         ("de,en\n", "no pair"),
+        ('{"Haus": "house", "Baum": "tree"}', "line 1: this is JSON"),
+        ('[\n ["Haus", "house"],\n ["Baum", "tree"]\n]', "line 1: this is JSON"),
+        ('<?xml version="1.0"?>\n<tmx version="1.4">', "line 1: this is XML"),
         ("English\tscore\nHaus\t0.5\nBaum\t0.25\n", "no translations"),
         ("a,b," * 20 + "\t" + "c;d;" * 20, "line 1: the row makes over"),
     ],

@@ -16,6 +16,7 @@ from isogloss.formats.files import (
     is_stream,
     local_path,
     read_text,
+    refuse_structured,
 )
 from isogloss.limits import MAX_LINE_LENGTH
 
@@ -172,6 +173,7 @@ def _read_file(path: Path, encoding: str) -> Iterator[str]:
     blocks = chain([first], blocks)
     if wikipedia.is_dump(first):
         return wikipedia.read_articles(blocks, path)
+    refuse_structured(first, path, "Extract its text into a plain file, one sentence a line.")
     return _cut_at_spaces(blocks, path)
 
 

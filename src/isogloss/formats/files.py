@@ -29,6 +29,10 @@ _NOT_TEXT = {
     b"PK\x03\x04": "a zip archive or an office document. Unpack it, or save it as plain text",
     b"\xd0\xcf\x11\xe0": "an old Excel or Word file. Save it as .xlsx or as plain text",
     b"\x93NUMPY": "a NumPy array, which has no words. Save it in word2vec format",
+    b"{\\rtf": "rich text (RTF). Save it as plain text",
+    b"\x89PNG": "a picture. Move it away from the text",
+    b"\xff\xd8\xff": "a picture. Move it away from the text",
+    b"PAR1\x15": "a Parquet table. Save its text or columns as plain text",
     b"%PDF-": "a PDF document. Save it as plain text",
     b"version https://git-lfs": "a Git LFS pointer. Fetch the data with: git lfs pull",
 }
@@ -36,6 +40,10 @@ _WEB_PAGE = re.compile(
     r"(?:\s|<\?xml[^>]*>|<!--.*?-->)*+<(?:!doctype\s+html|html|head|body|error><code)[\s>]",
     re.IGNORECASE | re.DOTALL,
 )
+_STRUCTURED = {
+    "JSON": re.compile(r'\s*(?:(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\[\s*(?:\[\s*)?"[^"\n]*"\s*,\s*")'),
+    "XML": re.compile(r"\s*<\?xml\s"),
+}
 
 
 def local_path(path: FilePath) -> Path:
@@ -139,6 +147,13 @@ def split_lines(blocks: Iterable[str], name: FilePath) -> Iterator[tuple[int, li
         yield number, [rest]
 
 
+def refuse_structured(opening: str, name: FilePath, remedy: str) -> None:
+    """Refuse JSON and XML, whose keys, tags and escapes would pass for words."""
+    for kind, pattern in _STRUCTURED.items():
+        if pattern.match(opening):
+            raise InputError(f"{name}, line 1: this is {kind}. {remedy}")
+
+
 def check_encoding(encoding: str) -> None:
     try:
         "a".encode(encoding)
@@ -224,7 +239,7 @@ def _check_opening(text: str, name: FilePath, encoding: str) -> None:
     if _WEB_PAGE.match(text):
         raise InputError(
             f"{name}, line 1: this is an HTML page, perhaps an error page saved in place of the "
-            "data. Download the file again from its direct link."
+            "data. Download the file again from its direct link, or convert it to plain text."
         )
 
 

@@ -11,7 +11,14 @@ from itertools import dropwhile, islice
 from typing import NamedTuple
 
 from isogloss.errors import InputError
-from isogloss.formats.files import BLOCK_SIZE, FilePath, decode, join_bytes, read_bytes
+from isogloss.formats.files import (
+    BLOCK_SIZE,
+    FilePath,
+    decode,
+    join_bytes,
+    read_bytes,
+    refuse_structured,
+)
 from isogloss.limits import MAX_LINE_LENGTH, MAX_ROWS, MAX_TABLE_SIZE
 
 logger = logging.getLogger(__name__)
@@ -21,7 +28,7 @@ _SHEET_ROWS = 1 << 20  # Excel's own limit.
 _DECLARATION = re.compile(r'"?sep=([^\w\n"])"?(?=\n)')
 _QUOTED = r'"((?:[^"]++|"")*+)"'
 # What people type between columns when the entries hold single spaces.
-_GAP = re.compile(r"(?<! ) +(?:[-–—=:|>→]+ +)|  +")
+_GAP = re.compile(r"(?<! ) +(?:[-–—=:|>→]+ +)|  +|(?<=\w)(?:: +|=(?=\w))")
 
 
 class Row(NamedTuple):
@@ -53,6 +60,7 @@ def read_table(path: FilePath, *, encoding: str = "utf-8") -> Table:
     if data.startswith(b"PK\x03\x04"):
         return Table(str(path), sheet=_read_workbook(data, path))
     text = "".join(decode([data], path, encoding))
+    refuse_structured(text, path, "Save it as a table, with a tab between the columns.")
     _check_size(text, path)
     if declared := _DECLARATION.match(text):
         return Table(str(path), text[declared.end() :], declared[1])
