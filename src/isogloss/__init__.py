@@ -14,8 +14,10 @@ if TYPE_CHECKING:
     from isogloss.evaluate.classification import evaluate_classification
     from isogloss.evaluate.similarity import evaluate_similarity
     from isogloss.evaluate.translation import evaluate_translation
+    from isogloss.experiments.run import run_experiment
     from isogloss.formats.export import export
     from isogloss.recipes.align import align, apply_map
+    from isogloss.recipes.check import check
     from isogloss.recipes.train import train
     from isogloss.space.space import Space, load
 
@@ -25,11 +27,13 @@ _HOMES = {
     "align": "recipes.align",
     "align_arrays": "alignment.methods",
     "apply_map": "recipes.align",
+    "check": "recipes.check",
     "evaluate_classification": "evaluate.classification",
     "evaluate_similarity": "evaluate.similarity",
     "evaluate_translation": "evaluate.translation",
     "export": "formats.export",
     "load": "space.space",
+    "run_experiment": "experiments.run",
     "train": "recipes.train",
 }
 
@@ -43,11 +47,13 @@ __all__ = [
     "align",
     "align_arrays",
     "apply_map",
+    "check",
     "evaluate_classification",
     "evaluate_similarity",
     "evaluate_translation",
     "export",
     "load",
+    "run_experiment",
     "train",
 ]
 

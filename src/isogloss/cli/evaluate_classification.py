@@ -27,6 +27,9 @@ def classification(
     max_tokens: Annotated[
         int | None, typer.Option(metavar="N", help="How much the encoder reads. [default: 512]")
     ] = None,
+    bfloat16: Annotated[
+        bool, typer.Option("--bfloat16", help="Run the encoder in 16 bits: faster on recent CPUs.")
+    ] = False,
     features: Annotated[
         list[str] | None,
         typer.Option(metavar="train|dev|LANG=PATH", help="Document vectors in place of DIR."),
@@ -67,6 +70,7 @@ def classification(
             seed=seed,
             centre=centre,
             max_tokens=max_tokens,
+            bfloat16=bfloat16,
             device=device,
             segment=fitting.by_key(segment, "--segment", "LANG=zh"),
             encoding=options.encodings(encoding),

@@ -1,5 +1,6 @@
 """`isogloss evaluate translation`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,6 +14,13 @@ def translation(
     folder: options.SpaceFolder,
     dictionary: Annotated[str, typer.Option(metavar="SRC:TGT=PATH", help="The test pairs.")],
     retrieval: options.Retrieval = "csls",
+    by_kind: Annotated[
+        bool,
+        typer.Option("--breakdown", help="Also score by frequency, spelling and unseen words."),
+    ] = False,
+    words: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write each word's result as TSV or .csv.")
+    ] = None,
     device: options.Device = "cpu",
     encoding: options.Encodings = None,
     as_json: options.AsJson = False,
@@ -23,9 +31,12 @@ def translation(
     Example:
       isogloss evaluate translation space --dictionary de:en=test.tsv
     """
+    from isogloss.evaluate.breakdown import breakdown, check_destination, write_words
     from isogloss.text.lexicon import language_pair
 
     [(pair, path)] = options.dictionary_paths([dictionary])
+    if words:
+        check_destination(words)
     score = isogloss.evaluate_translation(
         isogloss.load(folder),
         path,
@@ -35,14 +46,18 @@ def translation(
         device=device,
     )
     scores = score.as_dict()
+    groups = {name: vars(each) for name, each in breakdown(score.results).items() if by_kind}
+    if words:
+        write_words(score.results, words)
     if as_json:
-        print_json(scores)
+        print_json(scores | ({"breakdown": groups} if by_kind else {}))
         return
     print_table(
         [
             ["", "words", "P@1", "P@5", "P@10", "MRR"],
             ["covered words", *vars(score.covered).values()],
             ["all words", *vars(score.all_words).values()],
+            *([name, *group.values()] for name, group in groups.items()),
         ]
     )
     typer.echo(

@@ -9,12 +9,14 @@ import typer
 from isogloss import progress
 from isogloss.cli import (
     align,
+    check,
     classify,
     compare,
     demo,
     evaluate_classification,
     evaluate_similarity,
     evaluate_translation,
+    experiment,
     query,
     spaces,
     stats,
@@ -33,6 +35,7 @@ app = typer.Typer(
 evaluate = typer.Typer(no_args_is_help=True, help="Score a space on test data.")
 
 app.command()(demo.demo)
+app.command()(check.check)
 app.command()(train.train)
 app.command()(align.align)
 app.command()(align.apply_map)
@@ -43,6 +46,7 @@ evaluate.command()(evaluate_translation.translation)
 evaluate.command()(evaluate_similarity.similarity)
 evaluate.command()(evaluate_classification.classification)
 app.command()(compare.compare)
+app.command()(experiment.experiment)
 app.add_typer(classify.app, name="classify")
 app.command()(stats.stats)
 app.command()(spaces.export)

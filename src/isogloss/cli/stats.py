@@ -27,9 +27,8 @@ def stats(
     Example:
       isogloss stats --corpus de=de.txt --corpus en=en.txt --dictionary de:en=pairs.tsv
     """
-    from isogloss.evaluate.stats import corpus_stats
-    from isogloss.recipes.dictionaries import check_dictionaries, merged
-    from isogloss.recipes.inputs import Reading, read_inputs
+    from isogloss.recipes.inputs import Reading
+    from isogloss.recipes.stats import input_stats
 
     reading = Reading(
         encoding=options.encodings(encoding),
@@ -39,10 +38,7 @@ def stats(
         segment=dict(options.assignments(segment, "--segment", "LANG=zh")),
     )
     paths = options.corpus_paths(corpus), options.dictionary_paths(dictionary)
-    inputs = read_inputs(*paths, None, reading)
-    seen = {code: dict.fromkeys(each.words, 0) for code, each in inputs.corpora.items()}
-    check_dictionaries(inputs.dictionaries, seen, may_be_uncovered=True)
-    counts = corpus_stats(inputs.corpora, merged(inputs.dictionaries), min_count)
+    counts = input_stats(*paths, reading, min_count)
     if as_json:
         print_json(counts)
         return

@@ -1,6 +1,5 @@
 """Zero-shot transfer: a classifier learns in one language and is scored in others."""
 
-import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,8 +10,8 @@ from isogloss.errors import InputError
 from isogloss.evaluate.encoders import Encoder
 from isogloss.evaluate.perceptron import Recipe, fit_networks, mean_probabilities
 from isogloss.evaluate.transfer import DEV, TRAIN, Labelled, Task, Vectors, read_task
-from isogloss.formats.features import FeatureSource
-from isogloss.formats.files import FilePath, local_path, replacing
+from isogloss.formats.features import FeatureSource, write_features
+from isogloss.formats.files import FilePath, local_path
 from isogloss.formats.sources import Encoding
 from isogloss.space.space import Space
 from isogloss.version import __version__
@@ -77,6 +76,7 @@ def evaluate_classification(
     seed: int = Recipe.seed,
     centre: bool = False,
     max_tokens: int | None = None,
+    bfloat16: bool = False,
     device: str = "cpu",
     segment: Mapping[str, str] | None = None,
     encoding: Encoding = "utf-8",
@@ -89,8 +89,8 @@ def evaluate_classification(
     recipe = Recipe(hidden, epochs, seeds, seed, centre)
     if [space, encoder, features].count(None) != 2:
         raise InputError("give exactly one of a space, --encoder and --features")
-    if max_tokens is not None and encoder is None:
-        raise InputError("--max-tokens needs --encoder; a space reads the whole document")
+    if encoder is None and (max_tokens is not None or bfloat16):
+        raise InputError("--max-tokens and --bfloat16 are options of --encoder")
     if not test:
         raise InputError("give at least one test set, as in --test sw=PATH")
     if save_features and local_path(save_features).is_file():
@@ -99,12 +99,13 @@ def evaluate_classification(
     if space is not None:
         vectors, origin = task.vectors_from_space(space, segment), "words"
     elif encoder is not None:
-        model = Encoder(encoder, max_tokens, device)
-        vectors, origin = task.vectors_from_encoder(model), f"{encoder}|tokens:{model.max_tokens}"
+        model = Encoder(encoder, max_tokens, bfloat16, device)
+        vectors, origin = task.vectors_from_encoder(model), model.signature
     else:
         vectors, origin = task.vectors_from_files(features or {}, encoding), "features"
     if save_features:
-        _save(vectors, save_features)
+        for role, rows in vectors.items():
+            write_features(rows, local_path(save_features) / f"{role}.npy")
     return score_vectors(task, vectors, recipe, origin)
 
 
@@ -139,11 +140,3 @@ def _mean_and_spread(accuracies: np.ndarray) -> dict[str, Any]:
         "accuracy_sd": float(accuracies.std(ddof=1)) if len(accuracies) > 1 else None,
         "accuracies": accuracies.tolist(),
     }
-
-
-def _save(vectors: Vectors, folder: FilePath) -> None:
-    for role, rows in vectors.items():
-        content = io.BytesIO()
-        np.save(content, rows)
-        with replacing(local_path(folder) / f"{role}.npy") as file:
-            file.write(content.getbuffer())

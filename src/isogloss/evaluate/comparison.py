@@ -40,7 +40,7 @@ class Contest:
         statistics: dict[str, Statistic] = {k: partial(_share, each) for k, each in hits.items()}
         return cls(measure, len(next(iter(hits.values()))), statistics, hits)
 
-    def judge(self, samples: int, seed: int) -> dict[str, Any]:
+    def judge(self, samples: int = 2000, seed: int = 1) -> dict[str, Any]:
         """Score each space, and test it against each one before it."""
         names, everything = list(self.statistics), np.arange(self.items)
         scores = [self.statistics[name](everything) if self.items else None for name in names]

@@ -15,7 +15,9 @@ _TOKENS_PER_BATCH = 1024
 class Encoder:
     """A frozen model, by its name on the Hub or its folder. None of its own code is run."""
 
-    def __init__(self, name: str, max_tokens: int | None = None, device: str = "cpu") -> None:
+    def __init__(
+        self, name: str, max_tokens: int | None = None, bfloat16: bool = False, device: str = "cpu"
+    ) -> None:
         self._torch = import_extra("torch", "encoders")
         transformers = import_extra("transformers", "encoders")
         try:
@@ -24,7 +26,7 @@ class Encoder:
             )
             model = transformers.AutoModel.from_pretrained(name, trust_remote_code=False)
             self._model = (model.get_encoder() if model.config.is_encoder_decoder else model).eval()
-            self._model.to(device, self._torch.float32)
+            self._model.to(device, self._torch.bfloat16 if bfloat16 else self._torch.float32)
         except (OSError, ValueError, RuntimeError, AssertionError) as error:
             raise InputError(
                 f"the encoder {name} cannot be loaded on {device} "
@@ -33,10 +35,11 @@ class Encoder:
         # RoBERTa's positions start at 2, which only its tokenizer's limit allows for.
         positions = getattr(model.config, "max_position_embeddings", None) or DEFAULT_MAX_TOKENS
         longest = min(self._tokenizer.model_max_length, positions)
-        self.name, self._device = name, device
+        self._device = device
         self.max_tokens = min(longest, DEFAULT_MAX_TOKENS) if max_tokens is None else max_tokens
         if not 3 <= self.max_tokens <= longest:
             raise InputError(f"--max-tokens must be from 3 to {longest} for {name}")
+        self.signature = f"{name}|tokens:{self.max_tokens}{'|bfloat16' if bfloat16 else ''}"
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         """Return the mean of the last layer over the first ``max_tokens`` tokens of each text."""
@@ -69,5 +72,5 @@ class Encoder:
                 input_ids=self._torch.from_numpy(ids).to(self._device),
                 attention_mask=self._torch.from_numpy(mask).long().to(self._device),
             ).last_hidden_state
-        sums = (states.cpu().numpy() * mask[..., None]).sum(axis=1)
+        sums = (states.float().cpu().numpy() * mask[..., None]).sum(axis=1)
         return (sums / np.maximum(lengths, 1)[:, None]).astype(np.float32)

@@ -8,7 +8,7 @@ from tokenize import TokenError
 import numpy as np
 
 from isogloss.errors import InputError
-from isogloss.formats.files import FilePath, decode, join_bytes, read_bytes
+from isogloss.formats.files import FilePath, decode, join_bytes, read_bytes, replacing
 from isogloss.formats.rated_pairs import parse_number
 from isogloss.limits import MAX_DIMENSIONS
 
@@ -40,6 +40,13 @@ def read_features(source: FeatureSource, rows: int, *, encoding: str = "utf-8") 
             f"{name}, row {usable.argmin() + 1}: a value is nan or out of range. {_LAYOUT}"
         )
     return matrix
+
+
+def write_features(matrix: np.ndarray, path: FilePath) -> None:
+    content = io.BytesIO()
+    np.save(content, matrix)
+    with replacing(path) as file:
+        file.write(content.getbuffer())
 
 
 def _from_file(path: FilePath, rows: int, encoding: str) -> np.ndarray:

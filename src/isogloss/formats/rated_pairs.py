@@ -6,6 +6,7 @@ import os
 import re
 import statistics
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -112,7 +113,7 @@ def _is_header(cells: list[str]) -> bool:
         return False
     numbered = any(
         left[-1:] == "1" and len(left) > 1 and right == left[:-1] + "2"
-        for left, right in zip(titles, titles[1:-1], strict=False)
+        for left, right in pairwise(titles[:-1])
     )
     scored = any(map(_SCORE_TITLE.search, titles[2:]))
     return numbered or (scored and all(parse_number(title) is None for title in titles))

@@ -1,0 +1,87 @@
+"""Units of work, named by their content so that equal work is done once and can be found again."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from isogloss.version import __version__
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    """An input file or folder. Only its content counts, so data can move without a rerun."""
+
+    path: Path
+
+    @cached_property
+    def key(self) -> str:
+        inside = (each for each in sorted(self.path.rglob("*")) if each.is_file())
+        digest = hashlib.sha256()
+        for path in inside if self.path.is_dir() else [self.path]:
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+        return digest.hexdigest()
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """A function of `actions` and its arguments, among which are files and earlier steps."""
+
+    action: str
+    arguments: dict[str, Any]
+    title: str
+    version: str = __version__
+
+    @cached_property
+    def key(self) -> str:
+        content = json.dumps(
+            [self.version, self.arguments], sort_keys=True, default=lambda part: part.key
+        )
+        return f"{self.action}-{hashlib.sha256(content.encode()).hexdigest()[:16]}"
+
+    @property
+    def needs(self) -> list["Step"]:
+        return [part for part in _parts(self.arguments) if isinstance(part, Step)]
+
+    def arguments_in(self, folder: Path) -> dict[str, Any]:
+        """Return the arguments with paths for files, and for steps their place in ``folder``."""
+        return _substituted(self.arguments, folder)
+
+
+def in_order(
+    steps: Iterable[Step], wanted: Callable[[Step], bool] = lambda step: True
+) -> list[Step]:
+    """Return each wanted step once, after the wanted steps that it needs."""
+    ordered: dict[str, Step] = {}
+
+    def visit(step: Step) -> None:
+        if step.key not in ordered and wanted(step):
+            for earlier in step.needs:
+                visit(earlier)
+            ordered[step.key] = step
+
+    for step in steps:
+        visit(step)
+    return list(ordered.values())
+
+
+def _parts(value: Any) -> Iterator[Any]:
+    if isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _parts(item)
+    else:
+        yield value
+
+
+def _substituted(value: Any, folder: Path) -> Any:
+    if isinstance(value, dict):
+        return {name: _substituted(item, folder) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_substituted(item, folder) for item in value]
+    if isinstance(value, Step):
+        return folder / value.key
+    return value.path if isinstance(value, File) else value
