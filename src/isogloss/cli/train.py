@@ -85,13 +85,18 @@ def train(
       isogloss train --corpus de=de.txt --corpus en=en.txt \\
         --dictionary de:en=pairs.tsv --out space
     """
-    given = {name: value for name, value in context.params.items() if value is not None}
-    for name in ("corpus", "dictionary"):
-        given.pop(name, None)
-    given |= {
-        "exclude": options.dictionary_paths(exclude, "--exclude"),
-        "encoding": options.encodings(encoding),
-        "segment": dict(options.assignments(segment, "--segment", "LANG=zh")),
-    }
-    isogloss.train(options.corpus_paths(corpus), options.dictionary_paths(dictionary), **given)
+    isogloss.train(**library_arguments(context.params))
     logger.info("Saved the space in %s", out)
+
+
+def library_arguments(typed: dict[str, Any]) -> dict[str, Any]:
+    """Turn the options of `train` into the arguments of `isogloss.train`."""
+    given = {name: value for name, value in typed.items() if value is not None}
+    parsed = {
+        "corpora": options.corpus_paths(given.pop("corpus")),
+        "dictionaries": options.dictionary_paths(given.pop("dictionary", None)),
+        "exclude": options.dictionary_paths(given.get("exclude"), "--exclude"),
+        "encoding": options.encodings(given.get("encoding")),
+        "segment": dict(options.assignments(given.get("segment"), "--segment", "LANG=zh")),
+    }
+    return given | parsed

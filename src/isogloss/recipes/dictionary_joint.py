@@ -1,11 +1,7 @@
 """`subword` and `duong`: one model over all corpora, tied together by the dictionaries."""
 
-import logging
-
 from isogloss.recipes.run import Outcome, Run
 from isogloss.training.models import train_jointly
-
-logger = logging.getLogger(__name__)
 
 
 def train_with_dictionary(run: Run) -> Outcome:
@@ -16,12 +12,6 @@ def train_with_dictionary(run: Run) -> Outcome:
         )
         for (source, target), lexicon in run.lexicons.items()
     }
-    linked = {code for pair in run.lexicons for code in pair}
-    if len(codes) > 1 and (alone := [code for code in codes if code not in linked]):
-        logger.warning(
-            "no dictionary has %s, so its translations will be near chance. Add --dictionary.",
-            " or ".join(alone),
-        )
     corpora, vocabularies = [text.corpus for text in texts], [text.vocabulary for text in texts]
     trained = train_jointly(corpora, vocabularies, pairs, run.options, run.checkpoint())
     languages = {

@@ -2,15 +2,15 @@
 
 import logging
 from collections.abc import Mapping
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from typing import Any
 
 from isogloss.errors import InputError
 from isogloss.formats.corpora import CorpusSource
 from isogloss.formats.files import FilePath, local_path
 from isogloss.recipes.dictionaries import Dictionaries
-from isogloss.recipes.inputs import Reading, read_inputs
 from isogloss.recipes.methods import DEFAULT_METHOD, method_named
+from isogloss.recipes.plan import plan_run
 from isogloss.recipes.run import Run, checkpoint_folder
 from isogloss.space.space import Space
 from isogloss.space.storage import check_destination
@@ -37,23 +37,19 @@ def train(
     space is saved there. ``settings`` are the options of `isogloss train`, such as ``min_count``.
     """
     recipe = method_named(method)
-    given = {name: value for name, value in settings.items() if value is not None}
-    reading = Reading(**{f.name: given.pop(f.name) for f in fields(Reading) if f.name in given})
-    own_settings = {name: given.pop(name, default) for name, default in recipe.settings.items()}
-    options = recipe.options.updated(**given)
     folder = None if out is None else local_path(out)
     if folder:
         check_destination(folder)
     elif resume:
         raise InputError("resume needs out, the folder of the run to go on with")
 
-    inputs = read_inputs(corpora, dictionaries, exclude, reading)
-    texts, lexicons = inputs.select(options.min_count, options.max_words)
+    plan = plan_run(corpora, dictionaries, exclude, method, settings)
+    texts, lexicons, options, own_settings = plan.texts, plan.lexicons, plan.options, plan.settings
     for code, text in texts.items():
         tokens, words = len(text.corpus.tokens), len(text.index)
         logger.info("%s: %s tokens, %s words", code, f"{tokens:,}", f"{words:,}")
 
-    chosen, fingerprints = asdict(options) | own_settings, inputs.fingerprints()
+    chosen, fingerprints = asdict(options) | own_settings, plan.inputs.fingerprints()
     identity = {"method": method, **fingerprints, **chosen, "threads": None}
     with limited_to(options.threads), checkpoint_folder(folder, identity, resume) as checkpoints:
         outcome = recipe.build(Run(texts, lexicons, options, own_settings, checkpoints))

@@ -1,0 +1,73 @@
+"""Rough time and memory for a training run. The constants are fitted to runs on one x86 core."""
+
+import math
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from isogloss.recipes.inputs import Text
+from isogloss.text.lexicon import LanguagePair, Lexicon
+from isogloss.threads import thread_count
+from isogloss.training.batches import balanced_repeats
+from isogloss.training.options import Options
+
+_TWO_SIDED = ("subword", "duong")  # CBOW with sub-words on both sides, and a second positive.
+_MIXED = (*_TWO_SIDED, "joint", "joint-replace", "joint-align")  # These repeat a small corpus.
+_CBOW = (*_TWO_SIDED, "cbow")
+
+_START_SECONDS = 2.0
+_ROW_SECONDS = 0.7e-9  # To read and update one value of a row, anywhere in a table.
+_PRODUCT_SECONDS = 0.2e-9  # One value of a shared negative, which is in cache.
+_SEARCH_SECONDS = 0.025e-9  # One multiplication of the search for CSLS radii.
+_ROWS_PER_TOKEN, _ROWS_PER_WORD = 16, 2.5
+_BASE_BYTES, _STRING_BYTES = 180e6, 150
+
+
+@dataclass(frozen=True)
+class Estimate:
+    seconds: float
+    memory_bytes: int
+    threads: int
+
+
+def estimate(
+    method: str,
+    options: Options,
+    texts: Mapping[str, Text],
+    lexicons: Mapping[LanguagePair, Lexicon],
+) -> Estimate:
+    """Leaves out reading the inputs, compiling on the first run, and the slow aligners."""
+    sizes = [len(text.corpus.tokens) for text in texts.values()]
+    repeats = balanced_repeats(sizes, options.balance if method in _MIXED else 0)
+    kept = np.dot(repeats, [_kept_tokens(text, options.sample) for text in texts.values()])
+    predictions = 1 if method in _CBOW else options.window + 1
+    composed = 2 if method in _TWO_SIDED else 1
+    rows = predictions + 1 + composed * (_ROWS_PER_TOKEN if options.max_n else 1)
+    negative_seconds = _ROW_SECONDS if options.exact else _PRODUCT_SECONDS
+    per_token = rows * _ROW_SECONDS + predictions * options.negative * negative_seconds
+    words = [len(text.index) for text in texts.values()]
+    search = sum(a * b for a, b in combinations(words, 2)) * _SEARCH_SECONDS
+    threads = min(options.threads or thread_count(), thread_count())
+    work = options.dim * (options.epochs * kept * per_token + search)
+
+    table_rows = sum(words) * (3 + composed * (_ROWS_PER_WORD if options.max_n else 0))
+    strings = sum(len(text.corpus.words) for text in texts.values())
+    strings += 2 * sum(map(len, lexicons.values()))
+    memory = _BASE_BYTES + 4 * (options.dim * table_rows + sum(sizes)) + _STRING_BYTES * strings
+    return Estimate(float(_START_SECONDS + work / threads), int(memory), threads)
+
+
+def machine_memory() -> float:
+    """Return the bytes of physical memory, or infinity where the system does not tell."""
+    if not hasattr(os, "sysconf"):
+        return math.inf
+    return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+
+
+def _kept_tokens(text: Text, sample: float) -> float:
+    counts = text.corpus.counts[text.vocabulary]
+    rarity = sample * counts.sum() / counts if sample else 1.0
+    return float((counts * np.minimum(np.sqrt(rarity) + rarity, 1)).sum())
