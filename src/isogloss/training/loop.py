@@ -31,7 +31,9 @@ def run_epochs(
 ) -> list[float]:
     """Train ``model`` in place, and return each epoch's mean loss."""
     train_batch = _batch_trainer(model, batches, options, skip_gram)
-    tables = {"inputs": model.inputs.table, "outputs": model.outputs.table, "senses": model.senses}
+    tables = {"inputs": model.inputs.table, "outputs": model.outputs.table, "owed": model.touches}
+    if model.senses is not model.inputs.table:
+        tables["senses"] = model.senses
     losses = checkpoint.restore(tables) if checkpoint else []
     words_left = batches.tokens_per_epoch * (options.epochs - len(losses))
     with (

@@ -63,8 +63,9 @@ def train_jointly(
     outputs = new_side(layout, options.dim, 0.5 / options.dim, random)
     links = [rows + firsts[list(languages)] for languages, rows in pairs.items()]
     translations = grouped(np.concatenate([np.zeros((0, 2), np.int64), *links]), word_count)
-    senses = word_vectors(inputs, unit_length=True)
-    model = Model(inputs, outputs, np.ones(word_count, np.float32), *translations, senses)
+    senses = word_vectors(inputs) if options.max_n else inputs.table
+    weights, touches = np.ones(word_count, np.float32), np.zeros(word_count, np.int32)
+    model = Model(inputs, outputs, weights, *translations, senses, touches)
     batches = Batches(streams, word_count, options)
     losses = run_epochs(
         model, batches, options, skip_gram=False, description="Training", checkpoint=checkpoint
@@ -99,6 +100,7 @@ def train_fasttext(
         layout.sizes,  # fastText's CBOW averages the rows of a window, not its words.
         *grouped(np.zeros((0, 2), np.int64), len(words)),
         aligned_rows(0, options.dim),
+        np.zeros(0, np.int32),
     )
     batches = Batches(streams, len(words), options, replacements)
     losses = run_epochs(

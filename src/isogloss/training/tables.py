@@ -6,11 +6,13 @@ import numpy as np
 
 from isogloss.native.lanes import LANES
 from isogloss.training.kernels.compose import compose_words
+from isogloss.training.kernels.skipgram import NEGATIVES_PER_STEP
 from isogloss.training.kernels.state import WORK_ROWS, Objective, Scratch, Side
 from isogloss.training.layout import Layout
 from isogloss.training.options import Options
 
 _POOL_GROUPS = 8
+_PATIENCE = 4  # Stays in the pool, after which a word's penalty is applied.
 _ROWS_PER_BLOCK = 4096
 
 
@@ -34,10 +36,10 @@ def new_side(layout: Layout, dim: int, spread: float, random: np.random.Generato
     return Side(table, layout.starts, layout.rows, layout.weights)
 
 
-def word_vectors(side: Side, unit_length: bool = False) -> np.ndarray:
+def word_vectors(side: Side) -> np.ndarray:
     """Return every word's composed vector, with its padding."""
     vectors = aligned_rows(len(side.starts) - 1, side.table.shape[1])
-    compose_words(side, vectors, unit_length)
+    compose_words(side, vectors)
     return vectors
 
 
@@ -46,6 +48,8 @@ def new_objective(options: Options) -> Objective:
         options.negative,
         options.window,
         options.reuse,
+        _PATIENCE * options.reuse,
+        options.max_n > 0,
         np.float32(options.alpha),
         np.float32(options.penalty),
         np.float32(not options.context_only),
@@ -54,10 +58,11 @@ def new_objective(options: Options) -> Objective:
 
 def new_scratch(options: Options, groups: int = _POOL_GROUPS) -> Scratch:
     ring = 1 << (2 * options.window).bit_length()  # A power of two, so that a mask wraps it.
-    pool = groups * options.negative
+    per_step = max(options.negative, NEGATIVES_PER_STEP // options.negative * options.negative)
+    pool = groups * per_step
     return Scratch(
         work=aligned_rows(WORK_ROWS, options.dim),
-        scores=aligned_rows(2, options.negative),
+        scores=aligned_rows(2, per_step),
         ring=aligned_rows(ring, options.dim),
         ring_before=aligned_rows(ring, options.dim),
         window_rows=np.zeros(ring, np.int32),

@@ -8,12 +8,13 @@ import numpy as np
 
 from isogloss.native.jit import Pointer, inlined, kernel
 from isogloss.native.lanes import row
-from isogloss.training.kernels.exact import update_output
 from isogloss.training.kernels.negatives import (
     drain_pool,
     fill_pool,
     repel,
     repelled_loss,
+    score_negatives,
+    spare,
     turn_pool,
 )
 from isogloss.training.kernels.rows import (
@@ -26,6 +27,7 @@ from isogloss.training.kernels.rows import (
     fetch,
     fetch_word,
     logistic,
+    projection,
     scatter,
     surprise,
     weighted_sum,
@@ -64,11 +66,11 @@ def train_cbow(model: Model, objective: Objective, batch: Batch, scratch: Scratc
             reported = centre % LOSS_SAMPLE == 0
             loss += _predict(model, objective, batch, scratch, start, centre, end, pull, reported)
             sampled += reported
-            turn_pool(model, objective, batch, scratch, pull)
+            turn_pool(model, objective, batch, scratch, objective.negatives, pull)
             while left < (end if centre + 1 == end else centre + 1 - objective.window):
                 _leave(model, scratch, tokens[left], left & wrap)
                 left += 1
-    drain_pool(model, scratch, pull)
+    drain_pool(model, objective, scratch, pull)
     return loss, sampled
 
 
@@ -105,23 +107,27 @@ def _predict(
     translation = _choose_translation(model, objective, work, word, own_input)
     if translation >= 0:
         fetch_word(model.outputs, translation)
-        fetch_word(model.inputs, translation)
 
     # The negatives need no memory traffic, so the rows just asked for arrive meanwhile.
     clear(gradient, width)
-    repel(scratch, objective.negatives, word, translation, rate)
+    score_negatives(scratch, objective.negatives, rate)
+    spare(scratch, 0, objective.negatives, word, translation)
+    repel(scratch, objective.negatives)
     own_rate = rate if translation < 0 else np.float32(2 * objective.alpha * rate)
-    score = _attract_centre(model, work, word, own_input, own_rate, pull)
+    score = _attract(model, work, word, own_input, own_rate, pull)
     loss = surprise(score) + repelled_loss(scratch, objective.negatives) if reported else 0.0
     if translation >= 0:
-        score = update_output(model, work, translation, 1, np.float32(2 * rate - own_rate), pull)
+        # Its input vector is not at hand, so its penalty waits until it next leaves the pool.
+        model.touches[translation] += 1
+        other_rate = np.float32(2 * rate - own_rate)
+        score = _attract(model, work, translation, own_input, other_rate, np.float32(0))
         loss += surprise(score) if reported else 0.0
 
     if centre + 1 < end:
         following = batch.tokens[centre + 1]
         first, last = model.translation_starts[following], model.translation_starts[following + 1]
         for entry in range(first, last if last - first > 1 else first):
-            fetch(row(model.senses, model.translations[entry]), width)
+            fetch(row(model.senses, model.translations[entry]))
     for i in range(neighbours):
         add(row(scratch.ring, scratch.window_rows[i]), 1.0, gradient, width)
     return loss
@@ -157,25 +163,28 @@ def _choose_translation(
     blend(query, 1.0, row(work, HIDDEN), objective.centre_in_choice, own_input, width)
     best, best_score = first, np.float32(-np.inf)
     for entry in range(first, last):
-        score = dot(query, row(model.senses, model.translations[entry]), width)
+        score = projection(query, row(model.senses, model.translations[entry]), width)
         if score > best_score:
             best, best_score = entry, score
     return model.translations[best]
 
 
 @inlined
-def _attract_centre(
+def _attract(
     model: Model, work: np.ndarray, word: int, own_input: Pointer, rate: float, pull: float
 ) -> float:
-    """As `update_output`, for the word whose input vector is in the ring."""
+    """Take a positive step on a word, and draw it and ``own_input`` together by ``pull``."""
     width = work.shape[1]
     hidden, output, change = row(work, HIDDEN), row(work, OUTPUT), row(work, CHANGE)
     compose(output, model.outputs, word)
     score = dot(output, hidden, width)
     step = rate * logistic(-score)
     add(row(work, GRADIENT), step, output, width)
-    blend(change, pull, own_input, -pull, output, width)
-    add(own_input, -1.0, change, width)
-    add(change, step, hidden, width)
-    scatter(model.outputs, word, 1.0, change)
+    if pull > 0:
+        blend(change, pull, own_input, -pull, output, width)
+        add(own_input, -1.0, change, width)
+        add(change, step, hidden, width)
+        scatter(model.outputs, word, 1.0, change)
+    else:
+        scatter(model.outputs, word, step, hidden)
     return score

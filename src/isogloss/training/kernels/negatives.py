@@ -45,29 +45,25 @@ def fill_pool(model: Model, batch: Batch, scratch: Scratch) -> None:
 
 
 @inlined
-def drain_pool(model: Model, scratch: Scratch, pull: float) -> None:
+def drain_pool(model: Model, objective: Objective, scratch: Scratch, pull: float) -> None:
     for slot in range(len(scratch.pool)):
-        _retire(model, scratch, slot, pull)
+        _retire(model, objective, scratch, slot, pull)
 
 
 @inlined
 def turn_pool(
-    model: Model, objective: Objective, batch: Batch, scratch: Scratch, pull: float
+    model: Model, objective: Objective, batch: Batch, scratch: Scratch, used: int, pull: float
 ) -> None:
-    """After a prediction, move to the next group and replace the negatives that are due."""
+    """Move past the ``used`` negatives of a step, and replace those that are due."""
     counters, size = scratch.counters, len(scratch.pool)
-    counters[GROUP] += objective.negatives
-    if counters[GROUP] == size:
-        counters[GROUP] = 0
-    counters[CREDIT] += objective.negatives
+    counters[GROUP] += used
+    counters[CREDIT] += used
     while counters[CREDIT] >= objective.reuse:
         counters[CREDIT] -= objective.reuse
         slot = counters[OLDEST]
         counters[OLDEST] = slot + 1 if slot + 1 < size else 0
         fetch_word(model.outputs, batch.noise[counters[DRAWN] + 1])
-        if pull > 0:
-            fetch_word(model.inputs, scratch.pool_words[counters[OLDEST]])
-        _retire(model, scratch, slot, pull)
+        _retire(model, objective, scratch, slot, pull)
         _admit(model, batch, scratch, slot)
 
 
@@ -82,44 +78,60 @@ def _admit(model: Model, batch: Batch, scratch: Scratch, slot: int) -> None:
 
 
 @inlined
-def _retire(model: Model, scratch: Scratch, slot: int, pull: float) -> None:
-    """Write a negative back, with the penalty for all its uses, and refresh its sense row."""
+def _retire(model: Model, objective: Objective, scratch: Scratch, slot: int, pull: float) -> None:
+    """Write a negative back. If enough is owed, apply its penalty and refresh its sense row."""
     word, width = scratch.pool_words[slot], scratch.pool.shape[1]
-    output, vector = row(scratch.pool, slot), row(scratch.work, INPUT)
-    change = row(scratch.work, CHANGE)
-    if pull > 0 or len(model.senses):
-        compose(vector, model.inputs, word)
-    if len(model.senses):
-        assign(row(model.senses, word), 1 / np.sqrt(dot(vector, vector, width)), vector, width)
-    if pull > 0:
-        summed_pull = (1 - (1 - 2 * pull) ** scratch.pool_uses[slot]) / 2
-        blend(change, summed_pull, vector, -summed_pull, output, width)
-        scatter(model.inputs, word, -1.0, change)
-        add(output, 1.0, change, width)
+    output, change = row(scratch.pool, slot), row(scratch.work, CHANGE)
+    if len(model.touches):
+        owed = model.touches[word] + scratch.pool_uses[slot]
+        model.touches[word] = owed if owed < objective.patience else 0
+        if owed >= objective.patience:
+            vector = row(scratch.work, INPUT)
+            compose(vector, model.inputs, word)
+            if objective.copies_senses:
+                assign(row(model.senses, word), 1.0, vector, width)
+            summed_pull = (1 - (1 - 2 * pull) ** owed) / 2
+            blend(change, summed_pull, vector, -summed_pull, output, width)
+            scatter(model.inputs, word, -1.0, change)
+            add(output, 1.0, change, width)
     blend(change, 1.0, output, -1.0, row(scratch.pool_before, slot), width)
     scatter(model.outputs, word, 1.0, change)
 
 
 @inlined
-def repel(scratch: Scratch, count: int, word: int, translation: int, rate: float) -> None:
-    """Push the current group away from the hidden vector, and add to the gradient row."""
+def score_negatives(scratch: Scratch, count: int, rate: float) -> None:
+    """Take the pool's next ``count`` negatives, and work out each one's step."""
+    if scratch.counters[GROUP] + count > len(scratch.pool):
+        scratch.counters[GROUP] = 0
     pool, first = scratch.pool, scratch.counters[GROUP]
     scores, steps = row(scratch.scores, 0), row(scratch.scores, 1)
-    hidden, gradient = row(scratch.work, HIDDEN), row(scratch.work, GRADIENT)
-    width, in_fives = pool.shape[1], count - count % 5
-
+    hidden, in_fives = row(scratch.work, HIDDEN), count - count % 5
     for i in range(0, in_fives, 5):
         _score_five(scores, i, pool, first + i, hidden)
     for i in range(in_fives, count):
-        scores[i] = dot(row(pool, first + i), hidden, width)
+        scores[i] = dot(row(pool, first + i), hidden, pool.shape[1])
     for i in range(0, count, LANES):
         store(steps, i, splat(-rate) * _logistic_lanes(load(scores, i)))
-    for i in range(count):
-        negative = scratch.pool_words[first + i]
-        if (negative == word) | (negative == translation):
+
+
+@inlined
+def spare(scratch: Scratch, start: int, end: int, word: int, translation: int) -> None:
+    """Cancel the steps of the negatives in a range that are the very words to be predicted."""
+    first, steps = scratch.counters[GROUP], row(scratch.scores, 1)
+    for i in range(start, end):
+        slot = np.uint64(first + i)
+        if (scratch.pool_words[slot] == word) | (scratch.pool_words[slot] == translation):
             steps[i] = 0
         else:
-            scratch.pool_uses[first + i] += 1
+            scratch.pool_uses[slot] += 1
+
+
+@inlined
+def repel(scratch: Scratch, count: int) -> None:
+    """Push the scored negatives away from the hidden vector, and add to the gradient row."""
+    pool, first, steps = scratch.pool, scratch.counters[GROUP], row(scratch.scores, 1)
+    hidden, gradient = row(scratch.work, HIDDEN), row(scratch.work, GRADIENT)
+    width, in_fives = pool.shape[1], count - count % 5
     for i in range(0, in_fives, 5):
         _update_five(steps, i, pool, first + i, hidden, gradient)
     for i in range(in_fives, count):

@@ -18,6 +18,17 @@ def dot(left: Pointer, right: Pointer, width: int) -> float:
 
 
 @inlined
+def projection(query: Pointer, onto: Pointer, width: int) -> float:
+    """Return the cosine of two rows, times the length of the first."""
+    products = squares = splat(0)
+    for at in range(0, width, LANES):
+        value = load(onto, at)
+        products = products + load(query, at) * value
+        squares = squares + value * value
+    return total(products) / np.sqrt(total(squares))
+
+
+@inlined
 def clear(target: Pointer, width: int) -> None:
     for at in range(0, width, LANES):
         store(target, at, splat(0))
@@ -43,9 +54,10 @@ def add(target: Pointer, scale: float, source: Pointer, width: int) -> None:
 
 
 @inlined
-def fetch(source: Pointer, width: int) -> None:
-    for at in range(0, width, LANES):
-        prefetch(source, at)
+def fetch(source: Pointer) -> None:
+    """Ask for the start of a row. The processor streams the rest; asking for more stalls it."""
+    prefetch(source, 0)
+    prefetch(source, LANES)
 
 
 @inlined
@@ -86,7 +98,7 @@ def scatter(side: Side, word: int, scale: float, change: Pointer) -> None:
 @inlined
 def fetch_word(side: Side, word: int) -> None:
     for entry in range(side.starts[word], side.starts[word + 1]):
-        fetch(row(side.table, side.rows[entry]), side.table.shape[1])
+        fetch(row(side.table, side.rows[entry]))
 
 
 @inlined

@@ -25,13 +25,16 @@ class Model(NamedTuple):
     context_weights: np.ndarray  # Each word's weight in the mean of a window.
     translation_starts: np.ndarray  # As `Side.starts`, into `translations`.
     translations: np.ndarray
-    senses: np.ndarray  # Recent unit input vectors, against which translations are chosen.
+    senses: np.ndarray  # Input vectors to choose translations by: copies, if they have sub-words.
+    touches: np.ndarray  # For each word, the updates for which it still owes the penalty.
 
 
 class Objective(NamedTuple):
     negatives: int
     window: int
     reuse: int  # Predictions that one negative serves before it is replaced.
+    patience: int  # Touches that a word collects before its penalty is applied.
+    copies_senses: bool
     alpha: np.float32  # The centre word's share of the positive weight.
     penalty: np.float32
     centre_in_choice: np.float32  # 1 to choose a translation by h + v, 0 by h alone.
