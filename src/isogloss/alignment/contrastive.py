@@ -6,7 +6,7 @@ import numpy as np
 
 from isogloss import progress
 from isogloss.alignment.induction import candidates
-from isogloss.alignment.maps import Maps
+from isogloss.alignment.maps import Maps, checked_finite
 from isogloss.alignment.vecmap import vecmap
 from isogloss.space.search import top_k
 
@@ -114,7 +114,8 @@ def _weigh(queries: np.ndarray, keys: np.ndarray, negatives: np.ndarray) -> Side
 
 def _descend(maps: Maps, slopes: Sides, rate: float) -> Maps:
     rate *= _MAX_GRADIENT / max(float(np.linalg.norm(slopes)), _MAX_GRADIENT)
-    return Maps(maps.source - rate * slopes[0], maps.target - rate * slopes[1])
+    source, target = maps.source - rate * slopes[0], maps.target - rate * slopes[1]
+    return Maps(checked_finite(source), checked_finite(target))
 
 
 def _new_pairs(

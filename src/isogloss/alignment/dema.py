@@ -6,7 +6,7 @@ import numpy as np
 
 from isogloss import progress
 from isogloss.alignment.induction import candidates, mean_cosine
-from isogloss.alignment.maps import Maps
+from isogloss.alignment.maps import Maps, checked_finite
 from isogloss.alignment.procrustes import orthogonal_map, refined
 from isogloss.errors import import_extra
 
@@ -65,7 +65,7 @@ def dema(
             optimizer.step()
             advance(1)
             if step % max(steps // _CHECKS, 1) == 0:
-                matrix = maps[0].detach().cpu().numpy().copy()
+                matrix = checked_finite(maps[0].detach().cpu().numpy().copy())
                 criterion = mean_cosine(candidates(*Maps(matrix)(*frequent), device)[0])
                 idle += 1
                 if criterion > best_criterion:

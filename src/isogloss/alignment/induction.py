@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from isogloss.space.search import CSLS_NEIGHBOURS, top_k
+from isogloss.space.search import csls_radii, top_k
 
 
 @dataclass(frozen=True)
@@ -22,21 +22,16 @@ class Candidates:
 
 
 def candidates(
-    source: np.ndarray, target: np.ndarray, device: str = "cpu", count: int = CSLS_NEIGHBOURS
+    source: np.ndarray, target: np.ndarray, device: str = "cpu", count: int = 1
 ) -> tuple[Candidates, Candidates]:
-    """Return the forward and backward candidates of two tables of unit rows.
+    """Return each word's best ``count``, forwards and backwards, in two tables of unit rows."""
+    source_radii, target_radii = csls_radii(source, target, device=device)
 
-    Ranking only the ``count`` nearest by cosine lets one search give radii and candidates both.
-    """
-    forward = top_k(source, target, count, device=device)
-    backward = top_k(target, source, count, device=device)
-    return _ranked(*forward, backward[1]), _ranked(*backward, forward[1])
+    def best(queries: np.ndarray, keys: np.ndarray, radii: np.ndarray) -> Candidates:
+        rows, margins = top_k(queries, keys, count, radii / 2, device)
+        return Candidates(rows, 2 * margins, margins + radii[rows] / 2)
 
-
-def _ranked(rows: np.ndarray, cosines: np.ndarray, other_side: np.ndarray) -> Candidates:
-    scores = 2 * cosines - other_side[:, :CSLS_NEIGHBOURS].mean(axis=1)[rows]
-    order = np.argsort(-scores, axis=1, kind="stable")
-    return Candidates(*(np.take_along_axis(each, order, 1) for each in (rows, scores, cosines)))
+    return best(source, target, target_radii), best(target, source, source_radii)
 
 
 def mutual_pairs(forward: Candidates, backward: Candidates) -> np.ndarray:

@@ -5,7 +5,17 @@ from typing import Any
 
 import numpy as np
 
+from isogloss.errors import TrainingError
 from isogloss.space.transform import Chain, apply_chain, unit
+
+_LARGEST_ENTRY = 1e15  # Above it, the squared length of a mapped row may not fit in float32.
+
+
+def checked_finite(matrix: np.ndarray) -> np.ndarray:
+    """Return a matrix that is being trained, or stop the run if it has overflowed."""
+    if not (np.abs(matrix) < _LARGEST_ENTRY).all():
+        raise TrainingError("the map diverged, so nothing was saved. Lower --rate.")
+    return matrix
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,11 @@ import numpy as np
 
 from isogloss.alignment.contrastive import contrastive
 from isogloss.alignment.dema import dema
+from isogloss.alignment.evidence import LEAST_AGREEMENT, weigh_evidence
 from isogloss.alignment.geomm import geomm
 from isogloss.alignment.least_squares import least_squares
 from isogloss.alignment.maps import Alignment, Maps
+from isogloss.alignment.muse import muse
 from isogloss.alignment.normalization import CENTRED, CENTRED_UNIT, ITERATIVE, UNIT, normalized
 from isogloss.alignment.procrustes import procrustes
 from isogloss.alignment.rcsls import rcsls
@@ -34,6 +36,7 @@ class Aligner:
     normalization: tuple[str, ...]
     pairs: Literal["dictionary", "spelling", "none"] = "dictionary"
     needs_torch: bool = False
+    self_learning: bool = False  # It uses the dictionary only to start, so a small one will do.
 
     @property
     def defaults(self) -> dict[str, Any]:
@@ -45,9 +48,10 @@ ALIGNERS = {
     "least-squares": Aligner(least_squares, UNIT),
     "rcsls": Aligner(rcsls, UNIT),
     "vecmap": Aligner(vecmap, CENTRED_UNIT),
-    "vecmap-semi": Aligner(vecmap_semi, CENTRED_UNIT),
+    "vecmap-semi": Aligner(vecmap_semi, CENTRED_UNIT, self_learning=True),
     "vecmap-identical": Aligner(vecmap_semi, CENTRED_UNIT, "spelling"),
     "vecmap-unsupervised": Aligner(vecmap_unsupervised, CENTRED_UNIT, "none"),
+    "muse": Aligner(muse, CENTRED_UNIT, "none", needs_torch=True),
     "geomm": Aligner(geomm, CENTRED),
     "dema": Aligner(dema, CENTRED_UNIT, "spelling", needs_torch=True),
     "contrastive": Aligner(contrastive, UNIT),
@@ -56,8 +60,8 @@ DEFAULT_ALIGNER = "vecmap"
 
 _COMMON = {"iterative_normalization": False, "unchecked": False, "seed": 1, "device": "cpu"}
 _SWITCHES = ("iterative_normalization", "unchecked", "spectral")
-_FRACTIONAL = ("rate", "penalty", "variance")
-_MAY_BE_ZERO = ("refine", "seed")
+_FRACTIONAL = ("rate", "penalty")
+_MAY_BE_ZERO = ("refine", "restarts", "seed")
 
 
 def checked_options(method: str, given: dict[str, Any]) -> dict[str, Any]:
@@ -121,7 +125,7 @@ def align_arrays(
         pairs = np.zeros((0, 2), np.int64)
     else:
         pairs = _checked_pairs(pairs, len(source), len(target), method)
-    if len(pairs) < source.shape[1] and aligner.pairs == "dictionary" and method != "vecmap-semi":
+    if len(pairs) < source.shape[1] and aligner.pairs == "dictionary" and not aligner.self_learning:
         logger.warning(
             "%d pairs cannot fix a map in %d dimensions, so expect poor translations. "
             "Give more pairs, or use vecmap-semi.",
@@ -133,10 +137,31 @@ def align_arrays(
     target, target_chain = normalized(target, sequence)
     maps = aligner.fit(source, target, pairs, **{name: options[name] for name in aligner.defaults})
     notes = {"pairs": len(pairs)} | maps.notes
-    if not all(np.isfinite(m).all() for m in (maps.source, maps.target) if m is not None):
-        raise TrainingError(f"{method} diverged, so nothing was saved. Lower --rate.")
+    if aligner.pairs != "dictionary" or aligner.self_learning:
+        refuse = aligner.pairs != "dictionary" and not options["unchecked"]
+        notes |= _verdict(method, *maps(source, target), refuse, options["device"])
     maps = maps.one_sided() if fixed_target else maps
     return Alignment(source_chain + _steps(maps.source), target_chain + _steps(maps.target), notes)
+
+
+def _verdict(
+    method: str, source: np.ndarray, target: np.ndarray, refuse: bool, device: str
+) -> dict[str, Any]:
+    """Return the evidence for a self-taught map, and refuse or warn if there is too little."""
+    evidence = weigh_evidence(source, target, device)
+    if not evidence.convincing:
+        finding = (
+            f"{method} seems to have found no alignment: the frequency ranks of the words that it "
+            f"pairs agree by {evidence.agreement:.2f}, and a real one gives {LEAST_AGREEMENT} or "
+            "more over some thousand words, most frequent first."
+        )
+        if refuse:
+            raise TrainingError(
+                f"{finding} Nothing was saved. Use a dictionary (a small one suits vecmap-semi) "
+                "or another --seed; `isogloss align --unchecked` saves the result regardless."
+            )
+        logger.warning("%s Expect poor translations.", finding)
+    return {"rank_agreement": evidence.agreement, "convincing": evidence.convincing}
 
 
 def _steps(matrix: np.ndarray | None) -> Chain:

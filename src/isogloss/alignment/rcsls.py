@@ -6,7 +6,7 @@ import numpy as np
 
 from isogloss import progress
 from isogloss.alignment.held_out import HeldOut, hold_out
-from isogloss.alignment.maps import Maps
+from isogloss.alignment.maps import Maps, checked_finite
 from isogloss.alignment.procrustes import orthogonal_map
 from isogloss.space.search import CSLS_NEIGHBOURS, top_k
 
@@ -41,7 +41,7 @@ def rcsls(
                     gradient = subgradient(source, target, pairs, matrix, search_words, device)
                     loss = np.vdot(gradient, matrix)  # The loss is linear in the map.
                     rate, previous = rate / 2 if loss > previous else rate, loss
-                    matrix = matrix - rate * gradient
+                    matrix = checked_finite(matrix - rate * gradient)
                     matrix = _clipped(matrix) if spectral else matrix
                 advance(1)
                 yield matrix
@@ -71,10 +71,10 @@ def subgradient(
     device: str = "cpu",
 ) -> np.ndarray:
     """Return the gradient of the loss, with each word's neighbours under ``matrix`` held fixed."""
-    near_sources = _neighbourhoods(source, pairs[:, 0], matrix, target[:search_words], device)
-    near_targets = _neighbourhoods(target, pairs[:, 1], matrix.T, source[:search_words], device)
+    near_targets = _neighbourhoods(source, pairs[:, 0], matrix, target[:search_words], device)
+    near_sources = _neighbourhoods(target, pairs[:, 1], matrix.T, source[:search_words], device)
     left, right = source[pairs[:, 0]], target[pairs[:, 1]]
-    return (left.T @ (near_sources - 2 * right) + near_targets.T @ right) / len(pairs)
+    return (left.T @ (near_targets - 2 * right) + near_sources.T @ right) / len(pairs)
 
 
 def _neighbourhoods(

@@ -10,7 +10,6 @@ from isogloss.alignment.maps import Maps
 from isogloss.alignment.normalization import CENTRED_UNIT, normalized
 from isogloss.alignment.procrustes import orthogonal_map
 from isogloss.alignment.vecmap import vecmap
-from isogloss.space.search import CSLS_NEIGHBOURS
 
 _KEEP_PROBABILITIES = (0.1, 0.2, 0.4, 0.8, 1.0)
 _IMPROVEMENT = 1e-4
@@ -85,14 +84,13 @@ def _profiles(vectors: np.ndarray) -> np.ndarray:
 def _induce(
     source: np.ndarray, target: np.ndarray, keep: float, random: np.random.Generator, device: str
 ) -> tuple[np.ndarray, float]:
-    """Return every word's choice, in both directions, and the mean of the best cosines."""
+    """Return every word's choice, in both directions, and the mean cosine of the first choices."""
     # If each score survives with probability `keep`, the best survivor's place is geometric.
     # Drawing that place needs the first few candidates, and no mask over the whole matrix.
-    depth = math.ceil(3 / keep)
-    forward, backward = candidates(source, target, device, max(depth, CSLS_NEIGHBOURS))
+    forward, backward = candidates(source, target, device, math.ceil(3 / keep))
 
     def choices(side: Candidates) -> np.ndarray:
         return side.pairs((random.geometric(keep, len(side.rows)) - 1) % side.rows.shape[1])
 
-    objective = (forward.cosines.max(axis=1).mean() + backward.cosines.max(axis=1).mean()) / 2
+    objective = (forward.cosines[:, 0].mean() + backward.cosines[:, 0].mean()) / 2
     return np.concatenate([choices(forward), choices(backward)[:, ::-1]]), float(objective)

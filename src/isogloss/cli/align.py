@@ -46,6 +46,10 @@ def align(
     steps: Annotated[int | None, _setting("rcsls, muse, dema, contrastive: steps.")] = None,
     rate: Annotated[float | None, _setting("The same four: learning rate.", "X")] = None,
     patience: Annotated[int | None, _setting("Checks without gain before moving on.")] = None,
+    batch: Annotated[int | None, _setting("muse, dema: words in a step.")] = None,
+    hidden: Annotated[int | None, _setting("muse: the discriminator's width.")] = None,
+    restarts: Annotated[int | None, _setting("muse: most new starts after a failure.")] = None,
+    mine_every: Annotated[int | None, _setting("contrastive: steps between searches.")] = None,
     spectral: Annotated[
         bool | None, _switch("--spectral", "rcsls: keep singular values up to 1.")
     ] = None,
