@@ -11,6 +11,7 @@ from isogloss.version import __version__
 
 if TYPE_CHECKING:
     from isogloss.alignment.methods import align_arrays
+    from isogloss.ecosystem.keyed_vectors import from_gensim, to_gensim
     from isogloss.evaluate.classification import evaluate_classification
     from isogloss.evaluate.similarity import evaluate_similarity
     from isogloss.evaluate.translation import evaluate_translation
@@ -32,8 +33,10 @@ _HOMES = {
     "evaluate_similarity": "evaluate.similarity",
     "evaluate_translation": "evaluate.translation",
     "export": "formats.export",
+    "from_gensim": "ecosystem.keyed_vectors",
     "load": "space.space",
     "run_experiment": "experiments.run",
+    "to_gensim": "ecosystem.keyed_vectors",
     "train": "recipes.train",
 }
 
@@ -52,8 +55,10 @@ __all__ = [
     "evaluate_similarity",
     "evaluate_translation",
     "export",
+    "from_gensim",
     "load",
     "run_experiment",
+    "to_gensim",
     "train",
 ]
 

@@ -12,19 +12,26 @@ from isogloss.cli.terminal import print_json, print_table
 
 def export(
     folder: options.SpaceFolder,
-    language: Annotated[str, typer.Option(metavar="LANG", help="The language to write.")],
-    out: Annotated[Path, typer.Option(metavar="FILE", help="Compressed if it ends in .gz.")],
+    language: Annotated[
+        list[str], typer.Option(metavar="LANG", help="What to write. projector takes several.")
+    ],
+    out: Annotated[
+        Path, typer.Option(metavar="FILE", help="Packed if it ends in .gz. projector: a folder.")
+    ],
     format: Annotated[
-        str, typer.Option(metavar="NAME", help="word2vec or word2vec-binary.")
+        str, typer.Option(metavar="NAME", help="word2vec, word2vec-binary or projector.")
     ] = "word2vec",
+    max_words: Annotated[
+        int | None, typer.Option(metavar="N", help="Only the most frequent words.")
+    ] = None,
 ) -> None:
-    """Write one language's vectors for other tools.
+    """Write vectors for gensim, spaCy, TensorBoard's projector and other tools.
 
     \b
     Example:
       isogloss export space --language de --out de.vec
     """
-    isogloss.export(isogloss.load(folder), language, out, format)
+    isogloss.export(isogloss.load(folder), language, out, format, max_words=max_words)
 
 
 def info(folder: options.SpaceFolder, as_json: options.AsJson = False) -> None:

@@ -1,0 +1,1 @@
+"""Adapters to other libraries, each of which is imported only when its adapter is used."""
