@@ -66,15 +66,16 @@ def _batch_trainer(
         kernel = exact.train_skipgram if skip_gram else exact.train_cbow
     else:
         kernel = skipgram.train_skipgram if skip_gram else cbow.train_cbow
-    objective = new_objective(options)
-    predictions_per_token = 2 * options.window if skip_gram else 1
-    noise = predictions_per_token * options.negative / (1 if options.exact else options.reuse)
+    objective = new_objective(options, skip_gram)
+    words_per_step, reuse = (1, 1) if options.exact else (skipgram.WORDS_PER_STEP, options.reuse)
+    steps_per_token = math.ceil(2 * options.window / words_per_step) if skip_gram else 1
+    noise = steps_per_token * objective.negatives / reuse
     own = threading.local()
 
     def train_batch(number: int) -> tuple[float, int]:
         if not hasattr(own, "scratch"):
-            own.scratch = new_scratch(options)
-        batch = batches.draw(number, noise, spare_noise=len(own.scratch.pool) + 2)
+            own.scratch = new_scratch(objective, options.dim)
+        batch = batches.draw(number, noise, spare_noise=len(own.scratch.pool))
         return kernel(model, objective, batch, own.scratch)
 
     return train_batch

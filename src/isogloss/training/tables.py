@@ -6,12 +6,12 @@ import numpy as np
 
 from isogloss.native.lanes import LANES
 from isogloss.training.kernels.compose import compose_words
-from isogloss.training.kernels.skipgram import NEGATIVES_PER_STEP
-from isogloss.training.kernels.state import WORK_ROWS, Objective, Scratch, Side
+from isogloss.training.kernels.state import STRIP, WORK_ROWS, Objective, Scratch, Side
 from isogloss.training.layout import Layout
 from isogloss.training.options import Options
 
 _POOL_GROUPS = 8
+_SKIP_GRAM_NEGATIVES = 25  # At least, for the words of one step together.
 _PATIENCE = 4  # Stays in the pool, after which a word's penalty is applied.
 _ROWS_PER_BLOCK = 4096
 
@@ -43,9 +43,12 @@ def word_vectors(side: Side) -> np.ndarray:
     return vectors
 
 
-def new_objective(options: Options) -> Objective:
+def new_objective(options: Options, skip_gram: bool) -> Objective:
+    shared = skip_gram and not options.exact
+    negatives = max(options.negative, _SKIP_GRAM_NEGATIVES) if shared else options.negative
     return Objective(
-        options.negative,
+        negatives,
+        np.float32(options.negative / negatives),
         options.window,
         options.reuse,
         _PATIENCE * options.reuse,
@@ -56,20 +59,26 @@ def new_objective(options: Options) -> Objective:
     )
 
 
-def new_scratch(options: Options, groups: int = _POOL_GROUPS) -> Scratch:
-    ring = 1 << (2 * options.window).bit_length()  # A power of two, so that a mask wraps it.
-    per_step = max(options.negative, NEGATIVES_PER_STEP // options.negative * options.negative)
-    pool = groups * per_step
+def new_scratch(objective: Objective, dim: int, groups: int = _POOL_GROUPS) -> Scratch:
+    ring = 1 << (2 * objective.window).bit_length()  # A power of two, so that a mask wraps it.
+    group_size = math.ceil(objective.negatives / STRIP) * STRIP
     return Scratch(
-        work=aligned_rows(WORK_ROWS, options.dim),
-        scores=aligned_rows(2, per_step),
-        ring=aligned_rows(ring, options.dim),
-        ring_before=aligned_rows(ring, options.dim),
+        work=aligned_rows(WORK_ROWS, dim),
+        scores=aligned_rows(1, group_size),
+        ring=aligned_rows(ring, dim),
+        ring_before=aligned_rows(ring, dim),
         window_rows=np.zeros(ring, np.int32),
         window_weights=np.zeros(ring, np.float32),
-        pool=aligned_rows(pool, options.dim),
-        pool_before=aligned_rows(pool, options.dim),
-        pool_words=np.zeros(pool + LANES, np.int32),
-        pool_uses=np.zeros(pool + LANES, np.int32),
-        counters=np.zeros(LANES, np.int64),  # Long enough to share no cache line across threads.
+        pool=aligned_rows(groups * group_size, dim),
+        pool_words=np.zeros((groups, group_size), np.int32),
+        pool_uses=_counters(groups),
+        served=aligned_rows(groups * objective.reuse, dim),
+        steps=aligned_rows(groups * objective.reuse, group_size),
+        pushes=aligned_rows(STRIP, dim),
+        counters=_counters(2),
     )
+
+
+def _counters(count: int) -> np.ndarray:
+    """Return zeros that share no cache line with another thread's."""
+    return aligned_rows(1, count)[0, :count].view(np.int32)

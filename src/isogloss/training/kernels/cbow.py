@@ -10,11 +10,9 @@ from isogloss.native.jit import Pointer, inlined, kernel
 from isogloss.native.lanes import row
 from isogloss.training.kernels.negatives import (
     drain_pool,
-    fill_pool,
     repel,
-    repelled_loss,
     score_negatives,
-    spare,
+    scored_loss,
     turn_pool,
 )
 from isogloss.training.kernels.rows import (
@@ -53,7 +51,6 @@ def train_cbow(model: Model, objective: Objective, batch: Batch, scratch: Scratc
     tokens, wrap = batch.tokens, len(scratch.ring) - 1
     pull = np.float32(2 * batch.rate * objective.penalty)
     loss, sampled = 0.0, 0
-    fill_pool(model, batch, scratch)
     for sentence in range(len(batch.spans)):
         start, end = batch.spans[sentence, 0], batch.spans[sentence, 1]
         entered = left = start
@@ -66,7 +63,6 @@ def train_cbow(model: Model, objective: Objective, batch: Batch, scratch: Scratc
             reported = centre % LOSS_SAMPLE == 0
             loss += _predict(model, objective, batch, scratch, start, centre, end, pull, reported)
             sampled += reported
-            turn_pool(model, objective, batch, scratch, objective.negatives, pull)
             while left < (end if centre + 1 == end else centre + 1 - objective.window):
                 _leave(model, scratch, tokens[left], left & wrap)
                 left += 1
@@ -102,6 +98,7 @@ def _predict(
     work, word, rate = scratch.work, batch.tokens[centre], batch.rate
     width, gradient = work.shape[1], row(work, GRADIENT)
     own_input = row(scratch.ring, centre & (len(scratch.ring) - 1))
+    group = turn_pool(model, objective, batch, scratch, pull)
     fetch_word(model.outputs, word)
     neighbours = _average_window(model, batch, scratch, start, centre, end)
     translation = _choose_translation(model, objective, work, word, own_input)
@@ -110,12 +107,14 @@ def _predict(
 
     # The negatives need no memory traffic, so the rows just asked for arrive meanwhile.
     clear(gradient, width)
-    score_negatives(scratch, objective.negatives, rate)
-    spare(scratch, 0, objective.negatives, word, translation)
-    repel(scratch, objective.negatives)
+    steps = score_negatives(objective, scratch, group, rate)
+    for i in range(objective.negatives):
+        if (scratch.pool_words[group, i] == word) | (scratch.pool_words[group, i] == translation):
+            steps[i] = 0
+    repel(objective, scratch, group)
     own_rate = rate if translation < 0 else np.float32(2 * objective.alpha * rate)
     score = _attract(model, work, word, own_input, own_rate, pull)
-    loss = surprise(score) + repelled_loss(scratch, objective.negatives) if reported else 0.0
+    loss = surprise(score) + scored_loss(objective, scratch) if reported else 0.0
     if translation >= 0:
         # Its input vector is not at hand, so its penalty waits until it next leaves the pool.
         model.touches[translation] += 1

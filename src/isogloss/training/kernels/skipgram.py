@@ -10,11 +10,9 @@ from isogloss.native.lanes import row
 from isogloss.training.kernels.cbow import LOSS_SAMPLE
 from isogloss.training.kernels.negatives import (
     drain_pool,
-    fill_pool,
     repel,
-    repelled_loss,
     score_negatives,
-    spare,
+    scored_loss,
     turn_pool,
 )
 from isogloss.training.kernels.rows import (
@@ -40,7 +38,7 @@ from isogloss.training.kernels.state import (
     Scratch,
 )
 
-NEGATIVES_PER_STEP = 30  # More terms against one stale centre vector would overshoot.
+WORDS_PER_STEP = 6  # More terms against one stale centre vector would overshoot.
 
 
 @kernel
@@ -48,10 +46,8 @@ def train_skipgram(model: Model, objective: Objective, batch: Batch, scratch: Sc
     """Return the summed loss of a sample of predictions, and the size of that sample."""
     work, tokens, outputs = scratch.work, batch.tokens, model.outputs.table
     hidden, gradient, before = row(work, HIDDEN), row(work, GRADIENT), row(work, QUERY)
-    width, no_pull = work.shape[1], np.float32(0)
-    per_step = max(1, NEGATIVES_PER_STEP // objective.negatives)
+    width = work.shape[1]
     loss, sampled = 0.0, 0
-    fill_pool(model, batch, scratch)
     for sentence in range(len(batch.spans)):
         start, end = batch.spans[sentence, 0], batch.spans[sentence, 1]
         for at in range(start, min(end, start + objective.window)):
@@ -69,41 +65,46 @@ def train_skipgram(model: Model, objective: Objective, batch: Batch, scratch: Sc
                 count += at != centre
             reported = centre % LOSS_SAMPLE == 0
             sampled += count * reported
-            for first in range(0, count, per_step):
-                words = min(per_step, count - first)
-                loss += _predict(outputs, objective, scratch, first, words, batch.rate, reported)
-                turn_pool(model, objective, batch, scratch, words * objective.negatives, no_pull)
+            for first in range(0, count, WORDS_PER_STEP):
+                words = min(WORDS_PER_STEP, count - first)
+                loss += _predict(model, objective, batch, scratch, first, words, reported)
             blend(gradient, 1.0, hidden, -1.0, before, width)
             scatter(model.inputs, tokens[centre], 1.0, gradient)
-    drain_pool(model, objective, scratch, no_pull)
+    drain_pool(model, objective, scratch, np.float32(0))
     return loss, sampled
 
 
 @inlined
 def _predict(
-    outputs: np.ndarray,
+    model: Model,
     objective: Objective,
+    batch: Batch,
     scratch: Scratch,
     first: int,
     words: int,
-    rate: float,
     reported: bool,
 ) -> float:
-    """Move the hidden vector towards some of the window's words, and from their negatives."""
+    """Move the hidden vector towards some of the window's words, and from one group of negatives.
+
+    The group is weighted to stand for the negatives of all those words.
+    """
     hidden, gradient = row(scratch.work, HIDDEN), row(scratch.work, GRADIENT)
-    width, negatives = scratch.work.shape[1], objective.negatives
+    width, weight = scratch.work.shape[1], words * objective.negative_weight
+    group = turn_pool(model, objective, batch, scratch, np.float32(0))
     clear(gradient, width)
-    score_negatives(scratch, words * negatives, rate)
-    loss = 0.0
-    for i in range(words):
-        word = scratch.window_rows[first + i]
-        spare(scratch, i * negatives, (i + 1) * negatives, word, word)
-        output = row(outputs, word)
+    steps = score_negatives(objective, scratch, group, np.float32(weight * batch.rate))
+    loss = weight * scored_loss(objective, scratch) if reported else 0.0
+    for at in range(first, first + words):
+        word = scratch.window_rows[at]
+        for i in range(objective.negatives):
+            if scratch.pool_words[group, i] == word:
+                steps[i] *= np.float32(1 - 1 / words)
+        output = row(model.outputs.table, word)
         score = dot(output, hidden, width)
-        step = rate * logistic(-score)
+        step = batch.rate * logistic(-score)
         add(gradient, step, output, width)
         add(output, step, hidden, width)
         loss += surprise(score) if reported else 0.0
-    repel(scratch, words * negatives)
+    repel(objective, scratch, group)
     add(hidden, 1.0, gradient, width)
-    return loss + repelled_loss(scratch, words * negatives) if reported else 0.0
+    return loss

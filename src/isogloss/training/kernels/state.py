@@ -30,7 +30,8 @@ class Model(NamedTuple):
 
 
 class Objective(NamedTuple):
-    negatives: int
+    negatives: int  # Drawn for each step.
+    negative_weight: np.float32  # Of each, for one predicted word.
     window: int
     reuse: int  # Predictions that one negative serves before it is replaced.
     patience: int  # Touches that a word collects before its penalty is applied.
@@ -51,7 +52,7 @@ class Batch(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    """One thread's own memory. ``*_before`` is what a row held when it was composed."""
+    """One thread's own memory. ``ring_before`` is what a row held when it was composed."""
 
     work: np.ndarray
     scores: np.ndarray
@@ -60,9 +61,11 @@ class Scratch(NamedTuple):
     window_rows: np.ndarray
     window_weights: np.ndarray
     pool: np.ndarray  # Output vectors of the current negatives, in groups.
-    pool_before: np.ndarray
-    pool_words: np.ndarray
+    pool_words: np.ndarray  # One row for each group.
     pool_uses: np.ndarray
+    served: np.ndarray  # The hidden vectors that each group has served, and its steps for each.
+    steps: np.ndarray
+    pushes: np.ndarray
     counters: np.ndarray
 
 
@@ -71,4 +74,6 @@ HIDDEN, GRADIENT, OUTPUT, INPUT, CHANGE, QUERY = range(6)
 WORK_ROWS = 6
 
 # Entries of `Scratch.counters`.
-DRAWN, GROUP, OLDEST, CREDIT = range(4)
+DRAWN, TURN = range(2)
+
+STRIP = 5  # Negatives that are handled at once. Their sums fill most of AVX2's registers.
