@@ -60,12 +60,14 @@ def read_unlabelled(path: FilePath, *, encoding: str = "utf-8") -> Documents:
         return _read_folder(path, encoding)
     table = read_table(path, encoding=encoding)
     rows = list(table.rows())
-    header = _find_header(rows)
+    header = _find_header(rows, table)
     if header and (column := _column(header, _TEXT_TITLES)) is not None:
-        if len(header.cells) == 1 and table.text and table.delimiter == " ":
-            rows = list(Table(table.name, table.text, "\t").rows())
-        below = (row for row in rows if row.line > header.line)
-        found = [(row.line, _cell(row, column, len(header.cells), table)) for row in below]
+        if len(header.cells) == 1 and table.text:  # Whatever looks like a delimiter is text.
+            table = Table(table.name, table.text, "\t")
+        below = _below(header, table.rows())
+        found = [
+            (row.line, row.cells[0]) for row in _cut(below, [column], len(header.cells), table)
+        ]
     elif table.text:
         found = list(enumerate(map(str.strip, table.text.split("\n")), 1))
     else:
@@ -102,10 +104,10 @@ def _labelled_rows(table: Table) -> list[Row]:
     if table.text.lstrip().startswith("__label__"):
         return _fasttext_rows(table)
     rows = list(table.rows())
-    if header := _find_header(rows):
+    if header := _find_header(rows, table):
         label, text = _column(header, _LABEL_TITLES), _column(header, _TEXT_TITLES)
         width = len(header.cells)
-        rows = [row for row in rows if row.line > header.line and row.cells != header.cells]
+        rows = _below(header, rows)
         if label is None and text is not None and width == 2 and _repeats(rows, 1 - text):
             label = 1 - text
         elif text is None and label is not None and width == 2:
@@ -117,7 +119,7 @@ def _labelled_rows(table: Table) -> list[Row]:
             )
     else:
         rows, label, text, width = _untitled(rows, table)
-    return [Row(row.line, [_cell(row, i, width, table) for i in (label, text)]) for row in rows]
+    return _cut(rows, [label, text], width, table)
 
 
 def _fasttext_rows(table: Table) -> list[Row]:
@@ -132,11 +134,14 @@ def _fasttext_rows(table: Table) -> list[Row]:
     return rows
 
 
-def _find_header(rows: list[Row]) -> Row | None:
+def _find_header(rows: list[Row], table: Table) -> Row | None:
     """The first row with both titles, or else a first row of short cells with one of them."""
     short = [
         row for row in rows[:_HEADER_ROWS] if all(len(cell.split()) <= 3 for cell in row.cells)
     ]
+    if table.delimiter == " ":  # Any sentence is then a row of short cells.
+        titles = {*_LABEL_TITLES, *_TEXT_TITLES, "id"}
+        short = [row for row in short if titles.issuperset(_titles(row))]
     for row in short:
         if None not in (_column(row, _LABEL_TITLES), _column(row, _TEXT_TITLES)):
             return row
@@ -149,8 +154,17 @@ def _find_header(rows: list[Row]) -> Row | None:
     return None
 
 
+def _below(header: Row, rows: Iterable[Row]) -> list[Row]:
+    """Files that were joined end to end repeat their header."""
+    return [row for row in rows if row.line > header.line and row.cells != header.cells]
+
+
+def _titles(header: Row) -> list[str]:
+    return [cell.lower().strip("#*: ") for cell in header.cells]
+
+
 def _column(header: Row, titles: list[str]) -> int | None:
-    cells = [cell.lower().strip("#*: ") for cell in header.cells]
+    cells = _titles(header)
     return next((cells.index(title) for title in titles if title in cells), None)
 
 
@@ -175,7 +189,7 @@ def _untitled(rows: list[Row], table: Table) -> tuple[list[Row], int, int, int]:
         )
     counts = Counter(row.cells[label] for row in pairs)
     top = pairs[0]
-    if counts[top.cells[label]] == 1 and _repeats(pairs, label) and len(top.cells) == 2:
+    if counts[top.cells[label]] == 1 and _repeats(pairs[1:], label) and len(top.cells) == 2:
         lengths = sorted(len(row.cells[1 - label].split()) for row in pairs)
         if len(top.cells[1 - label].split()) <= 2 < lengths[len(lengths) // 2]:
             logger.warning("%s: took line %d for the header", table.name, top.line)
@@ -183,11 +197,26 @@ def _untitled(rows: list[Row], table: Table) -> tuple[list[Row], int, int, int]:
     return rows, label, 1 - label, 2
 
 
-def _cell(row: Row, column: int, width: int, table: Table) -> str:
-    """Spare cells belong to a last column of text that was written without quotes."""
-    if len(row.cells) > width and column == width - 1:
-        return (table.delimiter or " ").join(row.cells[column:])
-    return row.cells[column] if column < len(row.cells) else ""
+def _cut(rows: list[Row], columns: list[int], width: int, table: Table) -> list[Row]:
+    """Keep some of ``width`` columns, of which the last named is the text."""
+    lines, text, kept = table.text.split("\n"), columns[-1], []
+    for line, cells in rows:
+        if len(cells) > width and table.delimiter:  # Text with delimiters in it, and no quotes.
+            if text != width - 1:
+                raise InputError(
+                    f"{table.name}, line {line}: there are {len(cells)} cells for {width} columns. "
+                    "Put the text in double quotes, or in the last column."
+                )
+            cells = [*cells[:text], _rest(lines[line - 1], cells, text, table.delimiter)]
+        kept.append(Row(line, [cells[i] if i < len(cells) else "" for i in columns]))
+    return kept
+
+
+def _rest(line: str, cells: list[str], column: int, delimiter: str) -> str:
+    """Return the cells from ``column`` on as they were typed, for "1,5" is not "1, 5"."""
+    parts = line.split(delimiter)
+    typed = [part.strip() for part in parts[: len(cells)]] == cells
+    return delimiter.join((parts if typed else cells)[column : len(cells)]).strip()
 
 
 def _unescaped(text: str) -> str:
