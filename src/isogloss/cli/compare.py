@@ -35,6 +35,9 @@ def compare(
     ] = None,
     dev: Annotated[str | None, _file("LANG=PATH", "With --test: to choose the epoch.")] = None,
     centre: fitting.Centre = False,
+    hidden: fitting.Hidden = "10",
+    epochs: fitting.Epochs = 500,
+    seeds: fitting.Seeds = 5,
     retrieval: options.Retrieval = "csls",
     all_items: Annotated[
         bool, typer.Option("--all-items", help="Also words and pairs that a space does not cover.")
@@ -42,7 +45,9 @@ def compare(
     samples: Annotated[
         int, typer.Option(metavar="N", min=100, max=10**6, help="Bootstrap resamples.")
     ] = 2000,
-    seed: Annotated[int, typer.Option(metavar="N", min=0)] = 1,
+    seed: Annotated[
+        int, typer.Option(metavar="N", min=0, help="Of the resamples and the first network.")
+    ] = 1,
     encoding: options.Encodings = None,
     as_json: options.AsJson = False,
 ) -> None:
@@ -78,7 +83,8 @@ def compare(
             fitting.by_key([str(test)], "--test"),
             reading["encoding"],
         )
-        contest = comparison.classification_contest(spaces, task, Recipe(seed=seed, centre=centre))
+        recipe = Recipe(fitting.layer_sizes(hidden), epochs, seeds, seed, centre)
+        contest = comparison.classification_contest(spaces, task, recipe)
     (print_json if as_json else _show)(contest.judge(samples, seed))
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from isogloss.errors import InputError
 from isogloss.evaluate.perceptron import Network, Recipe, fit_networks, mean_probabilities
-from isogloss.evaluate.transfer import DEV, TRAIN, Task, centred, embed
+from isogloss.evaluate.transfer import DEV, TRAIN, Task, centred, embed, mean_document
 from isogloss.formats.documents import Documents
 from isogloss.formats.files import FilePath, join_bytes, local_path, read_bytes, replacing
 from isogloss.space.space import Space
@@ -51,7 +51,7 @@ class Classifier:
         if self.mean is not None and language == self.language:
             vectors -= self.mean
         elif self.mean is not None:
-            vectors[usable] = centred(vectors[usable], documents.name)
+            vectors = centred(vectors, documents.name)
         return [
             Prediction(self.labels[row.argmax()], float(row.max()))
             if ok
@@ -76,7 +76,7 @@ def fit_classifier(
     networks = fit_networks(examples[TRAIN], examples[DEV], len(task.labels), recipe)
     answers = mean_probabilities(networks, examples[DEV].vectors).argmax(axis=1)
     accuracy = 100 * float(np.mean(answers == examples[DEV].labels))
-    mean = vectors[TRAIN].mean(axis=0) if recipe.centre else None
+    mean = mean_document(vectors[TRAIN]) if recipe.centre else None
     return Classifier(
         task.labels, networks, language, _fingerprint(space, language), mean, accuracy
     )

@@ -1,6 +1,7 @@
 """The documents of a transfer task: read, checked against each other and turned into vectors."""
 
 import logging
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -20,6 +21,7 @@ logger = logging.getLogger(__name__)
 
 TRAIN, DEV = "train", "dev"
 MIN_TO_CENTRE = 10
+_USUAL_CLASS = 10  # Documents. Among smaller classes, a class of one is no surprise.
 
 Labelled = Mapping[str, LabelledSource]
 Vectors = dict[str, np.ndarray]
@@ -48,7 +50,7 @@ class Task:
         for role, (language, documents) in self.parts.items():
             rows = vectors[role]
             if centre and language == self.parts[TRAIN].language:
-                rows = rows - vectors[TRAIN].mean(axis=0)
+                rows = rows - mean_document(vectors[TRAIN])
             elif centre:
                 rows = centred(rows, documents.name)
             examples[role] = Examples(rows, np.array([numbers[each] for each in documents.labels]))
@@ -95,11 +97,12 @@ def read_task(train: Labelled, dev: Labelled, test: Labelled, encoding: Encoding
     }
     training = parts[TRAIN].documents
     labels, seen = sorted(set(training.labels)), set(training.texts)
-    if len(labels) < 2 or len(labels) == len(training.labels) > MIN_TO_CENTRE:
+    if len(labels) < 2 or len(labels) == len(training.labels) > _USUAL_CLASS:
         raise InputError(
             f"{training.name} has {len(labels):,} different labels for {len(training.labels):,} "
             "documents. Give several documents for each of two or more labels."
         )
+    _warn_of_stray_labels(training)
     for role, (_, documents) in parts.items():
         _refuse_unknown_labels(documents, labels)
         if role != TRAIN and (leaked := sum(text in seen for text in documents.texts)):
@@ -107,6 +110,18 @@ def read_task(train: Labelled, dev: Labelled, test: Labelled, encoding: Encoding
     if parts[DEV].language != parts[TRAIN].language:
         logger.warning("the dev set is not in the training language, so this is not zero-shot")
     return Task(parts, labels)
+
+
+def _warn_of_stray_labels(training: Documents) -> None:
+    """A slip in a training label cannot be unknown: it makes a class of its own."""
+    counts = Counter(training.labels)
+    spellings: dict[str, str] = {}
+    for label, count in counts.most_common():
+        usual = spellings.setdefault(label.casefold(), label)
+        if usual != label or (count == 1 and len(training.labels) >= _USUAL_CLASS * len(counts)):
+            cause = "occurs once" if usual == label else f"differs from {usual!r:.40} only in case"
+            place = training.places[training.labels.index(label)]
+            logger.warning("%s: the label %.40r %s, and is a class of its own", place, label, cause)
 
 
 def _refuse_unknown_labels(documents: Documents, labels: list[str]) -> None:
@@ -141,10 +156,15 @@ def embed(space: Space, code: str, documents: Documents, segmenter: str | None) 
     return vectors
 
 
+def mean_document(vectors: np.ndarray) -> np.ndarray:
+    """A document with no vector says nothing about where its language lies."""
+    return vectors.sum(axis=0) / max(1, int(vectors.any(axis=1).sum()))
+
+
 def centred(vectors: np.ndarray, name: str) -> np.ndarray:
-    if len(vectors) < MIN_TO_CENTRE:
+    if (usable := vectors.any(axis=1).sum()) < MIN_TO_CENTRE:
         raise InputError(
             f"{name}: centring needs at least {MIN_TO_CENTRE} documents of mixed topics at once, "
-            f"not {len(vectors)}. Give more, or do without --centre."
+            f"not {usable}. Give more, or do without --centre."
         )
-    return vectors - vectors.mean(axis=0)
+    return vectors - mean_document(vectors)

@@ -1,0 +1,27 @@
+"""Labelled documents in the words of the planted space."""
+
+import numpy as np
+
+TOPICS = ("farm", "sea", "town")
+
+
+def documents(code, count, seed):
+    """Each topic draws on five words of its own, and all share the rest."""
+    random = np.random.default_rng(seed)
+    rows = []
+    for number in range(count):
+        topic = number % len(TOPICS)
+        words = [*random.integers(5 * topic, 5 * topic + 5, 12), *random.integers(15, 60, 4)]
+        rows.append((TOPICS[topic], " ".join(f"{code}{word}" for word in words)))
+    return rows
+
+
+def write_table(path, rows):
+    path.write_text("".join("\t".join(map(str, row)) + "\n" for row in rows))
+    return path
+
+
+def write_task(folder):
+    """Write train.tsv and dev.tsv in en, and test.tsv in de."""
+    for seed, (name, code) in enumerate({"train": "en", "dev": "en", "test": "de"}.items()):
+        write_table(folder / f"{name}.tsv", [("label", "text"), *documents(code, 60, seed)])
