@@ -20,7 +20,9 @@ _MARKUP = {"href", "http", "https", "www", "div", "span", "nbsp", "quot", "amp",
 _GARBLED = re.compile(r"[Ãã][¼½¾³²¹ªºŸÿ]|^[Ãã]$|[ÐðÑñ][¼½¾³²¹º]|\wÃ")
 
 
-def diagnose(texts: Mapping[str, Text], lexicons: Mapping[LanguagePair, Lexicon]) -> list[str]:
+def diagnose(
+    texts: Mapping[str, Text], lexicons: Mapping[LanguagePair, Lexicon], supervised: bool = True
+) -> list[str]:
     """Return one message, with its remedy, for each likely cause of a poor result."""
     problems = [
         f"the {code} corpus {problem}" for code, text in texts.items() for problem in _corpus(text)
@@ -30,7 +32,7 @@ def diagnose(texts: Mapping[str, Text], lexicons: Mapping[LanguagePair, Lexicon]
         found = _dictionary(lexicon, {source: texts[source], target: texts[target]})
         problems += [f"the dictionary {source}:{target} {problem}" for problem in found]
     linked = {code for pair in lexicons for code in pair}
-    if len(texts) > 1 and (alone := [code for code in texts if code not in linked]):
+    if supervised and len(texts) > 1 and (alone := [code for code in texts if code not in linked]):
         problems.append(
             f"no dictionary has {' or '.join(alone)}. Without one, most methods translate near "
             "chance. Add --dictionary."

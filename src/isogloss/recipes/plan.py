@@ -44,7 +44,8 @@ def plan_run(
 
     inputs = read_inputs(corpora, dictionaries, exclude, reading)
     texts, lexicons = inputs.select(options.min_count, options.max_words)
-    cost, warnings = estimate(method, options, texts, lexicons), diagnose(texts, lexicons)
+    cost = estimate(method, options, texts, lexicons)
+    warnings = diagnose(texts, lexicons, supervised=method != "joint")
     if cost.memory_bytes > machine_memory():
         warnings.append(
             f"training needs about {cost.memory_bytes / 1e9:.1f} GB of memory, and this machine "
