@@ -1,5 +1,6 @@
 """What steps do. Each returns its scores, or else leaves what it made in the folder ``out``."""
 
+import logging
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,8 @@ from isogloss.space.space import Space, load
 from isogloss.space.storage import CHECKPOINTS
 from isogloss.text.lexicon import language_pair
 
+logger = logging.getLogger(__name__)
+
 Named = list[tuple[str, Path]]  # The command line's LANG=PATH or SRC:TGT=PATH, for each file.
 Scores = dict[str, Any]
 
@@ -36,7 +39,8 @@ _FEATURES = "features.npy"
 
 
 def train(out: Path, corpus: Named, dictionary: Named, **settings: Any) -> None:
-    resume = (out / CHECKPOINTS).is_dir()
+    if resume := (out / CHECKPOINTS).is_dir():
+        logger.warning("it went on from an interrupted run, whose time is not counted")
     train_space(_by_language(corpus), dictionary, out=out, resume=resume, **settings)
 
 

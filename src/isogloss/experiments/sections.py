@@ -101,8 +101,7 @@ class Section:
         return chosen or list(listed)
 
     def rest(self) -> dict[str, Any]:
-        rest, self.values = self.values, {}
-        return rest
+        return {key: self._filled(self.values.pop(key)) for key in list(self.values)}
 
     def finish(self) -> None:
         """Refuse what nobody has read, which is most often a misspelling."""
@@ -119,6 +118,9 @@ class Section:
     def _checked(self, key: str, value: Any, kind: type) -> Any:
         if type(value) is not kind:
             raise InputError(f"{key} must be {_KINDS[kind]}, not {value!r:.60}")
+        return self._filled(value)
+
+    def _filled(self, value: Any) -> Any:
         if isinstance(value, str) and all(self.pair):
             return value.replace("{source}", self.pair[0]).replace("{target}", self.pair[1])
         return value

@@ -11,6 +11,7 @@ from isogloss.experiments.sections import NamedFiles, Section, underscored
 from isogloss.experiments.steps import File, Step
 from isogloss.formats.corpora import check_corpus
 from isogloss.formats.dictionaries import read_dictionary
+from isogloss.recipes.hub import choose_hub
 from isogloss.recipes.methods import method_named
 from isogloss.space.space import load
 from isogloss.text.lexicon import language_pair
@@ -125,6 +126,7 @@ def _aligned(method: str, section: Section, title: str, seed: int | None) -> Sys
     arguments |= section.given(hub=str, max_words=int, device=str)
     options = section.rest() | {"seed": seed}
     checked_options(method, options)
+    _check_links(codes, arguments["dictionary"], method, arguments.get("hub"))
     arguments |= options | {"method": method, "vectors": vectors}
     return System(Step("align", arguments, f"align {title}"), codes)
 
@@ -150,6 +152,7 @@ def _trained(method: str, section: Section, title: str, seed: int | None) -> Sys
         vectors = [(c, unsupervised(method, [e for e in corpus if e[0] == c])) for c in codes]
         if len(codes) == 1:
             return System(vectors[0][1], codes)
+        _check_links(codes, supervision["dictionary"], settings["aligner"], settings["hub"])
         settings |= {"method": settings.pop("aligner"), "vectors": vectors, "seed": seed}
         return System(Step("align", supervision | settings, f"align {title}"), codes)
     if method in ("joint", "joint-align"):
@@ -157,10 +160,18 @@ def _trained(method: str, section: Section, title: str, seed: int | None) -> Sys
         if method == "joint":
             return System(joint, codes)
         _check_joint_align(codes, settings)
+        if settings["refinement"]:
+            _check_links(codes, supervision["dictionary"], settings["aligner"], settings["hub"])
         settings |= {"joint": joint, "seed": seed}
         return System(Step("joint_align", supervision | settings, f"align {title}"), codes)
     arguments = {"method": method, "corpus": corpus} | reading | supervision | given | own
     return System(Step("train", arguments, f"train {title}"), codes)
+
+
+def _check_links(
+    codes: Collection[str], dictionaries: NamedFiles, aligner: str, hub: str | None
+) -> None:
+    choose_hub(codes, [language_pair(pair) for pair, _ in dictionaries], aligner, hub)
 
 
 def _check_joint_align(codes: Collection[str], settings: dict[str, Any]) -> None:
