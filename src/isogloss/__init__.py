@@ -16,10 +16,12 @@ if TYPE_CHECKING:
     from isogloss.evaluate.similarity import evaluate_similarity
     from isogloss.evaluate.translation import evaluate_translation
     from isogloss.experiments.run import run_experiment
+    from isogloss.formats.dictionaries import read_dictionary
     from isogloss.formats.export import export
     from isogloss.recipes.align import align, apply_map
     from isogloss.recipes.check import check
     from isogloss.recipes.train import train
+    from isogloss.report.page import write_report
     from isogloss.space.space import Space, load
 
 # Imported on first use, so that `isogloss --help` does not wait for NumPy and Numba.
@@ -35,9 +37,11 @@ _HOMES = {
     "export": "formats.export",
     "from_gensim": "ecosystem.keyed_vectors",
     "load": "space.space",
+    "read_dictionary": "formats.dictionaries",
     "run_experiment": "experiments.run",
     "to_gensim": "ecosystem.keyed_vectors",
     "train": "recipes.train",
+    "write_report": "report.page",
 }
 
 __all__ = [
@@ -57,9 +61,11 @@ __all__ = [
     "export",
     "from_gensim",
     "load",
+    "read_dictionary",
     "run_experiment",
     "to_gensim",
     "train",
+    "write_report",
 ]
 
 

@@ -1,5 +1,6 @@
 """Assembles the commands. Each imports the library only when it runs, so that help is quick."""
 
+import io
 import logging
 import sys
 from typing import Annotated
@@ -18,6 +19,7 @@ from isogloss.cli import (
     evaluate_translation,
     experiment,
     query,
+    report,
     spaces,
     stats,
     train,
@@ -45,6 +47,7 @@ app.add_typer(evaluate, name="evaluate")
 evaluate.command()(evaluate_translation.translation)
 evaluate.command()(evaluate_similarity.similarity)
 evaluate.command()(evaluate_classification.classification)
+app.command()(report.report)
 app.command()(compare.compare)
 app.command()(experiment.experiment)
 app.add_typer(classify.app, name="classify")
@@ -77,6 +80,8 @@ def _start(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Windows would give a pipe its code page.
     try:
         app(prog_name="isogloss")
     except IsoglossError as error:

@@ -1,0 +1,106 @@
+"""What the report says of a pair of languages, as plain data."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise
+from typing import TypeVar
+
+import numpy as np
+
+from isogloss.evaluate.translation import Precision, TranslationScore, WordResult, score_lexicon
+from isogloss.space.search import top_k
+from isogloss.space.space import Space, Suggestion
+from isogloss.text.lexicon import Lexicon, lexicon_between
+
+T = TypeVar("T")
+
+_SAMPLES = 12
+_FITTED_WORDS = 1000
+_HUB_QUERIES = 5000
+_WORDS_PER_BAND = 25
+_MOST_BANDS = 6
+
+
+@dataclass(frozen=True)
+class Hubs:
+    """Target words, with the number of ``queries`` that rank each first by cosine and by CSLS."""
+
+    queries: int
+    words: list[tuple[str, int, int]]
+
+
+@dataclass(frozen=True)
+class Findings:
+    source: str
+    target: str
+    dictionary: Lexicon
+    usable_pairs: int
+    tested: bool  # Otherwise ``score`` is on words of the training dictionary.
+    score: TranslationScore | None
+    leaked: int
+    bands: dict[str, Precision]
+    right: list[WordResult]
+    wrong: list[WordResult]
+    unlisted: dict[str, list[Suggestion]]
+    hubs: Hubs
+
+
+def examine(space: Space, source: str, target: str, test: TranslationScore | None) -> Findings:
+    dictionary = lexicon_between(space.lexicons, source, target)
+    usable = dictionary.rows(space[source].index, space[target].index)
+    score, listed = test, set(dictionary.sources)
+    if test is None and len(usable):
+        words = {
+            space[source].words[row]
+            for row in _spread(np.unique(usable[:, 0]).tolist(), _FITTED_WORDS)
+        }
+        sample = dictionary.where(word in words for word in dictionary.sources)
+        score = score_lexicon(space, sample, source, target)
+    covered = [each for each in score.results if each.covered] if score else []
+    covered.sort(key=lambda each: each.frequency_rank or 0)
+    candidates = (word for word in space[source].words if word not in listed and word.isalpha())
+    unlisted = _spread(list(islice(candidates, 50 * _SAMPLES)), _SAMPLES)
+    return Findings(
+        source=source,
+        target=target,
+        dictionary=dictionary,
+        usable_pairs=len(usable),
+        tested=test is not None,
+        score=score,
+        leaked=sum(each.word in listed for each in test.results) if test else 0,
+        bands=_frequency_bands(covered),
+        right=_spread([each for each in covered if each.rank == 1], _SAMPLES),
+        wrong=_spread([each for each in covered if each.rank != 1], _SAMPLES),
+        unlisted=dict(zip(unlisted, space.translate_all(unlisted, source, target, 3), strict=True)),
+        hubs=_hubs(space, source, target),
+    )
+
+
+def _spread(items: Sequence[T], count: int) -> list[T]:
+    """Take items at even steps, so that a sample is not chosen for its looks."""
+    count = min(count, len(items))
+    return [items[i * len(items) // count] for i in range(count)]
+
+
+def _frequency_bands(by_frequency: list[WordResult]) -> dict[str, Precision]:
+    """Bands of equal size: fixed ones would put all of a small vocabulary in one or two."""
+    if not by_frequency:
+        return {}
+    count = min(max(len(by_frequency) // _WORDS_PER_BAND, 1), _MOST_BANDS)
+    edges = [i * len(by_frequency) // count for i in range(count + 1)]
+    bands = {}
+    for start, stop in pairwise(edges):
+        first, last = (1 + (by_frequency[i].frequency_rank or 0) for i in (start, stop - 1))
+        bands[f"{first:,}–{last:,}"] = Precision.of(by_frequency[start:stop])
+    return bands
+
+
+def _hubs(space: Space, source: str, target: str) -> Hubs:
+    queries, keys = space[source].unit_vectors[:_HUB_QUERIES], space[target].unit_vectors
+    by_cosine, by_csls = (
+        np.bincount(top_k(queries, keys, 1, penalties)[0][:, 0], minlength=len(keys))
+        for penalties in (None, space.penalties(source, target))
+    )
+    rows = np.argsort(-np.maximum(by_cosine, by_csls), kind="stable")[:8].tolist()
+    words = [(space[target].words[row], int(by_cosine[row]), int(by_csls[row])) for row in rows]
+    return Hubs(len(queries), words)
