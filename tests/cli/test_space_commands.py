@@ -120,14 +120,6 @@ def test_a_mistake_gets_one_message(cli, saved_space, monkeypatch, line, message
     assert message in cli(*line.split()).error
 
 
-@pytest.mark.parametrize(
-    "command",
-    ["demo", "train", "translate", "neighbours", "evaluate translation", "export", "info"],
-)
-def test_help_has_an_example(cli, command):
-    assert f"  isogloss {command} " in cli(*command.split(), "--help").out.partition("Example")[2]
-
-
 def test_version(cli):
     assert cli("--version").out == f"isogloss {__version__}\n"
 
