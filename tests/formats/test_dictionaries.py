@@ -127,6 +127,7 @@ def test_incomplete_rows_are_reported_once(read, caplog):
     ("text", "message"),
     [
         ("Haus\nBaum\n", "line 1: this is not a pair"),
+        ("house\ntree\nice cream\ndoor\n", "line 1: this is not a pair"),
         ("this is a corpus\nand not a dictionary\n", "line 1: with only spaces"),
         ("de,en\n", "no pair"),
         ('{"Haus": "house", "Baum": "tree"}', "line 1: this is JSON"),

@@ -202,7 +202,7 @@ def _pairs_by_row(
                     pairs += _unprefixed(source, target, prefixes)
                 else:
                     pairs += entries.pair_up(source, target, place)
-    _report_skipped(table.name, incomplete, unclear, read)
+    _report_skipped(table, incomplete, unclear, read)
     return pairs
 
 
@@ -225,13 +225,16 @@ def _unprefixed(source: str, target: str, prefixes: list[str]) -> list[Pair]:
     return [(left, right)] if left and right else []
 
 
-def _report_skipped(name: str, incomplete: list[int], unclear: list[int], read: int) -> None:
+def _report_skipped(table: Table, incomplete: list[int], unclear: list[int], read: int) -> None:
+    name = table.name
     if unclear and len(unclear) >= read:
         raise InputError(
             f"{name}, line {unclear[0]}: with only spaces between them, it is unclear where the "
             f"word ends and its translation starts. {_LAYOUT}"
         )
-    if incomplete and not read:
+    # In a list of words with no translations, the few phrases would pass for pairs.
+    is_word_list = table.delimiter == " " and "\t" not in table.text and len(incomplete) > 2 * read
+    if incomplete and (is_word_list or not read):
         raise InputError(f"{name}, line {incomplete[0]}: this is not a pair of words. {_LAYOUT}")
     reasons = [
         f"{len(lines)} {reason} (the first is line {lines[0]})"
