@@ -14,7 +14,7 @@ from isogloss.recipes.inputs import Text
 from isogloss.space.language import Language
 from isogloss.space.storage import CHECKPOINTS
 from isogloss.text.lexicon import LanguagePair, Lexicon
-from isogloss.training.checkpoint import Checkpoint
+from isogloss.training.checkpoint import Checkpoint, parse_record
 from isogloss.training.options import Options
 
 logger = logging.getLogger(__name__)
@@ -50,7 +50,7 @@ def checkpoint_folder(
     record = folder / "run.json"
     try:
         if resume and record.exists():
-            _refuse_changes(json.loads(record.read_bytes()), identity, out)
+            _refuse_changes(parse_record(record.read_bytes(), record), identity, out)
         else:
             if resume:
                 logger.warning("%s has no unfinished run, so training starts anew", out)
@@ -59,6 +59,9 @@ def checkpoint_folder(
             record.with_suffix(".partial").write_text(json.dumps(identity))
             record.with_suffix(".partial").replace(record)
         yield folder
+    except KeyboardInterrupt:
+        logger.warning("stopped. To go on, give the same command with --resume")
+        raise
     except TrainingError:
         shutil.rmtree(out if is_new else folder, ignore_errors=True)
         raise

@@ -134,11 +134,23 @@ def _read_parts(manifest: dict[str, Any], files: Reader) -> Parts:
     }
     if any(len(each.sources) != len(each.targets) for each in lexicons.values()):
         raise ValueError("a dictionary's columns differ in length")
+    if any(code not in languages for pair in lexicons for code in pair):
+        raise ValueError("a dictionary names a language that the space lacks")
     radii = {
         (source, target): files.array(number, "f", len(languages[target].words))
         for source, target, number in manifest["radii"]
     }
-    return Parts(languages, dict(manifest["metadata"]), lexicons, radii)
+    return Parts(languages, _checked_metadata(manifest["metadata"]), lexicons, radii)
+
+
+def _checked_metadata(metadata: dict[str, Any]) -> dict[str, Any]:
+    """Metadata is free in form, but for the tables that `info` and `report` show."""
+    for key in ("options", "tokens", "losses", "held_out"):
+        if not isinstance(metadata.get(key, {}), dict):
+            raise ValueError(f"the metadata's {key} is not an object")
+    if not all(isinstance(each, list) for each in metadata.get("losses", {}).values()):
+        raise ValueError("the metadata's losses are not lists")
+    return metadata
 
 
 def _read_language(entry: dict[str, Any], files: Reader) -> Language:

@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -33,7 +34,19 @@ class Checkpoint:
         with self.path.open("rb") as file:
             header = file.readline()
             if self.path.stat().st_size != len(header) + sum(t.nbytes for t in tables.values()):
-                raise InputError(f"{self.path} is damaged. Start again without --resume.")
+                raise _damaged(self.path)
             for table in tables.values():
                 file.readinto(table.reshape(-1).data)
-        return json.loads(header)
+        return parse_record(header, self.path)
+
+
+def parse_record(data: bytes, path: Path) -> Any:
+    """Read the JSON that a run left in ``path``."""
+    try:
+        return json.loads(data)
+    except ValueError:
+        raise _damaged(path) from None
+
+
+def _damaged(path: Path) -> InputError:
+    return InputError(f"{path} is damaged. Start again without --resume.")

@@ -1,0 +1,153 @@
+"""Real signals in the middle of training and saving.
+
+The process signals itself from an audit hook, so each test strikes the same place every time.
+"""
+
+import itertools
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import isogloss
+from isogloss.recipes.toy_languages import generate
+from isogloss.training.checkpoint import Checkpoint
+
+pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs POSIX signals")
+
+TRAIN = (
+    "train --corpus toy=toy.txt --corpus en=en.txt --dictionary toy:en=pairs.tsv "
+    "--dim 16 --window 3 --negative 3 --epochs 4 --sample 0.01 --threads 1"
+)
+DOOMED = """
+import itertools, signal, sys
+from isogloss.cli.main import main
+
+name, suffix, fatal = (sys.argv.pop(1) for _ in range(3))
+renames = itertools.count(1)
+
+def strike(event, arguments):
+    if event == "os.rename" and str(arguments[1]).endswith(suffix) and next(renames) == int(fatal):
+        signal.raise_signal(getattr(signal, name))
+
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts without it.
+sys.addaudithook(strike)
+main()
+"""
+
+
+def contents(folder):
+    files = filter(Path.is_file, Path(folder).rglob("*"))
+    return {path.relative_to(folder): path.read_bytes() for path in files}
+
+
+def train_until(name, suffix, count, line):
+    """Train, and send a signal just before the ``count``-th such file would take its place."""
+    command = [sys.executable, "-c", DOOMED, name, suffix, str(count), *line.split()]
+    stopped = subprocess.run(command, capture_output=True, text=True)
+    assert stopped.returncode == (130 if name == "SIGINT" else -signal.SIGKILL), stopped.stderr
+    return stopped.stderr
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    data = generate(1500)
+    for code, sentences in data.corpora.items():
+        Path(f"{code}.txt").write_text("\n".join(sentences))
+    Path("pairs.tsv").write_text("".join(f"{left}\t{right}\n" for left, right in data.dictionary))
+
+
+@pytest.mark.parametrize(
+    ("method", "name", "suffix", "count", "epochs_kept"),
+    [
+        ("subword", "SIGKILL", ".state", 3, [2]),
+        ("skipgram", "SIGINT", ".state", 6, [4, 1]),
+        ("duong", "SIGKILL", "space.json", 1, [4]),
+    ],
+)
+def test_a_stopped_run_resumes_to_the_same_bytes(
+    cli, monkeypatch, method, name, suffix, count, epochs_kept
+):
+    line = f"{TRAIN} --method {method} --out"
+    cli(*line.split(), "whole", check=True)
+    messages = train_until(name, suffix, count, f"{line} out")
+    assert "Traceback" not in messages and ("--resume" in messages) == (name == "SIGINT")
+    assert "--resume" in cli("info", "out").error
+
+    restored, restore = [], Checkpoint.restore
+
+    def watched(checkpoint, tables):
+        restored.append(len(losses := restore(checkpoint, tables)))
+        return losses
+
+    monkeypatch.setattr(Checkpoint, "restore", watched)
+    cli(*line.split(), "out", "--resume", check=True)
+    assert restored == epochs_kept
+    [whole], [resumed] = (Path(out).glob("data-*") for out in ("whole", "out"))
+    assert contents(resumed) == contents(whole)
+    assert {entry.name for entry in Path("out").iterdir()} == {resumed.name, "space.json"}
+
+
+def test_a_killed_run_keeps_the_earlier_space_and_resumes_only_as_it_was(cli, saved_space):
+    line, earlier = f"{TRAIN} --method duong --out space", contents(saved_space)
+    train_until("SIGKILL", ".state", 2, line)
+    killed = contents(saved_space)
+    assert killed.items() > earlier.items() and isogloss.load(saved_space).knows("de1", "de")
+
+    resume = [*line.split(), "--resume"]
+    assert "window changed from 3 to 5" in cli(*resume, "--window", 5).error
+    for name, kind in (("en.txt", "corpora"), ("pairs.tsv", "dictionaries")):
+        text = Path(name).read_text()
+        Path(name).write_text(text.partition("\n")[2])
+        assert f"{kind} changed" in cli(*resume).error
+        Path(name).write_text(text)
+    assert contents(saved_space) == killed
+
+    for file in (saved_space / ".checkpoint" / name for name in ("0.state", "run.json")):
+        whole = file.read_bytes()
+        for damaged in (whole[:-1], b"?" + whole[1:]):
+            file.write_bytes(damaged)
+            assert "damaged" in cli(*resume).error
+        file.write_bytes(whole)
+    cli(*resume, "--threads", 2, check=True)
+    assert list(isogloss.load(saved_space).languages) == ["toy", "en"]
+
+
+def save_and_die(space, folder, step):
+    """Save in a child that is killed before its ``step``-th act on a file. Say if it was."""
+    if not (child := os.fork()):
+        steps = itertools.count()
+
+        def strike(event, arguments):
+            if event in ("open", "os.rename", "os.remove", "os.rmdir") and next(steps) == step:
+                signal.raise_signal(signal.SIGKILL)
+
+        sys.addaudithook(strike)
+        try:
+            space.save(folder)
+            os._exit(0)
+        finally:
+            os._exit(1)
+    code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    assert code in (0, -signal.SIGKILL)
+    return bool(code)
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork")
+def test_a_kill_at_any_step_of_saving_leaves_the_old_space_or_the_new(planted_space, saved_space):
+    new = planted_space(dim=8, seed=1)
+    answers = [each.translate("unseen", "de", "en") for each in (isogloss.load(saved_space), new)]
+    survivors = []
+    for step in itertools.count():
+        folder = shutil.copytree(saved_space, f"step-{step}")
+        if not save_and_die(new, folder, step):
+            break
+        survivors.append(answers.index(isogloss.load(folder).translate("unseen", "de", "en")))
+        new.save(folder)  # This also clears away what the kill left.
+        assert len(list(Path(folder).iterdir())) == 2
+    assert survivors == sorted(survivors) and set(survivors) == {0, 1}
