@@ -7,7 +7,7 @@ import numpy as np
 from isogloss import progress
 from isogloss.alignment.induction import candidates
 from isogloss.alignment.maps import Maps, checked_finite
-from isogloss.alignment.vecmap import vecmap
+from isogloss.alignment.vecmap import whitened_maps
 from isogloss.space.search import top_k
 
 _MAX_GRADIENT = 0.15
@@ -46,7 +46,7 @@ def contrastive(
     frequent, enlarged = (source[:search_words], target[:search_words]), pairs
     with progress.task("Contrastive tuning", schedule.rounds * schedule.steps) as advance:
         for number in range(schedule.rounds):
-            maps = vecmap(source, target, enlarged)
+            maps = whitened_maps(source, target, enlarged)
             tuned_on = enlarged if schedule.tune_on_added else pairs
             rows = source[tuned_on[:, 0]], target[tuned_on[:, 1]]
             for step in range(schedule.steps):

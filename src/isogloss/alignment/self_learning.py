@@ -9,7 +9,7 @@ from isogloss.alignment.induction import Candidates, candidates
 from isogloss.alignment.maps import Maps
 from isogloss.alignment.normalization import CENTRED_UNIT, normalized
 from isogloss.alignment.procrustes import orthogonal_map
-from isogloss.alignment.vecmap import vecmap
+from isogloss.alignment.vecmap import whitened_maps
 
 _KEEP_PROBABILITIES = (0.1, 0.2, 0.4, 0.8, 1.0)
 _IMPROVEMENT = 1e-4
@@ -46,7 +46,7 @@ def vecmap_semi(
                 mapped = maps(source[:_FINAL_WORDS], target[:_FINAL_WORDS])
                 pairs = _induce(*mapped, 1.0, random, device)[0]
                 advance(1)
-    maps = vecmap(source, target, pairs)
+    maps = whitened_maps(source, target, pairs)
     return Maps(maps.source, maps.target, {"rounds": rounds, "objective": best})
 
 

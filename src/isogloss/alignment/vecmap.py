@@ -1,7 +1,13 @@
 """VecMap's supervised map (Artetxe et al. 2018): whiten, rotate, re-weight, de-whiten."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 import numpy as np
 
+from isogloss import progress
+from isogloss.alignment.held_out import hold_out
+from isogloss.alignment.induction import candidates, mutual_pairs
 from isogloss.alignment.maps import Maps
 from isogloss.alignment.procrustes import orthogonal_map
 
@@ -9,7 +15,39 @@ _WORDS_PER_DIMENSION = 2  # With fewer, the covariances that whitening inverts a
 _RIDGE = 1e-6  # Of the mean variance, for tables that do not fill their dimensions.
 
 
-def vecmap(source: np.ndarray, target: np.ndarray, pairs: np.ndarray) -> Maps:
+def vecmap(
+    source: np.ndarray,
+    target: np.ndarray,
+    pairs: np.ndarray,
+    *,
+    refine: int = 0,
+    search_words: int = 10_000,
+    seed: int = 1,
+    device: str = "cpu",
+) -> Maps:
+    """Fit on the dictionary. Of up to ``refine`` rounds, take as many as help held-out words.
+
+    A round adds mutual neighbours to the dictionary, where self-learning would replace it.
+    """
+    if not refine:
+        return whitened_maps(source, target, pairs)
+    frequent = source[:search_words], target[:search_words]
+
+    def fits(given: np.ndarray, rounds: int) -> Iterator[Maps]:
+        yield (maps := whitened_maps(source, target, given))
+        with progress.task("Refining", rounds, "rounds") as advance:
+            for _ in range(rounds):
+                found = mutual_pairs(*candidates(*maps(*frequent), device))
+                yield (maps := whitened_maps(source, target, np.concatenate([given, found])))
+                advance(1)
+
+    if held := hold_out(source, target, pairs, search_words, seed, device):
+        refine = int(np.argmax([held.score(maps) for maps in fits(held.training, refine)]))
+    *_, maps = fits(pairs, refine)
+    return replace(maps, notes=maps.notes | {"refinements": refine})
+
+
+def whitened_maps(source: np.ndarray, target: np.ndarray, pairs: np.ndarray) -> Maps:
     """Move both sides, stressing the directions in which the dictionary's rows agree."""
     dim = source.shape[1]
     if min(len(np.unique(column)) for column in pairs.T) < _WORDS_PER_DIMENSION * dim:

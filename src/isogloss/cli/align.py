@@ -42,7 +42,7 @@ def align(
         bool | None, _switch("--iterative-normalization", "Centre and scale five times first.")
     ] = None,
     search_words: Annotated[int | None, _setting("Frequent words that are searched.")] = None,
-    refine: Annotated[int | None, _setting("procrustes, muse, dema: most refinements.")] = None,
+    refine: Annotated[int | None, _setting("vecmap, procrustes, muse, dema: rounds.")] = None,
     steps: Annotated[int | None, _setting("rcsls, muse, dema, contrastive: steps.")] = None,
     rate: Annotated[float | None, _setting("The same four: learning rate.", "X")] = None,
     patience: Annotated[int | None, _setting("Checks without gain before moving on.")] = None,
