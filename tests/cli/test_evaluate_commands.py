@@ -49,7 +49,7 @@ def test_features_replace_the_space(run):
     assert first["accuracies"] == second["accuracies"]
 
 
-@pytest.mark.parametrize("centre", ["", "--centre"])
+@pytest.mark.parametrize("centre", ["", "--centre", "--plain-mean"])
 def test_a_saved_classifier_labels_another_language(run, centre):
     run(f"classify fit space {FIT} --out topics.json {centre}")
     rows = documents("de", 30, 5)

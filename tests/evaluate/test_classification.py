@@ -9,7 +9,7 @@ from topics import documents, write_table
 
 from isogloss import InputError, Space, evaluate_classification
 from isogloss.evaluate.classification import macro_f1
-from isogloss.evaluate.transfer import centred
+from isogloss.evaluate.document_vectors import centred
 
 TRAIN, DEV = {"en": documents("en", 60, 0)}, {"en": documents("en", 30, 1)}
 TEST = {"de": documents("de", 40, 2)}
@@ -61,11 +61,31 @@ def test_macro_f1_agrees_with_scikit_learn(answers):
     assert macro_f1(gold, predicted) == pytest.approx(expected)
 
 
-def test_saved_features_are_mean_word_vectors_and_give_the_same_score(space, tmp_path):
-    first = evaluate_classification(space, TRAIN, DEV, TEST, epochs=3, save_features=tmp_path)
-    words = [space["de"].index[word] for word in TEST["de"][0][1].split()]
-    expected = space["de"].unit_vectors[words].mean(axis=0)
+@pytest.mark.parametrize("weights", ["plain", "by counts", "by Zipf"])
+def test_a_document_is_the_mean_of_its_unit_word_vectors(space, tmp_path, weights):
+    shares = space["de"].counts / space["de"].counts.sum()
+    if weights == "by Zipf":
+        space = Space(space.languages | {"de": replace(space["de"], counts=None)})
+        shares = 1 / np.arange(1, 61) / sum(1 / rank for rank in range(1, 61))
+    options = {"epochs": 1, "save_features": tmp_path, "plain_mean": weights == "plain"}
+    evaluate_classification(space, TRAIN, DEV, {"de": [("sea", "De0 de9, de9 other")]}, **options)
+    vectors = [space.embed(word, "de")[0] for word in ("de0", "de9", "de9", "other")]
+    expected = 0.003 / (0.003 + np.array([*shares[[0, 9, 9]], 0]))
+    expected = np.average(vectors, axis=0, weights=None if weights == "plain" else expected)
     np.testing.assert_allclose(np.load(tmp_path / "de.npy")[0], expected, atol=1e-6)
+
+
+def test_a_frequent_word_of_one_language_spoils_only_the_plain_mean(space):
+    counts = np.r_[np.ones(59, int), 10_000]
+    vectors = np.vstack([space["de"].vectors[:59], space["de"].vectors[:5].sum(axis=0)])
+    space = Space(space.languages | {"de": replace(space["de"], counts=counts, vectors=vectors)})
+    test = {"de": [(label, text + " de59" * 30) for label, text in TEST["de"]]}
+    assert evaluate_classification(space, TRAIN, DEV, test, **QUICK).accuracy > 90
+    assert evaluate_classification(space, TRAIN, DEV, test, plain_mean=True, **QUICK).accuracy < 50
+
+
+def test_saved_features_give_the_same_score(space, tmp_path):
+    first = evaluate_classification(space, TRAIN, DEV, TEST, epochs=3, save_features=tmp_path)
     files = {role: tmp_path / f"{role}.npy" for role in ("train", "dev", "de")}
     second = evaluate_classification(None, TRAIN, DEV, TEST, epochs=3, features=files)
     assert second.as_dict()["accuracies"] == first.as_dict()["accuracies"]

@@ -90,6 +90,12 @@ def test_the_epoch_is_chosen_on_dev(blobs):
     assert early.accuracy(contrary) > usual.accuracy(contrary) + 5
 
 
+@pytest.mark.parametrize(("documents", "epochs"), [(30, 500), (1000, 100), (10**6, 10)])
+def test_the_default_epochs_follow_the_training_set(documents, epochs):
+    assert Recipe().epochs_for(documents) == epochs
+    assert Recipe(epochs=7).epochs_for(documents) == 7
+
+
 def test_a_seed_gives_the_same_network_on_any_number_of_threads(blobs):
     with limited_to(3):
         several = fit_networks(blobs, blobs, 2, Recipe(epochs=5, seeds=3))

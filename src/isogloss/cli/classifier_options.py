@@ -12,11 +12,17 @@ Dev = Annotated[str, typer.Option(metavar="LANG=PATH", help="Others, to choose t
 Hidden = Annotated[
     str, typer.Option(metavar="N[,N]", help="Units in each hidden layer; 0 is none.")
 ]
-Epochs = Annotated[int, typer.Option(metavar="N", help="Passes over the training documents.")]
+Epochs = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="[default: 100,000 / the training documents, from 10 to 500]"),
+]
 Seeds = Annotated[int, typer.Option(metavar="N", help="Networks to train, each from its own seed.")]
 FirstSeed = Annotated[int, typer.Option(metavar="N", help="The first seed.")]
 Centre = Annotated[
     bool, typer.Option("--centre", "--center", help="Subtract each language's mean document.")
+]
+PlainMean = Annotated[
+    bool, typer.Option("--plain-mean", help="Give frequent words full weight, as the papers do.")
 ]
 
 

@@ -24,8 +24,9 @@ def fit(
     dev: fitting.Dev,
     out: Annotated[Path, typer.Option(metavar="FILE", help="The JSON file to save it in.")],
     centre: fitting.Centre = False,
+    plain_mean: fitting.PlainMean = False,
     hidden: fitting.Hidden = "10",
-    epochs: fitting.Epochs = 500,
+    epochs: fitting.Epochs = None,
     seeds: fitting.Seeds = 5,
     seed: fitting.FirstSeed = 1,
     threads: options.Threads = None,
@@ -43,7 +44,7 @@ def fit(
     from isogloss.evaluate.transfer import read_task
 
     check_destination(out)
-    recipe = Recipe(fitting.layer_sizes(hidden), epochs, seeds, seed, centre)
+    recipe = Recipe(fitting.layer_sizes(hidden), epochs, seeds, seed, centre, plain_mean)
     documents = fitting.by_key([train], "--train"), fitting.by_key([dev], "--dev")
     task = read_task(*documents, {}, options.encodings(encoding))
     segmenters = fitting.by_key(segment, "--segment", "LANG=zh")

@@ -35,8 +35,9 @@ def compare(
     ] = None,
     dev: Annotated[str | None, _file("LANG=PATH", "With --test: to choose the epoch.")] = None,
     centre: fitting.Centre = False,
+    plain_mean: fitting.PlainMean = False,
     hidden: fitting.Hidden = "10",
-    epochs: fitting.Epochs = 500,
+    epochs: fitting.Epochs = None,
     seeds: fitting.Seeds = 5,
     retrieval: options.Retrieval = "csls",
     all_items: Annotated[
@@ -83,7 +84,7 @@ def compare(
             fitting.by_key([str(test)], "--test"),
             reading["encoding"],
         )
-        recipe = Recipe(fitting.layer_sizes(hidden), epochs, seeds, seed, centre)
+        recipe = Recipe(fitting.layer_sizes(hidden), epochs, seeds, seed, centre, plain_mean)
         contest = comparison.classification_contest(spaces, task, recipe)
     (print_json if as_json else _show)(contest.judge(samples, seed))
 
@@ -94,7 +95,8 @@ def _show(verdict: dict[str, Any]) -> None:
     print_table([[f"{verdict['items']:,} {items}", measure, "95% interval"], *scores])
     typer.echo()
     tested = "p" in verdict["differences"][0]
-    rows = [["", "difference", "95% interval", *(["wins", "losses", "p"] if tested else [])]]
+    header = ["", "difference", "95% interval", *(["wins", "losses", "p"] if tested else [])]
+    rows: list[list[Any]] = [header]
     for each in verdict["differences"]:
         test = [each["wins"], each["losses"], f"{each['p']:.2g}"] if tested else []
         name = f"{each['space']} against {each['against']}"

@@ -38,8 +38,9 @@ def classification(
         Path | None, typer.Option(metavar="DIR", help="Keep the document vectors, for --features.")
     ] = None,
     centre: fitting.Centre = False,
+    plain_mean: fitting.PlainMean = False,
     hidden: fitting.Hidden = "10",
-    epochs: fitting.Epochs = 500,
+    epochs: fitting.Epochs = None,
     seeds: fitting.Seeds = 5,
     seed: fitting.FirstSeed = 1,
     threads: options.Threads = None,
@@ -69,6 +70,7 @@ def classification(
             seeds=seeds,
             seed=seed,
             centre=centre,
+            plain_mean=plain_mean,
             max_tokens=max_tokens,
             bfloat16=bfloat16,
             device=device,

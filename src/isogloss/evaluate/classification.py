@@ -71,10 +71,11 @@ def evaluate_classification(
     features: Mapping[str, FeatureSource] | None = None,
     save_features: FilePath | None = None,
     hidden: Sequence[int] = Recipe.hidden,
-    epochs: int = Recipe.epochs,
+    epochs: int | None = None,
     seeds: int = Recipe.seeds,
     seed: int = Recipe.seed,
     centre: bool = False,
+    plain_mean: bool = False,
     max_tokens: int | None = None,
     bfloat16: bool = False,
     device: str = "cpu",
@@ -86,7 +87,7 @@ def evaluate_classification(
     Documents are a path or (label, text) pairs. Their vectors come from ``space``, from a Hugging
     Face ``encoder``, or from ``features``, whose keys are "train", "dev" and the test languages.
     """
-    recipe = Recipe(hidden, epochs, seeds, seed, centre)
+    recipe = Recipe(hidden, epochs, seeds, seed, centre, plain_mean)
     if [space, encoder, features].count(None) != 2:
         raise InputError("give exactly one of a space, --encoder and --features")
     if encoder is None and (max_tokens is not None or bfloat16):
@@ -97,7 +98,8 @@ def evaluate_classification(
         raise InputError(f"{save_features} is a file. Name a folder for the features.")
     task = read_task(train, dev, test, encoding)
     if space is not None:
-        vectors, origin = task.vectors_from_space(space, segment), "words"
+        vectors = task.vectors_from_space(space, plain_mean, segment)
+        origin = "plain-mean" if plain_mean else "weighted-mean"
     elif encoder is not None:
         model = Encoder(encoder, max_tokens, bfloat16, device)
         vectors, origin = task.vectors_from_encoder(model), model.signature
@@ -120,7 +122,8 @@ def score_vectors(task: Task, vectors: Vectors, recipe: Recipe, origin: str) -> 
     dev_accuracy = float(np.mean([network.accuracy(examples[DEV]) for network in networks]))
     signature = (
         f"train:{task.parts[TRAIN].language}|dev:{task.parts[DEV].language}|vectors:{origin}"
-        f"|hidden:{','.join(map(str, recipe.hidden)) or 0}|epochs:{recipe.epochs}"
+        f"|hidden:{','.join(map(str, recipe.hidden)) or 0}"
+        f"|epochs:{recipe.epochs_for(len(vectors[TRAIN]))}"
         f"|seeds:{recipe.seed}-{recipe.seed + recipe.seeds - 1}"
         f"|centre:{'yes' if recipe.centre else 'no'}|v:{__version__}"
     )

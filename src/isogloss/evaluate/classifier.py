@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from isogloss.errors import InputError
+from isogloss.evaluate.document_vectors import centred, embed, mean_document
 from isogloss.evaluate.perceptron import Network, Recipe, fit_networks, mean_probabilities
-from isogloss.evaluate.transfer import DEV, TRAIN, Task, centred, embed, mean_document
+from isogloss.evaluate.transfer import DEV, TRAIN, Task
 from isogloss.formats.documents import Documents
 from isogloss.formats.files import FilePath, join_bytes, local_path, read_bytes, replacing
 from isogloss.space.space import Space
@@ -35,6 +36,7 @@ class Classifier:
     language: str
     fingerprint: str  # Of the training language's vectors.
     mean: np.ndarray | None
+    plain_mean: bool
     dev_accuracy: float
 
     def label(
@@ -46,8 +48,8 @@ class Classifier:
         )
         if not fits or _fingerprint(space, self.language) != self.fingerprint:
             raise InputError("the classifier was fitted in another space. Use that, or fit again.")
-        vectors = embed(space, language, documents, segmenter)
-        usable = vectors.any(axis=1)
+        vectors = embed(space, language, documents, self.plain_mean, segmenter)
+        usable = np.count_nonzero(vectors, axis=1)
         if self.mean is not None and language == self.language:
             vectors -= self.mean
         elif self.mean is not None:
@@ -71,14 +73,21 @@ class Classifier:
 def fit_classifier(
     space: Space, task: Task, recipe: Recipe, segment: Mapping[str, str] | None = None
 ) -> Classifier:
-    vectors, language = task.vectors_from_space(space, segment), task.parts[TRAIN].language
+    vectors = task.vectors_from_space(space, recipe.plain_mean, segment)
+    language = task.parts[TRAIN].language
     examples = task.examples(vectors, recipe.centre)
     networks = fit_networks(examples[TRAIN], examples[DEV], len(task.labels), recipe)
     answers = mean_probabilities(networks, examples[DEV].vectors).argmax(axis=1)
     accuracy = 100 * float(np.mean(answers == examples[DEV].labels))
     mean = mean_document(vectors[TRAIN]) if recipe.centre else None
     return Classifier(
-        task.labels, networks, language, _fingerprint(space, language), mean, accuracy
+        task.labels,
+        networks,
+        language,
+        _fingerprint(space, language),
+        mean,
+        recipe.plain_mean,
+        accuracy,
     )
 
 
@@ -117,7 +126,8 @@ def _from_json(content: dict) -> Classifier:
     if answer.shape != (1, len(labels)) or not np.isfinite(answer).all():
         raise ValueError("the layers do not fit")
     names = str(content["language"]), str(content["fingerprint"])
-    return Classifier(labels, networks, *names, mean, float(content["dev_accuracy"]))
+    plain_mean, accuracy = bool(content["plain_mean"]), float(content["dev_accuracy"])
+    return Classifier(labels, networks, *names, mean, plain_mean, accuracy)
 
 
 def _fingerprint(space: Space, language: str) -> str:

@@ -125,7 +125,7 @@ def similarity_contest(
 
 def classification_contest(spaces: Mapping[str, Space], task: Task, recipe: Recipe) -> Contest:
     """Accuracy of the seeds' joint answer, which makes each document one right or wrong item."""
-    vectors = {name: task.vectors_from_space(space) for name, space in spaces.items()}
+    vectors = {k: task.vectors_from_space(each, recipe.plain_mean) for k, each in spaces.items()}
     hits = {}
     for name in spaces:
         tests = score_vectors(task, vectors[name], recipe, "words").tests.values()

@@ -17,6 +17,7 @@ from isogloss.threads import thread_count
 
 _BATCH = 12
 _DROPOUT = 0.2
+_DOCUMENTS_SEEN = 100_000
 
 
 @dataclass(frozen=True)
@@ -24,21 +25,28 @@ class Recipe:
     """One network is trained for each of ``seeds`` seeds, counted from ``seed``."""
 
     hidden: Sequence[int] = (10,)
-    epochs: int = 500
+    epochs: int | None = None
     seeds: int = 5
     seed: int = 1
     centre: bool = False
+    plain_mean: bool = False
 
     def __post_init__(self) -> None:
         for name, least in (("epochs", 1), ("seeds", 1), ("seed", 0)):
-            if type(value := getattr(self, name)) is not int or value < least:
+            value = getattr(self, name)
+            if (name, value) != ("epochs", None) and (type(value) is not int or value < least):
                 raise InputError(f"--{name} must be a whole number from {least}, not {value!r}")
         if not isinstance(self.hidden, list | tuple) or not all(
             type(size) is int and 0 < size <= MAX_DIMENSIONS for size in self.hidden
         ):
             raise InputError(f"--hidden must list sizes from 1 to {MAX_DIMENSIONS}, as in 10,8")
-        if not isinstance(self.centre, bool):
-            raise InputError(f"centre must be true or false, not {self.centre!r}")
+        for name in ("centre", "plain_mean"):
+            if not isinstance(value := getattr(self, name), bool):
+                raise InputError(f"{name} must be true or false, not {value!r}")
+
+    def epochs_for(self, documents: int) -> int:
+        """Longer training finds cues that only its own language has, and dev cannot show it."""
+        return self.epochs or min(max(_DOCUMENTS_SEEN // documents, 10), 500)
 
 
 class Examples(NamedTuple):
@@ -80,7 +88,7 @@ def fit_networks(train: Examples, dev: Examples, classes: int, recipe: Recipe) -
 
     sizes = [train.vectors.shape[1], *recipe.hidden, classes]
     vectors, labels = np.array(train.vectors, np.float32, order="C"), train.labels.astype(np.int64)
-    abandoned = Event()
+    epochs, abandoned = recipe.epochs_for(len(labels)), Event()
 
     def fit(seed: int) -> Network:
         random = np.random.default_rng(seed)
@@ -89,7 +97,7 @@ def fit_networks(train: Examples, dev: Examples, classes: int, recipe: Recipe) -
         ).astype(np.float32)
         current, moments = network_of(parameters, sizes), np.zeros((2, len(parameters)), np.float32)
         best, best_accuracy, step = parameters, -1.0, 0
-        for _ in range(recipe.epochs):
+        for _ in range(epochs):
             if abandoned.is_set():
                 break
             order = random.permutation(len(labels))
@@ -102,7 +110,7 @@ def fit_networks(train: Examples, dev: Examples, classes: int, recipe: Recipe) -
         return network_of(best, sizes)
 
     with (
-        progress.task("Fitting the classifier", recipe.seeds * recipe.epochs, "epochs") as advance,
+        progress.task("Fitting the classifier", recipe.seeds * epochs, "epochs") as advance,
         threadpool_limits(1),
         ThreadPoolExecutor(min(thread_count(), recipe.seeds)) as pool,
     ):

@@ -3,24 +3,23 @@
 import logging
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from isogloss.errors import InputError
+from isogloss.evaluate.document_vectors import centred, embed, mean_document
 from isogloss.evaluate.encoders import Encoder
 from isogloss.evaluate.perceptron import Examples
 from isogloss.formats.documents import Documents, LabelledSource, read_labelled
 from isogloss.formats.features import FeatureSource, read_features
 from isogloss.formats.sources import Encoding, encoding_of, name_of
 from isogloss.space.space import Space
-from isogloss.text.tokenizer import refuse_unsegmented
 
 logger = logging.getLogger(__name__)
 
 TRAIN, DEV = "train", "dev"
-MIN_TO_CENTRE = 10
 _USUAL_CLASS = 10  # Documents. Among smaller classes, a class of one is no surprise.
 
 Labelled = Mapping[str, LabelledSource]
@@ -56,9 +55,11 @@ class Task:
             examples[role] = Examples(rows, np.array([numbers[each] for each in documents.labels]))
         return examples
 
-    def vectors_from_space(self, space: Space, segment: Mapping[str, str] | None = None) -> Vectors:
+    def vectors_from_space(
+        self, space: Space, plain_mean: bool, segment: Mapping[str, str] | None = None
+    ) -> Vectors:
         return {
-            role: embed(space, code, documents, (segment or {}).get(code))
+            role: embed(space, code, documents, plain_mean, (segment or {}).get(code))
             for role, (code, documents) in self.parts.items()
         }
 
@@ -132,39 +133,3 @@ def _refuse_unknown_labels(documents: Documents, labels: list[str]) -> None:
                 f"{place}: the label {label!r:.40} is not in the training set, which has "
                 f"{', '.join(labels):.200}. Correct it, or remove the row."
             )
-
-
-def embed(space: Space, code: str, documents: Documents, segmenter: str | None) -> np.ndarray:
-    """Return the mean unit word vector of each document."""
-    language = space[code]
-    if segmenter:
-        tokenizer = replace(language.tokenizer, pretokenized=False, segmenter=segmenter)
-        language = replace(language, tokenizer=tokenizer)
-    if not language.tokenizer.segmenter:
-        refuse_unsegmented("\n".join(documents.texts[:100]), documents.name)
-    vectors = language.embed(documents.texts)
-    empty = np.flatnonzero(~vectors.any(axis=1))
-    if len(empty) == len(vectors):
-        raise InputError(
-            f"{documents.name}: none of its words has a vector in {code}. Check the language."
-        )
-    if len(empty):
-        logger.warning(
-            "%d documents have no word with a vector (the first: %s)",
-            *(len(empty), documents.places[empty[0]]),
-        )
-    return vectors
-
-
-def mean_document(vectors: np.ndarray) -> np.ndarray:
-    """A document with no vector says nothing about where its language lies."""
-    return vectors.sum(axis=0) / max(1, int(vectors.any(axis=1).sum()))
-
-
-def centred(vectors: np.ndarray, name: str) -> np.ndarray:
-    if (usable := vectors.any(axis=1).sum()) < MIN_TO_CENTRE:
-        raise InputError(
-            f"{name}: centring needs at least {MIN_TO_CENTRE} documents of mixed topics at once, "
-            f"not {usable}. Give more, or do without --centre."
-        )
-    return vectors - mean_document(vectors)

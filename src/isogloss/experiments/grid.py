@@ -95,7 +95,8 @@ def _test(
     table, against = test.take("table", str, task.capitalize()), test.take("against", str, None)
     averaged = test.take("mean", bool, False)
 
-    cells, first_runs = [], {}
+    cells: list[Cell] = []
+    first_runs: dict[tuple[str, LanguagePair], Cell] = {}
     for row, pair, seed, system in entrants:
         if pair not in chosen:
             continue
@@ -120,9 +121,8 @@ def _comparisons(runs: dict[tuple[str, LanguagePair], Cell], against: str) -> It
         baseline = runs.get((against, pair))
         if row != against and baseline and (step := tasks.comparing_step(cell.step, baseline.step)):
             for score in _COMPARISON[:3] if cell.step.action == "similarity" else _COMPARISON:
-                place = {"table": f"{cell.table}, against {against}", "row": row}
-                column = f"{cell.column} {score}"
-                yield replace(cell, **place, column=column, step=step, score=(score,))
+                table, column = f"{cell.table}, against {against}", f"{cell.column} {score}"
+                yield replace(cell, table=table, column=column, step=step, score=(score,))
 
 
 def _stats(entry: dict[str, Any], files: Files, pairs: list[LanguagePair]) -> Iterator[Cell]:

@@ -139,7 +139,8 @@ def _trained(method: str, section: Section, title: str, seed: int | None) -> Sys
     supervision = _supervision(section, codes, reading["encoding"])
     given = section.rest() | {"seed": seed}
     own = {key: given.pop(key) for key in recipe.settings if key in given}
-    options, settings = recipe.options.updated(**given), recipe.settings | own
+    options = recipe.options.updated(**given)
+    settings: dict[str, Any] = recipe.settings | own
     if "aligner" in own:
         checked_options(own["aligner"], {})
 

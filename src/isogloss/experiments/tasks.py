@@ -1,6 +1,5 @@
 """The columns of the tables: each [[test]] of the file as a step that scores a system."""
 
-from dataclasses import fields
 from typing import Any
 
 from isogloss.errors import InputError
@@ -64,7 +63,7 @@ def _classification(section: Section, system: System, encoding: str) -> dict[str
     sets = {k: _single(section.named_files(k, "{source}"), k) for k in (TRAIN, DEV, "test")}
     train, dev, test = (files[0] for files in sets.values())
     section.files.check(_read_task, train[1], train[0], dev, test, encoding=encoding)
-    recipe = {f.name: section.take(f.name, type(f.default), f.default) for f in fields(Recipe)[1:]}
+    recipe = section.given(epochs=int, seeds=int, seed=int, centre=bool, plain_mean=bool)
     hidden = section.several("hidden", int, list(Recipe.hidden))
     recipe["hidden"] = [] if hidden == [0] else hidden
     Recipe(**recipe)

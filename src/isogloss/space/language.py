@@ -63,18 +63,24 @@ class Language:
                 vectors[unseen] += table.vectors([words[at] for at in unseen.tolist()])
         return vectors
 
-    def embed(self, texts: Iterable[str]) -> np.ndarray:
-        """Return, for each text, the mean of the unit vectors of the words that have one."""
+    def embed(self, texts: Iterable[str], weights: np.ndarray | None = None) -> np.ndarray:
+        """Return, for each text, the mean of the unit vectors of the words that have one.
+
+        ``weights`` has one for each word of the vocabulary. Other words weigh 1.
+        """
         ids: dict[str, int] = {}
         documents = [
             np.array([ids.setdefault(token, len(ids)) for token in self.tokenizer(text)], np.int32)
             for text in texts
         ]
-        vectors = unit(self.lookup([self.spell(token) for token in ids]))
-        usable = np.count_nonzero(vectors, axis=1)
+        spellings = [self.spell(token) for token in ids]
+        vectors = unit(self.lookup(spellings))
+        shares = vectors.any(axis=1).astype(np.float32)
+        if weights is not None:
+            shares *= [weights[self.index[s]] if s in self.index else 1.0 for s in spellings]
         means = np.zeros((len(documents), self.dim), np.float32)
         for row, tokens in enumerate(documents):
-            means[row] = vectors[tokens].sum(axis=0) / max(np.count_nonzero(usable[tokens]), 1)
+            means[row] = shares[tokens] @ vectors[tokens] / (shares[tokens].sum() or 1)
         return means
 
     def transformed(self, chain: Chain) -> "Language":
