@@ -142,7 +142,7 @@ def _trained(method: str, section: Section, title: str, seed: int | None) -> Sys
     options = recipe.options.updated(**given)
     settings: dict[str, Any] = recipe.settings | own
     if "aligner" in own:
-        checked_options(own["aligner"], {})
+        checked_options(settings["aligner"], {})
 
     def unsupervised(model: str, part: NamedFiles) -> Step:
         arguments = {**reading, **asdict(options), "segment": _only(reading["segment"], part)}

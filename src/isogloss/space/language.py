@@ -75,7 +75,7 @@ class Language:
         ]
         spellings = [self.spell(token) for token in ids]
         vectors = unit(self.lookup(spellings))
-        shares = vectors.any(axis=1).astype(np.float32)
+        shares = np.array(vectors.any(axis=1), np.float32)
         if weights is not None:
             shares *= [weights[self.index[s]] if s in self.index else 1.0 for s in spellings]
         means = np.zeros((len(documents), self.dim), np.float32)
