@@ -37,6 +37,8 @@ FORMS = {
     "spaces": text(),
     "commas": text(delimiter=",", newline="\r\n"),
     "decimal commas": text(delimiter=";").replace(b".", b","),
+    "true minus signs": text(fmt="%.9g").replace(b"-", "−".encode()),
+    "a comment": text(header="made elsewhere"),
     "titles": b"a,b,c,d\n" + text(delimiter=","),
     "pandas titles": b"0,1,2,3\n" + text(delimiter=","),
 }
@@ -63,6 +65,7 @@ REFUSED = {
     "do not make 6 equal rows": MATRIX.tobytes()[:-4],
     "row 3: a value is nan": np.where(MATRIX[2, 1] == MATRIX, np.nan, MATRIX).tobytes(),
     "line 2: 'x' is not a number": b"1.5 2\n3.5 x\n",
+    "line 2: '#DIV/0!' is not a number": b"1.5 2\n#DIV/0! 3\n",
     "line 2: 3 values follow rows of 2": b"1.5 2\n3.5 4 5\n",
 }
 

@@ -55,7 +55,7 @@ def _from_file(path: FilePath, rows: int, encoding: str) -> np.ndarray:
         return _from_npy(data, path)
     if data.startswith(b"PK\x03\x04"):
         raise InputError(f"{path} is a zip archive, such as .npz, .pt or .xlsx. {_LAYOUT}")
-    opening = data[:65536].replace(b"\0", b"")  # UTF-16 is text too.
+    opening = data[:65536].replace(b"\0", b"").replace("−".encode(), b"-")  # UTF-16 is text too.
     if opening and len(opening.translate(None, _PRINTABLE)) <= 3 + len(opening) // 20:
         return _from_text("".join(decode([data], path, encoding)), path)
     if len(data) % (4 * rows):
@@ -74,7 +74,7 @@ def _from_text(text: str, path: FilePath) -> np.ndarray:
     lines = [
         (number, line.replace('"', "").strip(" \t,;"))
         for number, line in enumerate(text.split("\n"), 1)
-        if not line.lstrip('"').startswith(("#", "sep="))
+        if not line.lstrip('"').startswith(("# ", "sep="))
     ]
     lines = [(number, line) for number, line in lines if line.strip()]
     last = lines[-1][1] if lines else ""

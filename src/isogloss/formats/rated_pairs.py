@@ -6,7 +6,6 @@ import os
 import re
 import statistics
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -108,15 +107,23 @@ def _is_data(row: Row) -> bool:
 
 
 def _is_header(cells: list[str]) -> bool:
-    titles = [cell.lower().replace("_", " ").strip("# ") for cell in cells]
+    titles = _titles(cells)
     if len(titles) < 3 or parse_number(titles[2]) is not None:
         return False
-    numbered = any(
-        left[-1:] == "1" and len(left) > 1 and right == left[:-1] + "2"
-        for left, right in pairwise(titles[:-1])
-    )
     scored = any(map(_SCORE_TITLE.search, titles[2:]))
-    return numbered or (scored and all(parse_number(title) is None for title in titles))
+    return bool(_numbered(titles)) or (scored and not any(map(_NUMBER.fullmatch, titles)))
+
+
+def _titles(cells: list[str]) -> list[str]:
+    return [cell.lower().replace("_", " ").strip("# ") for cell in cells]
+
+
+def _numbered(titles: list[str]) -> list[int]:
+    """The columns with titles such as word1 and word2, in that order."""
+    for column, title in enumerate(titles):
+        if title.endswith("1") and title[0].isalpha() and title[:-1] + "2" in titles:
+            return [column, titles.index(title[:-1] + "2")]
+    return []
 
 
 def _columns(rows: list[Row], header: list[str]) -> tuple[int, int, int]:
@@ -130,11 +137,13 @@ def _columns(rows: list[Row], header: list[str]) -> tuple[int, int, int]:
             (numbers if numeric * 2 >= len(cells) else words).append(column)
     if len(words) < 2 or not numbers:
         return 0, 1, 2
+    if sorted(numbered := _numbered(_titles(header))) == words[:2]:
+        words = numbered
     titled = [i for i in numbers if i < len(header) and _SCORE_TITLE.search(header[i].lower())]
-    after = [column for column in numbers if column > words[1]]
+    after = [column for column in numbers if column > max(words[:2])]
     # Whole numbers that count up before the words are row numbers, and the scores are missing.
     before = [i for i in numbers if not _counts_up([row[i : i + 1] for row in sample])]
-    return words[0], words[1], (titled or after or before[-1:] or [words[1] + 1])[0]
+    return words[0], words[1], (titled or after or before[-1:] or [max(words[:2]) + 1])[0]
 
 
 def _counts_up(cells: list[list[str]]) -> bool:
