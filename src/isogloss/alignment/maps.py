@@ -32,10 +32,15 @@ class Maps:
         return unit(source @ self.source.astype(np.float32)), unit(moved)
 
     def one_sided(self) -> "Maps":
-        """Return the form that leaves the target rows where they are."""
+        """Return the form that leaves the target rows where they are.
+
+        Only the rotation in the target's map is undone. Undoing its stretch too would magnify
+        the very directions in which the two languages disagree.
+        """
         if self.target is None:
             return self
-        return Maps(self.source @ np.linalg.pinv(self.target, rtol=1e-4), None, self.notes)
+        left, _, right = np.linalg.svd(self.target)
+        return Maps(self.source @ (left @ right).T, None, self.notes)
 
 
 @dataclass(frozen=True, repr=False)
