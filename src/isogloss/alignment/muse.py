@@ -1,6 +1,7 @@
 """MUSE (Conneau et al. 2018): a map that fools a discriminator, and then refinement."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -44,9 +45,9 @@ def muse(
         return mean_cosine(candidates(*Maps(matrix)(*sampled), device)[0])
 
     attempts: list[Maps] = []
-    while len(attempts) <= restarts:
-        tables = [torch.tensor(table, device=device) for table in sampled]
-        start = max(_play(tables, steps, rate, batch, hidden, random), key=criterion)
+    tables = [torch.tensor(table, device=device) for table in sampled]
+    for first in islice(_starts(*sampled, random), restarts + 1):
+        start = max(_play(tables, first, steps, rate, batch, hidden, random), key=criterion)
         # A rough start needs many rounds, which are cheap among the sampled words.
         start = refined(*sampled, start, refine, device).source
         attempts.append(refined(*frequent, start, refine, device))
@@ -55,18 +56,42 @@ def muse(
             break
     else:
         best = max(attempts, key=lambda maps: maps.notes["criterion"])
-    return Maps(best.source, notes={"attempts": len(attempts), "criterion": best.notes["criterion"]})
+    notes = {"attempts": len(attempts), "criterion": best.notes["criterion"]}
+    return Maps(best.source, notes=notes)
+
+
+def _starts(
+    source: np.ndarray, target: np.ndarray, random: np.random.Generator
+) -> Iterator[np.ndarray]:
+    """Yield the identity, as published; the map between principal axes; then random rotations."""
+    dim = source.shape[1]
+    yield np.eye(dim)
+    yield _principal_axes(source) @ _principal_axes(target).T
+    while True:
+        yield np.linalg.qr(random.standard_normal((dim, dim)))[0]
+
+
+def _principal_axes(table: np.ndarray) -> np.ndarray:
+    """Return the axes as columns, each pointing to the longer tail of the rows."""
+    axes = np.linalg.eigh(table.T @ table)[1]
+    return axes * np.where(((table @ axes) ** 3).sum(axis=0) < 0, -1, 1)
 
 
 def _play(
-    tables: list[Any], steps: int, rate: float, batch: int, hidden: int, random: np.random.Generator
+    tables: list[Any],
+    start: np.ndarray,
+    steps: int,
+    rate: float,
+    batch: int,
+    hidden: int,
+    random: np.random.Generator,
 ) -> Iterator[np.ndarray]:
     """Train the discriminator and the map by turns, and yield the map a few times on the way."""
     torch = import_extra("torch", "torch")
     dim, device = tables[0].shape[1], tables[0].device
     # With entries of about 1, and a map whose rate follows its entries, any dimension plays alike.
     source, target = (table * dim**0.5 for table in tables)
-    matrix = torch.eye(dim, device=device, requires_grad=True)
+    matrix = torch.tensor(start, dtype=torch.float32, device=device, requires_grad=True)
     judge = _discriminator(dim, hidden, int(random.integers(2**63))).to(device)
     judging = torch.optim.Adam(judge.parameters(), _DISCRIMINATOR_RATE, _MOMENTS, fused=True)
     mapping = torch.optim.Adam([matrix], rate / dim**0.5, _MOMENTS, fused=True)
