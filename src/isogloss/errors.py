@@ -16,6 +16,10 @@ class TrainingError(IsoglossError, RuntimeError):
     """A run diverged, collapsed or found no alignment."""
 
 
+class NoAlignmentError(TrainingError):
+    """An aligner with no dictionary found only noise. The vectors that it was given are sound."""
+
+
 class MissingExtraError(IsoglossError, ImportError):
     """An optional dependency is not installed."""
 

@@ -21,7 +21,7 @@ from isogloss.alignment.procrustes import procrustes
 from isogloss.alignment.rcsls import rcsls
 from isogloss.alignment.self_learning import vecmap_semi, vecmap_unsupervised
 from isogloss.alignment.vecmap import vecmap
-from isogloss.errors import InputError, TrainingError
+from isogloss.errors import InputError, NoAlignmentError
 from isogloss.space.search_torch import torch_device
 from isogloss.space.transform import Chain, Step
 
@@ -156,9 +156,9 @@ def _verdict(
             "more over some thousand words, most frequent first."
         )
         if refuse:
-            raise TrainingError(
-                f"{finding} Nothing was saved. Use a dictionary (a small one suits vecmap-semi) "
-                "or another --seed; `isogloss align --unchecked` saves the result regardless."
+            raise NoAlignmentError(
+                f"{finding} No space was saved. Use a dictionary (a small one suits vecmap-semi); "
+                "`isogloss align --unchecked` saves a result regardless."
             )
         logger.warning("%s Expect poor translations.", finding)
     return {"rank_agreement": evidence.agreement, "convincing": evidence.convincing}

@@ -9,26 +9,32 @@ from isogloss.training.batches import balanced_repeats
 from isogloss.training.models import stream_of, train_fasttext
 
 
-def train_on_mixture(run: Run, *, replace: bool = False) -> Outcome:
-    """With ``replace``, dictionary words give way to a translation half of the time.
+def members(run: Run) -> dict[str, np.ndarray]:
+    """Return each corpus's ids of the model's words, most frequent there first.
 
-    The model has every language's vocabulary. A language gets those of its words that occur in
-    its corpus at all, with their counts there, which is what reallocation needs later.
+    The model has every language's vocabulary. A language gets those words that occur in its
+    corpus at all, since their counts there are what reallocation needs.
     """
+    words, found = {word for text in run.texts.values() for word in text.index}, {}
+    for code, text in run.texts.items():
+        seen = text.corpus.vocabulary(1)
+        found[code] = seen[[word in words for word in text.corpus.spell(seen)]]
+    return found
+
+
+def train_on_mixture(run: Run, *, replace: bool = False) -> Outcome:
+    """With ``replace``, dictionary words give way to a translation half of the time."""
     if replace and not run.lexicons:
         raise InputError("joint-replace needs a dictionary. Add --dictionary, or use joint.")
     words = list(dict.fromkeys(word for text in run.texts.values() for word in text.index))
     index = {word: row for row, word in enumerate(words)}
     sizes = [len(text.corpus.tokens) for text in run.texts.values()]
-    streams, members = [], {}
+    streams, seen, rows = [], members(run), {}
     for (code, text), repeats in zip(
         run.texts.items(), balanced_repeats(sizes, run.options.balance), strict=True
     ):
-        seen = text.corpus.vocabulary(1)
-        rows = np.array([index.get(word, -1) for word in text.corpus.spell(seen)])
-        seen, rows = seen[rows >= 0], rows[rows >= 0]
-        streams.append(stream_of(text.corpus, seen, rows, repeats))
-        members[code] = seen, rows
+        rows[code] = np.array([index[word] for word in text.corpus.spell(seen[code])])
+        streams.append(stream_of(text.corpus, seen[code], rows[code], repeats))
 
     translations = [lexicon.rows(index, index) for lexicon in run.lexicons.values()]
     trained = train_fasttext(
@@ -41,8 +47,8 @@ def train_on_mixture(run: Run, *, replace: bool = False) -> Outcome:
         checkpoint=run.checkpoint(),
     )
     languages = {}
-    for code, (seen, rows) in members.items():
-        corpus, tokenizer = run.texts[code].corpus, run.texts[code].tokenizer
-        vectors, counts = trained.vectors[rows], corpus.counts[seen]
-        languages[code] = Language(corpus.spell(seen), vectors, tokenizer, counts, trained.subwords)
+    for code, text in run.texts.items():
+        spelled, counts = text.corpus.spell(seen[code]), text.corpus.counts[seen[code]]
+        vectors = trained.vectors[rows[code]]
+        languages[code] = Language(spelled, vectors, text.tokenizer, counts, trained.subwords)
     return Outcome(languages, {"losses": {"+".join(languages): trained.losses}})

@@ -9,11 +9,11 @@ import numpy as np
 
 from isogloss.alignment.methods import ALIGNERS, align_arrays, checked_options
 from isogloss.errors import InputError
-from isogloss.recipes.hub import choose_hub, seed_pairs
-from isogloss.recipes.joint import train_on_mixture
+from isogloss.recipes.hub import choose_hub
+from isogloss.recipes.joint import members, train_on_mixture
 from isogloss.recipes.run import Outcome, Run
 from isogloss.space.language import Language
-from isogloss.text.lexicon import LanguagePair, Lexicon
+from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
 
 logger = logging.getLogger(__name__)
 
@@ -22,17 +22,29 @@ def train_joint_align(run: Run) -> Outcome:
     settings, aligner = run.settings, run.settings["aligner"]
     options = checked_options(aligner, {"seed": run.options.seed, "device": settings["device"]})
     _check(run)
+    tokens = {code: len(text.corpus.tokens) for code, text in run.texts.items()}
+
+    def allocated(languages: dict[str, Language]) -> dict[str, Language]:
+        gamma = settings["gamma"]
+        return reallocate(languages, tokens, gamma) if settings["reallocation"] else languages
+
     if settings["refinement"]:
         target = choose_hub(run.texts, run.lexicons, aligner, settings["hub"])
+        _unshared(allocated(_untrained(run)), run.lexicons, aligner, target)  # Refuses early.
     joint = train_on_mixture(run)
-    languages, notes = joint.languages, joint.notes
-    if settings["reallocation"]:
-        tokens = {code: len(text.corpus.tokens) for code, text in run.texts.items()}
-        languages = reallocate(languages, tokens, settings["gamma"])
-    if settings["refinement"]:
-        languages, found = refine(languages, run.lexicons, aligner, target, **options)
-        notes |= found
-    return Outcome(languages, notes)
+    if not settings["refinement"]:
+        return Outcome(allocated(joint.languages), joint.notes)
+    languages, notes = refine(allocated(joint.languages), run.lexicons, aligner, target, **options)
+    return Outcome(languages, joint.notes | notes)
+
+
+def _untrained(run: Run) -> dict[str, Language]:
+    """Return the words and counts that training will give, with vectors of no dimensions."""
+    languages = {}
+    for code, ids in members(run).items():
+        corpus, vectors = run.texts[code].corpus, np.zeros((len(ids), 0), np.float32)
+        languages[code] = Language(corpus.spell(ids), vectors, counts=corpus.counts[ids])
+    return languages
 
 
 def _check(run: Run) -> None:
@@ -84,12 +96,7 @@ def refine(
     [source_code] = languages.keys() - {target_code}
     source, target = languages[source_code], languages[target_code]
     shared = np.array([word in target.index for word in source.words])
-    source_only = [word for word in source.words if word not in target.index]
-    target_only = [word for word in target.words if word not in source.index]
-    if not (source_only and target_only):
-        raise InputError("one language has only shared words, so there is nothing to align.")
-    indexes = [{word: row for row, word in enumerate(own)} for own in (source_only, target_only)]
-    pairs = seed_pairs(aligner, (source_code, target_code), indexes[0], indexes[1], lexicons)
+    source_only, target_only, pairs = _unshared(languages, lexicons, aligner, target_code)
     found = align_arrays(
         source.lookup(source_only), target.lookup(target_only), pairs, method=aligner, **options
     )
@@ -102,3 +109,26 @@ def refine(
     aligned = {**languages, source_code: moved, target_code: target.transformed(found.target)}
     notes = found.notes | {"shared": int(shared.sum())}
     return aligned, {"hub": target_code, "alignment": {source_code: notes}}
+
+
+def _unshared(
+    languages: Mapping[str, Language],
+    lexicons: Mapping[LanguagePair, Lexicon],
+    aligner: str,
+    target_code: str,
+) -> tuple[list[str], list[str], np.ndarray | None]:
+    """Return the words that only the source has, those of the target, and their pairs of rows."""
+    [source_code] = languages.keys() - {target_code}
+    source, target = languages[source_code], languages[target_code]
+    source_only = [word for word in source.words if word not in target.index]
+    target_only = [word for word in target.words if word not in source.index]
+    pairs = lexicon_between(lexicons, source_code, target_code).rows(
+        *({word: row for row, word in enumerate(own)} for own in (source_only, target_only))
+    )
+    supervised = ALIGNERS[aligner].pairs == "dictionary"
+    if not (source_only and target_only) or (supervised and not len(pairs)):
+        raise InputError(
+            f"joint-align has no usable pair: it maps only words that {source_code} and "
+            f"{target_code} do not share. Lower --gamma, or add --no-refinement."
+        )
+    return source_only, target_only, pairs if supervised else None

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from isogloss.errors import InputError, TrainingError
+from isogloss.errors import InputError, NoAlignmentError, TrainingError
 from isogloss.recipes.inputs import Text
 from isogloss.space.language import Language
 from isogloss.space.storage import CHECKPOINTS
@@ -61,6 +61,9 @@ def checkpoint_folder(
         yield folder
     except KeyboardInterrupt:
         logger.warning("stopped. To go on, give the same command with --resume")
+        raise
+    except NoAlignmentError:
+        logger.warning("training is finished and kept. Go on with --resume and another --aligner")
         raise
     except TrainingError:
         shutil.rmtree(out if is_new else folder, ignore_errors=True)

@@ -19,6 +19,9 @@ from isogloss.version import __version__
 
 logger = logging.getLogger(__name__)
 
+# No checkpoint depends on these.
+_FREE_ON_RESUME = ("threads", "aligner", "hub", "device", "gamma", "reallocation", "refinement")
+
 
 def train(
     corpora: Mapping[str, CorpusSource],
@@ -50,7 +53,7 @@ def train(
         logger.info("%s: %s tokens, %s words", code, f"{tokens:,}", f"{words:,}")
 
     chosen, fingerprints = asdict(options) | own_settings, plan.inputs.fingerprints()
-    identity = {"method": method, **fingerprints, **chosen, "threads": None}
+    identity = {"method": method, **fingerprints, **chosen} | dict.fromkeys(_FREE_ON_RESUME)
     with limited_to(options.threads), checkpoint_folder(folder, identity, resume) as checkpoints:
         outcome = recipe.build(Run(texts, lexicons, options, own_settings, checkpoints))
         metadata = {
