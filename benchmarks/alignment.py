@@ -68,7 +68,7 @@ def methods(args: argparse.Namespace) -> None:
 
 
 def planted(args: argparse.Namespace) -> None:
-    """Recovery of a random rotation of 5,000 real vectors, with noise of a tenth of their length."""
+    """Recovery of a random rotation of 5,000 real vectors, with noise a tenth as long."""
     random, count = np.random.default_rng(0), 5000
     target = real_vectors(args.data)["en"].vectors[:count]
     dim = target.shape[1]
@@ -95,7 +95,9 @@ def planted(args: argparse.Namespace) -> None:
 def rcsls_step(args: argparse.Namespace) -> None:
     """One step against the products of its two searches, each the best of seven."""
     de, en = real_vectors(args.data).values()
-    lexicon = read_lexicon(dictionary(args.data, "5k"), ("de", "en"), {"de": str, "en": str}, "utf-8")
+    lexicon = read_lexicon(
+        dictionary(args.data, "5k"), ("de", "en"), {"de": str, "en": str}, "utf-8"
+    )
     source, target, pairs = de.unit_vectors, en.unit_vectors, lexicon.rows(de.index, en.index)
     matrix = orthogonal_map(source, target, pairs)
     left, right = source[np.unique(pairs[:, 0])], target[np.unique(pairs[:, 1])]
@@ -128,7 +130,9 @@ def fasttext(args: argparse.Namespace) -> None:
         known = [word for word in peer.index_to_key if word != "</s>"]
         made_up = [word[::-1] + ending for word in known for ending in ("", "é", "日本")]
         unseen = [word for word in made_up if word not in peer.key_to_index]
-        gaps = [f"{np.abs(ours.lookup(words) - peer[words]).max():.0e}" for words in (known, unseen)]
+        gaps = [
+            f"{np.abs(ours.lookup(words) - peer[words]).max():.0e}" for words in (known, unseen)
+        ]
         row(name, len(known), gaps[0], len(unseen), gaps[1])
 
 
