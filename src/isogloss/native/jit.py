@@ -10,11 +10,12 @@ from numba.core import event
 
 logger = logging.getLogger(__name__)
 
-Pointer: TypeAlias = Any  # The address of a float32 row, as `lanes.row` returns it.
+Pointer: TypeAlias = Any  # The address of a row, as `lanes.row` returns it.
 
 # Without the runtime (_nrt) a kernel cannot allocate, and counts no references to the arrays
 # that it passes on. Those counts are atomic, and would be cache lines that all threads fight for.
 _SETTINGS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+INLINED = {"forceinline": True, "no_cpython_wrapper": True, **_SETTINGS}
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -24,7 +25,7 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile a function that only kernels call."""
-    return njit(forceinline=True, no_cpython_wrapper=True, **_SETTINGS)(function)
+    return njit(**INLINED)(function)
 
 
 @cache

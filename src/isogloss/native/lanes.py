@@ -19,7 +19,9 @@ LANES = 16
 _FLOAT = ir.FloatType()
 _INT = ir.IntType(32)
 _VECTOR = ir.VectorType(_FLOAT, LANES)
+_SHORTS = ir.VectorType(ir.IntType(16), LANES)
 _POINTER = types.CPointer(types.float32)
+_SHORT_POINTER = types.CPointer(types.int16)
 
 
 class _LanesType(types.Type):
@@ -37,7 +39,13 @@ class _LanesModel(models.PrimitiveModel):
 
 
 def _lanes_at(builder: Any, pointer: Any, offset: Any) -> Any:
-    return builder.bitcast(builder.gep(pointer, [offset]), _VECTOR.as_pointer())
+    vector = ir.VectorType(pointer.type.pointee, LANES)
+    return builder.bitcast(builder.gep(pointer, [offset]), vector.as_pointer())
+
+
+def _call(builder: Any, name: str, *args: Any) -> Any:
+    shape = ir.FunctionType(args[0].type, [arg.type for arg in args])
+    return builder.call(cgutils.get_or_insert_function(builder.module, shape, name), args)
 
 
 def _shuffle(builder: Any, vector: Any, order: list[int]) -> Any:
@@ -46,23 +54,24 @@ def _shuffle(builder: Any, vector: Any, order: list[int]) -> Any:
 
 @intrinsic
 def row(typing: Any, table: Any, index: Any) -> Any:
-    """Return a pointer to one row of a float32 matrix."""
+    """Return a pointer to one row of a float32 or int16 matrix."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         array = context.make_array(table)(context, builder, args[0])
         offset = builder.mul(args[1], builder.extract_value(array.strides, 0))
         start = builder.gep(builder.bitcast(array.data, cgutils.voidptr_t), [offset])
-        return builder.bitcast(start, _FLOAT.as_pointer())
+        return builder.bitcast(start, context.get_value_type(signature.return_type))
 
-    return _POINTER(table, types.int64), build
+    return types.CPointer(table.dtype)(table, types.int64), build
 
 
 @intrinsic
 def load(typing: Any, pointer: Any, offset: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_lanes_at(builder, *args), align=4)
+        values = builder.load(_lanes_at(builder, *args), align=2)
+        return values if pointer == _POINTER else builder.sitofp(values, _VECTOR)
 
-    return _LANES(_POINTER, types.int64), build
+    return _LANES(pointer, types.int64), build
 
 
 @intrinsic
@@ -74,16 +83,39 @@ def store(typing: Any, pointer: Any, offset: Any, value: Any) -> Any:
 
 
 @intrinsic
+def store_floor(typing: Any, pointer: Any, offset: Any, value: Any) -> Any:
+    """Store values rounded down to int16. They must be in its range."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        floors = builder.fptosi(_call(builder, f"llvm.floor.v{LANES}f32", args[2]), _SHORTS)
+        builder.store(floors, _lanes_at(builder, args[0], args[1]), align=2)
+
+    return types.void(_SHORT_POINTER, types.int64, _LANES), build
+
+
+@intrinsic
+def add_shorts(typing: Any, target: Any, source: Any, offset: Any) -> Any:
+    """Add int16 values in memory. A sum stops at the end of the range."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        places = [_lanes_at(builder, pointer, args[2]) for pointer in args[:2]]
+        terms = [builder.load(place, align=2) for place in places]
+        builder.store(_call(builder, f"llvm.sadd.sat.v{LANES}i16", *terms), places[0], align=2)
+
+    return types.void(_SHORT_POINTER, _SHORT_POINTER, types.int64), build
+
+
+@intrinsic
 def prefetch(typing: Any, pointer: Any, offset: Any) -> Any:
-    """Start to bring one cache line into the second-level cache."""
+    """Start to bring the cache line at ``offset`` bytes into the second-level cache."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
         function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
-        address = builder.bitcast(builder.gep(args[0], [args[1]]), cgutils.voidptr_t)
+        address = builder.gep(builder.bitcast(args[0], cgutils.voidptr_t), [args[1]])
         builder.call(function, [address, _INT(0), _INT(2), _INT(1)])
 
-    return types.void(_POINTER, types.int64), build
+    return types.void(pointer, types.int64), build
 
 
 @intrinsic

@@ -59,8 +59,8 @@ def train_jointly(
     layout = side_by_side(layouts)
 
     random = np.random.default_rng(options.seed)
-    inputs = new_side(layout, options.dim, 0.5 / options.dim, random)
-    outputs = new_side(layout, options.dim, 0.5 / options.dim, random)
+    inputs = new_side(layout, options, 0.5 / options.dim, random)
+    outputs = new_side(layout, options, 0.5 / options.dim, random)
     links = [rows + firsts[list(languages)] for languages, rows in pairs.items()]
     translations = grouped(np.concatenate([np.zeros((0, 2), np.int64), *links]), word_count)
     senses = word_vectors(inputs) if options.max_n else inputs.table
@@ -74,7 +74,9 @@ def train_jointly(
 
     vectors = _checked(word_vectors(outputs)[:, : options.dim])
     tables = np.split(outputs.table, np.cumsum([part.row_count for part in layouts])[:-1])
-    subwords = [_subwords(*both, options) for both in zip(layouts, tables, strict=True)]
+    subwords = [
+        _subwords(*both, outputs.unit, options) for both in zip(layouts, tables, strict=True)
+    ]
     return [
         Trained(vectors[firsts[i] : firsts[i + 1]], subwords[i % len(subwords)], losses)
         for i in range(len(corpora))
@@ -95,8 +97,8 @@ def train_fasttext(
     layout = lay_out(words, options.min_n, options.max_n)
     random = np.random.default_rng(options.seed)
     model = Model(
-        new_side(layout, options.dim, 1 / options.dim, random),
-        new_side(whole_words(len(words)), options.dim, 0, random),
+        new_side(layout, options, 1 / options.dim, random),
+        new_side(whole_words(len(words)), options, 0, random),
         layout.sizes,  # fastText's CBOW averages the rows of a window, not its words.
         *grouped(np.zeros((0, 2), np.int64), len(words)),
         aligned_rows(0, options.dim),
@@ -109,13 +111,15 @@ def train_fasttext(
     inputs = model.inputs
     del model
     vectors = _checked(word_vectors(inputs)[:, : options.dim])
-    return Trained(vectors, _subwords(layout, inputs.table, options), losses)
+    return Trained(vectors, _subwords(layout, inputs.table, inputs.unit, options), losses)
 
 
-def _subwords(layout: Layout, table: np.ndarray, options: Options) -> tuple[SubwordTable, ...]:
+def _subwords(
+    layout: Layout, table: np.ndarray, scale: np.float32, options: Options
+) -> tuple[SubwordTable, ...]:
     if not len(layout.keys):
         return ()
-    rows = table[:, : options.dim]
+    rows = table[:, : options.dim] * scale
     return (
         SubwordTable(
             rows, options.min_n, options.max_n, keys=layout.keys, key_rows=layout.key_rows

@@ -6,7 +6,14 @@ import numpy as np
 
 from isogloss.native.lanes import LANES
 from isogloss.training.kernels.compose import compose_words
-from isogloss.training.kernels.state import STRIP, WORK_ROWS, Objective, Scratch, Side
+from isogloss.training.kernels.state import (
+    DITHER_STARTS,
+    STRIP,
+    WORK_ROWS,
+    Objective,
+    Scratch,
+    Side,
+)
 from isogloss.training.layout import Layout
 from isogloss.training.options import Options
 
@@ -14,26 +21,31 @@ _POOL_GROUPS = 8
 _SKIP_GRAM_NEGATIVES = 25  # At least, for the words of one step together.
 _PATIENCE = 4  # Stays in the pool, after which a word's penalty is applied.
 _ROWS_PER_BLOCK = 4096
+_CACHE_LINE = 64
+_SHORT_RANGE = 160  # The length of a row whose values all lie at the end of the int16 range.
 
 
-def aligned_rows(count: int, dim: int) -> np.ndarray:
+def aligned_rows(count: int, dim: int, dtype: type = np.float32) -> np.ndarray:
     """Return zero rows that are padded to whole vectors and start on cache lines."""
     width = math.ceil(dim / LANES) * LANES
-    memory = np.zeros(count * width + LANES, np.float32)
-    skip = -memory.ctypes.data // 4 % LANES
+    memory: np.ndarray = np.zeros(count * width + _CACHE_LINE, dtype)
+    skip = -memory.ctypes.data % _CACHE_LINE // memory.itemsize
     return memory[skip : skip + count * width].reshape(count, width)
 
 
-def new_side(layout: Layout, dim: int, spread: float, random: np.random.Generator) -> Side:
-    """Return rows drawn uniformly from ±``spread``. The padding is zero, and stays so."""
-    table = aligned_rows(layout.row_count, dim)
+def new_side(layout: Layout, options: Options, spread: float, random: np.random.Generator) -> Side:
+    """Return rows drawn uniformly from ±``spread``. The padding is zero, and stays so.
+
+    N-gram rows are 16-bit fixed-point numbers, since their traffic is what limits the speed.
+    """
+    dim, short = options.dim, layout.sizes.max() > 1 and not options.exact
+    unit = np.float32(_SHORT_RANGE / math.sqrt(dim) / 2**15 if short else 1)
+    table = aligned_rows(layout.row_count, dim, np.int16 if short else np.float32)
     for start in range(0, len(table) if spread else 0, _ROWS_PER_BLOCK):
-        block = table[start : start + _ROWS_PER_BLOCK]
-        random.random(dtype=np.float32, out=block)
-        block -= 0.5
-        block *= 2 * spread
-        block[:, dim:] = 0
-    return Side(table, layout.starts, layout.rows, layout.weights)
+        block = table[start : start + _ROWS_PER_BLOCK, :dim]
+        values = (random.random(block.shape, np.float32) - 0.5) * (2 * spread / unit)
+        block[:] = np.rint(values) if short else values
+    return Side(table, layout.starts, layout.rows, layout.weights * unit, unit)
 
 
 def word_vectors(side: Side) -> np.ndarray:
@@ -62,6 +74,7 @@ def new_objective(options: Options, skip_gram: bool) -> Objective:
 def new_scratch(objective: Objective, dim: int, groups: int = _POOL_GROUPS) -> Scratch:
     ring = 1 << (2 * objective.window).bit_length()  # A power of two, so that a mask wraps it.
     group_size = math.ceil(objective.negatives / STRIP) * STRIP
+    rounded = aligned_rows(1, dim, np.int16)
     return Scratch(
         work=aligned_rows(WORK_ROWS, dim),
         scores=aligned_rows(1, group_size),
@@ -75,8 +88,16 @@ def new_scratch(objective: Objective, dim: int, groups: int = _POOL_GROUPS) -> S
         served=aligned_rows(groups * objective.reuse, dim),
         steps=aligned_rows(groups * objective.reuse, group_size),
         pushes=aligned_rows(STRIP, dim),
-        counters=_counters(2),
+        dither=_dither(rounded.shape[1]),
+        rounded=rounded,
+        counters=_counters(3),
     )
+
+
+def _dither(width: int) -> np.ndarray:
+    """Every run of DITHER_STARTS values holds each of as many evenly spaced levels once."""
+    levels = (np.random.default_rng(0).permutation(DITHER_STARTS) + 0.5) / DITHER_STARTS
+    return np.resize(levels.astype(np.float32), (1, DITHER_STARTS + width))
 
 
 def _counters(count: int) -> np.ndarray:

@@ -80,7 +80,7 @@ def _enter(model: Model, scratch: Scratch, word: int, slot: int) -> None:
 def _leave(model: Model, scratch: Scratch, word: int, slot: int) -> None:
     change, width = row(scratch.work, CHANGE), scratch.ring.shape[1]
     blend(change, 1.0, row(scratch.ring, slot), -1.0, row(scratch.ring_before, slot), width)
-    scatter(model.inputs, word, 1.0, change)
+    scatter(model.inputs, word, 1.0, change, scratch)
 
 
 @inlined
@@ -111,22 +111,24 @@ def _predict(
     for i in range(objective.negatives):
         if (scratch.pool_words[group, i] == word) | (scratch.pool_words[group, i] == translation):
             steps[i] = 0
+            if len(model.touches):  # Its group's uses will be counted as touches.
+                model.touches[scratch.pool_words[group, i]] -= 1
     repel(objective, scratch, group)
     own_rate = rate if translation < 0 else np.float32(2 * objective.alpha * rate)
-    score = _attract(model, work, word, own_input, own_rate, pull)
+    score = _attract(model, scratch, word, own_input, own_rate, pull)
     loss = surprise(score) + scored_loss(objective, scratch) if reported else 0.0
     if translation >= 0:
         # Its input vector is not at hand, so its penalty waits until it next leaves the pool.
         model.touches[translation] += 1
         other_rate = np.float32(2 * rate - own_rate)
-        score = _attract(model, work, translation, own_input, other_rate, np.float32(0))
+        score = _attract(model, scratch, translation, own_input, other_rate, np.float32(0))
         loss += surprise(score) if reported else 0.0
 
     if centre + 1 < end:
         following = batch.tokens[centre + 1]
         first, last = model.translation_starts[following], model.translation_starts[following + 1]
         for entry in range(first, last if last - first > 1 else first):
-            fetch(row(model.senses, model.translations[entry]))
+            fetch(model.senses, model.translations[entry])
     for i in range(neighbours):
         add(row(scratch.ring, scratch.window_rows[i]), 1.0, gradient, width)
     return loss
@@ -170,10 +172,10 @@ def _choose_translation(
 
 @inlined
 def _attract(
-    model: Model, work: np.ndarray, word: int, own_input: Pointer, rate: float, pull: float
+    model: Model, scratch: Scratch, word: int, own_input: Pointer, rate: float, pull: float
 ) -> float:
     """Take a positive step on a word, and draw it and ``own_input`` together by ``pull``."""
-    width = work.shape[1]
+    work, width = scratch.work, scratch.work.shape[1]
     hidden, output, change = row(work, HIDDEN), row(work, OUTPUT), row(work, CHANGE)
     compose(output, model.outputs, word)
     score = dot(output, hidden, width)
@@ -183,7 +185,7 @@ def _attract(
         blend(change, pull, own_input, -pull, output, width)
         add(own_input, -1.0, change, width)
         add(change, step, hidden, width)
-        scatter(model.outputs, word, 1.0, change)
+        scatter(model.outputs, word, 1.0, change, scratch)
     else:
-        scatter(model.outputs, word, step, hidden)
+        scatter(model.outputs, word, step, hidden, scratch)
     return score

@@ -34,13 +34,13 @@ from isogloss.training.kernels.state import (
 
 @inlined
 def update_output(
-    model: Model, work: np.ndarray, word: int, label: int, rate: float, pull: float
+    model: Model, scratch: Scratch, word: int, label: int, rate: float, pull: float
 ) -> float:
     """Take one logistic step on a word, and draw its two vectors together by ``pull``.
 
     The step's effect on the hidden vector is added to the gradient row. Returns the score.
     """
-    width = work.shape[1]
+    work, width = scratch.work, scratch.work.shape[1]
     hidden, output, change = row(work, HIDDEN), row(work, OUTPUT), row(work, CHANGE)
     compose(output, model.outputs, word)
     score = dot(output, hidden, width)
@@ -49,11 +49,11 @@ def update_output(
     if pull > 0:
         compose(row(work, INPUT), model.inputs, word)
         blend(change, pull, row(work, INPUT), -pull, output, width)
-        scatter(model.inputs, word, -1.0, change)
+        scatter(model.inputs, word, -1.0, change, scratch)
         add(change, step, hidden, width)
-        scatter(model.outputs, word, 1.0, change)
+        scatter(model.outputs, word, 1.0, change, scratch)
     else:
-        scatter(model.outputs, word, step, hidden)
+        scatter(model.outputs, word, step, hidden, scratch)
     return score
 
 
@@ -74,7 +74,7 @@ def _choose_translation(model: Model, objective: Objective, work: np.ndarray, wo
 
 @inlined
 def _update_negatives(
-    model: Model, work: np.ndarray, noise: np.ndarray, spared: tuple, rate: float, pull: float
+    model: Model, scratch: Scratch, noise: np.ndarray, spared: tuple, rate: float, pull: float
 ) -> float:
     loss = 0.0
     for i in range(len(noise)):
@@ -83,7 +83,7 @@ def _update_negatives(
             if pull > 0:
                 fetch_word(model.inputs, noise[i + 1])
         if noise[i] != spared[0] and noise[i] != spared[1]:
-            loss += surprise(-update_output(model, work, noise[i], 0, rate, pull))
+            loss += surprise(-update_output(model, scratch, noise[i], 0, rate, pull))
     return loss
 
 
@@ -112,18 +112,18 @@ def train_cbow(model: Model, objective: Objective, batch: Batch, scratch: Scratc
             word = tokens[centre]
             translation = _choose_translation(model, objective, work, word)
             own_rate = rate if translation < 0 else np.float32(2 * objective.alpha * rate)
-            loss += surprise(update_output(model, work, word, 1, own_rate, pull))
+            loss += surprise(update_output(model, scratch, word, 1, own_rate, pull))
             if translation >= 0:
                 other_rate = np.float32(2 * rate - own_rate)
-                loss += surprise(update_output(model, work, translation, 1, other_rate, pull))
+                loss += surprise(update_output(model, scratch, translation, 1, other_rate, pull))
             drawn = predictions * objective.negatives
             noise = batch.noise[drawn : drawn + objective.negatives]
-            loss += _update_negatives(model, work, noise, (word, translation), rate, pull)
+            loss += _update_negatives(model, scratch, noise, (word, translation), rate, pull)
             predictions += 1
 
             for at in range(first, last):
                 if at != centre:
-                    scatter(model.inputs, tokens[at], 1.0, gradient)
+                    scatter(model.inputs, tokens[at], 1.0, gradient, scratch)
     return loss, predictions
 
 
@@ -142,10 +142,10 @@ def train_skipgram(model: Model, objective: Objective, batch: Batch, scratch: Sc
                 word = tokens[at]
                 compose(row(work, HIDDEN), model.inputs, tokens[centre])
                 clear(row(work, GRADIENT), work.shape[1])
-                loss += surprise(update_output(model, work, word, 1, rate, no_pull))
+                loss += surprise(update_output(model, scratch, word, 1, rate, no_pull))
                 drawn = predictions * objective.negatives
                 noise = batch.noise[drawn : drawn + objective.negatives]
-                loss += _update_negatives(model, work, noise, (word, word), rate, no_pull)
+                loss += _update_negatives(model, scratch, noise, (word, word), rate, no_pull)
                 predictions += 1
-                scatter(model.inputs, tokens[centre], 1.0, row(work, GRADIENT))
+                scatter(model.inputs, tokens[centre], 1.0, row(work, GRADIENT), scratch)
     return loss, predictions

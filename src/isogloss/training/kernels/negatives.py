@@ -87,9 +87,9 @@ def _retire(model: Model, objective: Objective, scratch: Scratch, group: int, pu
                 compose(gap, model.outputs, word)
                 summed_pull = (1 - (1 - 2 * pull) ** owed) / 2
                 blend(gap, summed_pull, vector, -summed_pull, gap, width)
-                scatter(model.inputs, word, -1.0, gap)
+                scatter(model.inputs, word, -1.0, gap, scratch)
                 add(change, 1.0, gap, width)
-        scatter(model.outputs, word, 1.0, change)
+        scatter(model.outputs, word, 1.0, change, scratch)
 
 
 @inlined

@@ -3,10 +3,25 @@
 import math
 
 import numpy as np
+from numba import types
+from numba.extending import overload
 
-from isogloss.native.jit import Pointer, inlined
-from isogloss.native.lanes import LANES, load, prefetch, row, splat, store, total
-from isogloss.training.kernels.state import Side
+from isogloss.native.jit import INLINED, Pointer, inlined
+from isogloss.native.lanes import (
+    LANES,
+    add_shorts,
+    larger,
+    load,
+    prefetch,
+    row,
+    splat,
+    store,
+    store_floor,
+    total,
+)
+from isogloss.training.kernels.state import DITHER, DITHER_STARTS, Scratch, Side
+
+_FETCHED = 256  # Bytes
 
 
 @inlined
@@ -54,10 +69,10 @@ def add(target: Pointer, scale: float, source: Pointer, width: int) -> None:
 
 
 @inlined
-def fetch(source: Pointer) -> None:
+def fetch(table: np.ndarray, index: int) -> None:
     """Ask for the start of a row. The processor streams the rest; asking for more stalls it."""
-    prefetch(source, 0)
-    prefetch(source, LANES)
+    for at in range(0, _FETCHED, 64):
+        prefetch(row(table, index), at)
 
 
 @inlined
@@ -88,17 +103,43 @@ def compose(target: Pointer, side: Side, word: int) -> None:
     )
 
 
+def scatter(side: Side, word: int, scale: float, change: Pointer, scratch: Scratch) -> None:
+    """Add ``scale * change`` to every row of a word. Only kernels can call this."""
+    raise NotImplementedError
+
+
+@overload(scatter, jit_options=INLINED)
+def _choose_scatter(side, word, scale, change, scratch):  # type: ignore[no-untyped-def]
+    def to_floats(side, word, scale, change, scratch):  # type: ignore[no-untyped-def]
+        for entry in range(side.starts[word], side.starts[word + 1]):
+            add(row(side.table, side.rows[entry]), scale, change, side.table.shape[1])
+
+    def to_shorts(side, word, scale, change, scratch):  # type: ignore[no-untyped-def]
+        width, rounded = side.table.shape[1], _round(scale / side.unit, change, scratch)
+        for entry in range(side.starts[word], side.starts[word + 1]):
+            target = row(side.table, side.rows[entry])
+            for at in range(0, width, LANES):
+                add_shorts(target, rounded, at)
+
+    return to_floats if side[0].dtype == types.float32 else to_shorts
+
+
 @inlined
-def scatter(side: Side, word: int, scale: float, change: Pointer) -> None:
-    """Add ``scale * change`` to every row of a word."""
-    for entry in range(side.starts[word], side.starts[word + 1]):
-        add(row(side.table, side.rows[entry]), scale, change, side.table.shape[1])
+def _round(scale: float, change: Pointer, scratch: Scratch) -> Pointer:
+    """Round up or down at random, so that a change far below one unit still counts on average."""
+    rounded, dither = row(scratch.rounded, 0), row(scratch.dither, 0)
+    start = scratch.counters[DITHER] = (5 * scratch.counters[DITHER] + 1) & (DITHER_STARTS - 1)
+    zero, lowest = splat(0), splat(-32767)
+    for at in range(0, scratch.rounded.shape[1], LANES):
+        value = splat(scale) * load(change, at) + load(dither, start + at)
+        store_floor(rounded, at, zero - larger(zero - larger(value, lowest), lowest))
+    return rounded
 
 
 @inlined
 def fetch_word(side: Side, word: int) -> None:
     for entry in range(side.starts[word], side.starts[word + 1]):
-        fetch(row(side.table, side.rows[entry]))
+        fetch(side.table, side.rows[entry])
 
 
 @inlined

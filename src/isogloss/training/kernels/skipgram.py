@@ -51,14 +51,14 @@ def train_skipgram(model: Model, objective: Objective, batch: Batch, scratch: Sc
     for sentence in range(len(batch.spans)):
         start, end = batch.spans[sentence, 0], batch.spans[sentence, 1]
         for at in range(start, min(end, start + objective.window)):
-            fetch(row(outputs, tokens[at]))
+            fetch(outputs, tokens[at])
         for centre in range(start, end):
             compose(hidden, model.inputs, tokens[centre])
             assign(before, 1.0, hidden, width)
             if centre + 1 < end:
                 fetch_word(model.inputs, tokens[centre + 1])
             if centre + objective.window < end:
-                fetch(row(outputs, tokens[centre + objective.window]))
+                fetch(outputs, tokens[centre + objective.window])
             radius, count = batch.radii[centre], 0
             for at in range(max(start, centre - radius), min(end, centre + radius + 1)):
                 scratch.window_rows[count] = tokens[at]
@@ -69,7 +69,7 @@ def train_skipgram(model: Model, objective: Objective, batch: Batch, scratch: Sc
                 words = min(WORDS_PER_STEP, count - first)
                 loss += _predict(model, objective, batch, scratch, first, words, reported)
             blend(gradient, 1.0, hidden, -1.0, before, width)
-            scatter(model.inputs, tokens[centre], 1.0, gradient)
+            scatter(model.inputs, tokens[centre], 1.0, gradient, scratch)
     drain_pool(model, objective, scratch, np.float32(0))
     return loss, sampled
 

@@ -15,6 +15,7 @@ class Side(NamedTuple):
     starts: np.ndarray
     rows: np.ndarray
     weights: np.ndarray
+    unit: np.float32  # What a 1 in an int16 table stands for. The weights include it.
 
 
 class Model(NamedTuple):
@@ -66,6 +67,8 @@ class Scratch(NamedTuple):
     served: np.ndarray  # The hidden vectors that each group has served, and its steps for each.
     steps: np.ndarray
     pushes: np.ndarray
+    dither: np.ndarray  # Uniform on [0, 1), for rounding without bias.
+    rounded: np.ndarray
     counters: np.ndarray
 
 
@@ -74,6 +77,7 @@ HIDDEN, GRADIENT, OUTPUT, INPUT, CHANGE, QUERY = range(6)
 WORK_ROWS = 6
 
 # Entries of `Scratch.counters`.
-DRAWN, TURN = range(2)
+DRAWN, TURN, DITHER = range(3)
 
+DITHER_STARTS = 1024
 STRIP = 5  # Negatives that are handled at once. Their sums fill most of AVX2's registers.

@@ -1,0 +1,78 @@
+"""What the benchmarks share: whole processes with their cost, and the sample corpora."""
+
+import lzma
+import os
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from isogloss.text.tokenizer import Tokenizer
+
+_GENSIM = """
+import json, sys
+from gensim import models
+model, settings, *corpora = sys.argv[1:]
+for corpus in corpora:
+    trained = getattr(models, model)(corpus_file=corpus, **json.loads(settings))
+    trained.wv.save_word2vec_format(corpus + ".bin", binary=True)
+    del trained
+"""
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+def measure(*arguments: object) -> Cost:
+    """Run Python with these arguments, and return its wall time and peak memory (Linux)."""
+    start = time.perf_counter()
+    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"failed: {arguments}")
+    return Cost(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6)
+
+
+def command(*arguments: object) -> Cost:
+    return measure("-m", "isogloss", "--quiet", *arguments)
+
+
+def gensim(model: str, settings: str, *corpora: Path) -> Cost:
+    """Train one gensim model on each corpus. ``settings`` is JSON."""
+    return measure("-c", _GENSIM, model, settings, *corpora)
+
+
+def flags(**settings: object) -> list[str]:
+    return [f"--{name.replace('_', '-')}={value}" for name, value in settings.items()]
+
+
+def plain_novels(data: Path, folder: Path, lines: int | None) -> dict[str, Path]:
+    """Write the first lines of the German and English novels, without punctuation."""
+    paths, tokenize = {code: folder / f"{code}-{lines}.txt" for code in ("de", "en")}, Tokenizer()
+    for code, path in paths.items():
+        with (
+            lzma.open(data / "novels" / f"{code}.txt.xz", "rt", encoding="utf-8") as source,
+            path.open("w", encoding="utf-8") as file,
+        ):
+            file.writelines(" ".join(tokenize(line)) + "\n" for line in islice(source, lines))
+    return paths
+
+
+def german_inputs(data: Path, corpora: dict[str, Path]) -> list[str]:
+    dictionary = f"--dictionary=de:en={data / 'novels' / 'de-en.large.tsv'}"
+    return [dictionary, *(f"--corpus={code}={path}" for code, path in corpora.items())]
+
+
+def row(*cells: object) -> None:
+    shown = (f"{cell:,.1f}" if isinstance(cell, float) else str(cell) for cell in cells)
+    print("|", " | ".join(shown), "|", flush=True)
+
+
+def header(*names: str) -> None:
+    row(*names)
+    print("|---" * len(names) + "|")
