@@ -97,6 +97,18 @@ def test_mistakes_are_found_before_any_work(read, old, new, message):
         read(GRID.replace(old, new))
 
 
+def test_the_file_in_the_manual_makes_the_table_that_it_describes(read):
+    page = (Path(__file__).parents[2] / "docs/experiments.md").read_text("utf-8")
+    for name in ["de.txt", "hu.txt", "en.txt"]:
+        shutil.copy("train.tsv", name)
+    for name in ["de-en.train", "de-en.test", "hu-en.train", "hu-en.test"]:
+        shutil.copy("de-en.seed.tsv", f"{name}.tsv")
+    cells = read(re.search("```toml(.*?)```", page, re.DOTALL)[1])
+    assert len({(c.row, c.column, c.seed) for c in cells if c.table == "Translation"}) == 4 * 2 * 3
+    # One skip-gram for each language, and two sub-word models for each pair, for each seed.
+    assert sum(step.action == "train" for step in in_order(c.step for c in cells)) == (3 + 4) * 3
+
+
 def texts(value):
     if isinstance(value, dict | list):
         for item in value.values() if isinstance(value, dict) else value:
