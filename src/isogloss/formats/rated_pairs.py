@@ -129,7 +129,8 @@ def _numbered(titles: list[str]) -> list[int]:
 def _columns(rows: list[Row], header: list[str]) -> tuple[int, int, int]:
     """The first two columns of words, and the score's: by its title, or the next of numbers."""
     sample = [row.cells for row in rows[:_SAMPLE_ROWS]]
-    numbers, words = [], []
+    numbers: list[int] = []
+    words: list[int] = []
     for column in range(statistics.mode(map(len, sample))):
         cells = [row[column] for row in sample if column < len(row) and row[column]]
         numeric = sum(parse_number(cell) is not None for cell in cells)
