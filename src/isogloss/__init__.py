@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from isogloss.formats.export import export
     from isogloss.recipes.align import align, apply_map
     from isogloss.recipes.check import check
+    from isogloss.recipes.induce import induce
     from isogloss.recipes.train import train
     from isogloss.report.page import write_report
     from isogloss.space.space import Space, load
@@ -36,6 +37,7 @@ _HOMES = {
     "evaluate_translation": "evaluate.translation",
     "export": "formats.export",
     "from_gensim": "ecosystem.keyed_vectors",
+    "induce": "recipes.induce",
     "load": "space.space",
     "read_dictionary": "formats.dictionaries",
     "run_experiment": "experiments.run",
@@ -60,6 +62,7 @@ __all__ = [
     "evaluate_translation",
     "export",
     "from_gensim",
+    "induce",
     "load",
     "read_dictionary",
     "run_experiment",

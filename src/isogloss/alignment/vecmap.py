@@ -47,19 +47,24 @@ def vecmap(
     return replace(maps, notes=maps.notes | {"refinements": refine})
 
 
-def whitened_maps(source: np.ndarray, target: np.ndarray, pairs: np.ndarray) -> Maps:
+def whitened_maps(
+    source: np.ndarray, target: np.ndarray, pairs: np.ndarray, weights: np.ndarray | None = None
+) -> Maps:
     """Move both sides, stressing the directions in which the dictionary's rows agree."""
     dim = source.shape[1]
     if min(len(np.unique(column)) for column in pairs.T) < _WORDS_PER_DIMENSION * dim:
         return Maps(orthogonal_map(source, target, pairs), np.eye(dim), {"whitened": False})
     left, right = source[pairs[:, 0]].astype(np.float64), target[pairs[:, 1]].astype(np.float64)
+    if weights is not None:
+        left *= np.sqrt(weights)[:, None]
+        right *= np.sqrt(weights)[:, None]
     whiten_left, restore_left = _roots(left.T @ left)
     whiten_right, restore_right = _roots(right.T @ right)
     u, correlations, vt = np.linalg.svd(whiten_left @ (left.T @ right) @ whiten_right)
-    weights = np.sqrt(correlations)
+    stress = np.sqrt(correlations)
     return Maps(
-        whiten_left @ (u * weights) @ u.T @ restore_left @ u,
-        whiten_right @ (vt.T * weights) @ vt @ restore_right @ vt.T,
+        whiten_left @ (u * stress) @ u.T @ restore_left @ u,
+        whiten_right @ (vt.T * stress) @ vt @ restore_right @ vt.T,
     )
 
 

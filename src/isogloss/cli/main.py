@@ -18,6 +18,7 @@ from isogloss.cli import (
     evaluate_similarity,
     evaluate_translation,
     experiment,
+    induce,
     query,
     report,
     spaces,
@@ -43,6 +44,7 @@ app.command()(align.align)
 app.command()(align.apply_map)
 app.command()(query.translate)
 app.command()(query.neighbours)
+app.command()(induce.induce)
 app.add_typer(evaluate, name="evaluate")
 evaluate.command()(evaluate_translation.translation)
 evaluate.command()(evaluate_similarity.similarity)

@@ -109,4 +109,6 @@ def _as_object(suggestion: "Suggestion") -> dict[str, Any]:
 def _as_text(suggestion: "Suggestion") -> str:
     if suggestion.in_dictionary:
         return f"{suggestion.word} [dictionary]"
+    if suggestion.confidence is not None:
+        return f"{suggestion.word} {suggestion.confidence:.0%}"
     return f"{suggestion.word} {suggestion.score:.2f}"

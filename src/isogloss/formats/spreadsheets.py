@@ -19,8 +19,10 @@ def delimited(rows: Iterable[Sequence[object]], delimiter: str) -> str:
 
 def write_rows(rows: Iterable[Sequence[object]], path: FilePath) -> None:
     """Write commas between the cells of a ``.csv`` file, and tabs otherwise."""
+    # Without a byte-order mark, Excel opens a .csv file in the system's code page.
+    delimiter, encoding = (",", "utf-8-sig") if ".csv" in Path(path).suffixes else ("\t", "utf-8")
     with replacing(path) as file:
-        file.write(delimited(rows, "," if ".csv" in Path(path).suffixes else "\t").encode())
+        file.write(delimited(rows, delimiter).encode(encoding))
 
 
 def _is_formula(cell: object) -> bool:

@@ -68,6 +68,6 @@ def machine_memory() -> float:
 
 
 def _kept_tokens(text: Text, sample: float) -> float:
-    counts = text.corpus.counts[text.vocabulary]
+    counts = text.counts
     rarity = sample * counts.sum() / counts if sample else 1.0
     return float((counts * np.minimum(np.sqrt(rarity) + rarity, 1)).sum())

@@ -56,9 +56,12 @@ class Text:
     def words(self) -> list[str]:
         return list(self.index)
 
+    @property
+    def counts(self) -> np.ndarray:
+        return self.corpus.counts[self.vocabulary]
+
     def language(self, vectors: np.ndarray, subwords: tuple[SubwordTable, ...]) -> Language:
-        counts = self.corpus.counts[self.vocabulary]
-        return Language(self.words, vectors, self.tokenizer, counts, subwords)
+        return Language(self.words, vectors, self.tokenizer, self.counts, subwords)
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,14 @@
 """The values of `train --method`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 from isogloss.alignment.methods import DEFAULT_ALIGNER
 from isogloss.errors import InputError
+from isogloss.recipes.auto.recipe import train_auto
+from isogloss.recipes.auto.sizes import sized_settings
 from isogloss.recipes.dictionary_joint import train_with_dictionary
 from isogloss.recipes.joint import train_on_mixture
 from isogloss.recipes.joint_align import train_joint_align
@@ -20,6 +22,7 @@ class Method:
     build: Callable[[Run], Outcome]
     options: Options
     settings: dict[str, Any] = field(default_factory=dict)  # Its own, with their defaults.
+    sized: Callable[[Sequence[int]], dict[str, int]] = lambda tokens: {}  # Options that fit them.
 
 
 _MAPPING = {"aligner": DEFAULT_ALIGNER, "hub": None, "device": "cpu"}
@@ -27,6 +30,7 @@ _JOINT = FASTTEXT.updated(dim=300, balance=1.0)
 _JOINT_ALIGN = {"aligner": "rcsls", "gamma": 0.9, "reallocation": True, "refinement": True}
 
 METHODS = {
+    "auto": Method(train_auto, FASTTEXT.updated(negative=10), {"hub": None}, sized_settings),
     "subword": Method(train_with_dictionary, SUBWORD),
     "duong": Method(train_with_dictionary, DUONG),
     "skipgram": Method(partial(train_and_map, skip_gram=True), FASTTEXT, _MAPPING),

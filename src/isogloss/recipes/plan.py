@@ -40,9 +40,11 @@ def plan_run(
     given = {name: value for name, value in settings.items() if value is not None}
     reading = Reading(**{f.name: given.pop(f.name) for f in fields(Reading) if f.name in given})
     own_settings = {name: given.pop(name, default) for name, default in recipe.settings.items()}
-    options = recipe.options.updated(**given)
+    recipe.options.updated(**given)  # Refuses a bad setting before anything is read.
 
     inputs = read_inputs(corpora, dictionaries, exclude, reading)
+    sized = recipe.sized([len(corpus.tokens) for corpus in inputs.corpora.values()])
+    options = recipe.options.updated(**sized | given)
     texts, lexicons = inputs.select(options.min_count, options.max_words)
     cost = estimate(method, options, texts, lexicons)
     warnings = diagnose(texts, lexicons, supervised=method != "joint")

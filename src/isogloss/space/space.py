@@ -10,6 +10,7 @@ import numpy as np
 
 from isogloss.errors import InputError
 from isogloss.space import storage
+from isogloss.space.confidence import RIVALS, confidences
 from isogloss.space.language import Language
 from isogloss.space.search import CSLS_NEIGHBOURS, csls_radii, soft_maxima, top_k
 from isogloss.space.transform import unit
@@ -21,11 +22,15 @@ _ISF_BETA = 30.0
 
 @dataclass(frozen=True)
 class Suggestion:
-    """A translation or a neighbour. ``score`` is None for a dictionary entry with no vector."""
+    """A translation or a neighbour. ``score`` is None for a dictionary entry with no vector.
+
+    ``confidence`` is the chance that a dictionary would list it, where the space was calibrated.
+    """
 
     word: str
     score: float | None
     in_dictionary: bool = False
+    confidence: float | None = None
 
 
 class Space:
@@ -101,10 +106,12 @@ class Space:
         spellings = [self[source].spell(word) for word in words]
         queries, keys = unit(self[source].lookup(spellings)), self[target].unit_vectors
         penalties = self.penalties(source, target, retrieval, device)
-        found, margins = top_k(queries, keys, k, penalties, device)
-        scale, offsets = 1, np.zeros(len(queries))
+        found, margins = top_k(queries, keys, max(k, RIVALS), penalties, device)
+        scale, offsets, chances = 1, np.zeros(len(queries)), np.full(found.shape, None)
         if retrieval == "csls":
             scale, offsets = 2, top_k(queries, keys, CSLS_NEIGHBOURS, device=device)[1].mean(axis=1)
+            if calibration := self.metadata.get("confidence", {}).get(f"{source}:{target}"):
+                chances = confidences(scale * margins - offsets[:, None], calibration)
         lexicon = lexicon_between({} if vectors_only else self.lexicons, source, target)
         entries = lexicon.translations(set(spellings))
 
@@ -112,8 +119,9 @@ class Space:
         for i, spelling in enumerate(spellings):
             listed = entries.get(spelling, [])
             ranked: dict[str, float] = {}
+            spelled = [self[target].words[row] for row in found[i]]
+            sure = dict(zip(spelled, chances[i].tolist(), strict=True)) | dict.fromkeys(listed, 1.0)
             if queries[i].any():
-                spelled = [self[target].words[row] for row in found[i]]
                 ranked = self._margins(queries[i], listed, target, penalties)
                 ranked |= zip(spelled, margins[i].tolist(), strict=True)
             scores = {word: float(scale * margin - offsets[i]) for word, margin in ranked.items()}
@@ -121,7 +129,7 @@ class Space:
                 dict.fromkeys([*listed, *scores]),
                 key=lambda word: (word not in listed, -scores.get(word, -np.inf)),
             )
-            results.append([Suggestion(w, scores.get(w), w in listed) for w in order[:k]])
+            results.append([Suggestion(w, scores.get(w), w in listed, sure[w]) for w in order[:k]])
         return results
 
     def _margins(

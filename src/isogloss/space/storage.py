@@ -12,7 +12,7 @@ import numpy as np
 from isogloss.errors import InputError
 from isogloss.space.folder import Reader, Writer, is_leftover, write_folder
 from isogloss.space.language import Language
-from isogloss.space.subwords import SubwordTable
+from isogloss.space.subwords import POOLINGS, SubwordTable
 from isogloss.space.transform import Chain, Step
 from isogloss.text.lexicon import LanguagePair, Lexicon
 from isogloss.text.ngrams import SCHEMES
@@ -98,6 +98,7 @@ def _describe_language(language: Language, files: Writer) -> dict[str, Any]:
                 "key_rows": files.array(table.key_rows),
                 "chain": _describe_chain(table.chain, files),
                 "weight": table.weight,
+                "pooling": table.pooling,
             }
             for table in language.subwords
         ],
@@ -171,9 +172,18 @@ def _read_table(entry: dict[str, Any], files: Reader, dim: int) -> SubwordTable:
             raise ValueError("an n-gram names a row that does not exist")
     if entry["scheme"] not in SCHEMES:
         raise ValueError(f"unknown n-gram hash {entry['scheme']!r}")
+    if entry["pooling"] not in POOLINGS:
+        raise ValueError(f"unknown pooling {entry['pooling']!r}")
     lengths, chain = (int(entry["min_n"]), int(entry["max_n"])), _read_chain(entry["chain"], files)
     table = SubwordTable(
-        rows, *lengths, entry["scheme"], keys, key_rows, chain, float(entry["weight"])
+        rows,
+        *lengths,
+        entry["scheme"],
+        keys,
+        key_rows,
+        chain,
+        float(entry["weight"]),
+        entry["pooling"],
     )
     if table.vectors(["a"]).shape != (1, dim):
         raise ValueError("the n-gram rows do not fit the word vectors")

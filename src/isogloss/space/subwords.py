@@ -8,6 +8,7 @@ import numpy as np
 from isogloss.space.transform import Chain, apply_chain
 from isogloss.text.ngrams import FNV64, ngram_hashes
 
+POOLINGS = ("mean", "root")
 _WORDS_PER_BLOCK = 20_000
 _FEW_WORDS = 64  # Up to here a plain loop is quicker than importing SciPy.
 
@@ -18,6 +19,8 @@ class SubwordTable:
 
     The n-gram whose hash is ``keys[i]`` (sorted) has row ``key_rows[i]``, and others have none.
     Without keys, as in fastText, an n-gram's row is its hash modulo the number of rows.
+    With "root" ``pooling``, the rows' sum is divided by the root of the number of the word's
+    n-grams, known or not, plus one.
     """
 
     rows: np.ndarray
@@ -28,6 +31,7 @@ class SubwordTable:
     key_rows: np.ndarray | None = None
     chain: Chain = ()
     weight: float = 1.0
+    pooling: str = "mean"
 
     def vectors(self, words: Sequence[str]) -> np.ndarray:
         """Return each word's share. It is zero where none of the word's n-grams is known."""
@@ -35,13 +39,16 @@ class SubwordTable:
         return np.concatenate([self._block(words[at : at + _WORDS_PER_BLOCK]) for at in starts])
 
     def _block(self, words: Sequence[str]) -> np.ndarray:
-        owners, rows = self._find_rows(words)
-        counts = np.bincount(owners, minlength=len(words)).astype(np.float32)[:, None]
-        means = self._sum_rows(owners, rows, len(words)) / np.maximum(counts, 1)
-        return apply_chain(self.chain, means) * (np.float32(self.weight) * (counts > 0))
+        all_owners, hashes = ngram_hashes(words, self.min_n, self.max_n, self.scheme)
+        owners, rows = self._find_rows(all_owners, hashes)
+        known = np.bincount(owners, minlength=len(words))
+        divisors = np.maximum(known, 1)
+        if self.pooling == "root":
+            divisors = np.sqrt(np.bincount(all_owners, minlength=len(words)) + 1)
+        pooled = self._sum_rows(owners, rows, len(words)) / divisors.astype(np.float32)[:, None]
+        return apply_chain(self.chain, pooled) * (np.float32(self.weight) * (known[:, None] > 0))
 
-    def _find_rows(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        owners, hashes = ngram_hashes(words, self.min_n, self.max_n, self.scheme)
+    def _find_rows(self, owners: np.ndarray, hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         if self.keys is None or self.key_rows is None:
             return owners, (hashes % np.uint64(len(self.rows))).astype(np.int64)
         places = np.searchsorted(self.keys, hashes)

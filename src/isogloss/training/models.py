@@ -25,6 +25,7 @@ class Trained:
     vectors: np.ndarray
     subwords: tuple[SubwordTable, ...]
     losses: list[float]
+    contexts: np.ndarray  # Output vectors.
 
 
 def stream_of(corpus: Corpus, vocabulary: np.ndarray, ids: np.ndarray, repeats: float) -> Stream:
@@ -78,8 +79,8 @@ def train_jointly(
         _subwords(*both, outputs.unit, options) for both in zip(layouts, tables, strict=True)
     ]
     return [
-        Trained(vectors[firsts[i] : firsts[i + 1]], subwords[i % len(subwords)], losses)
-        for i in range(len(corpora))
+        Trained(own, subwords[i % len(subwords)], losses, own)
+        for i, own in enumerate(np.split(vectors, firsts[1:-1]))
     ]
 
 
@@ -108,10 +109,9 @@ def train_fasttext(
     losses = run_epochs(
         model, batches, options, skip_gram=skip_gram, description=description, checkpoint=checkpoint
     )
-    inputs = model.inputs
-    del model
+    inputs, contexts = model.inputs, model.outputs.table[:, : options.dim]
     vectors = _checked(word_vectors(inputs)[:, : options.dim])
-    return Trained(vectors, _subwords(layout, inputs.table, inputs.unit, options), losses)
+    return Trained(vectors, _subwords(layout, inputs.table, inputs.unit, options), losses, contexts)
 
 
 def _subwords(

@@ -11,16 +11,17 @@ from isogloss.training.kernels.state import Side
 @kernel
 def sweep(
     side: Side,
-    gains: np.ndarray,
     slack: np.ndarray,
-    ridges: np.ndarray,
+    features: np.ndarray,
+    squares: np.ndarray,
+    ridge: float,
     order: np.ndarray,
     work: np.ndarray,
 ) -> None:
     """Solve exactly for each word in ``order``, with the other words held still.
 
-    ``slack`` starts as the targets, and is kept at target - ridge * dual. Adding ``gains`` times
-    a vector to a word's rows moves the word's prediction by just that vector.
+    ``slack`` starts as the targets, and is kept at target - ridge * dual. ``features`` holds the
+    value of each of a word's features, and ``squares`` the squared length of them all.
     """
     step, width = row(work, 0), work.shape[1]
     for at in range(len(order)):
@@ -28,8 +29,8 @@ def sweep(
         if at + 1 < len(order):
             fetch_word(side, order[at + 1])
         compose(step, side, word)
-        share = 1 / (1 + ridges[word])
+        share = 1 / (squares[word] + ridge)
         blend(step, share, row(slack, word), -share, step, width)
-        add(row(slack, word), -ridges[word], step, width)
+        add(row(slack, word), -ridge, step, width)
         for entry in range(side.starts[word], side.starts[word + 1]):
-            add(row(side.table, side.rows[entry]), gains[entry], step, width)
+            add(row(side.table, side.rows[entry]), features[word], step, width)

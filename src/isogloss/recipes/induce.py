@@ -1,0 +1,47 @@
+"""New dictionary entries for the corpus words that the dictionary lacks."""
+
+from dataclasses import dataclass
+
+from isogloss.errors import InputError
+from isogloss.space.space import Space
+from isogloss.text.lexicon import lexicon_between
+
+
+@dataclass(frozen=True)
+class Entry:
+    """``count`` and ``confidence`` are None where the space does not know them."""
+
+    word: str
+    count: int | None
+    translation: str
+    confidence: float | None
+    score: float
+    alternatives: tuple[str, ...]
+
+
+def induce(
+    space: Space, source: str, target: str, *, k: int = 5, min_count: int = 0, device: str = "cpu"
+) -> list[Entry]:
+    """Return an entry with ``k`` translations for each unlisted word, the surest first.
+
+    Tokens without a letter are left out.
+    """
+    language = space[source]
+    if source == target:
+        raise InputError(f"name two different languages, not {source} twice")
+    if min_count and language.counts is None:
+        raise InputError("imported vectors have no counts. Leave out --min-count.")
+    counts = [None] * len(language.words) if language.counts is None else language.counts.tolist()
+    listed = set(lexicon_between(space.lexicons, source, target).sources)
+    wanted = {
+        word: count
+        for word, count in zip(language.words, counts, strict=True)
+        if word not in listed and any(map(str.isalpha, word)) and (count or 0) >= min_count
+    }
+    lists = space.translate_all(wanted, source, target, k, vectors_only=True, device=device)
+    entries = []
+    for (word, count), found in zip(wanted.items(), lists, strict=True):
+        if found:
+            best, others = found[0], tuple(each.word for each in found[1:])
+            entries.append(Entry(word, count, best.word, best.confidence, best.score or 0, others))
+    return sorted(entries, key=lambda entry: (-(entry.confidence or 0), -entry.score))
