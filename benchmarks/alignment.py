@@ -1,6 +1,6 @@
 """Measures the figures of docs/alignment.md.
 
-python benchmarks/alignment.py DATA [PART ...] [--threads N] [--spaces DIR]
+python benchmarks/alignment.py DATA [PART ...] [--method NAME] [--threads N] [--spaces DIR]
 """
 
 import argparse
@@ -49,7 +49,7 @@ def methods(args: argparse.Namespace) -> None:
     """CSLS P@1 of every method, German to English, and the best by the dev set."""
     vectors, scores = real_vectors(args.data), {}
     row("Method", "Dev", "Test", "Test, nn", "Test, isf", "CPU seconds")
-    for method, options in SYSTEMS:
+    for method, options in (each for each in SYSTEMS if args.method in (None, each[0])):
         name = " ".join([method, *(f"{key}={value}" for key, value in options.items())])
         supervised = ALIGNERS[method].pairs == "dictionary"
         pairs = {"de:en": dictionary(args.data, "5k")} if supervised else None
@@ -77,7 +77,8 @@ def planted(args: argparse.Namespace) -> None:
     order = np.argsort(np.arange(1, count + 1) * random.lognormal(0, 0.3, count))  # Ranks differ.
     given, tested = np.split(random.permutation(count), [count // 10])
     row("Method", "P@1", "CPU seconds")
-    for method, aligner in ALIGNERS.items():
+    for method in [args.method] if args.method else ALIGNERS:
+        aligner = ALIGNERS[method]
         alike = set(given) if aligner.pairs == "spelling" else set()
         vectors = {
             "a": ([f"b{i}" if i in alike else f"a{i}" for i in order], source[order]),
@@ -209,6 +210,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="holds vectors/, novels/ and formats/")
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; all by default")
+    parser.add_argument("--method", choices=ALIGNERS, help="only this one, in methods and planted")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--spaces", type=Path, help="keeps the joint models for another run")
     arguments = parser.parse_args()

@@ -13,6 +13,9 @@ from isogloss.alignment.procrustes import orthogonal_map
 
 _WORDS_PER_DIMENSION = 2  # With fewer, the covariances that whitening inverts are mostly noise.
 _RIDGE = 1e-6  # Of the mean variance, for tables that do not fill their dimensions.
+# In refinement: mutual neighbours are cleaner than a dictionary's pairs, and so many that some
+# of the whitening can stay.
+_INDUCED_WEIGHT, _REFINED_DEWHITENING = 3.0, 0.75
 
 
 def vecmap(
@@ -38,7 +41,9 @@ def vecmap(
         with progress.task("Refining", rounds, "rounds") as advance:
             for _ in range(rounds):
                 found = mutual_pairs(*candidates(*maps(*frequent), device))
-                yield (maps := whitened_maps(source, target, np.concatenate([given, found])))
+                both = np.concatenate([given, found])
+                weights = np.repeat([1, _INDUCED_WEIGHT], [len(given), len(found)])
+                yield (maps := whitened_maps(source, target, both, weights, _REFINED_DEWHITENING))
                 advance(1)
 
     if held := hold_out(source, target, pairs, search_words, seed, device):
@@ -48,7 +53,11 @@ def vecmap(
 
 
 def whitened_maps(
-    source: np.ndarray, target: np.ndarray, pairs: np.ndarray, weights: np.ndarray | None = None
+    source: np.ndarray,
+    target: np.ndarray,
+    pairs: np.ndarray,
+    weights: np.ndarray | None = None,
+    dewhitening: float = 1.0,
 ) -> Maps:
     """Move both sides, stressing the directions in which the dictionary's rows agree."""
     dim = source.shape[1]
@@ -58,8 +67,8 @@ def whitened_maps(
     if weights is not None:
         left *= np.sqrt(weights)[:, None]
         right *= np.sqrt(weights)[:, None]
-    whiten_left, restore_left = _roots(left.T @ left)
-    whiten_right, restore_right = _roots(right.T @ right)
+    whiten_left, restore_left = _roots(left.T @ left, dewhitening)
+    whiten_right, restore_right = _roots(right.T @ right, dewhitening)
     u, correlations, vt = np.linalg.svd(whiten_left @ (left.T @ right) @ whiten_right)
     stress = np.sqrt(correlations)
     return Maps(
@@ -68,8 +77,8 @@ def whitened_maps(
     )
 
 
-def _roots(covariance: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return the symmetric inverse square root, and the square root."""
+def _roots(covariance: np.ndarray, power: float) -> tuple[np.ndarray, np.ndarray]:
+    """Return the symmetric inverse square root, and the square root to ``power``."""
     variances, axes = np.linalg.eigh(covariance)
     spreads = np.sqrt(np.maximum(variances, _RIDGE * variances.mean() + 1e-30))
-    return (axes / spreads) @ axes.T, (axes * spreads) @ axes.T
+    return (axes / spreads) @ axes.T, (axes * spreads**power) @ axes.T
