@@ -23,7 +23,8 @@ def train(
     method: Annotated[
         str | None,
         _setting(
-            "subword (the default), duong, skipgram, cbow, joint, joint-replace or joint-align.",
+            "auto (the default), subword, duong, skipgram, cbow, joint, joint-replace or "
+            "joint-align.",
             "NAME",
         ),
     ] = None,

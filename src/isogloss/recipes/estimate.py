@@ -8,6 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
+from isogloss.recipes.auto.sizes import Widths, extra_passes
 from isogloss.recipes.inputs import Text
 from isogloss.text.lexicon import LanguagePair, Lexicon
 from isogloss.threads import thread_count
@@ -19,11 +20,14 @@ _MIXED = (*_TWO_SIDED, "joint", "joint-replace", "joint-align")  # These repeat 
 _CBOW = (*_TWO_SIDED, "cbow")
 
 _START_SECONDS = 2.0
-_ROW_SECONDS = 0.7e-9  # To read and update one value of a row, anywhere in a table.
-_PRODUCT_SECONDS = 0.2e-9  # One value of a shared negative, which is in cache.
-_SEARCH_SECONDS = 0.025e-9  # One multiplication of the search for CSLS radii.
+_TOKEN_SECONDS = 1e-6
+_ROW_SECONDS = 0.3e-9  # To read and update one value of a row, anywhere in a table.
+_PRODUCT_SECONDS = 0.25e-9  # One value of a shared negative, which is in cache.
+_SEARCH_SECONDS = 0.03e-9  # One multiplication of the search for CSLS radii.
 _ROWS_PER_TOKEN, _ROWS_PER_WORD = 16, 2.5
 _BASE_BYTES, _STRING_BYTES = 180e6, 150
+# What `auto` adds: searches, and the time and table rows for each pair of the dictionary.
+_AUTO_SEARCHES, _AUTO_PAIR_SECONDS, _AUTO_PAIR_ROWS = 3, 0.5e-6, 2.5
 
 
 @dataclass(frozen=True)
@@ -41,23 +45,39 @@ def estimate(
 ) -> Estimate:
     """Leaves out reading the inputs, compiling on the first run, and the slow aligners."""
     sizes = [len(text.corpus.tokens) for text in texts.values()]
+    words, pairs = [len(text.index) for text in texts.values()], sum(map(len, lexicons.values()))
     repeats = balanced_repeats(sizes, options.balance if method in _MIXED else 0)
+    search = sum(a * b for a, b in combinations(words, 2)) * _SEARCH_SECONDS * options.dim
+    sides = 2 if method in _TWO_SIDED else 1
+    table_rows = sum(words) * (3 + sides * (_ROWS_PER_WORD if options.max_n else 0))
+    trained, serial = options, _START_SECONDS
+    if method == "auto":
+        repeats = [extra_passes(size, max(sizes)) for size in sizes]
+        trained, search = (
+            options.updated(dim=Widths.of(options.dim).meaning),
+            _AUTO_SEARCHES * search,
+        )
+        serial += pairs * options.dim * _AUTO_PAIR_SECONDS
+        table_rows += pairs * _AUTO_PAIR_ROWS
     kept = np.dot(repeats, [_kept_tokens(text, options.sample) for text in texts.values()])
-    predictions = 1 if method in _CBOW else options.window + 1
-    composed = 2 if method in _TWO_SIDED else 1
-    rows = predictions + 1 + composed * (_ROWS_PER_TOKEN if options.max_n else 1)
-    negative_seconds = _ROW_SECONDS if options.exact else _PRODUCT_SECONDS
-    per_token = rows * _ROW_SECONDS + predictions * options.negative * negative_seconds
-    words = [len(text.index) for text in texts.values()]
-    search = sum(a * b for a, b in combinations(words, 2)) * _SEARCH_SECONDS
     threads = min(options.threads or thread_count(), thread_count())
-    work = options.dim * (options.epochs * kept * per_token + search)
+    work = options.epochs * kept * _token_seconds(method, trained) + search
 
-    table_rows = sum(words) * (3 + composed * (_ROWS_PER_WORD if options.max_n else 0))
-    strings = sum(len(text.corpus.words) for text in texts.values())
-    strings += 2 * sum(map(len, lexicons.values()))
+    strings = sum(len(text.corpus.words) for text in texts.values()) + 2 * pairs
     memory = _BASE_BYTES + 4 * (options.dim * table_rows + sum(sizes)) + _STRING_BYTES * strings
-    return Estimate(float(_START_SECONDS + work / threads), int(memory), threads)
+    return Estimate(float(serial + work / threads), int(memory), threads)
+
+
+def _token_seconds(method: str, options: Options) -> float:
+    rows_per_word = _ROWS_PER_TOKEN if options.max_n else 1
+    if method in _TWO_SIDED and options.exact:
+        return options.dim * _ROW_SECONDS * rows_per_word * 2 * (options.negative + 10)
+    predictions = 1 if method in _CBOW else options.window
+    if options.exact:
+        return options.dim * _ROW_SECONDS * predictions * 2 * (options.negative + rows_per_word)
+    rows = rows_per_word * (4 if method in _TWO_SIDED else 1)
+    negatives = options.negative if method in _CBOW else 5 * predictions
+    return _TOKEN_SECONDS + options.dim * (rows * _ROW_SECONDS + negatives * _PRODUCT_SECONDS)
 
 
 def machine_memory() -> float:

@@ -39,7 +39,7 @@ METHODS = {
     "joint-replace": Method(partial(train_on_mixture, replace=True), _JOINT),
     "joint-align": Method(train_joint_align, _JOINT, _MAPPING | _JOINT_ALIGN),
 }
-DEFAULT_METHOD = "subword"
+DEFAULT_METHOD = "auto"
 
 
 def method_named(name: str) -> Method:

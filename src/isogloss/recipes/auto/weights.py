@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax
 
-from isogloss.recipes.auto.parts import PARTS, Parts
+from isogloss.recipes.auto.parts import PARTS, TRAITS, Parts
 from isogloss.space.search import CSLS_NEIGHBOURS, top_k
 from isogloss.space.transform import unit
 from isogloss.text.lexicon import LanguagePair, Lexicon
@@ -15,13 +15,13 @@ from isogloss.text.lexicon import LanguagePair, Lexicon
 # One row for each of PARTS, one column for each of TRAITS. A small dictionary keeps these.
 USUAL_WEIGHTS = np.array(
     [
-        [0.55, 0.25, -0.1, 0.15],
-        [0.35, 0.05, 0.0, 0.15],
-        [0.35, 0.1, 0.0, 0.0],
-        [0.75, 0.0, -0.2, 0.6],
-        [1.0, 0.2, 0.0, 0.7],
-        [0.3, 0.05, 0.0, 0.0],
-        [0.3, 0.2, 0.0, 0.0],
+        [0.3, 0.1, -0.1, 0.1],
+        [0.2, 0.05, 0.05, 0.1],
+        [0.3, 0.05, -0.1, 0.0],
+        [0.55, 0.05, -0.05, 0.6],
+        [0.7, 0.0, -0.2, 0.7],
+        [0.35, 0.2, -0.1, 0.0],
+        [0.4, 0.2, 0.05, 0.0],
     ]
 )
 
@@ -30,6 +30,8 @@ _CANDIDATES = 40
 _SAMPLED_WORDS = 6000  # Of the source language, for estimates of the CSLS radii.
 _PRIOR = 10.0  # The pull towards the usual weights, in units of one word's loss.
 _SHARPNESS = 20.0
+# Translation alone would drown a word's own usage, which similarity and classification need.
+_OWN_MEANING_BOOST = 2.0
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,7 @@ def fit_weights(
         start = np.r_[sharpness, weights.ravel()]
         best = minimize(loss, start, (lists,), "L-BFGS-B", jac=True, options={"maxiter": 40}).x
         sharpness, weights = best[0], best[1:].reshape(usual.shape)
+    weights[:, PARTS.index(("own", "meaning")), : TRAITS.index("unseen")] *= _OWN_MEANING_BOOST
     return dict(zip(codes, weights, strict=True))
 
 
