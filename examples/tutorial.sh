@@ -15,8 +15,9 @@ python "$examples/tutorial_data.py" packages .
 
 inputs=(--corpus es=es.txt --corpus en=en.txt --dictionary es:en=es-en.tsv --exclude es:en=test.tsv)
 set -x
-isogloss check "${inputs[@]}"
+isogloss check "${inputs[@]}" --threads 1
 isogloss train "${inputs[@]}" --threads 1 --out space
-isogloss translate space --from es --to en -k 3 impresora celdas guardado contraseña seleccionaríamos
+isogloss translate space --from es --to en -k 3 impresora celdas carpeta imprimiendo borrando
+isogloss induce space --from es --to en -k 3 --min-count 20 --out new-entries.csv
 isogloss evaluate translation space --dictionary es:en=test.tsv
 isogloss report space --dictionary es:en=test.tsv --out report.html

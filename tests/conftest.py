@@ -82,10 +82,7 @@ def _planted_space(codes=("de", "en"), words=60, dim=16, noise=0.05, listed=20, 
 
 @pytest.fixture(scope="session")
 def planted_space():
-    """Makes a space in which de7 means en7, and so on. Its dictionary has ``listed`` pairs.
-
-    At the top of a dictionary file, "de7 en7" reads as a header: start it with another pair.
-    """
+    """Makes a space in which de7 means en7, and so on. Its dictionary has ``listed`` pairs."""
     return _planted_space
 
 

@@ -67,6 +67,7 @@ def files(tmp_path, monkeypatch):
     [
         ("subword", "SIGKILL", ".state", 3, [2]),
         ("skipgram", "SIGINT", ".state", 6, [4, 1]),
+        ("auto", "SIGKILL", ".state", 7, [4, 2]),
         ("duong", "SIGKILL", "space.json", 1, [4]),
     ],
 )

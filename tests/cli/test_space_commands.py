@@ -112,6 +112,7 @@ def test_info_describes_the_space(cli, saved_space):
         ("evaluate translation space --dictionary test.tsv", "de:en=PATH"),
         ("evaluate translation space --dictionary de:en=test.tsv", "test.tsv"),
         ("export space --language de --out space", "space"),
+        ("induce space --from de --to en --out space/space.json", "exists and is not"),
         ("demo --out .", "not a saved space"),
     ],
 )

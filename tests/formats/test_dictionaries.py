@@ -67,6 +67,12 @@ def test_a_pair_that_resembles_a_header_is_kept(read, first):
     assert read(table("{}\t{}", [first, *PAIRS])) == [first, *PAIRS]
 
 
+@pytest.mark.parametrize("top", ["", "de\ten\n"])
+def test_words_made_of_a_code_and_a_number_are_no_header(read, top):
+    pairs = [(f"de{i}", f"en{i}") for i in range(12)]
+    assert read(top + table("{}\t{}", pairs)) == pairs
+
+
 def test_a_header_picks_the_columns(read):
     assert read("id,English,French,German\n" + table("{2},{1},mot{2},{0}")) == PAIRS
     assert read("de,en,example\n" + table("{0},{1},the {1} is here")) == PAIRS

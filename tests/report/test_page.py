@@ -24,6 +24,7 @@ def report(cli, planted_space, tmp_path_factory):
     metadata = {
         "method": TAGS[0],
         "options": {"seed": 7},
+        "confidence": {"de:en": [0.0, 0.0, 0.0]},
         "losses": {TAGS[1]: [3.0, 2.0, 1.5]},
         "held_out": {"de:en": {"words": 1234, "p_at_1": 41.25, "p_at_5": 63.0}},
     }
@@ -68,6 +69,7 @@ def test_scores_errors_and_settings_are_shown(page):
     assert scores[0][:3] == ["Test set, covered words", "4", "75.0"]
     assert scores[2] == ["Held out while training, de:en", "1,234", "41.2", "63.0", "–"]
     assert [row[:3] for row in cells(page, "#wrong")] == [["de34", "en34", "en0"]]
+    assert cells(page, "#unlisted")[0][1].startswith("en31 50%, ")
     assert "seed=7" in page.inner_text("#made")
 
 

@@ -32,8 +32,11 @@ def induce(
     Example:
       isogloss induce space --from de --to en --out new-entries.csv
     """
+    from isogloss.formats.files import check_replaceable
     from isogloss.formats.spreadsheets import delimited, write_rows
 
+    if out:
+        check_replaceable(out, b"alternatives", "a list of proposed entries")
     space = isogloss.load(folder)
     entries = isogloss.induce(space, source, target, k=k, min_count=min_count, device=device)
     rows: list[list[object]] = [[source, target, "confidence", "score", "count", "alternatives"]]

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from isogloss.errors import InputError
 from isogloss.evaluate.translation import Precision, WordResult
-from isogloss.formats.files import FilePath, local_path, read_bytes
+from isogloss.formats.files import FilePath, check_replaceable
 from isogloss.formats.spreadsheets import write_rows
 
 _RANK_EDGES = (0, 1000, 5000, 10_000, 20_000, 50_000, 100_000)
@@ -32,9 +31,7 @@ def breakdown(results: Sequence[WordResult]) -> dict[str, Precision]:
 
 def check_destination(path: FilePath) -> None:
     """Only an earlier list of results may be replaced, and so never the test set."""
-    file = local_path(path)
-    if file.is_file() and file.stat().st_size and b"gold_rank" not in next(read_bytes(file, 100)):
-        raise InputError(f"{path} exists and is not a list of results. Choose another file name.")
+    check_replaceable(path, b"gold_rank", "a list of results")
 
 
 def write_words(results: Sequence[WordResult], path: FilePath) -> None:

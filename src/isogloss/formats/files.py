@@ -170,6 +170,15 @@ def wrong_encoding(name: FilePath, line: int, encoding: str) -> InputError:
     )
 
 
+def check_replaceable(path: FilePath, mark: bytes, kind: str) -> None:
+    """Refuse to write over anything but earlier output, which has ``mark`` near its start."""
+    file = local_path(path)
+    if is_stream(path) or not (file.is_file() and file.stat().st_size):
+        return
+    if mark not in next(read_bytes(file, 300)):
+        raise InputError(f"{path} exists and is not {kind}. Choose another file name.")
+
+
 @contextmanager
 def replacing(path: FilePath) -> Iterator[BinaryIO]:
     """Open a binary stream, compressed by extension, that becomes ``path`` only on success."""

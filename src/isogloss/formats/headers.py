@@ -85,6 +85,8 @@ def language_roles(languages: tuple[str, str]) -> tuple[str, str]:
 def _is_header(cells: list[str], roles: list[str], below: list[list[str]]) -> bool:
     if len(cells) > 1 and all(map(_NUMBERED.fullmatch, cells)):
         return True
+    if below and cells != below[0] and _shape(cells) == _shape(below[0]):
+        return False  # Numbered words, as in "de7, en7" above "de8, en8".
     for column, role in enumerate(roles[2:], 2):
         values = [row[column] for row in below if column < len(row)]
         if role == NOTE and values and all(map(is_note, values)) and not is_note(cells[column]):
@@ -97,6 +99,10 @@ def _is_header(cells: list[str], roles: list[str], below: list[list[str]]) -> bo
     if mixed and any(role and len(cell) < 4 for cell, role in zip(cells, roles, strict=False)):
         return False  # As in the French "en, to".
     return roles.count("") * 2 <= len(roles) or all(len(row) >= len(roles) for row in below)
+
+
+def _shape(cells: list[str]) -> list[str]:
+    return [re.sub(r"\d+", "0", cell) for cell in cells]
 
 
 def _names_both(row: Row, languages: tuple[str, str]) -> bool:

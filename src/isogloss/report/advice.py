@@ -16,7 +16,7 @@ def advise(space: Space, found: Findings) -> list[str]:
 def _on_scores(found: Findings) -> Iterator[str]:
     if not (found.tested and found.score):
         yield (
-            "No test set was given. For scores and errors on words that the model was not taught, "
+            "No test set was given. To see the errors on words that the model was not taught, "
             f"train with --exclude {found.source}:{found.target}=FILE, and give that file to "
             "report as --dictionary."
         )

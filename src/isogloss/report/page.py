@@ -7,7 +7,7 @@ from typing import Any
 from isogloss.errors import InputError, import_extra
 from isogloss.evaluate.translation import evaluate_translation
 from isogloss.formats.dictionaries import DictionarySource
-from isogloss.formats.files import FilePath, local_path, read_bytes, replacing
+from isogloss.formats.files import FilePath, check_replaceable, replacing
 from isogloss.formats.sources import Encoding
 from isogloss.report import charts
 from isogloss.report.advice import advise
@@ -39,7 +39,7 @@ def write_report(
     jinja, plotly = import_extra("jinja2", "plots"), import_extra("plotly.offline", "plots")
     if not 1 <= map_words <= MAX_MAP_WORDS:
         raise InputError(f"--map-words must be from 1 to {MAX_MAP_WORDS:,}, not {map_words}")
-    _check_destination(path)
+    check_replaceable(path, _MARK, "a report")
     pair = _choose_pair(space, source, target)
     score = None if test is None else evaluate_translation(space, test, *pair, encoding=encoding)
     found, points = examine(space, *pair, score), lay_out(space, *pair, map_words)
@@ -65,12 +65,6 @@ def write_report(
     )
     with replacing(path) as file:
         file.write(page.encode())
-
-
-def _check_destination(path: FilePath) -> None:
-    file = local_path(path)
-    if file.is_file() and file.stat().st_size and _MARK not in next(read_bytes(file, 300)):
-        raise InputError(f"{path} exists and is not a report. Choose another file name.")
 
 
 def _choose_pair(space: Space, source: str | None, target: str | None) -> LanguagePair:

@@ -145,12 +145,15 @@ def _read_parts(manifest: dict[str, Any], files: Reader) -> Parts:
 
 
 def _checked_metadata(metadata: dict[str, Any]) -> dict[str, Any]:
-    """Metadata is free in form, but for the tables that `info` and `report` show."""
-    for key in ("options", "tokens", "losses", "held_out"):
+    """Metadata is free in form, but for the tables that commands rely on."""
+    for key in ("options", "tokens", "losses", "held_out", "confidence"):
         if not isinstance(metadata.get(key, {}), dict):
             raise ValueError(f"the metadata's {key} is not an object")
     if not all(isinstance(each, list) for each in metadata.get("losses", {}).values()):
         raise ValueError("the metadata's losses are not lists")
+    for coefficients in metadata.get("confidence", {}).values():
+        if [type(each) for each in coefficients] != [float] * 3:
+            raise ValueError("a confidence model is not three numbers")
     return metadata
 
 
