@@ -24,6 +24,7 @@ from isogloss.training.kernels.rows import (
 )
 from isogloss.training.kernels.state import (
     CHANGE,
+    DITHER,
     DRAWN,
     GRADIENT,
     HIDDEN,
@@ -62,7 +63,8 @@ def drain_pool(model: Model, objective: Objective, scratch: Scratch, pull: float
     for group in range(len(scratch.pool_uses)):
         if scratch.pool_uses[group]:
             _retire(model, objective, scratch, group, pull)
-    scratch.counters[DRAWN] = scratch.counters[TURN] = 0
+    # Nothing may carry over to the next batch, or a resumed run would differ.
+    scratch.counters[DRAWN] = scratch.counters[TURN] = scratch.counters[DITHER] = 0
 
 
 @inlined
