@@ -28,10 +28,11 @@ class Cost:
     megabytes: float
 
 
-def measure(*arguments: object) -> Cost:
+def measure(*arguments: object, env: dict[str, str] | None = None) -> Cost:
     """Run Python with these arguments, and return its wall time and peak memory (Linux)."""
     start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    words = [sys.executable, *map(str, arguments)]
+    process = subprocess.Popen(words, stdout=subprocess.DEVNULL, env=env)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"failed: {arguments}")

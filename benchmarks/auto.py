@@ -1,0 +1,172 @@
+"""Measures the default method on the novels. Parts: race, random_words, three_languages, ablation.
+
+python benchmarks/auto.py DATA [PART ...] [--keep FOLDER]
+"""
+
+import argparse
+import json
+import random
+import tempfile
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from harness import command, gensim, german_inputs, header, plain_novels, row
+
+import isogloss
+from isogloss.evaluate.translation import Precision
+from isogloss.recipes.auto.held_out import hold_out
+from isogloss.recipes.auto.parts import PARTS, Parts, gather_parts, spelling_table
+from isogloss.recipes.auto.placement import place
+from isogloss.recipes.auto.recipe import train_models
+from isogloss.recipes.auto.sizes import Widths
+from isogloss.recipes.auto.weights import fit_weights
+from isogloss.recipes.plan import plan_run
+from isogloss.recipes.run import Run
+from isogloss.text.lexicon import Lexicon
+
+RANDOM_WORDS = 1000
+ADDITIONS = {  # Each row of the ablation keeps the parts of the rows above it.
+    "Own meaning": [("own", "meaning")],
+    "+ own context": [("own", "context")],
+    "+ own spelling": [("own", "spelling")],
+    "+ n-grams' meaning": [("ngrams", "meaning")],
+    "+ n-grams' spelling": [("ngrams", "spelling")],
+    "+ neighbours": [("neighbours", "meaning"), ("neighbours", "spelling")],
+}
+
+
+def novels(data: Path, *codes: str) -> dict[str, Path]:
+    return {code: data / "novels" / f"{code}.txt.xz" for code in codes}
+
+
+def pairs(data: Path, code: str, *names: str) -> Lexicon:
+    files = (data / "novels" / f"{code}-en.{name}.tsv" for name in names)
+    return Lexicon.of(pair for f in files for pair in isogloss.read_dictionary(f, (code, "en")))
+
+
+def respelled(space: isogloss.Space, data: Path) -> Precision:
+    results = isogloss.evaluate_translation(space, pairs(data, "de", "test"), "de", "en").results
+    return Precision.of([each for each in results if each.covered and not each.identical])
+
+
+def race(data: Path, folder: Path) -> None:
+    """Time `auto` against gensim, and score it on the words that copying cannot translate."""
+    corpora, out = plain_novels(data, folder, None), folder / "auto-de"
+    command("demo")  # So that compiling is not timed.
+    ours = command(
+        "train", *german_inputs(data, novels(data, "de", "en")), "--threads=2", "--out", out
+    )
+    settings = {"sg": 1, "vector_size": 100, "epochs": 5, "workers": 2}
+    peer = gensim("FastText", json.dumps(settings), *corpora.values())
+    header("Program", "Seconds", "Peak MB")
+    row("`auto`", ours.seconds, ours.megabytes)
+    row("gensim FastText skip-gram, both corpora", peer.seconds, peer.megabytes)
+
+    header("System", "Test words with another spelling", "P@1")
+    score = respelled(isogloss.load(out), data)
+    row("`auto`", score.words, score.p_at_1)
+    for name in ("5k", "large"):
+        dictionary = {"de:en": pairs(data, "de", name)}
+        space = isogloss.train(novels(data, "de", "en"), dictionary, method="skipgram")
+        score = respelled(space, data)
+        row(f"`skipgram` + `vecmap`, {name} dictionary", score.words, score.p_at_1)
+
+
+def random_words(data: Path, folder: Path) -> None:
+    """Draw evenly from the words that the corpus and the large dictionary share, each way."""
+    corpora = novels(data, "de", "en")
+    plan = plan_run(corpora, {"de:en": pairs(data, "de", "large")}, None, "auto", {})
+    german, english = (plan.texts[code].index for code in corpora)
+    large = plan.lexicons["de", "en"]
+    usable, tests = large.where(de in german and en in english for de, en in large), {}
+    for pair, lexicon in (("de:en", usable), ("en:de", usable.reversed())):
+        drawn = set(random.Random(1).sample(sorted(set(lexicon.sources)), RANDOM_WORDS))
+        tests[pair] = lexicon.where(word in drawn for word in lexicon.sources)
+    header("System", *(f"{pair} P@1" for pair in tests))
+    for method in ("skipgram", "auto"):
+        space = isogloss.train(corpora, {"de:en": large}, method=method, exclude=tests)
+        scores = (isogloss.evaluate_translation(space, tests[p], *p.split(":")) for p in tests)
+        row(f"`{method}`", *(score.p_at_1 for score in scores))
+
+
+def three_languages(data: Path, folder: Path) -> None:
+    """No German-Hungarian test set is at hand, so a pair is right if it shares an English word."""
+    tests = {}
+    for source, target in (("de", "hu"), ("hu", "de")):
+        known = pairs(data, target, "large", "5k", "dev", "test").reversed().translations()
+        tests[source, target] = [
+            (word, other) for word, en in pairs(data, source, "test") for other in known.get(en, [])
+        ]
+    tests |= {(code, "en"): list(pairs(data, code, "test")) for code in ("de", "hu")}
+    dictionaries = {f"{code}:en": pairs(data, code, "large") for code in ("de", "hu")}
+    header("System", *(f"{':'.join(pair)} P@1 (words)" for pair in tests))
+    for method in ("skipgram", "auto"):
+        space = isogloss.train(novels(data, "de", "hu", "en"), dictionaries, method=method)
+        scores = (isogloss.evaluate_translation(space, tests[p], *p).covered for p in tests)
+        row(f"`{method}`", *(f"{score.p_at_1:.1f} ({score.words})" for score in scores))
+
+
+@dataclass(frozen=True)
+class SomeParts(Parts):
+    kept: Collection[tuple[str, str]] = ()
+
+    def of(self, words: list[str]) -> tuple[list[np.ndarray], np.ndarray]:
+        vectors, traits = super().of(words)
+        return [v * (part in self.kept) for part, v in zip(PARTS, vectors, strict=True)], traits
+
+
+def dev_scores(corpora: dict[str, Path], dictionary: Path, tests: list[Path]) -> list[list[float]]:
+    """Return P@1 on each test for each row of `ADDITIONS`, with the weights fitted anew."""
+    source = next(iter(corpora))
+    plan = plan_run(corpora, {(source, "en"): dictionary}, None, "auto", {})
+    widths, seed = Widths.of(plan.options.dim), plan.options.seed
+    spelling, held = (
+        spelling_table(widths.spelling, seed),
+        hold_out(plan.texts, plan.lexicons, seed),
+    )
+    models, _ = train_models(Run(plan.texts, plan.lexicons, plan.options), widths, spelling)
+    trial, final = (
+        gather_parts(models, place(models, lexicons, "en"), spelling, lexicons, widths)
+        for lexicons in (held.training, plan.lexicons)
+    )
+    kept, rows = [], []
+    for added in ADDITIONS.values():
+        kept += added
+        some = {code: SomeParts(**vars(parts), kept=kept) for code, parts in trial.items()}
+        weights, mask = fit_weights(some, held.tuning), [[part in kept] for part in PARTS]
+        space = isogloss.Space({c: final[c].language(weights[c] * mask) for c in final})
+        scores = (isogloss.evaluate_translation(space, test, source, "en") for test in tests)
+        rows.append([score.all_words.p_at_1 for score in scores])
+    return rows
+
+
+def ablation(data: Path, folder: Path) -> None:
+    news, german = data / "news", data / "novels"
+    swahili = dev_scores(
+        {code: news / f"{code}.txt" for code in ("sw", "en")},
+        news / "sw-en.train.tsv",
+        [news / "sw-en.dev.tsv"],
+    )
+    tests = [german / f"de-en.{name}.tsv" for name in ("dev", "unseen-dev")]
+    scores = dev_scores(novels(data, "de", "en"), german / "de-en.large.tsv", tests)
+    header("Parts", "de dev", "de unseen dev", "sw dev")
+    for name, first, second in zip(ADDITIONS, scores, swahili, strict=True):
+        row(name, *first, *second)
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (race, random_words, three_languages, ablation)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("--keep", type=Path, help="a folder in which to leave the timed space")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        for part in options.parts:
+            parts[part](options.data, options.keep or Path(name))
+
+
+if __name__ == "__main__":
+    main()
