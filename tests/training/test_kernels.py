@@ -177,8 +177,8 @@ def test_changes_far_below_one_unit_of_a_short_row_add_up():
     scratch, passes = new_scratch(objective, options.dim), 2000
     assert model.inputs.table.dtype == np.int16
     batch = batch._replace(rate=np.float32(1e-3 / passes))
-    for _ in range(passes):
-        skipgram.train_skipgram(model, objective, batch, scratch)
+    for start in range(passes):
+        skipgram.train_skipgram(model, objective, batch._replace(dither=start), scratch)
     negatives = pooled(batch.noise, 25, options.reuse, 8)
     plain_skipgram(*plain, batch._replace(rate=1e-3), negatives, 6, options.negative / 25)
     moved = word_vectors(model.inputs)[:, : options.dim] - plain[0].start

@@ -8,7 +8,7 @@ import numpy as np
 
 from isogloss.text.corpus import Corpus
 from isogloss.training.kernels.sampling import draw_noise, pair_aliases, subsample
-from isogloss.training.kernels.state import Batch
+from isogloss.training.kernels.state import DITHER_STARTS, Batch
 from isogloss.training.options import Options
 
 _TOKENS_PER_BATCH = 100_000
@@ -99,6 +99,7 @@ class Batches:
             random.integers(1, options.window + 1, size, np.int32),
             noise,
             np.float32(options.rate * (1 - done)),
+            int(random.integers(DITHER_STARTS)),
         )
 
     def _sentences(self, stream: Stream, number: int) -> np.ndarray:

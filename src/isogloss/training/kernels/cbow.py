@@ -32,6 +32,7 @@ from isogloss.training.kernels.rows import (
 )
 from isogloss.training.kernels.state import (
     CHANGE,
+    DITHER,
     GRADIENT,
     HIDDEN,
     OUTPUT,
@@ -50,6 +51,7 @@ def train_cbow(model: Model, objective: Objective, batch: Batch, scratch: Scratc
     """Return the summed loss of a sample of predictions, and the size of that sample."""
     tokens, wrap = batch.tokens, len(scratch.ring) - 1
     pull = np.float32(2 * batch.rate * objective.penalty)
+    scratch.counters[DITHER] = batch.dither
     loss, sampled = 0.0, 0
     for sentence in range(len(batch.spans)):
         start, end = batch.spans[sentence, 0], batch.spans[sentence, 1]

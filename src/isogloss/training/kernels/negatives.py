@@ -24,7 +24,6 @@ from isogloss.training.kernels.rows import (
 )
 from isogloss.training.kernels.state import (
     CHANGE,
-    DITHER,
     DRAWN,
     GRADIENT,
     HIDDEN,
@@ -63,8 +62,7 @@ def drain_pool(model: Model, objective: Objective, scratch: Scratch, pull: float
     for group in range(len(scratch.pool_uses)):
         if scratch.pool_uses[group]:
             _retire(model, objective, scratch, group, pull)
-    # Nothing may carry over to the next batch, or a resumed run would differ.
-    scratch.counters[DRAWN] = scratch.counters[TURN] = scratch.counters[DITHER] = 0
+    scratch.counters[DRAWN] = scratch.counters[TURN] = 0
 
 
 @inlined

@@ -29,6 +29,7 @@ from isogloss.training.kernels.rows import (
     surprise,
 )
 from isogloss.training.kernels.state import (
+    DITHER,
     GRADIENT,
     HIDDEN,
     QUERY,
@@ -47,6 +48,7 @@ def train_skipgram(model: Model, objective: Objective, batch: Batch, scratch: Sc
     work, tokens, outputs = scratch.work, batch.tokens, model.outputs.table
     hidden, gradient, before = row(work, HIDDEN), row(work, GRADIENT), row(work, QUERY)
     width = work.shape[1]
+    scratch.counters[DITHER] = batch.dither
     loss, sampled = 0.0, 0
     for sentence in range(len(batch.spans)):
         start, end = batch.spans[sentence, 0], batch.spans[sentence, 1]

@@ -50,6 +50,7 @@ class Batch(NamedTuple):
     radii: np.ndarray
     noise: np.ndarray
     rate: np.float32
+    dither: int = 0  # Where rounding starts in `Scratch.dither`.
 
 
 class Scratch(NamedTuple):
