@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from isogloss.errors import InputError
-from isogloss.text import corpus as corpus_module
+from isogloss.text import chunks
 from isogloss.text.corpus import MAX_SENTENCE_LENGTH, encode_corpus
 from isogloss.text.tokenizer import Tokenizer
 
@@ -60,7 +60,8 @@ def test_overlong_tokens_are_skipped_and_counted(caplog):
 def test_a_full_chunk_cache_changes_nothing(monkeypatch):
     text = "a, b. c a\nd b, e a,"
     expected = encode(text).fingerprint
-    monkeypatch.setattr(corpus_module, "_MAX_CACHED_CHUNKS", 2)
+    monkeypatch.setattr(chunks, "_MOST_CHUNKS", 2)
+    monkeypatch.setattr(chunks, "_CHUNKS_PER_CALL", 3)
     assert encode(text).fingerprint == expected
 
 

@@ -5,19 +5,19 @@ import tempfile
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from typing import IO
 
 import numpy as np
 
 from isogloss.errors import InputError
 from isogloss.limits import MAX_TOKEN_LENGTH
+from isogloss.text.chunks import NEWLINE, TOO_LONG, ChunkEncoder
 from isogloss.text.tokenizer import Tokenizer
 
 logger = logging.getLogger(__name__)
 
 MAX_SENTENCE_LENGTH = 1000  # Longer lines are cut into sentences of this many tokens.
-_MAX_CACHED_CHUNKS = 1_000_000
-_LINE_END = "\0"  # Survives str.split, and never occurs in text.
 
 
 @dataclass(frozen=True)
@@ -43,55 +43,26 @@ class Corpus:
         return [self.words[index] for index in ids.tolist()]
 
 
-class _ChunkIds(dict[str, bytes]):
-    """Packed token ids for each run of non-space characters, tokenised on first sight only."""
-
-    def __init__(self, tokenizer: Tokenizer) -> None:
-        self.tokenizer = tokenizer
-        self.word_ids: dict[str, int] = {}
-
-    def __missing__(self, chunk: str) -> bytes:
-        if len(self) >= _MAX_CACHED_CHUNKS:
-            self.clear()
-        if chunk == _LINE_END:
-            packed = b"\xff" * 4
-        else:
-            packed = b"".join(
-                self.word_ids.setdefault(word, len(self.word_ids)).to_bytes(4, "little")
-                if len(word) <= MAX_TOKEN_LENGTH
-                else b"\xfe\xff\xff\xff"
-                for word in self.tokenizer(chunk)
-            )
-        self[chunk] = packed
-        return packed
-
-    def encode(self, text: str) -> np.ndarray:
-        """Return word ids, with -1 for a line's end and -2 for a token that is too long."""
-        chunks = text.replace("\n", f" {_LINE_END} ").split()
-        return np.frombuffer(b"".join(map(self.__getitem__, chunks)), "<i4")
-
-
 def encode_corpus(blocks: Iterable[str], tokenizer: Tokenizer, name: str = "the corpus") -> Corpus:
     """Tokenise text in one pass. A newline ends a sentence, which may span several blocks."""
-    chunk_ids = _ChunkIds(tokenizer)
+    encoder = ChunkEncoder(tokenizer)
     counts = np.zeros(0, np.int64)
     written = sentence_start = too_long = checksum = 0
     with tempfile.TemporaryFile() as token_file, tempfile.TemporaryFile() as start_file:
         start_file.write(np.zeros(1, np.int64).data)
-        for block in blocks:
-            ids = chunk_ids.encode(block)
-            too_long += int(np.count_nonzero(ids == -2))
+        for ids in chain.from_iterable(map(encoder.encode, blocks)):
+            too_long += int(np.count_nonzero(ids == TOO_LONG))
             tokens = ids[ids >= 0]
-            line_ends = written + np.cumsum(ids >= 0)[ids == -1]
+            line_ends = written + np.cumsum(ids >= 0)[ids == NEWLINE]
             written += len(tokens)
             ends = _sentence_ends(sentence_start, line_ends, written)
             sentence_start = int(ends[-1]) if len(ends) else sentence_start
             token_file.write(tokens.data)
             start_file.write(ends.data)
             checksum = zlib.crc32(tokens.data, checksum)
-            block_counts = np.bincount(tokens, minlength=len(chunk_ids.word_ids))
-            block_counts[: len(counts)] += counts
-            counts = block_counts
+            if len(counts) < len(encoder.word_ids):
+                counts = np.pad(counts, (0, len(encoder.word_ids)))
+            np.add.at(counts, tokens, 1)
         if not written:
             raise InputError(f"{name} holds no words. Give plain text, one sentence a line.")
         if sentence_start < written:
@@ -101,9 +72,9 @@ def encode_corpus(blocks: Iterable[str], tokenizer: Tokenizer, name: str = "the 
         logger.warning(
             "%s: skipped %d tokens of more than %d characters", name, too_long, MAX_TOKEN_LENGTH
         )
-    words = list(chunk_ids.word_ids)
+    words = list(encoder.word_ids)
     checksum = zlib.crc32("\n".join(words).encode(), zlib.crc32(starts.data, checksum))
-    return Corpus(words, counts, all_tokens, starts, f"{written}:{checksum:08x}")
+    return Corpus(words, counts[: len(words)], all_tokens, starts, f"{written}:{checksum:08x}")
 
 
 def _sentence_ends(start: int, line_ends: np.ndarray, written: int) -> np.ndarray:
