@@ -38,6 +38,12 @@ def files(data, tmp_path, monkeypatch):
     write_pairs(Path("test.tsv"), data.held_out)
 
 
+def test_info_repeats_the_held_out_score_of_the_default_method(cli):
+    trained = cli(*f"train {INPUTS} --dim 28 --epochs 2 --out out".split(), check=True)
+    score, words = re.search(r"toy:en: P@1 (\S+), .* on (\d+) words", trained.err).groups()
+    assert f"toy:en: P@1 {score} on {words} held-out words" in cli("info", "out").out
+
+
 def test_train_then_translate_excluded_and_unseen_words(cli, data):
     line = f"train {INPUTS} {QUICK} --epochs 15 --exclude toy:en=test.tsv --out out"
     trained = cli(*line.split(), check=True)

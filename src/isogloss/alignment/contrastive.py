@@ -113,6 +113,7 @@ def _weigh(queries: np.ndarray, keys: np.ndarray, negatives: np.ndarray) -> Side
 
 
 def _descend(maps: Maps, slopes: Sides, rate: float) -> Maps:
+    assert maps.target is not None
     rate *= _MAX_GRADIENT / max(float(np.linalg.norm(slopes)), _MAX_GRADIENT)
     source, target = maps.source - rate * slopes[0], maps.target - rate * slopes[1]
     return Maps(checked_finite(source), checked_finite(target))

@@ -68,7 +68,7 @@ def checked_options(method: str, given: dict[str, Any]) -> dict[str, Any]:
     """Return all of a method's options, or refuse what would stop it later."""
     if method not in ALIGNERS:
         raise InputError(f"unknown aligner {method!r}. Choose {', '.join(ALIGNERS)}.")
-    options = ALIGNERS[method].defaults | _COMMON
+    options: dict[str, Any] = ALIGNERS[method].defaults | _COMMON
     for name, value in given.items():
         if value is None:
             continue

@@ -8,6 +8,7 @@ import typer
 
 import isogloss
 from isogloss.cli import options
+from isogloss.cli.options import setting
 from isogloss.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -18,10 +19,6 @@ _METHODS = (
 )
 
 
-def _setting(text: str, metavar: str = "N") -> Any:
-    return typer.Option(metavar=metavar, help=text)
-
-
 def _switch(name: str, text: str) -> Any:
     return typer.Option(name, help=text)
 
@@ -29,31 +26,31 @@ def _switch(name: str, text: str) -> Any:
 def align(
     context: typer.Context,
     vectors: Annotated[
-        list[str], _setting("word2vec, GloVe, fastText .bin or a saved space.", "LANG=PATH")
+        list[str], setting("word2vec, GloVe, fastText .bin or a saved space.", "LANG=PATH")
     ],
     out: options.Out,
     dictionary: options.Dictionaries = None,
-    method: Annotated[str, _setting(_METHODS, "NAME")] = "vecmap",
-    hub: Annotated[str | None, _setting("The language that others are mapped to.", "LANG")] = None,
+    method: Annotated[str, setting(_METHODS, "NAME")] = "vecmap",
+    hub: Annotated[str | None, setting("The language that others are mapped to.", "LANG")] = None,
     exclude: options.Exclude = None,
     exclude_pairs_only: options.ExcludePairsOnly = False,
-    max_words: Annotated[int | None, _setting("Most words for each language.")] = None,
+    max_words: Annotated[int | None, setting("Most words for each language.")] = None,
     iterative_normalization: Annotated[
         bool | None, _switch("--iterative-normalization", "Centre and scale five times first.")
     ] = None,
-    search_words: Annotated[int | None, _setting("Frequent words that are searched.")] = None,
-    refine: Annotated[int | None, _setting("vecmap, procrustes, muse, dema: rounds.")] = None,
-    steps: Annotated[int | None, _setting("rcsls, muse, dema, contrastive: steps.")] = None,
-    rate: Annotated[float | None, _setting("The same four: learning rate.", "X")] = None,
-    patience: Annotated[int | None, _setting("Checks without gain before moving on.")] = None,
-    batch: Annotated[int | None, _setting("muse, dema: words in a step.")] = None,
-    hidden: Annotated[int | None, _setting("muse: the discriminator's width.")] = None,
-    restarts: Annotated[int | None, _setting("muse: most new starts after a failure.")] = None,
-    mine_every: Annotated[int | None, _setting("contrastive: steps between searches.")] = None,
+    search_words: Annotated[int | None, setting("Frequent words that are searched.")] = None,
+    refine: Annotated[int | None, setting("vecmap, procrustes, muse, dema: rounds.")] = None,
+    steps: Annotated[int | None, setting("rcsls, muse, dema, contrastive: steps.")] = None,
+    rate: Annotated[float | None, setting("The same four: learning rate.", "X")] = None,
+    patience: Annotated[int | None, setting("Checks without gain before moving on.")] = None,
+    batch: Annotated[int | None, setting("muse, dema: words in a step.")] = None,
+    hidden: Annotated[int | None, setting("muse: the discriminator's width.")] = None,
+    restarts: Annotated[int | None, setting("muse: most new starts after a failure.")] = None,
+    mine_every: Annotated[int | None, setting("contrastive: steps between searches.")] = None,
     spectral: Annotated[
         bool | None, _switch("--spectral", "rcsls: keep singular values up to 1.")
     ] = None,
-    penalty: Annotated[float | None, _setting("geomm: lambda.", "X")] = None,
+    penalty: Annotated[float | None, setting("geomm: lambda.", "X")] = None,
     unchecked: Annotated[
         bool | None, _switch("--unchecked", "Save an unsupervised run that seems to have failed.")
     ] = None,
@@ -85,9 +82,9 @@ def align(
 
 def apply_map(
     folder: options.SpaceFolder,
-    vectors: Annotated[str, _setting("More vectors of the model that was aligned.", "LANG=PATH")],
-    out: Annotated[Path, _setting("Compressed if it ends in .gz.", "FILE")],
-    format: Annotated[str, _setting("word2vec or word2vec-binary.", "NAME")] = "word2vec",
+    vectors: Annotated[str, setting("More vectors of the model that was aligned.", "LANG=PATH")],
+    out: Annotated[Path, setting("Compressed if it ends in .gz.", "FILE")],
+    format: Annotated[str, setting("word2vec or word2vec-binary.", "NAME")] = "word2vec",
     encoding: options.Encodings = None,
 ) -> None:
     """Carry more vectors into a space, by the map that was saved with it.

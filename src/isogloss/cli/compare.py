@@ -9,6 +9,7 @@ import isogloss
 from isogloss.cli import classifier_options as fitting
 from isogloss.cli import options
 from isogloss.cli.evaluate_similarity import pairs_file
+from isogloss.cli.options import setting
 from isogloss.cli.terminal import print_json, print_table
 from isogloss.errors import InputError
 
@@ -19,21 +20,17 @@ _MEASURES = {
 }
 
 
-def _file(metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text)
-
-
 def compare(
     folders: Annotated[
         list[Path], typer.Argument(metavar="DIR DIR...", help="Saved spaces, the baseline first.")
     ],
-    dictionary: Annotated[str | None, _file("SRC:TGT=PATH", "Compare translation.")] = None,
-    pairs: Annotated[str | None, _file("LANG[:LANG]=PATH", "Compare word similarity.")] = None,
-    test: Annotated[str | None, _file("LANG=PATH", "Compare classification.")] = None,
+    dictionary: Annotated[str | None, setting("Compare translation.", "SRC:TGT=PATH")] = None,
+    pairs: Annotated[str | None, setting("Compare word similarity.", "LANG[:LANG]=PATH")] = None,
+    test: Annotated[str | None, setting("Compare classification.", "LANG=PATH")] = None,
     train: Annotated[
-        str | None, _file("LANG=PATH", "With --test: documents to learn from.")
+        str | None, setting("With --test: documents to learn from.", "LANG=PATH")
     ] = None,
-    dev: Annotated[str | None, _file("LANG=PATH", "With --test: to choose the epoch.")] = None,
+    dev: Annotated[str | None, setting("With --test: to choose the epoch.", "LANG=PATH")] = None,
     centre: fitting.Centre = False,
     plain_mean: fitting.PlainMean = False,
     hidden: fitting.Hidden = "10",

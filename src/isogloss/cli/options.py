@@ -47,6 +47,10 @@ Threads = Annotated[int | None, typer.Option(metavar="N", help="[default: every 
 Seed = Annotated[int | None, typer.Option(metavar="N", help="[default: 1]")]
 
 
+def setting(text: str, metavar: str = "N") -> Any:
+    return typer.Option(metavar=metavar, help=text)
+
+
 def assignments(values: list[str] | None, option: str, example: str) -> list[tuple[str, str]]:
     """Split each KEY=VALUE at its first equals sign."""
     pairs = []

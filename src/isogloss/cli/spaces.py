@@ -56,5 +56,7 @@ def info(folder: options.SpaceFolder, as_json: options.AsJson = False) -> None:
     print_table([["language", "words", "sub-word rows"], *rows])
     for pair, size in dictionaries.items():
         typer.echo(f"Dictionary {pair}: {size:,} pairs")
+    for pair, score in space.metadata.get("held_out", {}).items():
+        typer.echo(f"{pair}: P@1 {score['p_at_1']:.1f}% on {score['words']:,} held-out words")
     if settings := space.metadata.get("options"):
         typer.echo("\nOptions: " + " ".join(f"{name}={value}" for name, value in settings.items()))

@@ -7,12 +7,9 @@ import typer
 
 import isogloss
 from isogloss.cli import options
+from isogloss.cli.options import setting
 
 logger = logging.getLogger(__name__)
-
-
-def _setting(text: str, metavar: str = "N") -> Any:
-    return typer.Option(metavar=metavar, help=text)
 
 
 def train(
@@ -22,7 +19,7 @@ def train(
     dictionary: options.Dictionaries = None,
     method: Annotated[
         str | None,
-        _setting(
+        setting(
             "auto (the default), subword, duong, skipgram, cbow, joint, joint-replace or "
             "joint-align.",
             "NAME",
@@ -31,39 +28,39 @@ def train(
     exclude: options.Exclude = None,
     exclude_pairs_only: options.ExcludePairsOnly = False,
     resume: Annotated[bool, typer.Option("--resume", help="Go on from the last epoch.")] = False,
-    dim: Annotated[int | None, _setting("Dimensions.")] = None,
-    window: Annotated[int | None, _setting("Most context words on each side.")] = None,
-    negative: Annotated[int | None, _setting("Negatives for each prediction.")] = None,
-    epochs: Annotated[int | None, _setting("Passes over the text.")] = None,
-    sample: Annotated[float | None, _setting("Subsampling threshold; 0 is off.", "X")] = None,
-    min_count: Annotated[int | None, _setting("Rarer words are left out.")] = None,
-    max_words: Annotated[int | None, _setting("Most words for each language.")] = None,
-    rate: Annotated[float | None, _setting("Learning rate at the start.", "X")] = None,
-    noise_power: Annotated[float | None, _setting("Power of counts for negatives.", "X")] = None,
-    alpha: Annotated[float | None, _setting("A word's share against its translation.", "X")] = None,
-    penalty: Annotated[float | None, _setting("Pull between U and V (delta).", "X")] = None,
+    dim: Annotated[int | None, setting("Dimensions.")] = None,
+    window: Annotated[int | None, setting("Most context words on each side.")] = None,
+    negative: Annotated[int | None, setting("Negatives for each prediction.")] = None,
+    epochs: Annotated[int | None, setting("Passes over the text.")] = None,
+    sample: Annotated[float | None, setting("Subsampling threshold; 0 is off.", "X")] = None,
+    min_count: Annotated[int | None, setting("Rarer words are left out.")] = None,
+    max_words: Annotated[int | None, setting("Most words for each language.")] = None,
+    rate: Annotated[float | None, setting("Learning rate at the start.", "X")] = None,
+    noise_power: Annotated[float | None, setting("Power of counts for negatives.", "X")] = None,
+    alpha: Annotated[float | None, setting("A word's share against its translation.", "X")] = None,
+    penalty: Annotated[float | None, setting("Pull between U and V (delta).", "X")] = None,
     context_only: Annotated[
         bool | None, typer.Option("--context-only", help="Choose translations by context alone.")
     ] = None,
-    min_n: Annotated[int | None, _setting("Shortest n-gram.")] = None,
-    max_n: Annotated[int | None, _setting("Longest n-gram; 0 is no sub-words.")] = None,
+    min_n: Annotated[int | None, setting("Shortest n-gram.")] = None,
+    max_n: Annotated[int | None, setting("Longest n-gram; 0 is no sub-words.")] = None,
     share_subwords: Annotated[
         bool | None, typer.Option("--share-subwords", help="One n-gram table for all languages.")
     ] = None,
     balance: Annotated[
-        float | None, _setting("Repeat corpora up to this share of the largest.", "X")
+        float | None, setting("Repeat corpora up to this share of the largest.", "X")
     ] = None,
-    reuse: Annotated[int | None, _setting("Predictions that a negative serves.")] = None,
+    reuse: Annotated[int | None, setting("Predictions that a negative serves.")] = None,
     exact: Annotated[
         bool | None, typer.Option("--exact", help="Update word by word, with no shortcut (slow).")
     ] = None,
     aligner: Annotated[
-        str | None, _setting("A method of align, for skipgram, cbow and joint-align.", "NAME")
+        str | None, setting("A method of align, for skipgram, cbow and joint-align.", "NAME")
     ] = None,
-    hub: Annotated[str | None, _setting("The language that others are mapped to.", "LANG")] = None,
-    device: Annotated[str | None, _setting("The aligner's PyTorch device.", "NAME")] = None,
+    hub: Annotated[str | None, setting("The language that others are mapped to.", "LANG")] = None,
+    device: Annotated[str | None, setting("The aligner's PyTorch device.", "NAME")] = None,
     gamma: Annotated[
-        float | None, _setting("joint-align: the share that makes a word one language's.", "X")
+        float | None, setting("joint-align: the share that makes a word one language's.", "X")
     ] = None,
     reallocation: Annotated[
         bool | None, typer.Option(help="joint-align: unshare words. [default: on]")

@@ -13,7 +13,7 @@ from isogloss.evaluate.document_vectors import centred, embed, mean_document
 from isogloss.evaluate.perceptron import Network, Recipe, fit_networks, mean_probabilities
 from isogloss.evaluate.transfer import DEV, TRAIN, Task
 from isogloss.formats.documents import Documents
-from isogloss.formats.files import FilePath, join_bytes, local_path, read_bytes, replacing
+from isogloss.formats.files import FilePath, check_replaceable, join_bytes, read_bytes, replacing
 from isogloss.space.space import Space
 
 FORMAT = "isogloss-classifier"
@@ -93,10 +93,7 @@ def fit_classifier(
 
 def check_destination(path: FilePath) -> None:
     """Only an earlier classifier may be replaced."""
-    file = local_path(path)
-    taken = file.is_dir() or (file.is_file() and file.stat().st_size)
-    if taken and (file.is_dir() or FORMAT.encode() not in next(read_bytes(file, 100))):
-        raise InputError(f"{path} exists and is not a classifier. Choose another file name.")
+    check_replaceable(path, FORMAT.encode(), "a classifier")
 
 
 def load_classifier(path: FilePath) -> Classifier:

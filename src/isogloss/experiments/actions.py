@@ -4,7 +4,6 @@ import logging
 from pathlib import Path
 from typing import Any
 
-from isogloss.alignment.methods import checked_options
 from isogloss.evaluate import comparison
 from isogloss.evaluate.classification import evaluate_classification
 from isogloss.evaluate.encoders import Encoder
@@ -21,9 +20,8 @@ from isogloss.recipes.dictionaries import (
     read_dictionaries,
     without_tests,
 )
-from isogloss.recipes.hub import choose_hub
 from isogloss.recipes.inputs import Reading
-from isogloss.recipes.joint_align import reallocate, refine
+from isogloss.recipes.joint_align import after_training
 from isogloss.recipes.stats import input_stats
 from isogloss.recipes.train import train as train_space
 from isogloss.space.space import Space, load
@@ -50,23 +48,17 @@ def align(out: Path, vectors: Named, dictionary: Named, **settings: Any) -> None
 
 def joint_align(out: Path, joint: Path, encoding: str, seed: int, **settings: Any) -> None:
     """The part of `joint-align` that follows training."""
-    model, aligner = load(joint), settings["aligner"]
-    languages, notes = model.languages, {"method": "joint-align"}
+    model = load(joint)
+    languages = model.languages
     spellers = {code: each.tokenizer.word for code, each in languages.items()}
     training = read_dictionaries(settings.pop("dictionary"), spellers, encoding)
     tests = read_dictionaries(settings.pop("exclude"), spellers, encoding)
     training = without_tests(training, tests, settings.pop("exclude_pairs_only"))
     check_dictionaries(training, {code: each.index for code, each in languages.items()})
     lexicons = merged(training)
-    if settings["reallocation"]:
-        languages = reallocate(languages, model.metadata["tokens"], settings["gamma"])
-    if settings["refinement"]:
-        hub = choose_hub(languages, lexicons, aligner, settings["hub"])
-        options = checked_options(aligner, {"seed": seed, "device": settings["device"]})
-        languages, found = refine(languages, lexicons, aligner, hub, **options)
-        notes |= found
-    options = model.metadata["options"] | settings
-    Space(languages, model.metadata | notes | {"options": options}, lexicons).save(out)
+    done = after_training(languages, model.metadata["tokens"], lexicons, settings, seed)
+    made = {"method": "joint-align", "options": model.metadata["options"] | settings}
+    Space(done.languages, model.metadata | done.notes | made, lexicons).save(out)
 
 
 def encode(out: Path, documents: Path, encoding: str, encoder: str | Path, **settings: Any) -> None:

@@ -5,12 +5,13 @@ from dataclasses import asdict, dataclass
 from itertools import product
 from typing import Any
 
-from isogloss.alignment.methods import ALIGNERS, checked_options
+from isogloss.alignment.methods import checked_options
 from isogloss.errors import InputError
 from isogloss.experiments.sections import NamedFiles, Section, underscored
 from isogloss.experiments.steps import File, Step
 from isogloss.formats.corpora import check_corpus
 from isogloss.formats.dictionaries import read_dictionary
+from isogloss.recipes import joint_align
 from isogloss.recipes.hub import choose_hub
 from isogloss.recipes.methods import method_named
 from isogloss.space.space import load
@@ -101,12 +102,12 @@ def read_dictionaries(
 ) -> NamedFiles:
     files = section.named_files(key, "{source}:{target}", required)
     for pair, file in files:
-        check_codes(language_pair(pair), codes, key)
+        check_named(language_pair(pair), codes, key)
         section.files.check(read_dictionary, file, language_pair(pair), encoding=encoding)
     return files
 
 
-def check_codes(named: Collection[str], codes: Collection[str], key: str) -> None:
+def check_named(named: Collection[str], codes: Collection[str], key: str) -> None:
     if strange := [code for code in named if code not in codes]:
         raise InputError(f"{key} names {strange[0]!r}, but the languages are {', '.join(codes)}.")
 
@@ -160,7 +161,7 @@ def _trained(method: str, section: Section, title: str, seed: int | None) -> Sys
         joint = unsupervised("joint", sorted(corpus, key=lambda entry: entry[0]))
         if method == "joint":
             return System(joint, codes)
-        _check_joint_align(codes, settings)
+        joint_align.check_settings(codes, settings)
         if settings["refinement"]:
             _check_links(codes, supervision["dictionary"], settings["aligner"], settings["hub"])
         settings |= {"joint": joint, "seed": seed}
@@ -173,14 +174,6 @@ def _check_links(
     codes: Collection[str], dictionaries: NamedFiles, aligner: str, hub: str | None
 ) -> None:
     choose_hub(codes, [language_pair(pair) for pair, _ in dictionaries], aligner, hub)
-
-
-def _check_joint_align(codes: Collection[str], settings: dict[str, Any]) -> None:
-    gamma = settings["gamma"]
-    if len(codes) != 2 or not (isinstance(gamma, int | float) and 0.5 < gamma <= 1):
-        raise InputError("joint-align takes two languages, and a gamma above 0.5 and at most 1")
-    if settings["refinement"] and ALIGNERS[settings["aligner"]].pairs == "spelling":
-        raise InputError("joint-align shares the words spelled alike. Choose another aligner.")
 
 
 def _only(segmenters: dict[str, str], corpus: NamedFiles) -> dict[str, str]:

@@ -7,7 +7,7 @@ from isogloss.evaluate.perceptron import Recipe
 from isogloss.evaluate.transfer import DEV, TRAIN, read_task
 from isogloss.experiments.sections import NamedFiles, Section
 from isogloss.experiments.steps import File, Step
-from isogloss.experiments.systems import System, check_codes, read_dictionaries
+from isogloss.experiments.systems import System, check_named, read_dictionaries
 from isogloss.formats.rated_pairs import read_rated_pairs
 from isogloss.space.space import RETRIEVALS
 
@@ -54,7 +54,7 @@ def _translation(section: Section, system: System, encoding: str) -> dict[str, A
 
 def _similarity(section: Section, system: System, encoding: str) -> dict[str, Any]:
     [(codes, file)] = pairs = _single(section.named_files("pairs", "{target}"), "pairs")
-    check_codes(codes.split(":"), system.codes, "pairs")
+    check_named(codes.split(":"), system.codes, "pairs")
     section.files.check(read_rated_pairs, file, encoding=encoding)
     return {"pairs": pairs}
 
@@ -69,7 +69,7 @@ def _classification(section: Section, system: System, encoding: str) -> dict[str
     Recipe(**recipe)
     documents = {TRAIN: train[1], DEV: dev[1], test[0]: test[1]}
     if system.space:
-        check_codes([train[0], dev[0], test[0]], system.codes, "the test")
+        check_named([train[0], dev[0], test[0]], system.codes, "the test")
         return sets | recipe
     features = {
         role: _features(file, section, system, encoding) for role, file in documents.items()

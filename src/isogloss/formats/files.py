@@ -173,9 +173,9 @@ def wrong_encoding(name: FilePath, line: int, encoding: str) -> InputError:
 def check_replaceable(path: FilePath, mark: bytes, kind: str) -> None:
     """Refuse to write over anything but earlier output, which has ``mark`` near its start."""
     file = local_path(path)
-    if is_stream(path) or not (file.is_file() and file.stat().st_size):
-        return
-    if mark not in next(read_bytes(file, 300)):
+    filled = not is_stream(path) and file.is_file() and file.stat().st_size
+    _refuse_folder(file)
+    if filled and mark not in next(read_bytes(file, 300)):
         raise InputError(f"{path} exists and is not {kind}. Choose another file name.")
 
 
@@ -200,8 +200,7 @@ def _draft(path: Path) -> Iterator[BinaryIO]:
         with path.open("ab") as stream:
             yield stream
         return
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Name a file to write.")
+    _refuse_folder(path)
     path = path.resolve()  # Write through a symbolic link, not over it.
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".isogloss-{secrets.token_hex(6)}.part")
@@ -216,6 +215,11 @@ def _draft(path: Path) -> Iterator[BinaryIO]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _refuse_folder(path: Path) -> None:
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name a file to write.")
 
 
 def _compression(raw: BinaryIO, path: FilePath, mode: str) -> AbstractContextManager[BinaryIO]:

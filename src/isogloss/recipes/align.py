@@ -25,7 +25,7 @@ from isogloss.space.language import Language
 from isogloss.space.space import Space
 from isogloss.space.storage import check_destination
 from isogloss.space.transform import apply_chain
-from isogloss.text.lexicon import Lexicon
+from isogloss.text.lexicon import Lexicon, check_codes
 from isogloss.threads import limited_to
 from isogloss.version import __version__
 
@@ -50,7 +50,9 @@ def align(
     frequent word first. ``options`` are those of `isogloss align`, such as ``refine``.
     """
     options = checked_options(method, options)
-    _check_codes(vectors)
+    if not isinstance(vectors, Mapping) or len(vectors) < 2:
+        raise InputError("give vectors for two or more languages, as in de=de.vec and en=en.vec")
+    check_codes(vectors)
     if threads is not None and threads < 0:
         raise InputError(f"--threads must be at least 0, not {threads}")
     folder = None if out is None else local_path(out)
@@ -104,14 +106,6 @@ def apply_map(space: Space, vectors: np.ndarray, language: str) -> np.ndarray:
         )
     mapped = apply_chain(chain, table)
     return mapped[0] if single else mapped
-
-
-def _check_codes(vectors: Mapping[str, VectorSource]) -> None:
-    if not isinstance(vectors, Mapping) or len(vectors) < 2:
-        raise InputError("give vectors for two or more languages, as in de=de.vec and en=en.vec")
-    for code in vectors:
-        if not isinstance(code, str) or not code or ":" in code:
-            raise InputError(f"{code!r} is no language code. Use any text without a colon.")
 
 
 def _spelled(dictionary: Dictionary, languages: Mapping[str, Language]) -> Dictionary:

@@ -23,7 +23,7 @@ from isogloss.recipes.dictionaries import (
 from isogloss.space.language import Language
 from isogloss.space.subwords import SubwordTable
 from isogloss.text.corpus import Corpus, encode_corpus
-from isogloss.text.lexicon import LanguagePair, Lexicon
+from isogloss.text.lexicon import LanguagePair, Lexicon, check_codes
 from isogloss.text.tokenizer import Tokenizer, refuse_unsegmented
 
 logger = logging.getLogger(__name__)
@@ -112,9 +112,7 @@ def read_inputs(
 ) -> Inputs:
     if not isinstance(corpora, Mapping) or not corpora:
         raise InputError('give a corpus for each language, as in {"de": "de.txt", "en": "en.txt"}')
-    for code in corpora:
-        if not isinstance(code, str) or not code or ":" in code:
-            raise InputError(f"{code!r} is no language code. Use any text without a colon.")
+    check_codes(corpora)
     if unknown := sorted(reading.segment.keys() - corpora.keys()):
         raise InputError(f"--segment names {unknown[0]!r}, which has no corpus.")
     tokenizers = {

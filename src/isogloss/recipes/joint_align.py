@@ -1,7 +1,7 @@
 """Joint_Align (Wang et al. 2020): two steps on a `joint` model, neither of which trains."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -20,22 +20,38 @@ logger = logging.getLogger(__name__)
 
 def train_joint_align(run: Run) -> Outcome:
     settings, aligner = run.settings, run.settings["aligner"]
-    options = checked_options(aligner, {"seed": run.options.seed, "device": settings["device"]})
-    _check(run)
+    check_settings(run.texts, settings)
     tokens = {code: len(text.corpus.tokens) for code, text in run.texts.items()}
-
-    def allocated(languages: dict[str, Language]) -> dict[str, Language]:
-        gamma = settings["gamma"]
-        return reallocate(languages, tokens, gamma) if settings["reallocation"] else languages
-
-    if settings["refinement"]:
+    if settings["refinement"]:  # Refuses before the long work.
         target = choose_hub(run.texts, run.lexicons, aligner, settings["hub"])
-        _unshared(allocated(_untrained(run)), run.lexicons, aligner, target)  # Refuses early.
+        _unshared(_allocated(_untrained(run), tokens, settings), run.lexicons, aligner, target)
     joint = train_on_mixture(run)
+    done = after_training(joint.languages, tokens, run.lexicons, settings, run.options.seed)
+    return Outcome(done.languages, joint.notes | done.notes)
+
+
+def after_training(
+    languages: dict[str, Language],
+    tokens: Mapping[str, int],
+    lexicons: Mapping[LanguagePair, Lexicon],
+    settings: Mapping[str, Any],
+    seed: int,
+) -> Outcome:
+    """Take those of the two steps that are switched on."""
+    languages, aligner = _allocated(languages, tokens, settings), settings["aligner"]
     if not settings["refinement"]:
-        return Outcome(allocated(joint.languages), joint.notes)
-    languages, notes = refine(allocated(joint.languages), run.lexicons, aligner, target, **options)
-    return Outcome(languages, joint.notes | notes)
+        return Outcome(languages, {})
+    target = choose_hub(languages, lexicons, aligner, settings["hub"])
+    return Outcome(
+        *refine(languages, lexicons, aligner, target, seed=seed, device=settings["device"])
+    )
+
+
+def _allocated(
+    languages: dict[str, Language], tokens: Mapping[str, int], settings: Mapping[str, Any]
+) -> dict[str, Language]:
+    gamma = settings["gamma"]
+    return reallocate(languages, tokens, gamma) if settings["reallocation"] else languages
 
 
 def _untrained(run: Run) -> dict[str, Language]:
@@ -47,15 +63,16 @@ def _untrained(run: Run) -> dict[str, Language]:
     return languages
 
 
-def _check(run: Run) -> None:
-    gamma, aligner = run.settings["gamma"], run.settings["aligner"]
-    if len(run.texts) != 2:
+def check_settings(codes: Collection[str], settings: Mapping[str, Any]) -> None:
+    gamma, aligner = settings["gamma"], settings["aligner"]
+    checked_options(aligner, {"device": settings["device"]})
+    if len(codes) != 2:
         raise InputError(
-            f"joint-align takes two languages, not {len(run.texts)}. Use skipgram for others."
+            f"joint-align takes two languages, not {len(codes)}. Use skipgram for others."
         )
     if not (isinstance(gamma, int | float) and 0.5 < gamma <= 1):
         raise InputError(f"--gamma must be above 0.5 and at most 1, not {gamma!r}")
-    if run.settings["refinement"] and ALIGNERS[aligner].pairs == "spelling":
+    if settings["refinement"] and ALIGNERS[aligner].pairs == "spelling":
         raise InputError(
             f"{aligner} starts from words spelled alike, which joint-align shares and does not "
             "map. Choose another --aligner."

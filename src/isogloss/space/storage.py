@@ -151,6 +151,9 @@ def _checked_metadata(metadata: dict[str, Any]) -> dict[str, Any]:
             raise ValueError(f"the metadata's {key} is not an object")
     if not all(isinstance(each, list) for each in metadata.get("losses", {}).values()):
         raise ValueError("the metadata's losses are not lists")
+    for score in metadata.get("held_out", {}).values():
+        if not all(isinstance(score[key], int | float) for key in ("words", "p_at_1")):
+            raise ValueError("a held-out score is no number")
     for coefficients in metadata.get("confidence", {}).values():
         if [type(each) for each in coefficients] != [float] * 3:
             raise ValueError("a confidence model is not three numbers")

@@ -12,6 +12,12 @@ from isogloss.errors import InputError
 LanguagePair = tuple[str, str]
 
 
+def check_codes(codes: Iterable[object]) -> None:
+    for code in codes:
+        if not isinstance(code, str) or not code or ":" in code:
+            raise InputError(f"{code!r} is no language code. Use any text without a colon.")
+
+
 def language_pair(pair: str | LanguagePair) -> LanguagePair:
     """Read ``"de:en"`` or ``("de", "en")``."""
     codes = pair.split(":") if isinstance(pair, str) else list(pair)

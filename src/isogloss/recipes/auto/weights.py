@@ -57,11 +57,8 @@ def fit_weights(
 
     def loss(flat: np.ndarray, lists: Mapping[tuple[int, int], Lists]) -> tuple[float, np.ndarray]:
         trial = flat[1:].reshape(usual.shape)
-        total, slopes, slope = (
-            _PRIOR * np.sum((trial - usual) ** 2),
-            2 * _PRIOR * (trial - usual),
-            0,
-        )
+        total, slopes = _PRIOR * np.sum((trial - usual) ** 2), 2 * _PRIOR * (trial - usual)
+        slope = 0.0
         for (i, j), each in lists.items():
             value, by_source, by_target, by_sharpness = ranking_loss(
                 each, trial[i], trial[j], flat[0]
@@ -138,7 +135,7 @@ def _lists(
     hopeful = right.any(axis=1)
     found, distinct = found[hopeful], np.unique(found[hopeful])
     places = np.searchsorted(distinct, found)
-    lefts, word_traits = source.of([word for word, on in zip(words, hopeful, strict=True) if on])
+    lefts, word_traits = source.of([words[at] for at in np.flatnonzero(hopeful)])
     rights, traits = target.of([spellings[at] for at in distinct])
     across = [
         _products([x[:, None] for x in lefts], [y[p, None] for y in rights]) for p in places.T
