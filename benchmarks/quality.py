@@ -38,12 +38,16 @@ def main() -> None:
     parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3])
     parser.add_argument("--threads", type=int)
     parser.add_argument("--reuse", type=int)
+    parser.add_argument("--keep", type=Path, help="a folder in which to save the spaces")
     given = parser.parse_args()
     header("Method", "Update", "P@1 of each seed", "Mean P@1", "Mean MRR", "CPU seconds")
     for method in given.methods:
         for update in given.updates:
             options = {"exact": update == "exact", "threads": given.threads, "reuse": given.reuse}
-            runs = [run(given.data / "novels", method, seed=s, **options) for s in given.seeds]
+            runs = []
+            for seed in given.seeds:
+                out = given.keep and given.keep / f"{method}-{update}-{seed}"
+                runs.append(run(given.data / "novels", method, seed=seed, out=out, **options))
             each = ", ".join(f"{scores[0]:.1f}" for scores in runs)
             row(f"`{method}`", update, each, *map(mean, zip(*runs, strict=True)))
 

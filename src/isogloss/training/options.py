@@ -64,7 +64,7 @@ class Options:
 
 
 SUBWORD = Options()
-DUONG = Options(dim=200, window=48, max_n=0)
+DUONG = Options(dim=200, window=48, max_n=0, reuse=8)
 FASTTEXT = Options(
     dim=100, window=5, negative=5, epochs=5, rate=0.05, noise_power=0.5, penalty=0.0, reuse=16
 )
