@@ -51,6 +51,14 @@ def respelled(space: isogloss.Space, data: Path) -> Precision:
     return Precision.of([each for each in results if each.covered and not each.identical])
 
 
+def confidence(space: isogloss.Space, gold: Lexicon, known: bool) -> tuple[float, float]:
+    gold = gold.where(space.knows(de, "de") == known and space.knows(en, "en") for de, en in gold)
+    answers = gold.translations()
+    first = [found[0] for found in space.translate_all(answers, "de", "en", 1, vectors_only=True)]
+    right = [each.word in words for each, words in zip(first, answers.values(), strict=True)]
+    return 100 * np.mean(right), 100 * np.mean([each.confidence for each in first])
+
+
 def race(data: Path, folder: Path) -> None:
     """Time `auto` against gensim, and score it on the words that copying cannot translate."""
     corpora, out = plain_novels(data, folder, None), folder / "auto-de"
@@ -63,6 +71,10 @@ def race(data: Path, folder: Path) -> None:
     header("Program", "Seconds", "Peak MB")
     row("`auto`", ours.seconds, ours.megabytes)
     row("gensim FastText skip-gram, both corpora", peer.seconds, peer.megabytes)
+
+    header("Words", "P@1", "Mean confidence of the first suggestion")
+    for name in ("test", "unseen"):
+        row(name, *confidence(isogloss.load(out), pairs(data, "de", name), known=name == "test"))
 
     header("System", "Test words with another spelling", "P@1")
     score = respelled(isogloss.load(out), data)

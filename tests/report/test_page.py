@@ -24,7 +24,7 @@ def report(cli, planted_space, tmp_path_factory):
     metadata = {
         "method": TAGS[0],
         "options": {"seed": 7},
-        "confidence": {"de:en": [0.0, 0.0, 0.0]},
+        "confidence": {"de:en": [0.0] * 4},
         "losses": {TAGS[1]: [3.0, 2.0, 1.5]},
         "held_out": {"de:en": {"words": 1234, "p_at_1": 41.25, "p_at_5": 63.0}},
     }

@@ -34,7 +34,7 @@ def places(value, path=()):
 
 @pytest.fixture
 def folder(space, tmp_path):
-    space.metadata |= {"options": {"seed": 1}, "confidence": {"de:en": [0.0, 4.0, 0.8]}}
+    space.metadata |= {"options": {"seed": 1}, "confidence": {"de:en": [0.0, 4.0, 0.8, -1.0]}}
     space.save(tmp_path)
     return tmp_path
 

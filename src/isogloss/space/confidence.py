@@ -5,32 +5,37 @@ from collections.abc import Sequence
 import numpy as np
 
 RIVALS = 10
+SIGNALS = ("constant", "score", "share", "unseen")
 _SHARPNESS = 10.0
-_USUAL = np.array([0.0, 4.0, 0.8])  # Where few held-out words leave the coefficients.
+_USUAL = np.array([0.0, 4.0, 0.8, -1.0])  # Where few held-out words leave the coefficients.
 
 
-def signals(scores: np.ndarray) -> np.ndarray:
-    """Describe descending scores, in the last axis: a constant, each one, and its log share."""
-    sharp = _SHARPNESS * scores
-    shares = sharp - np.logaddexp.reduce(sharp[..., :RIVALS], axis=-1, keepdims=True)
-    return np.stack([np.ones_like(scores), scores, shares], axis=-1)
+def signals(scores: np.ndarray, unseen: np.ndarray) -> np.ndarray:
+    """Describe each word's row of descending scores by `SIGNALS`, in a new last axis.
+
+    A word that is built from n-grams alone scores higher than it deserves, so it has an offset.
+    """
+    sharp, ones = _SHARPNESS * scores, np.ones_like(scores)
+    shares = sharp - np.logaddexp.reduce(sharp[:, :RIVALS], axis=1, keepdims=True)
+    return np.stack([ones, scores, shares, ones * unseen[:, None]], axis=-1)
 
 
-def confidences(scores: np.ndarray, coefficients: Sequence[float]) -> np.ndarray:
-    return (1 + np.tanh(signals(scores) @ np.asarray(coefficients) / 2)) / 2
+def confidences(
+    scores: np.ndarray, unseen: np.ndarray, coefficients: Sequence[float]
+) -> np.ndarray:
+    return (1 + np.tanh(signals(scores, unseen) @ np.asarray(coefficients) / 2)) / 2
 
 
-def calibrate(scores: np.ndarray, right: np.ndarray) -> list[float]:
+def calibrate(scores: np.ndarray, unseen: np.ndarray, right: np.ndarray) -> list[float]:
     """Fit the coefficients to each word's best scores, and to which of them were right."""
     from scipy.optimize import minimize
 
-    inputs = signals(scores.astype(float))
+    inputs = signals(scores.astype(float), unseen)
 
     def loss(coefficients: np.ndarray) -> float:
-        odds = inputs @ coefficients
-        return (
-            np.sum(np.logaddexp(0, odds) - right * odds) + np.sum((coefficients - _USUAL) ** 2) / 4
-        )
+        odds, prior = inputs @ coefficients, np.sum((coefficients - _USUAL) ** 2) / 4
+        return np.sum(np.logaddexp(0, odds) - right * odds) + prior
 
     # With no negative slope, confidence cannot contradict the order of the suggestions.
-    return minimize(loss, _USUAL, bounds=[(None, None), (0, None), (0, None)]).x.tolist()
+    free, rising = (None, None), (0, None)
+    return minimize(loss, _USUAL, bounds=[free, rising, rising, free]).x.tolist()

@@ -111,7 +111,8 @@ class Space:
         if retrieval == "csls":
             scale, offsets = 2, top_k(queries, keys, CSLS_NEIGHBOURS, device=device)[1].mean(axis=1)
             if calibration := self.metadata.get("confidence", {}).get(f"{source}:{target}"):
-                chances = confidences(scale * margins - offsets[:, None], calibration)
+                unseen = np.array([word not in self[source].index for word in spellings], bool)
+                chances = confidences(scale * margins - offsets[:, None], unseen, calibration)
         lexicon = lexicon_between({} if vectors_only else self.lexicons, source, target)
         entries = lexicon.translations(set(spellings))
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from isogloss.errors import InputError
+from isogloss.space.confidence import SIGNALS
 from isogloss.space.folder import Reader, Writer, is_leftover, write_folder
 from isogloss.space.language import Language
 from isogloss.space.subwords import POOLINGS, SubwordTable
@@ -155,8 +156,8 @@ def _checked_metadata(metadata: dict[str, Any]) -> dict[str, Any]:
         if not all(isinstance(score[key], int | float) for key in ("words", "p_at_1")):
             raise ValueError("a held-out score is no number")
     for coefficients in metadata.get("confidence", {}).values():
-        if [type(each) for each in coefficients] != [float] * 3:
-            raise ValueError("a confidence model is not three numbers")
+        if [type(each) for each in coefficients] != [float] * len(SIGNALS):
+            raise ValueError(f"a confidence model is not {len(SIGNALS)} numbers")
     return metadata
 
 

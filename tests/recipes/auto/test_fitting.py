@@ -109,7 +109,9 @@ def test_no_held_out_word_is_trained_on_or_serves_twice():
     trained = {word for pair in held.training["x", "y"] for word in pair}
     for pair in (("x", "y"), ("y", "x")):
         tuning, scoring = set(held.tuning[pair].sources), set(held.scoring[pair].sources)
-        assert min(len(tuning), len(scoring)) == 250
+        assert (
+            len(tuning) == len(scoring) == (275 if pair[0] == "x" else 250)
+        )  # x has unseen words.
         assert not tuning & scoring
         assert not (tuning | scoring) & trained
 
@@ -117,6 +119,9 @@ def test_no_held_out_word_is_trained_on_or_serves_twice():
 def test_calibration_recovers_planted_chances():
     random = np.random.default_rng(0)
     scores = -np.sort(random.normal(0, 0.15, (4000, 10)))
-    true = confidences(scores, [0.8, 7.0, 0.4])
-    fitted = confidences(scores, calibrate(scores, random.random(true.shape) < true))
+    unseen = np.arange(len(scores)) % 3 == 0
+    true = confidences(scores, unseen, [0.8, 7.0, 0.4, -2.0])
+    assert true[unseen, 0].mean() < true[~unseen, 0].mean() - 0.2
+    right = random.random(true.shape) < true
+    fitted = confidences(scores, unseen, calibrate(scores, unseen, right))
     assert np.abs(fitted - true).max() < 0.05

@@ -39,11 +39,11 @@ def hold_out(
         if count < _FEWEST_TO_SCORE:
             continue
         drawn = like_the_corpus(known, texts[source], count, random)
+        unseen = [word for word in words if word not in texts[source].index]
+        chosen = random.permutation(len(unseen))[: min(round(len(unseen) * _SHARE), count // 2)]
+        drawn += [unseen[at] for at in chosen]
         scoring, tuning = set(drawn[:: 2 if tunes else 1]), set(drawn[1::2] if tunes else [])
         if tunes:
-            unseen = [word for word in words if word not in texts[source].index]
-            chosen = random.permutation(len(unseen))[: min(len(unseen) // 10, count // 4)]
-            tuning.update(unseen[at] for at in chosen)
             held.tuning[source, target] = lexicon.where(word in tuning for word in lexicon.sources)
         held.scoring[source, target] = lexicon.where(word in scoring for word in lexicon.sources)
         removed[source] |= scoring | tuning

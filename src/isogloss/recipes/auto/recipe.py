@@ -77,20 +77,17 @@ def _score_trial(trial: Space, scoring: Mapping[LanguagePair, Lexicon]) -> dict[
     scores, coefficients = {}, {}
     for pair, gold in scoring.items():
         answers = gold.translations()
-        lists = trial.translate_all(answers, *pair, RIVALS)
-        right = np.array(
-            [
-                [each.word in words for each in found]
-                for found, words in zip(lists, answers.values(), strict=True)
-            ]
-        )
+        lists = dict(zip(answers, trial.translate_all(answers, *pair, RIVALS), strict=True))
+        lists = {word: found for word, found in lists.items() if found}
+        right = np.array([[each.word in answers[word] for each in lists[word]] for word in lists])
+        unseen = np.array([word not in trial[pair[0]].index for word in lists])
         scores[":".join(pair)] = {
-            "words": len(answers),
-            "p_at_1": 100 * float(right[:, 0].mean()),
-            "p_at_5": 100 * float(right[:, :5].any(axis=1).mean()),
+            "words": int(np.sum(~unseen)),
+            "p_at_1": 100 * float(right[~unseen, 0].mean()),
+            "p_at_5": 100 * float(right[~unseen, :5].any(axis=1).mean()),
         }
-        similarities = np.array([[each.score for each in found] for found in lists])
-        coefficients[":".join(pair)] = calibrate(similarities, right)
+        similarities = np.array([[each.score for each in found] for found in lists.values()])
+        coefficients[":".join(pair)] = calibrate(similarities, unseen, right)
     return {"held_out": scores, "confidence": coefficients}
 
 
