@@ -49,6 +49,8 @@ def rows_of(documents):
         table("{0}\t{1}", "Thema\ttext\n"),
         table("{0}\t{1}", "Thema\tInhalt\n"),
         table("__label__{0} {1}"),
+        table("{0}\t{1}", "label\tInhalt\n"),
+        table("{0}\t{1}", "```tsv\nlabel\ttext\n") + "```\n",
     ],
 )
 def test_layouts_give_the_same_documents(file, content):
@@ -138,3 +140,9 @@ def test_a_folder_has_a_document_in_each_visible_file(tmp_path):
     documents = read_unlabelled(tmp_path)
     assert documents.texts == ["two\nlines", ""]
     assert documents.places == [str(tmp_path / "b.txt"), str(tmp_path / "inner" / "c.txt")]
+
+
+@pytest.mark.parametrize("form", ["{2}\t{0}", "doc-{2}\t{0}"])
+def test_identifiers_do_not_stand_in_for_a_missing_text_column(file, form):
+    with pytest.raises(InputError, match="line 1: no column has the title text"):
+        read_labelled(file(table(form, "index_id\tcategory\n")))

@@ -106,3 +106,10 @@ def test_any_text_is_read_or_refused(tmp_path_factory, text):
         return
     assert len(pairs) >= 2
     assert all(pair.first and pair.second for pair in pairs)
+
+
+@pytest.mark.parametrize("score", ["６．７５", "٦٫٧٥"])
+def test_scores_in_other_digits_inside_a_markdown_fence(tmp_path, score):
+    path = tmp_path / "pairs.txt"
+    path.write_text(f"```\ncat\tdog\t{score}\ncup\tsky\t1\n```\n", "utf-8")
+    assert read_rated_pairs(path) == [("cat", "dog", 6.75), ("cup", "sky", 1.0)]

@@ -24,6 +24,7 @@ _TEXT_TITLES = "text document content body article sentence review tweet message
 _HEADER_ROWS = 10
 _LAYOUT = "Give each row a label and a text, under the titles label and text."
 _FASTTEXT_ROW = re.compile(r"\s*__label__(\S+)\s*(.*)")
+_IDENTIFIER = re.compile(r"(?=.*\d)[!-~]+|")
 _BYTES_LITERAL = re.compile(r"""b(['"]).*\1""", re.DOTALL)
 
 
@@ -110,7 +111,7 @@ def _labelled_rows(table: Table) -> list[Row]:
         rows = _below(header, rows)
         if label is None and text is not None and width == 2 and _repeats(rows, 1 - text):
             label = 1 - text
-        elif text is None and label is not None and width == 2:
+        elif text is None and label is not None and width == 2 and _is_prose(rows, 1 - label):
             text = 1 - label
         if label is None or text is None:
             missing = "label" if label is None else "text"
@@ -171,6 +172,12 @@ def _column(header: Row, titles: list[str]) -> int | None:
 def _repeats(rows: list[Row], column: int) -> bool:
     """Whether a column could hold labels, unlike a column of identifiers."""
     return len({tuple(row.cells[column : column + 1]) for row in rows}) * 2 <= len(rows)
+
+
+def _is_prose(rows: list[Row], column: int) -> bool:
+    """Whether a column could hold documents, unlike a column of numbers or codes."""
+    cells = (cell for row in rows for cell in row.cells[column : column + 1])
+    return not all(map(_IDENTIFIER.fullmatch, cells))
 
 
 def _untitled(rows: list[Row], table: Table) -> tuple[list[Row], int, int, int]:

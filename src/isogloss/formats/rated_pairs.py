@@ -18,7 +18,8 @@ logger = logging.getLogger(__name__)
 PairSource = FilePath | Iterable[Sequence[Any]]
 
 _LAYOUT = "Put two words and a score on each line, with tabs between them."
-_NUMBER = re.compile(r"[-+−]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
+_NUMBER = re.compile(r"[-+−]?(?:\d+[.,．٫]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
+_PLAIN_MARKS = str.maketrans(",．٫−", "...-")
 _SCORE_TITLE = re.compile(
     r"\b(?:scores?|sim|simlex\d*|similarity|relatedness|ratings?|human|mean|average|avg|gold)\b"
 )
@@ -47,7 +48,7 @@ def parse_number(cell: str) -> float | None:
     """Read a finite number with a decimal point or comma."""
     if not _NUMBER.fullmatch(cell):
         return None
-    value = float(cell.replace(",", ".").replace("−", "-"))
+    value = float(cell.translate(_PLAIN_MARKS))
     return value if math.isfinite(value) else None
 
 

@@ -26,6 +26,7 @@ logger = logging.getLogger(__name__)
 _SAMPLE_LINES = 500
 _SHEET_ROWS = 1 << 20  # Excel's own limit.
 _DECLARATION = re.compile(r'"?sep=([^\w\n"])"?(?=\n)')
+_FENCE = re.compile(r"```\w*")  # Around a table that was pasted from Markdown.
 _QUOTED = r'"((?:[^"]++|"")*+)"'
 # What people type between columns when the entries hold single spaces.
 _GAP = re.compile(r"(?<! ) +(?:[-–—=:|>→]+ +)|  +|(?<=\w)(?:: +|=(?=\w))")
@@ -50,7 +51,7 @@ class Table:
         for row in self.sheet or _split(self.text, self.delimiter):
             while row.cells and not row.cells[-1]:
                 row.cells.pop()
-            if row.cells:
+            if row.cells and not (len(row.cells) == 1 and _FENCE.fullmatch(row.cells[0])):
                 yield row
 
 
