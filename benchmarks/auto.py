@@ -72,12 +72,13 @@ def race(data: Path, folder: Path) -> None:
     row("`auto`", ours.seconds, ours.megabytes)
     row("gensim FastText skip-gram, both corpora", peer.seconds, peer.megabytes)
 
+    space = isogloss.load(out)
     header("Words", "P@1", "Mean confidence of the first suggestion")
     for name in ("test", "unseen"):
-        row(name, *confidence(isogloss.load(out), pairs(data, "de", name), known=name == "test"))
+        row(name, *confidence(space, pairs(data, "de", name), known=name == "test"))
 
     header("System", "Test words with another spelling", "P@1")
-    score = respelled(isogloss.load(out), data)
+    score = respelled(space, data)
     row("`auto`", score.words, score.p_at_1)
     for name in ("5k", "large"):
         dictionary = {"de:en": pairs(data, "de", name)}
