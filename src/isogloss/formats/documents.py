@@ -24,7 +24,7 @@ _TEXT_TITLES = "text document content body article sentence review tweet message
 _HEADER_ROWS = 10
 _LAYOUT = "Give each row a label and a text, under the titles label and text."
 _FASTTEXT_ROW = re.compile(r"\s*__label__(\S+)\s*(.*)")
-_IDENTIFIER = re.compile(r"(?=.*\d)[!-~]+|")
+_IDENTIFIER = re.compile(r"(?=.*\d)[!-~]+|")  # ASCII with a digit and no space, or nothing.
 _BYTES_LITERAL = re.compile(r"""b(['"]).*\1""", re.DOTALL)
 
 
