@@ -19,9 +19,9 @@ from isogloss.alignment.methods import ALIGNERS
 from isogloss.alignment.procrustes import orthogonal_map
 from isogloss.alignment.rcsls import subgradient
 from isogloss.evaluate.translation import Precision
-from isogloss.formats.lexicons import read_lexicon
-from isogloss.formats.vectors import read_vectors
-from isogloss.recipes.joint_align import reallocate, refine
+from isogloss.formats.vectors.read import read_vectors
+from isogloss.inputs.lexicons import read_lexicon
+from isogloss.methods.joint_align import reallocate, refine
 from isogloss.space.language import Language
 from isogloss.threads import limited_to
 

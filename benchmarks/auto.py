@@ -16,14 +16,14 @@ from harness import command, gensim, german_inputs, header, plain_novels, row
 
 import isogloss
 from isogloss.evaluate.translation import Precision
-from isogloss.recipes.auto.held_out import hold_out
-from isogloss.recipes.auto.parts import PARTS, Parts, gather_parts, spelling_table
-from isogloss.recipes.auto.placement import place
-from isogloss.recipes.auto.recipe import train_models
-from isogloss.recipes.auto.sizes import Widths
-from isogloss.recipes.auto.weights import fit_weights
-from isogloss.recipes.plan import plan_run
-from isogloss.recipes.run import Run
+from isogloss.methods.auto.held_out import hold_out
+from isogloss.methods.auto.parts import PARTS, Parts, gather_parts, spelling_table
+from isogloss.methods.auto.placement import place
+from isogloss.methods.auto.recipe import train_models
+from isogloss.methods.auto.sizes import Widths
+from isogloss.methods.auto.weights import fit_weights
+from isogloss.methods.run import Run
+from isogloss.pipeline.plan import plan_run
 from isogloss.text.lexicon import Lexicon
 
 RANDOM_WORDS = 1000

@@ -21,7 +21,7 @@ from speed import EPOCHS, LINES, RACES, SAMPLE
 
 import isogloss
 from isogloss import progress
-from isogloss.recipes.plan import plan_run
+from isogloss.pipeline.plan import plan_run
 from isogloss.space.search import csls_radii
 from isogloss.space.transform import unit
 from isogloss.training.batches import Batches

@@ -11,39 +11,39 @@ from isogloss.version import __version__
 
 if TYPE_CHECKING:
     from isogloss.alignment.methods import align_arrays
+    from isogloss.apps.experiments.run import run_experiment
+    from isogloss.apps.report.page import write_report
     from isogloss.ecosystem.keyed_vectors import from_gensim, to_gensim
     from isogloss.evaluate.classification import evaluate_classification
     from isogloss.evaluate.similarity import evaluate_similarity
     from isogloss.evaluate.translation import evaluate_translation
-    from isogloss.experiments.run import run_experiment
-    from isogloss.formats.dictionaries import read_dictionary
-    from isogloss.formats.export import export
-    from isogloss.recipes.align import align, apply_map
-    from isogloss.recipes.check import check
-    from isogloss.recipes.induce import induce
-    from isogloss.recipes.train import train
-    from isogloss.report.page import write_report
+    from isogloss.formats.dictionaries.read import read_dictionary
+    from isogloss.formats.vectors.export import export
+    from isogloss.pipeline.align import align, apply_map
+    from isogloss.pipeline.check import check
+    from isogloss.pipeline.train import train
     from isogloss.space.space import Space, load
+    from isogloss.tasks.induce import induce
 
 # Imported on first use, so that `isogloss --help` does not wait for NumPy and Numba.
 _HOMES = {
     "Space": "space.space",
-    "align": "recipes.align",
+    "align": "pipeline.align",
     "align_arrays": "alignment.methods",
-    "apply_map": "recipes.align",
-    "check": "recipes.check",
+    "apply_map": "pipeline.align",
+    "check": "pipeline.check",
     "evaluate_classification": "evaluate.classification",
     "evaluate_similarity": "evaluate.similarity",
     "evaluate_translation": "evaluate.translation",
-    "export": "formats.export",
+    "export": "formats.vectors.export",
     "from_gensim": "ecosystem.keyed_vectors",
-    "induce": "recipes.induce",
+    "induce": "tasks.induce",
     "load": "space.space",
-    "read_dictionary": "formats.dictionaries",
-    "run_experiment": "experiments.run",
+    "read_dictionary": "formats.dictionaries.read",
+    "run_experiment": "apps.experiments.run",
     "to_gensim": "ecosystem.keyed_vectors",
-    "train": "recipes.train",
-    "write_report": "report.page",
+    "train": "pipeline.train",
+    "write_report": "apps.report.page",
 }
 
 __all__ = [

@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 
 import isogloss
-from isogloss.recipes.toy_languages import generate
+from isogloss.apps.toy_languages import generate
 
 QUICK = ["--dim", 16, "--epochs", 2, "--threads", 1]
 

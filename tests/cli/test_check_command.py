@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from isogloss.recipes.toy_languages import generate
+from isogloss.apps.toy_languages import generate
 
 LINE = (
     "--corpus toy=toy.txt --corpus en=en.txt --dictionary toy:en=pairs.tsv "

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 import isogloss
-from isogloss.recipes.toy_languages import generate
+from isogloss.apps.toy_languages import generate
 from isogloss.training.checkpoint import Checkpoint
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs POSIX signals")

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import isogloss
-from isogloss.recipes.toy_languages import generate
+from isogloss.apps.toy_languages import generate
 
 QUICK = "--method subword --dim 32 --window 4 --negative 5 --sample 0.01 --threads 1"
 INPUTS = "--corpus toy=toy.txt --corpus en=en.txt --dictionary toy:en=pairs.tsv"

@@ -9,7 +9,7 @@ from topics import documents, write_table
 
 from isogloss import InputError, Space, evaluate_classification
 from isogloss.evaluate.classification import macro_f1
-from isogloss.evaluate.document_vectors import centred
+from isogloss.tasks.classify.document_vectors import centred
 
 TRAIN, DEV = {"en": documents("en", 60, 0)}, {"en": documents("en", 30, 1)}
 TEST = {"de": documents("de", 40, 2)}

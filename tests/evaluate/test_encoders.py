@@ -7,7 +7,7 @@ import pytest
 from topics import documents
 
 from isogloss import InputError, MissingExtraError, evaluate_classification
-from isogloss.evaluate.encoders import Encoder
+from isogloss.formats.vectors.encoders import Encoder
 
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")

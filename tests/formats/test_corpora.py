@@ -5,9 +5,9 @@ from xml.sax.saxutils import escape
 import pytest
 
 from isogloss.errors import InputError
-from isogloss.formats import corpora
-from isogloss.formats.corpora import check_corpus, read_corpus
-from isogloss.formats.wikipedia import strip_markup
+from isogloss.formats.corpora import read as corpora
+from isogloss.formats.corpora.read import check_corpus, read_corpus
+from isogloss.formats.corpora.wikipedia import strip_markup
 
 
 def text_of(source, **options):

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from isogloss.errors import InputError
-from isogloss.formats.dictionaries import read_dictionary
+from isogloss.formats.dictionaries.read import read_dictionary
 
 PAIRS = [("Haus", "house"), ("Eis", "ice cream"), ("Tür", "door")]
 WORDS = [("Haus", "house"), ("Baum", "tree"), ("Tür", "door")]

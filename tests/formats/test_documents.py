@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from isogloss.errors import InputError
-from isogloss.formats.documents import read_labelled, read_unlabelled
+from isogloss.formats.labelled.documents import read_labelled, read_unlabelled
 
 ROWS = [
     ("sport", "The match ended 2, 1 after extra time"),

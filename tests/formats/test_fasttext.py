@@ -5,7 +5,7 @@ import pytest
 from gensim.models.fasttext import FastText, load_facebook_vectors, save_facebook_model
 
 from isogloss.errors import InputError
-from isogloss.formats.vectors import read_vectors
+from isogloss.formats.vectors.read import read_vectors
 
 KNOWN = ["a", "häuser", "日本語", "</s>", "banana"]
 UNSEEN = ["haus", "日本", "é", "𝄞clef"]

@@ -10,9 +10,9 @@ import openpyxl
 import pytest
 
 from isogloss.errors import InputError
-from isogloss.formats.corpora import read_corpus
-from isogloss.formats.dictionaries import read_dictionary
-from isogloss.formats.vectors import read_vectors
+from isogloss.formats.corpora.read import read_corpus
+from isogloss.formats.dictionaries.read import read_dictionary
+from isogloss.formats.vectors.read import read_vectors
 
 INSERTS = [b"", b"\t", b"\n", b" ", b'"', b",", b";", b"\0", b"\xff", b"#", b"9999999999", b"nan"]
 

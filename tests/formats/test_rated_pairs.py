@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from isogloss.errors import InputError
-from isogloss.formats.rated_pairs import read_rated_pairs
+from isogloss.formats.labelled.rated_pairs import read_rated_pairs
 
 PAIRS = [("tiger", "cat", 7.35), ("Käse", "milk", 5.0), ("king", "cabbage", 0.23)]
 CLEAN = "tiger\tcat\t7.35\nKäse\tmilk\t5\nking\tcabbage\t0.23\n"

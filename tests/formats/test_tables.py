@@ -6,8 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from isogloss.errors import InputError
-from isogloss.formats import files, tables
-from isogloss.formats.tables import read_table
+from isogloss.formats import files
+from isogloss.formats.tables import read as tables
+from isogloss.formats.tables.read import read_table
 
 
 def rows_of(path, text):

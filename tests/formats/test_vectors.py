@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from isogloss.errors import InputError
-from isogloss.formats.vectors import read_vectors
-from isogloss.formats.word2vec import write_word2vec
+from isogloss.formats.vectors.read import read_vectors
+from isogloss.formats.vectors.word2vec import write_word2vec
 
 WORDS = ["Häuser", "the", "日本"]
 VECTORS = np.array([[0.5, -1], [1e-5, 2], [3, 0]], np.float32)

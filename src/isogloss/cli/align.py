@@ -93,7 +93,7 @@ def apply_map(
     Example:
       isogloss apply-map space --vectors de=more.vec --out mapped.vec
     """
-    from isogloss.recipes.vector_sources import read_language
+    from isogloss.inputs.vectors import read_language
     from isogloss.space.language import Language
 
     [(code, path)] = options.assignments([vectors], "--vectors", "de=PATH")

@@ -39,9 +39,9 @@ def fit(
     Example:
       isogloss classify fit space --train en=train.tsv --dev en=dev.tsv --out topics.json
     """
-    from isogloss.evaluate.classifier import check_destination, fit_classifier
-    from isogloss.evaluate.perceptron import Recipe
-    from isogloss.evaluate.transfer import read_task
+    from isogloss.tasks.classify.classifier import check_destination, fit_classifier
+    from isogloss.tasks.classify.perceptron import Recipe
+    from isogloss.tasks.classify.transfer import read_task
 
     check_destination(out)
     recipe = Recipe(fitting.layer_sizes(hidden), epochs, seeds, seed, centre, plain_mean)
@@ -75,10 +75,10 @@ def label(
     Example:
       isogloss classify label space --classifier topics.json --documents sw=articles/
     """
-    from isogloss.evaluate.classifier import load_classifier
-    from isogloss.formats.documents import read_unlabelled
+    from isogloss.formats.labelled.documents import read_unlabelled
     from isogloss.formats.sources import encoding_of
-    from isogloss.formats.spreadsheets import delimited
+    from isogloss.formats.tables.write import delimited
+    from isogloss.tasks.classify.classifier import load_classifier
 
     [(language, path)] = options.assignments([documents], "--documents", "sw=PATH")
     space, model = isogloss.load(folder), load_classifier(classifier)

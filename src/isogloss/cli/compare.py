@@ -56,8 +56,8 @@ def compare(
       isogloss compare baseline space --dictionary de:en=test.tsv
     """
     from isogloss.evaluate import comparison
-    from isogloss.evaluate.perceptron import Recipe
-    from isogloss.evaluate.transfer import read_task
+    from isogloss.tasks.classify.perceptron import Recipe
+    from isogloss.tasks.classify.transfer import read_task
     from isogloss.text.lexicon import language_pair
 
     if len(set(folders)) < max(2, len(folders)):

@@ -20,7 +20,7 @@ def demo(
     Example:
       isogloss demo --out toy-space
     """
-    from isogloss.recipes.toy_languages import generate
+    from isogloss.apps.toy_languages import generate
     from isogloss.space.storage import check_destination
 
     if out:

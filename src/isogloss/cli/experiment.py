@@ -35,7 +35,7 @@ def experiment(
     Example:
       isogloss experiment examples/small.toml --data data --out results
     """
-    from isogloss.experiments.run import MARKDOWN, plan, results_folder, run_experiment
+    from isogloss.apps.experiments.run import MARKDOWN, plan, results_folder, run_experiment
 
     if dry_run:
         for step in plan(file, out, data)[2]:

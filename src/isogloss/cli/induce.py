@@ -33,7 +33,7 @@ def induce(
       isogloss induce space --from de --to en --out new-entries.csv
     """
     from isogloss.formats.files import check_replaceable
-    from isogloss.formats.spreadsheets import delimited, write_rows
+    from isogloss.formats.tables.write import delimited, write_rows
 
     if out:
         check_replaceable(out, b"alternatives", "a list of proposed entries")

@@ -27,8 +27,8 @@ def stats(
     Example:
       isogloss stats --corpus de=de.txt --corpus en=en.txt --dictionary de:en=pairs.tsv
     """
-    from isogloss.recipes.inputs import Reading
-    from isogloss.recipes.stats import input_stats
+    from isogloss.inputs.texts import Reading
+    from isogloss.pipeline.stats import input_stats
 
     reading = Reading(
         encoding=options.encodings(encoding),

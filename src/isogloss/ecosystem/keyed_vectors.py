@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from isogloss.errors import InputError, import_extra
-from isogloss.recipes.vector_sources import read_language
+from isogloss.inputs.vectors import read_language
 from isogloss.space.language import Language
 from isogloss.space.space import Space
 from isogloss.space.subwords import SubwordTable

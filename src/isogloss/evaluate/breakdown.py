@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from isogloss.evaluate.translation import Precision, WordResult
 from isogloss.formats.files import FilePath, check_replaceable
-from isogloss.formats.spreadsheets import write_rows
+from isogloss.formats.tables.write import write_rows
 
 _RANK_EDGES = (0, 1000, 5000, 10_000, 20_000, 50_000, 100_000)
 

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from isogloss.errors import InputError
-from isogloss.evaluate.encoders import Encoder
-from isogloss.evaluate.perceptron import Recipe, fit_networks, mean_probabilities
-from isogloss.evaluate.transfer import DEV, TRAIN, Labelled, Task, Vectors, read_task
-from isogloss.formats.features import FeatureSource, write_features
 from isogloss.formats.files import FilePath, local_path
 from isogloss.formats.sources import Encoding
+from isogloss.formats.vectors.encoders import Encoder
+from isogloss.formats.vectors.features import FeatureSource, write_features
 from isogloss.space.space import Space
+from isogloss.tasks.classify.perceptron import Recipe, fit_networks, mean_probabilities
+from isogloss.tasks.classify.transfer import DEV, TRAIN, Labelled, Task, Vectors, read_task
 from isogloss.version import __version__
 
 

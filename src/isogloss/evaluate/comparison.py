@@ -11,16 +11,16 @@ import numpy as np
 
 from isogloss.errors import InputError
 from isogloss.evaluate.classification import score_vectors
-from isogloss.evaluate.perceptron import Recipe
 from isogloss.evaluate.significance import Statistic, bootstrap, interval, mcnemar
 from isogloss.evaluate.similarity import SimilarityScore, score_pairs, spearman
-from isogloss.evaluate.transfer import Task
 from isogloss.evaluate.translation import WordResult, score_lexicon
-from isogloss.formats.dictionaries import DictionarySource, read_dictionary
-from isogloss.formats.lexicons import check_coverage
-from isogloss.formats.rated_pairs import PairSource, read_rated_pairs
+from isogloss.formats.dictionaries.read import DictionarySource, read_dictionary
+from isogloss.formats.labelled.rated_pairs import PairSource, read_rated_pairs
 from isogloss.formats.sources import Encoding, encoding_of, name_of
+from isogloss.inputs.lexicons import check_coverage
 from isogloss.space.space import Space
+from isogloss.tasks.classify.perceptron import Recipe
+from isogloss.tasks.classify.transfer import Task
 from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
 
 logger = logging.getLogger(__name__)

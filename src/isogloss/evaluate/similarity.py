@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from isogloss.errors import InputError
-from isogloss.formats.lexicons import check_coverage
-from isogloss.formats.rated_pairs import PairSource, RatedPair, read_rated_pairs
+from isogloss.formats.labelled.rated_pairs import PairSource, RatedPair, read_rated_pairs
 from isogloss.formats.sources import Encoding, encoding_of, name_of
+from isogloss.inputs.lexicons import check_coverage
 from isogloss.space.language import Language
 from isogloss.space.space import Space
 from isogloss.space.transform import unit

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from isogloss.formats.dictionaries import DictionarySource
-from isogloss.formats.lexicons import check_coverage, read_lexicon
+from isogloss.formats.dictionaries.read import DictionarySource
 from isogloss.formats.sources import Encoding, name_of
+from isogloss.inputs.lexicons import check_coverage, read_lexicon
 from isogloss.space.search import CSLS_NEIGHBOURS, rows_per_block
 from isogloss.space.space import Space
 from isogloss.space.transform import unit

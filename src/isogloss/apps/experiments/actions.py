@@ -1,0 +1,123 @@
+"""What steps do. Each returns its scores, or else leaves what it made in the folder ``out``."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+from isogloss.evaluate import comparison
+from isogloss.evaluate.classification import evaluate_classification
+from isogloss.evaluate.similarity import evaluate_similarity
+from isogloss.evaluate.translation import evaluate_translation
+from isogloss.formats.labelled.documents import read_labelled
+from isogloss.formats.vectors.encoders import Encoder
+from isogloss.formats.vectors.features import write_features
+from isogloss.inputs.dictionaries import (
+    check_dictionaries,
+    merged,
+    read_dictionaries,
+    without_tests,
+)
+from isogloss.inputs.texts import Reading
+from isogloss.methods.joint_align import after_training
+from isogloss.pipeline.align import align as align_vectors
+from isogloss.pipeline.stats import input_stats
+from isogloss.pipeline.train import train as train_space
+from isogloss.space.space import Space, load
+from isogloss.space.storage import CHECKPOINTS
+from isogloss.tasks.classify.perceptron import Recipe
+from isogloss.tasks.classify.transfer import read_task
+from isogloss.text.lexicon import language_pair
+
+logger = logging.getLogger(__name__)
+
+Named = list[tuple[str, Path]]  # The command line's LANG=PATH or SRC:TGT=PATH, for each file.
+Scores = dict[str, Any]
+
+_FEATURES = "features.npy"
+
+
+def train(out: Path, corpus: Named, dictionary: Named, **settings: Any) -> None:
+    if resume := (out / CHECKPOINTS).is_dir():
+        logger.warning("it went on from an interrupted run, whose time is not counted")
+    train_space(_by_language(corpus), dictionary, out=out, resume=resume, **settings)
+
+
+def align(out: Path, vectors: Named, dictionary: Named, **settings: Any) -> None:
+    align_vectors(dict(vectors), dictionary, out=out, **settings)
+
+
+def joint_align(out: Path, joint: Path, encoding: str, seed: int, **settings: Any) -> None:
+    """The part of `joint-align` that follows training."""
+    model = load(joint)
+    languages = model.languages
+    spellers = {code: each.tokenizer.word for code, each in languages.items()}
+    training = read_dictionaries(settings.pop("dictionary"), spellers, encoding)
+    tests = read_dictionaries(settings.pop("exclude"), spellers, encoding)
+    training = without_tests(training, tests, settings.pop("exclude_pairs_only"))
+    check_dictionaries(training, {code: each.index for code, each in languages.items()})
+    lexicons = merged(training)
+    done = after_training(languages, model.metadata["tokens"], lexicons, settings, seed)
+    made = {"method": "joint-align", "options": model.metadata["options"] | settings}
+    Space(done.languages, model.metadata | done.notes | made, lexicons).save(out)
+
+
+def encode(out: Path, documents: Path, encoding: str, encoder: str | Path, **settings: Any) -> None:
+    texts = read_labelled(documents, encoding=encoding).texts
+    write_features(Encoder(str(encoder), **settings).embed(texts), out / _FEATURES)
+
+
+def translation(out: Path, space: Path, dictionary: Named, **settings: Any) -> Scores:
+    [(pair, path)] = dictionary
+    return evaluate_translation(load(space), path, *language_pair(pair), **settings).as_dict()
+
+
+def similarity(out: Path, space: Path, pairs: Named, **settings: Any) -> Scores:
+    [(codes, path)] = pairs
+    return evaluate_similarity(load(space), path, *_both(codes), **settings).as_dict()
+
+
+def classification(
+    out: Path,
+    train: Named,
+    dev: Named,
+    test: Named,
+    space: Path | None = None,
+    features: dict[str, Path] | None = None,
+    **settings: Any,
+) -> Scores:
+    if features:
+        files = {role: at / _FEATURES if at.is_dir() else at for role, at in features.items()}
+        settings["features"] = files
+    documents = dict(train), dict(dev), dict(test)
+    return evaluate_classification(load(space) if space else None, *documents, **settings).as_dict()
+
+
+def compare(out: Path, task: str, baseline: Path, space: Path, **given: Any) -> Scores:
+    spaces, encoding = {"the baseline": load(baseline), "it": load(space)}, given.pop("encoding")
+    if task == "translation":
+        [(pair, path)] = given.pop("dictionary")
+        contest = comparison.translation_contest(
+            spaces, path, language_pair(pair), encoding=encoding, **given
+        )
+    elif task == "similarity":
+        [(codes, path)] = given["pairs"]
+        contest = comparison.similarity_contest(spaces, path, _both(codes), encoding=encoding)
+    else:
+        train, dev, test = (dict(given.pop(role)) for role in ("train", "dev", "test"))
+        documents = read_task(train, dev, test, encoding)
+        contest = comparison.classification_contest(spaces, documents, Recipe(**given))
+    [found] = contest.judge()["differences"]
+    return found | dict(zip(("low", "high"), found["interval"] or (None, None), strict=True))
+
+
+def stats(out: Path, corpus: Named, dictionary: Named, min_count: int, **reading: Any) -> Scores:
+    return input_stats(_by_language(corpus), dictionary, Reading(**reading), min_count)
+
+
+def _by_language(corpus: Named) -> dict[str, list[Path]]:
+    return {code: [path for other, path in corpus if other == code] for code, _ in corpus}
+
+
+def _both(codes: str) -> tuple[str, str]:
+    first, _, second = codes.partition(":")
+    return first, second or first

@@ -1,0 +1,180 @@
+"""The rows of the tables: each [[system]] of the file as the steps that make its vectors."""
+
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
+from itertools import product
+from typing import Any
+
+from isogloss.alignment.methods import checked_options
+from isogloss.apps.experiments.sections import NamedFiles, Section, underscored
+from isogloss.apps.experiments.steps import File, Step
+from isogloss.errors import InputError
+from isogloss.formats.corpora.read import check_corpus
+from isogloss.formats.dictionaries.read import read_dictionary
+from isogloss.methods import joint_align
+from isogloss.methods.hub import choose_hub
+from isogloss.methods.registry import method_named
+from isogloss.space.space import load
+from isogloss.text.lexicon import language_pair
+
+KINDS = ("train", "align", "space", "encoder", "features")
+
+# A list of these repeats the option. Any other list is an axis of the grid.
+_REPEATED = ("corpus", "vectors", "dictionary", "exclude", "segment", "languages")
+
+
+@dataclass(frozen=True)
+class System:
+    """A space with the languages ``codes``, or else a way to vectors for whole documents."""
+
+    space: Step | File | None = None
+    codes: Collection[str] = ()
+    encoder: dict[str, Any] | None = None
+    features: str | None = None
+
+
+def variants(entry: dict[str, Any], defaults: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:
+    """Return a row's name and values for each combination of the listed settings."""
+    kinds = [kind for kind in KINDS if kind in entry]
+    if len(kinds) != 1:
+        raise InputError(f"give exactly one of {', '.join(KINDS)}")
+    [kind] = kinds
+    values = underscored(defaults.get(kind, {})) | underscored(entry)
+    name = values.pop("name", None)
+    axes = {k: v for k, v in values.items() if isinstance(v, list) and k not in _REPEATED}
+    if empty := [key for key, choices in axes.items() if not choices]:
+        raise InputError(f"{empty[0]} is an empty list. Give it a value.")
+    rows = []
+    for choices in product(*axes.values()):
+        chosen = dict(zip(axes, choices, strict=True))
+        parts = [name or (values | chosen)[kind]]
+        parts += [_setting(k, value) for k, value in chosen.items() if name or k != kind]
+        rows.append((", ".join(map(str, parts)), values | chosen))
+    return rows
+
+
+def _setting(key: str, value: Any) -> str:
+    name = key.replace("_", "-")
+    if isinstance(value, bool):
+        return name if value else f"no {name}"
+    return str(value) if key in (*KINDS, "aligner") else f"{name} {value}"
+
+
+def is_seeded(values: dict[str, Any]) -> bool:
+    return "train" in values or "align" in values
+
+
+def read_system(section: Section, title: str, seed: int | None) -> System:
+    for key, place in (("seed", "seeds at the top of the file"), ("threads", "--threads")):
+        if key in section.values:
+            raise InputError(f"{key} cannot be set here. Use {place}.")
+    if method := section.take("train", str, None):
+        system = _trained(method, section, title, seed)
+    elif method := section.take("align", str, None):
+        system = _aligned(method, section, title, seed)
+    elif folder := section.take("space", str, None):
+        file = section.files.find(folder)
+        system = System(file, list(load(file.path).languages))
+    elif name := section.take("encoder", str, None):
+        model = section.files.find(name) if (section.files.base / name).is_dir() else name
+        options = section.given(max_tokens=int, bfloat16=bool, device=str)
+        system = System(encoder={"encoder": model, **options})
+    else:
+        system = System(features=section.take("features", str))
+    section.finish()
+    return system
+
+
+def read_corpora(section: Section) -> tuple[NamedFiles, dict[str, Any]]:
+    """Return the corpora and how they are read."""
+    corpus = section.named_files("corpus", "{source}")
+    reading = {"encoding": section.take("encoding", str, "utf-8")}
+    reading |= {key: section.take(key, bool, False) for key in ("keep_case", "pretokenized")}
+    reading["prefixed"] = section.take("prefixed", bool, False)
+    reading["segment"] = _only(dict(section.assignments("segment", "zh=zh", False)), corpus)
+    for _, file in corpus:
+        section.files.check(check_corpus, file, encoding=reading["encoding"])
+    return corpus, reading
+
+
+def read_dictionaries(
+    section: Section, key: str, codes: Collection[str], encoding: str, required: bool = False
+) -> NamedFiles:
+    files = section.named_files(key, "{source}:{target}", required)
+    for pair, file in files:
+        check_named(language_pair(pair), codes, key)
+        section.files.check(read_dictionary, file, language_pair(pair), encoding=encoding)
+    return files
+
+
+def check_named(named: Collection[str], codes: Collection[str], key: str) -> None:
+    if strange := [code for code in named if code not in codes]:
+        raise InputError(f"{key} names {strange[0]!r}, but the languages are {', '.join(codes)}.")
+
+
+def _supervision(section: Section, codes: Collection[str], encoding: str) -> dict[str, Any]:
+    files = {k: read_dictionaries(section, k, codes, encoding) for k in ("dictionary", "exclude")}
+    pairs_only = section.take("exclude_pairs_only", bool, False)
+    return files | {"exclude_pairs_only": pairs_only, "encoding": encoding}
+
+
+def _aligned(method: str, section: Section, title: str, seed: int | None) -> System:
+    vectors = section.named_files("vectors", "{source}")
+    codes = [code for code, _ in vectors]
+    if len(set(codes)) < max(2, len(codes)):
+        raise InputError("give vectors once for each of two or more languages")
+    arguments = _supervision(section, codes, section.take("encoding", str, "utf-8"))
+    arguments |= section.given(hub=str, max_words=int, device=str)
+    options = section.rest() | {"seed": seed}
+    checked_options(method, options)
+    _check_links(codes, arguments["dictionary"], method, arguments.get("hub"))
+    arguments |= options | {"method": method, "vectors": vectors}
+    return System(Step("align", arguments, f"align {title}"), codes)
+
+
+def _trained(method: str, section: Section, title: str, seed: int | None) -> System:
+    """Methods that train without the dictionary are cut in two, so that rows share the training."""
+    recipe = method_named(method)
+    corpus, reading = read_corpora(section)
+    codes = list(dict(corpus))
+    supervision = _supervision(section, codes, reading["encoding"])
+    given = section.rest() | {"seed": seed}
+    own = {key: given.pop(key) for key in recipe.settings if key in given}
+    options = recipe.options.updated(**given)
+    settings: dict[str, Any] = recipe.settings | own
+    if "aligner" in own:
+        checked_options(settings["aligner"], {})
+
+    def unsupervised(model: str, part: NamedFiles) -> Step:
+        arguments = {**reading, **asdict(options), "segment": _only(reading["segment"], part)}
+        arguments |= {"method": model, "corpus": part, "dictionary": [], "threads": None}
+        return Step("train", arguments, f"train {model} on {'+'.join(dict(part))}, seed {seed}")
+
+    if method in ("skipgram", "cbow"):
+        vectors = [(c, unsupervised(method, [e for e in corpus if e[0] == c])) for c in codes]
+        if len(codes) == 1:
+            return System(vectors[0][1], codes)
+        _check_links(codes, supervision["dictionary"], settings["aligner"], settings["hub"])
+        settings |= {"method": settings.pop("aligner"), "vectors": vectors, "seed": seed}
+        return System(Step("align", supervision | settings, f"align {title}"), codes)
+    if method in ("joint", "joint-align"):
+        joint = unsupervised("joint", sorted(corpus, key=lambda entry: entry[0]))
+        if method == "joint":
+            return System(joint, codes)
+        joint_align.check_settings(codes, settings)
+        if settings["refinement"]:
+            _check_links(codes, supervision["dictionary"], settings["aligner"], settings["hub"])
+        settings |= {"joint": joint, "seed": seed}
+        return System(Step("joint_align", supervision | settings, f"align {title}"), codes)
+    arguments = {"method": method, "corpus": corpus} | reading | supervision | given | own
+    return System(Step("train", arguments, f"train {title}"), codes)
+
+
+def _check_links(
+    codes: Collection[str], dictionaries: NamedFiles, aligner: str, hub: str | None
+) -> None:
+    choose_hub(codes, [language_pair(pair) for pair, _ in dictionaries], aligner, hub)
+
+
+def _only(segmenters: dict[str, str], corpus: NamedFiles) -> dict[str, str]:
+    return {code: name for code, name in segmenters.items() if code in dict(corpus)}

@@ -1,0 +1,88 @@
+"""Puts the findings, the figures and Plotly itself into one HTML file."""
+
+from importlib.resources import files
+from itertools import permutations
+from typing import Any
+
+from isogloss.apps.report import charts
+from isogloss.apps.report.advice import advise
+from isogloss.apps.report.findings import examine
+from isogloss.apps.report.word_map import lay_out
+from isogloss.errors import InputError, import_extra
+from isogloss.evaluate.translation import evaluate_translation
+from isogloss.formats.dictionaries.read import DictionarySource
+from isogloss.formats.files import FilePath, check_replaceable, replacing
+from isogloss.formats.sources import Encoding
+from isogloss.space.space import Space
+from isogloss.text.lexicon import LanguagePair
+from isogloss.version import __version__
+
+MAX_MAP_WORDS = 10_000
+
+_MARK = b'<meta name="generator" content="isogloss'
+
+
+def write_report(
+    space: Space,
+    path: FilePath,
+    test: DictionarySource | None = None,
+    source: str | None = None,
+    target: str | None = None,
+    *,
+    map_words: int = 600,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Write a page about two languages of a space, scored on the dictionary ``test`` if given.
+
+    The languages default to those of the space's first dictionary. The page needs no network.
+    """
+    jinja, plotly = import_extra("jinja2", "plots"), import_extra("plotly.offline", "plots")
+    if not 1 <= map_words <= MAX_MAP_WORDS:
+        raise InputError(f"--map-words must be from 1 to {MAX_MAP_WORDS:,}, not {map_words}")
+    check_replaceable(path, _MARK, "a report")
+    pair = _choose_pair(space, source, target)
+    score = None if test is None else evaluate_translation(space, test, *pair, encoding=encoding)
+    found, points = examine(space, *pair, score), lay_out(space, *pair, map_words)
+
+    figures = {"map": charts.word_map(points, pair)}
+    if found.bands:
+        figures["frequency"] = charts.accuracy_by_frequency(found.bands)
+    if losses := space.metadata.get("losses"):
+        figures["curve"] = charts.training_curve(losses)
+
+    templates = jinja.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    templates.filters["number"] = _number
+    page = templates.from_string(_asset("page.html")).render(
+        space=space,
+        made=space.metadata,
+        found=found,
+        advice=advise(space, found),
+        figures=figures,
+        points=[vars(point) for point in points],
+        version=__version__,
+        style=_asset("page.css"),
+        scripts=[plotly.get_plotlyjs(), _asset("page.js")],
+    )
+    with replacing(path) as file:
+        file.write(page.encode())
+
+
+def _choose_pair(space: Space, source: str | None, target: str | None) -> LanguagePair:
+    for code in filter(None, (source, target)):
+        space[code]  # Refuses a language that the space lacks.
+    for pair in (*space.lexicons, *permutations(space.languages, 2)):
+        if (source or pair[0], target or pair[1]) == pair:
+            return pair
+    raise InputError(
+        f"a report needs two different languages. The space has {', '.join(space.languages)}."
+    )
+
+
+def _asset(name: str) -> str:
+    return files("isogloss.apps.report").joinpath(name).read_text("utf-8")
+
+
+def _number(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.1f}"
+    return f"{value:,}" if isinstance(value, int) else "–"

@@ -1,0 +1,200 @@
+"""Corpora, from files, folders, pipes or memory, as large blocks of text."""
+
+import logging
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from pathlib import Path
+
+from isogloss.errors import InputError
+from isogloss.formats.corpora import wikipedia
+from isogloss.formats.files import (
+    BLOCK_SIZE,
+    FilePath,
+    check_encoding,
+    is_stream,
+    local_path,
+    read_text,
+    refuse_structured,
+)
+from isogloss.limits import MAX_LINE_LENGTH
+
+CorpusSource = FilePath | Iterable[FilePath | Sequence[str]]
+
+logger = logging.getLogger(__name__)
+
+_CHECKED_BYTES = 1 << 16
+_SYSTEM_FILES = {"__MACOSX", "Thumbs.db", "desktop.ini"}
+_FILE_NAME = re.compile(r".*\S\.(?:txt|gz|bz2|xz|xml)|[^\s/]*/\S+")
+_PREFIX = re.compile(r"[a-z]{2,3}_")
+_LAST_BREAK = re.compile(r".*[\s。！？]", re.DOTALL)
+
+
+def read_corpus(
+    source: CorpusSource, *, encoding: str = "utf-8", prefix: str | None = None
+) -> Iterator[str]:
+    """Yield blocks of text in which a newline ends a sentence.
+
+    A block ends with white space, and its last sentence may go on in the next one. ``source`` is
+    a path, or an iterable of paths, sentences or lists of tokens. With ``prefix="en"``, only
+    tokens spelled ``en_word`` are kept, without the prefix.
+    """
+    name = source if isinstance(source, str | os.PathLike) else "the corpus"
+    blocks = _blocks(source, encoding)
+    if prefix is not None:
+        unwanted = re.compile(rf"(?<![^ \t\n])(?:{re.escape(prefix)}_|[^ \t\n]+[ \t]*)")
+        blocks = (unwanted.sub("", block) for block in blocks)
+    blank = True
+    for block in blocks:
+        if blank and prefix is None:
+            _warn_of_prefixes(block[:10_000].split(), name)
+        if block:
+            blank = blank and block.isspace()
+            yield block
+    if blank:
+        if prefix is not None:
+            raise InputError(
+                f"{name} has no token that starts with '{prefix}_'. "
+                "The language's code must be the prefix that the file uses."
+            )
+        raise InputError(f"{name} holds no text. An iterator can be read only once.")
+
+
+def check_corpus(source: CorpusSource, *, encoding: str = "utf-8") -> None:
+    """Check the opening of every file, leaving pipes and iterators unread."""
+    check_encoding(encoding)
+    items = _items(source)
+    if not isinstance(items, Sequence):
+        return
+    if not items:
+        raise InputError("the corpus is an empty list. Give it sentences or paths.")
+    for item in items:
+        if isinstance(item, os.PathLike):
+            for file in _files(item)[0]:
+                if not is_stream(file):
+                    blocks = read_text(file, encoding=encoding, size=_CHECKED_BYTES)
+                    next(block for block in blocks if not block.isspace())
+
+
+def _warn_of_prefixes(tokens: list[str], name: FilePath) -> None:
+    found = [match and match[0] for match in map(_PREFIX.match, tokens[:-1])]
+    if all(found) and len(set(found)) > 1:
+        logger.warning(
+            "%s mixes languages under prefixes, as in %r, but is being read as one language; "
+            "add --prefixed",
+            name,
+            tokens[0],
+        )
+
+
+def _items(source: CorpusSource) -> Iterable[FilePath | Sequence[str]]:
+    """Spell every path as a ``PathLike``, so that any string left is a sentence."""
+    if isinstance(source, str | os.PathLike):
+        if source == "" or "\n" in str(source) or "\0" in str(source):
+            raise InputError(
+                f"{str(source)[:40]!r} is not a path. Pass text as a list of sentences."
+            )
+        return [Path(source)]
+    if isinstance(source, bytes | Mapping) or not isinstance(source, Iterable):
+        raise InputError(
+            f"a corpus is a path or an iterable of sentences, not {type(source).__name__}."
+        )
+    if isinstance(source, list | tuple) and all(map(_names_file, source)):
+        return [Path(item) for item in source]
+    return source
+
+
+def _names_file(item: object) -> bool:
+    # A mistyped file name must not pass for a sentence of one word.
+    return isinstance(item, os.PathLike) or (
+        isinstance(item, str) and (os.path.exists(item) or bool(_FILE_NAME.fullmatch(item)))  # noqa: PTH110
+    )
+
+
+def _blocks(source: CorpusSource, encoding: str) -> Iterator[str]:
+    """Gather short pieces, such as sentences or small files, into blocks."""
+    pieces: list[str] = []
+    size = 0
+    for piece in _pieces(source, encoding):
+        pieces.append(piece)
+        size += len(piece)
+        if size >= BLOCK_SIZE // 2:
+            yield "".join(pieces)
+            pieces, size = [], 0
+    yield "".join(pieces)
+
+
+def _pieces(source: CorpusSource, encoding: str) -> Iterator[str]:
+    for number, item in enumerate(_items(source), 1):
+        if isinstance(item, os.PathLike):
+            files, empty = _files(item)
+            if empty:
+                logger.warning("%s: skipped %d empty files", item, empty)
+            for file in files:
+                yield from _read_file(file, encoding)
+            continue
+        try:
+            sentence = item if isinstance(item, str) else " ".join(item)
+        except TypeError:
+            raise InputError(
+                f"item {number} of the corpus is {item!r:.40}. "
+                "Each must be a sentence, a list of tokens or a Path."
+            ) from None
+        yield sentence if sentence.endswith("\n") else sentence + "\n"
+
+
+def _files(path: os.PathLike[str]) -> tuple[list[Path], int]:
+    """The files that ``path`` stands for, and the number of empty ones left out of a folder."""
+    top = local_path(path)
+    if not os.path.isdir(top):  # noqa: PTH112
+        return [Path(path)], 0
+    found: list[Path] = []
+    for folder, folders, names in os.walk(top, onerror=_refuse_folder):
+        folders[:] = filter(_is_visible, folders)
+        found += (Path(folder, name) for name in names if _is_visible(name))
+    files = sorted(file for file in found if not file.is_file() or file.stat().st_size)
+    if not files:
+        raise InputError(f"{path} is a folder with no text in it. Check the path.")
+    return files, len(found) - len(files)
+
+
+def _is_visible(name: str) -> bool:
+    return not name.startswith(".") and name not in _SYSTEM_FILES
+
+
+def _refuse_folder(error: OSError) -> None:
+    raise InputError(f"{error.filename} cannot be read: {error.strerror}.")
+
+
+def _read_file(path: Path, encoding: str) -> Iterator[str]:
+    blocks = read_text(path, encoding=encoding)
+    first = next(blocks)
+    blocks = chain([first], blocks)
+    if wikipedia.is_dump(first):
+        return wikipedia.read_articles(blocks, path)
+    refuse_structured(first, path, "Extract its text into a plain file, one sentence a line.")
+    return _cut_at_spaces(blocks, path)
+
+
+def _cut_at_spaces(blocks: Iterable[str], path: Path) -> Iterator[str]:
+    rest, line, ended = "", 1, True
+    for block in blocks:
+        cut = max(block.rfind("\n"), block.rfind(" "), block.rfind("\t")) + 1
+        if not cut and len(rest) >= BLOCK_SIZE and (found := _LAST_BREAK.match(block)):
+            # Chinese on one line has no spaces; one after a full stop changes no token.
+            cut = found.end() + 1
+            block = f"{found[0]} {block[found.end() :]}"
+        if cut:
+            yield rest + block[:cut]
+            rest, ended = block[cut:], block[cut - 1] == "\n"
+            line += block.count("\n")
+            continue
+        rest += block
+        if len(rest) > MAX_LINE_LENGTH:
+            raise InputError(
+                f"{path}, line {line}: over {MAX_LINE_LENGTH:,} characters follow each other "
+                "with no space. Check that the file is plain text."
+            )
+    if rest or not ended:
+        yield rest + "\n"

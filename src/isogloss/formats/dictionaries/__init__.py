@@ -1,0 +1,1 @@
+"""Files of words with their translations."""

@@ -1,0 +1,1 @@
+"""Files of items with labels or ratings."""

@@ -1,0 +1,237 @@
+"""Documents to classify: tables with a header, MLDoc's and fastText's layouts, and plain text."""
+
+import ast
+import logging
+import os
+import re
+import unicodedata
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from isogloss.errors import InputError
+from isogloss.formats.files import FilePath, local_path, read_text
+from isogloss.formats.tables.read import Row, Table, read_table
+
+LabelledSource = FilePath | Iterable[Sequence[str]]
+
+logger = logging.getLogger(__name__)
+
+# Of several titles in one header, the earliest here wins.
+_LABEL_TITLES = "label category class topic tag sentiment genre intent target labels".split()  # noqa: SIM905
+_TEXT_TITLES = "text document content body article sentence review tweet message headline".split()  # noqa: SIM905
+_HEADER_ROWS = 10
+_LAYOUT = "Give each row a label and a text, under the titles label and text."
+_FASTTEXT_ROW = re.compile(r"\s*__label__(\S+)\s*(.*)")
+_IDENTIFIER = re.compile(r"(?=.*\d)[!-~]+|")  # ASCII with a digit and no space, or nothing.
+_BYTES_LITERAL = re.compile(r"""b(['"]).*\1""", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Documents:
+    """``places`` say where each document is, for messages. Plain text has no ``labels``."""
+
+    name: str
+    places: list[str]
+    texts: list[str]
+    labels: list[str]
+
+
+def read_labelled(source: LabelledSource, *, encoding: str = "utf-8") -> Documents:
+    """Read a file of labelled documents, or (label, text) pairs in memory."""
+    if isinstance(source, str | os.PathLike):
+        name, rows = str(source), _labelled_rows(read_table(source, encoding=encoding))
+        places = [f"{name}, line {row.line}" for row in rows]
+    else:
+        name, rows = "the documents", [_from_memory(*each) for each in enumerate(source, 1)]
+        places = [f"document {row.line}" for row in rows]
+    if not rows:
+        raise InputError(f"{name} holds no documents. {_LAYOUT}")
+    for place, (_, (label, text)) in zip(places, rows, strict=True):
+        if not (label and text):
+            raise InputError(f"{place}: the {'text' if label else 'label'} is missing. {_LAYOUT}")
+    labels = [unicodedata.normalize("NFC", row.cells[0]) for row in rows]
+    return Documents(name, places, [_unescaped(row.cells[1]) for row in rows], labels)
+
+
+def read_unlabelled(path: FilePath, *, encoding: str = "utf-8") -> Documents:
+    """Read a folder with a document in each file, a table's text column, or a document a line."""
+    if local_path(path).is_dir():
+        return _read_folder(path, encoding)
+    table = read_table(path, encoding=encoding)
+    rows = list(table.rows())
+    header = _find_header(rows, table)
+    if header and (column := _column(header, _TEXT_TITLES)) is not None:
+        if len(header.cells) == 1 and table.text:  # Whatever looks like a delimiter is text.
+            table = Table(table.name, table.text, "\t")
+        below = _below(header, table.rows())
+        found = [
+            (row.line, row.cells[0]) for row in _cut(below, [column], len(header.cells), table)
+        ]
+    elif table.text:
+        found = list(enumerate(map(str.strip, table.text.split("\n")), 1))
+    else:
+        found = [(row.line, " ".join(row.cells)) for row in rows]
+    found = [(line, text) for line, text in found if text]
+    if not found:
+        raise InputError(f"{path} holds no documents. Put one on each line.")
+    places = [f"{path}:{line}" for line, _ in found]
+    return Documents(str(path), places, [text for _, text in found], [])
+
+
+def _read_folder(path: FilePath, encoding: str) -> Documents:
+    folder = local_path(path)
+    files = [
+        file
+        for file in sorted(folder.rglob("*"))
+        if file.is_file() and not any(part[0] == "." for part in file.relative_to(folder).parts)
+    ]
+    if not files:
+        raise InputError(f"{path} holds no files. Put one document in each file.")
+    texts = ["".join(read_text(f, encoding=encoding)) if f.stat().st_size else "" for f in files]
+    return Documents(str(path), list(map(str, files)), texts, [])
+
+
+def _from_memory(number: int, item: object) -> Row:
+    cells = list(item) if isinstance(item, Iterable) and not isinstance(item, str) else []
+    if len(cells) != 2 or not isinstance(cells[1], str) or cells[0] is None:
+        raise InputError(f"document {number} is {item!r:.60}. Each must be a (label, text) pair.")
+    return Row(number, [str(cells[0]), cells[1]])
+
+
+def _labelled_rows(table: Table) -> list[Row]:
+    """Return rows of exactly a label and a text, of which either may be empty."""
+    if table.text.lstrip().startswith("__label__"):
+        return _fasttext_rows(table)
+    rows = list(table.rows())
+    if header := _find_header(rows, table):
+        label, text = _column(header, _LABEL_TITLES), _column(header, _TEXT_TITLES)
+        width = len(header.cells)
+        rows = _below(header, rows)
+        if label is None and text is not None and width == 2 and _repeats(rows, 1 - text):
+            label = 1 - text
+        elif text is None and label is not None and width == 2 and _is_prose(rows, 1 - label):
+            text = 1 - label
+        if label is None or text is None:
+            missing = "label" if label is None else "text"
+            raise InputError(
+                f"{table.name}, line {header.line}: no column has the title {missing}. {_LAYOUT}"
+            )
+    else:
+        rows, label, text, width = _untitled(rows, table)
+    return _cut(rows, [label, text], width, table)
+
+
+def _fasttext_rows(table: Table) -> list[Row]:
+    rows = []
+    for number, line in enumerate(table.text.split("\n"), 1):
+        if found := _FASTTEXT_ROW.fullmatch(line):
+            if found[2].startswith("__label__"):
+                raise InputError(f"{table.name}, line {number}: there are two labels. Keep one.")
+            rows.append(Row(number, [found[1], found[2].strip()]))
+        elif line.strip():
+            rows.append(Row(number, ["", line]))
+    return rows
+
+
+def _find_header(rows: list[Row], table: Table) -> Row | None:
+    """The first row with both titles, or else a first row of short cells with one of them."""
+    short = [
+        row for row in rows[:_HEADER_ROWS] if all(len(cell.split()) <= 3 for cell in row.cells)
+    ]
+    if table.delimiter == " ":  # Any sentence is then a row of short cells.
+        titles = {*_LABEL_TITLES, *_TEXT_TITLES, "id"}
+        short = [row for row in short if titles.issuperset(_titles(row))]
+    for row in short:
+        if None not in (_column(row, _LABEL_TITLES), _column(row, _TEXT_TITLES)):
+            return row
+    for row in short[:1]:
+        column = _column(row, _TEXT_TITLES + _LABEL_TITLES)
+        # "review" and "article" can be labels too, but a label comes again.
+        if column is not None and row is rows[0]:
+            others = (other.cells[column : column + 1] for other in rows[1:])
+            return None if [row.cells[column]] in others else row
+    return None
+
+
+def _below(header: Row, rows: Iterable[Row]) -> list[Row]:
+    """Files that were joined end to end repeat their header."""
+    return [row for row in rows if row.line > header.line and row.cells != header.cells]
+
+
+def _titles(header: Row) -> list[str]:
+    return [cell.lower().strip("#*: ") for cell in header.cells]
+
+
+def _column(header: Row, titles: list[str]) -> int | None:
+    cells = _titles(header)
+    return next((cells.index(title) for title in titles if title in cells), None)
+
+
+def _repeats(rows: list[Row], column: int) -> bool:
+    """Whether a column could hold labels, unlike a column of identifiers."""
+    return len({tuple(row.cells[column : column + 1]) for row in rows}) * 2 <= len(rows)
+
+
+def _is_prose(rows: list[Row], column: int) -> bool:
+    """Whether a column could hold documents, unlike a column of numbers or codes."""
+    cells = (cell for row in rows for cell in row.cells[column : column + 1])
+    return not all(map(_IDENTIFIER.fullmatch, cells))
+
+
+def _untitled(rows: list[Row], table: Table) -> tuple[list[Row], int, int, int]:
+    """Two columns with no known titles, as in MLDoc. The one with shorter cells has the labels."""
+    pairs = [row for row in rows if len(row.cells) > 1]
+    if not pairs or table.delimiter == " ":
+        line = rows[0].line if rows else 1
+        raise InputError(f"{table.name}, line {line}: a column is missing. {_LAYOUT}")
+    first, second = (sum(len(row.cells[i]) for row in pairs) for i in (0, 1))
+    label = int(first > second)
+    wide = sum(len(row.cells) > 2 for row in pairs) * 2 > len(pairs)
+    if wide and (table.delimiter in ("\t", "") or not _repeats(pairs, 0)):
+        raise InputError(
+            f"{table.name}, line {pairs[0].line}: with {len(pairs[0].cells)} columns it is "
+            f"unclear which to read. {_LAYOUT}"
+        )
+    counts = Counter(row.cells[label] for row in pairs)
+    top = pairs[0]
+    if counts[top.cells[label]] == 1 and _repeats(pairs[1:], label) and len(top.cells) == 2:
+        lengths = sorted(len(row.cells[1 - label].split()) for row in pairs)
+        if len(top.cells[1 - label].split()) <= 2 < lengths[len(lengths) // 2]:
+            logger.warning("%s: took line %d for the header", table.name, top.line)
+            rows = [row for row in rows if row.line > top.line]
+    return rows, label, 1 - label, 2
+
+
+def _cut(rows: list[Row], columns: list[int], width: int, table: Table) -> list[Row]:
+    """Keep some of ``width`` columns, of which the last named is the text."""
+    lines, text, kept = table.text.split("\n"), columns[-1], []
+    for line, cells in rows:
+        if len(cells) > width and table.delimiter:  # Text with delimiters in it, and no quotes.
+            if text != width - 1:
+                raise InputError(
+                    f"{table.name}, line {line}: there are {len(cells)} cells for {width} columns. "
+                    "Put the text in double quotes, or in the last column."
+                )
+            cells = [*cells[:text], _rest(lines[line - 1], cells, text, table.delimiter)]
+        kept.append(Row(line, [cells[i] if i < len(cells) else "" for i in columns]))
+    return kept
+
+
+def _rest(line: str, cells: list[str], column: int, delimiter: str) -> str:
+    """Return the cells from ``column`` on as they were typed, for "1,5" is not "1, 5"."""
+    parts = line.split(delimiter)
+    typed = [part.strip() for part in parts[: len(cells)]] == cells
+    return delimiter.join((parts if typed else cells)[column : len(cells)]).strip()
+
+
+def _unescaped(text: str) -> str:
+    """Under Python 3, MLDoc's script writes each document as b'...' with its bytes escaped."""
+    if not _BYTES_LITERAL.fullmatch(text):
+        return text
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.literal_eval(text).decode()
+    except (SyntaxError, ValueError, AttributeError, RecursionError, MemoryError):
+        return text

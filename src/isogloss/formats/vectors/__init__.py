@@ -1,0 +1,1 @@
+"""Files and models that hold vectors."""

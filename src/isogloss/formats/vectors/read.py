@@ -1,0 +1,43 @@
+"""Other tools' vector files, told apart by their first bytes."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from itertools import chain
+
+from isogloss import progress
+from isogloss.errors import InputError
+from isogloss.formats.files import FilePath, check_encoding, read_bytes
+from isogloss.formats.vectors import fasttext, word2vec
+from isogloss.formats.vectors.text import read_text_vectors
+from isogloss.space.language import Language
+from isogloss.space.subwords import SubwordTable
+from isogloss.text.tokenizer import Tokenizer
+
+
+def read_vectors(
+    path: FilePath, *, max_words: int | None = None, encoding: str = "utf-8"
+) -> Language:
+    """Read word2vec text or binary, GloVe, or a fastText model with its n-gram rows.
+
+    ``max_words`` keeps the first words, which these tools order by falling frequency.
+    """
+    check_encoding(encoding)
+    if max_words is not None and max_words < 1:
+        raise InputError(f"the cap on words must be at least 1, not {max_words}.")
+    subwords: tuple[SubwordTable, ...] = ()
+    with closing(read_bytes(path)) as file, progress.task("Reading vectors", None, "MB") as advance:
+        head = next(file)
+        blocks = _counted(chain([head], file), advance)
+        if fasttext.is_fasttext(head):
+            words, vectors, subwords = fasttext.read_fasttext(blocks, path, max_words)
+        elif word2vec.is_binary(head):
+            words, vectors = word2vec.read_binary_vectors(blocks, path, encoding, max_words)
+        else:
+            words, vectors = read_text_vectors(blocks, path, encoding, max_words)
+    return Language(words, vectors, Tokenizer(keep_case=True), subwords=subwords)
+
+
+def _counted(blocks: Iterable[bytes], advance: progress.Advance) -> Iterator[bytes]:
+    for block in blocks:
+        advance(len(block) / 1e6)
+        yield block

@@ -1,0 +1,1 @@
+"""Paths or data in memory, read and checked before any long work."""

@@ -1,0 +1,121 @@
+"""What looks wrong in the inputs of a run. `check` and `train` both warn of it."""
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import combinations, islice, pairwise
+
+import numpy as np
+
+from isogloss.inputs.texts import Text
+from isogloss.text.corpus import Corpus
+from isogloss.text.lexicon import LanguagePair, Lexicon
+
+FEW_TOKENS = 100_000
+FEW_PAIRS = 200
+
+_TOP_WORDS = 100
+_SAMPLED_SENTENCES = 100_000
+_MARKUP = {"href", "http", "https", "www", "div", "span", "nbsp", "quot", "amp", "xmlns", "url"}
+# UTF-8 read as Windows-1252 turns "für" into "fÃ¼r", and "été" into "Ã©tÃ©", cut at the sign.
+_GARBLED = re.compile(r"[Ãã][¼½¾³²¹ªºŸÿ]|^[Ãã]$|[ÐðÑñ][¼½¾³²¹º]|\wÃ")
+
+
+def diagnose(
+    texts: Mapping[str, Text], lexicons: Mapping[LanguagePair, Lexicon], supervised: bool = True
+) -> list[str]:
+    """Return one message, with its remedy, for each likely cause of a poor result."""
+    problems = [
+        f"the {code} corpus {problem}" for code, text in texts.items() for problem in _corpus(text)
+    ]
+    problems += _between_corpora(texts)
+    for (source, target), lexicon in lexicons.items():
+        found = _dictionary(lexicon, {source: texts[source], target: texts[target]})
+        problems += [f"the dictionary {source}:{target} {problem}" for problem in found]
+    linked = {code for pair in lexicons for code in pair}
+    if supervised and len(texts) > 1 and (alone := [code for code in texts if code not in linked]):
+        problems.append(
+            f"no dictionary has {' or '.join(alone)}. Without one, most methods translate near "
+            "chance. Add --dictionary."
+        )
+    return problems
+
+
+def _corpus(text: Text) -> Iterator[str]:
+    corpus, tokens = text.corpus, len(text.corpus.tokens)
+    counts = corpus.counts[text.vocabulary]
+    if tokens < FEW_TOKENS:
+        yield f"has only {tokens:,} tokens. Below {FEW_TOKENS:,}, expect poor vectors. Add text."
+    elif counts.sum() < 0.7 * tokens:
+        yield (
+            f"has {1 - counts.sum() / tokens:.0%} of its tokens outside the vocabulary. Check "
+            "that spaces separate its words, then add text or lower --min-count."
+        )
+    if tokens < 3 * corpus.sentence_count:
+        yield (
+            f"has {tokens / corpus.sentence_count:.1f} tokens a line, so its words have little "
+            "context. Give running text, one sentence or paragraph a line."
+        )
+    elif (repeated := _repeated_share(corpus)) > 0.3:
+        yield f"has {repeated:.0%} of its text in repeated lines. Remove them, as with sort -u."
+    if len(markup := sorted(_MARKUP.intersection(islice(text.index, _TOP_WORDS)))) > 1:
+        yield (
+            f"seems to hold markup or links: {', '.join(markup)} are among its commonest words. "
+            "Convert it to plain text."
+        )
+    common = list(islice(text.index, 2000))
+    if len(garbled := list(filter(_GARBLED.search, common))) > max(2, len(common) // 200):
+        yield (
+            f"has garbled letters, as in {max(garbled[:5], key=len)!r}: UTF-8 was read as another "
+            "encoding. Leave out --encoding, or export the text again."
+        )
+
+
+def _repeated_share(corpus: Corpus) -> float:
+    """The share of the opening tokens that stand in a line seen before."""
+    starts = corpus.starts[: _SAMPLED_SENTENCES + 1].tolist()
+    lengths = {hash(corpus.tokens[a:b].tobytes()): b - a for a, b in pairwise(starts)}
+    return 1 - sum(lengths.values()) / starts[-1]
+
+
+def _between_corpora(texts: Mapping[str, Text]) -> Iterator[str]:
+    for (first, one), (second, other) in combinations(texts.items(), 2):
+        tops = [set(islice(text.index, _TOP_WORDS)) for text in (one, other)]
+        if (shared := len(tops[0] & tops[1]) / min(map(len, tops))) > 0.4:
+            yield (
+                f"the {first} and {second} corpora share {shared:.0%} of their commonest words. "
+                "Unless the languages are close, check the paths and remove untranslated text."
+            )
+    sizes = {code: len(text.corpus.tokens) for code, text in texts.items()}
+    least, most = min(sizes, key=sizes.__getitem__), max(sizes, key=sizes.__getitem__)
+    if sizes[most] > 20 * sizes[least]:
+        yield (
+            f"the {most} corpus is {sizes[most] // sizes[least]:,} times the size of the {least} "
+            f"one. It will take most of the time, while the {least} text limits the result."
+        )
+
+
+def _dictionary(lexicon: Lexicon, sides: dict[str, Text]) -> Iterator[str]:
+    usable = lexicon.rows(*(text.index for text in sides.values()))
+    if len(usable) < FEW_PAIRS:
+        yield (
+            f"has only {len(usable):,} pairs with both words in the vocabularies, of "
+            f"{len(lexicon):,}. Some thousands of frequent words work best."
+        )
+        if sum(" " in source or " " in target for source, target in lexicon) * 2 > len(lexicon):
+            yield (
+                "is mostly phrases, which match no word of a corpus. "
+                "Write 'Haus' for 'das Haus', and 'go' for 'to go'."
+            )
+    else:
+        for (code, text), rows in zip(sides.items(), usable.T, strict=True):
+            share = text.corpus.counts[text.vocabulary[np.unique(rows)]].sum()
+            if (share := share / len(text.corpus.tokens)) < 0.05:
+                yield (
+                    f"translates only {share:.1%} of the {code} text. Check that both are in that "
+                    "language and script, and add frequent words."
+                )
+    if (alike := sum(source == target for source, target in lexicon)) * 2 > len(lexicon):
+        yield (
+            f"pairs a word with itself in {alike / len(lexicon):.0%} of its rows. "
+            "Check that the right columns were read."
+        )

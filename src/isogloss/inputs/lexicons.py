@@ -1,0 +1,68 @@
+"""Dictionaries as lexicons: spelled like the corpora, and checked against their words."""
+
+from collections.abc import Callable, Mapping
+
+from isogloss.errors import InputError
+from isogloss.formats.dictionaries.read import DictionarySource, read_dictionary
+from isogloss.formats.sources import Encoding, encoding_of, name_of
+from isogloss.text.lexicon import LanguagePair, Lexicon
+
+Speller = Callable[[str], str]
+
+
+def read_lexicon(
+    source: DictionarySource,
+    pair: LanguagePair,
+    spellers: Mapping[str, Speller],
+    encoding: Encoding = "utf-8",
+) -> Lexicon:
+    for code in pair:
+        if code not in spellers:
+            raise InputError(
+                f"the dictionary {':'.join(pair)} names {code!r}, "
+                f"but the languages are {', '.join(spellers)}."
+            )
+    entries = read_dictionary(source, pair, encoding=encoding_of(source, encoding))
+    spell_source, spell_target = spellers[pair[0]], spellers[pair[1]]
+    lexicon = Lexicon.of((spell_source(left), spell_target(right)) for left, right in entries)
+    if not lexicon:
+        name = name_of(source, f"the dictionary {':'.join(pair)}")
+        raise InputError(f"{name} holds no pair of words. Give a word and its translation a line.")
+    return lexicon
+
+
+def check_coverage(
+    lexicon: Lexicon,
+    name: str,
+    pair: LanguagePair,
+    source_index: Mapping[str, int],
+    target_index: Mapping[str, int],
+    *,
+    may_be_uncovered: bool = False,
+) -> None:
+    """Refuse a dictionary whose columns are the other way round, or that fits neither way."""
+    step = max(1, len(lexicon) // 20_000)
+    sample = Lexicon(lexicon.sources[::step], lexicon.targets[::step])
+    sample = sample.where(source != target for source, target in sample)
+    forward = len(sample.rows(source_index, target_index))
+    backward = len(sample.rows(target_index, source_index))
+    # Single words must agree, or one stray pair would condemn a test set of unseen words.
+    known = _known_words(sample, source_index, target_index)
+    if backward > 3 * forward and _known_words(sample, target_index, source_index) > known:
+        raise InputError(
+            f"{name}: the columns seem to be in the opposite order. As {pair[0]}:{pair[1]}, "
+            f"{forward / len(sample):.1%} of the pairs are in the vocabularies; reversed, "
+            f"{backward / len(sample):.1%}. Give it as {pair[1]}:{pair[0]}, or swap the columns."
+        )
+    if not (forward or may_be_uncovered or len(lexicon.rows(source_index, target_index))):
+        sources = sum(word in source_index for word in set(lexicon.sources))
+        targets = sum(word in target_index for word in set(lexicon.targets))
+        raise InputError(
+            f"{name}: coverage is 0%. None of its {len(lexicon):,} pairs has both words in the "
+            f"vocabularies ({sources:,} {pair[0]} and {targets:,} {pair[1]} words are). Check the "
+            "languages and the encoding, or lower --min-count."
+        )
+
+
+def _known_words(lexicon: Lexicon, left: Mapping[str, int], right: Mapping[str, int]) -> int:
+    return sum((source in left) + (target in right) for source, target in lexicon)

@@ -1,0 +1,1 @@
+"""The values of `train --method`, one `Method` a file or folder."""

@@ -1,0 +1,54 @@
+"""`joint` and `joint-replace`: one skip-gram model over all corpora, one vector a spelling."""
+
+import numpy as np
+
+from isogloss.errors import InputError
+from isogloss.methods.run import Outcome, Run
+from isogloss.space.language import Language
+from isogloss.training.batches import balanced_repeats
+from isogloss.training.models import stream_of, train_fasttext
+
+
+def members(run: Run) -> dict[str, np.ndarray]:
+    """Return each corpus's ids of the model's words, most frequent there first.
+
+    The model has every language's vocabulary. A language gets those words that occur in its
+    corpus at all, since their counts there are what reallocation needs.
+    """
+    words, found = {word for text in run.texts.values() for word in text.index}, {}
+    for code, text in run.texts.items():
+        seen = text.corpus.vocabulary(1)
+        found[code] = seen[[word in words for word in text.corpus.spell(seen)]]
+    return found
+
+
+def train_on_mixture(run: Run, *, replace: bool = False) -> Outcome:
+    """With ``replace``, dictionary words give way to a translation half of the time."""
+    if replace and not run.lexicons:
+        raise InputError("joint-replace needs a dictionary. Add --dictionary, or use joint.")
+    words = list(dict.fromkeys(word for text in run.texts.values() for word in text.index))
+    index = {word: row for row, word in enumerate(words)}
+    sizes = [len(text.corpus.tokens) for text in run.texts.values()]
+    streams, seen, rows = [], members(run), {}
+    for (code, text), repeats in zip(
+        run.texts.items(), balanced_repeats(sizes, run.options.balance), strict=True
+    ):
+        rows[code] = np.array([index[word] for word in text.corpus.spell(seen[code])])
+        streams.append(stream_of(text.corpus, seen[code], rows[code], repeats))
+
+    translations = [lexicon.rows(index, index) for lexicon in run.lexicons.values()]
+    trained = train_fasttext(
+        streams,
+        words,
+        run.options,
+        skip_gram=True,
+        description="Training",
+        replacements=np.concatenate(translations) if replace else None,
+        checkpoint=run.checkpoint(),
+    )
+    languages = {}
+    for code, text in run.texts.items():
+        spelled, counts = text.corpus.spell(seen[code]), text.corpus.counts[seen[code]]
+        vectors = trained.vectors[rows[code]]
+        languages[code] = Language(spelled, vectors, text.tokenizer, counts, trained.subwords)
+    return Outcome(languages, {"losses": {"+".join(languages): trained.losses}})

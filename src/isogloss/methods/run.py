@@ -1,0 +1,87 @@
+"""What a training method receives and returns, and the checkpoints of its run."""
+
+import json
+import logging
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from isogloss.errors import InputError, NoAlignmentError, TrainingError
+from isogloss.inputs.texts import Text
+from isogloss.space.language import Language
+from isogloss.space.storage import CHECKPOINTS
+from isogloss.text.lexicon import LanguagePair, Lexicon
+from isogloss.training.checkpoint import Checkpoint, parse_record
+from isogloss.training.options import Options
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Run:
+    texts: dict[str, Text]
+    lexicons: dict[LanguagePair, Lexicon]
+    options: Options
+    settings: dict[str, Any] = field(default_factory=dict)  # Those that only this method has.
+    checkpoints: Path | None = None
+
+    def checkpoint(self, stage: int = 0) -> Checkpoint | None:
+        return Checkpoint(self.checkpoints / f"{stage}.state") if self.checkpoints else None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    languages: dict[str, Language]
+    notes: dict[str, Any]  # Added to the space's metadata.
+
+
+@contextmanager
+def checkpoint_folder(
+    out: Path | None, identity: dict[str, Any], resume: bool
+) -> Iterator[Path | None]:
+    """Keep a run's checkpoints inside ``out``, until it has succeeded or failed for good."""
+    if out is None:
+        yield None
+        return
+    folder, is_new = out / CHECKPOINTS, not out.exists()
+    record = folder / "run.json"
+    try:
+        if resume and record.exists():
+            _refuse_changes(parse_record(record.read_bytes(), record), identity, out)
+        else:
+            if resume:
+                logger.warning("%s has no unfinished run, so training starts anew", out)
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir(parents=True)
+            record.with_suffix(".partial").write_text(json.dumps(identity))
+            record.with_suffix(".partial").replace(record)
+        yield folder
+    except KeyboardInterrupt:
+        logger.warning("stopped. To go on, give the same command with --resume")
+        raise
+    except NoAlignmentError:
+        logger.warning("training is finished and kept. Go on with --resume and another --aligner")
+        raise
+    except TrainingError:
+        shutil.rmtree(out if is_new else folder, ignore_errors=True)
+        raise
+    except OSError as error:
+        raise InputError(
+            f"{out} cannot be written: {error.strerror or error}. Free some space, then go on "
+            "with --resume; any earlier model is unchanged."
+        ) from None
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def _refuse_changes(before: dict[str, Any], now: dict[str, Any], out: Path) -> None:
+    for key, value in json.loads(json.dumps(now)).items():
+        # The order of the languages decides the order of the rows.
+        if json.dumps(before.get(key)) != json.dumps(value):
+            change = "" if isinstance(value, dict | list) else f" from {before.get(key)} to {value}"
+            raise InputError(
+                f"{out} cannot be resumed: {key.replace('_', '-')} changed{change}. "
+                "Give the same inputs and settings, or start again without --resume."
+            )

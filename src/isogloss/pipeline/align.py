@@ -1,0 +1,120 @@
+"""From vectors and dictionaries to a space, and from a space's map to more vectors."""
+
+import zlib
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from isogloss.alignment.methods import DEFAULT_ALIGNER, checked_options, checked_table
+from isogloss.errors import InputError
+from isogloss.formats.files import FilePath, local_path
+from isogloss.formats.sources import Encoding, name_of
+from isogloss.inputs.dictionaries import (
+    Dictionaries,
+    Dictionary,
+    check_dictionaries,
+    merged,
+    read_dictionaries,
+    without_tests,
+)
+from isogloss.inputs.vectors import VectorSource, read_language
+from isogloss.methods.hub import align_languages, choose_hub
+from isogloss.space.language import Language
+from isogloss.space.space import Space
+from isogloss.space.storage import check_destination
+from isogloss.space.transform import apply_chain
+from isogloss.text.lexicon import Lexicon, check_codes
+from isogloss.threads import limited_to
+from isogloss.version import __version__
+
+
+def align(
+    vectors: Mapping[str, VectorSource],
+    dictionaries: Dictionaries = None,
+    *,
+    method: str = DEFAULT_ALIGNER,
+    hub: str | None = None,
+    exclude: Dictionaries = None,
+    exclude_pairs_only: bool = False,
+    out: FilePath | None = None,
+    max_words: int | None = None,
+    encoding: Encoding = "utf-8",
+    threads: int | None = None,
+    **options: Any,
+) -> Space:
+    """Map ``{"de": vectors, ...}`` into one space, by ``{"de:en": dictionary, ...}``.
+
+    Vectors are a file, a space or its folder, ``(words, array)`` or ``{word: vector}``, most
+    frequent word first. ``options`` are those of `isogloss align`, such as ``refine``.
+    """
+    options = checked_options(method, options)
+    if not isinstance(vectors, Mapping) or len(vectors) < 2:
+        raise InputError("give vectors for two or more languages, as in de=de.vec and en=en.vec")
+    check_codes(vectors)
+    if threads is not None and threads < 0:
+        raise InputError(f"--threads must be at least 0, not {threads}")
+    folder = None if out is None else local_path(out)
+    if folder:
+        check_destination(folder)
+    # Vector files can take minutes to load, so what is wrong with a dictionary is found first.
+    unspelled = read_dictionaries(dictionaries, dict.fromkeys(vectors, str), encoding)
+    hub = choose_hub(vectors, merged(unspelled), method, hub)
+
+    languages = {
+        code: read_language(source, code, max_words, encoding) for code, source in vectors.items()
+    }
+    if len({each.dim for each in languages.values()}) > 1:
+        sizes = (f"{name_of(vectors[c], c)} has {each.dim}" for c, each in languages.items())
+        raise InputError(f"the dimensions differ: {', '.join(sizes)}. Give vectors of one size.")
+    spellers = {code: each.spell for code, each in languages.items()}
+    tests = read_dictionaries(exclude, spellers, encoding)
+    training = [_spelled(each, languages) for each in unspelled]
+    training = without_tests(training, tests, exclude_pairs_only)
+    indexes = {code: each.index for code, each in languages.items()}
+    check_dictionaries(training, indexes)
+    check_dictionaries(tests, indexes, may_be_uncovered=True)
+
+    lexicons = merged(training)
+    inputs = {
+        "vectors": {code: _fingerprint(each) for code, each in languages.items()},
+        "dictionaries": [[*each.pair, each.lexicon.fingerprint] for each in training],
+    }
+    # The saved map is to start from the vectors given here, even if they were mapped before.
+    languages = {code: replace(each, chain=()) for code, each in languages.items()}
+    with limited_to(threads or 0):
+        languages, notes = align_languages(languages, lexicons, method, hub, **options)
+        metadata = {"method": method, "version": __version__, "options": options, "inputs": inputs}
+        space = Space(languages, metadata | notes, lexicons)
+        if folder:
+            space.save(folder, options["device"])
+    return space
+
+
+def apply_map(space: Space, vectors: np.ndarray, language: str) -> np.ndarray:
+    """Carry more rows of a language's original model into the space, as alignment carried it."""
+    chain = space[language].chain
+    if not chain:
+        raise InputError(f"the space has no map for {language}. It was made without alignment.")
+    single = np.ndim(vectors) == 1
+    table = checked_table([vectors] if single else vectors, "the vectors")
+    if table.shape[1] != space.dim:
+        raise InputError(
+            f"the vectors have {table.shape[1]} dimensions and the map {space.dim}. "
+            "Give vectors of the model that was aligned."
+        )
+    mapped = apply_chain(chain, table)
+    return mapped[0] if single else mapped
+
+
+def _spelled(dictionary: Dictionary, languages: Mapping[str, Language]) -> Dictionary:
+    source, target = (languages[code] for code in dictionary.pair)
+    pairs = ((source.spell(left), target.spell(right)) for left, right in dictionary.lexicon)
+    return replace(dictionary, lexicon=Lexicon.of(pairs))
+
+
+def _fingerprint(language: Language) -> str:
+    checksum = zlib.crc32("\n".join(language.words).encode())
+    checksum = zlib.crc32(np.ascontiguousarray(language.vectors).data, checksum)
+    return f"{len(language.words)}x{language.dim}:{checksum:08x}"

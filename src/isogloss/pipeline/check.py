@@ -1,0 +1,84 @@
+"""What `train` would read and what it would cost, without the training."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from isogloss.formats.corpora.read import CorpusSource
+from isogloss.formats.files import FilePath, local_path
+from isogloss.inputs.dictionaries import Dictionaries, Dictionary
+from isogloss.inputs.texts import Text
+from isogloss.methods.registry import DEFAULT_METHOD
+from isogloss.pipeline.plan import plan_run
+from isogloss.space.storage import check_destination
+
+_SHOWN = 5
+
+
+def check(
+    corpora: Mapping[str, CorpusSource],
+    dictionaries: Dictionaries = None,
+    *,
+    method: str = DEFAULT_METHOD,
+    exclude: Dictionaries = None,
+    out: FilePath | None = None,
+    **settings: Any,
+) -> dict[str, Any]:
+    """Take the arguments of `train`, write nothing, and return what `check --json` prints."""
+    if out is not None:
+        check_destination(local_path(out))
+    plan = plan_run(corpora, dictionaries, exclude, method, settings)
+    return {
+        "method": method,
+        "corpora": {code: _corpus(text) for code, text in plan.texts.items()},
+        "dictionaries": [_dictionary(each, plan.texts) for each in plan.inputs.dictionaries],
+        "tests": [_dictionary(each, plan.texts) for each in plan.inputs.tests],
+        "estimate": asdict(plan.estimate),
+        "warnings": plan.warnings,
+    }
+
+
+def _corpus(text: Text) -> dict[str, Any]:
+    corpus = text.corpus
+    return {
+        "sentences": corpus.sentence_count,
+        "tokens": len(corpus.tokens),
+        "types": len(corpus.words),
+        "vocabulary": len(text.index),
+        "commonest": corpus.spell(text.vocabulary[:_SHOWN]),
+    }
+
+
+def _dictionary(dictionary: Dictionary, texts: Mapping[str, Text]) -> dict[str, Any]:
+    lexicon, (source, target) = dictionary.lexicon, (texts[code] for code in dictionary.pair)
+    usable = lexicon.rows(source.index, target.index)
+    shown = usable[:: max(1, len(usable) // _SHOWN)][:_SHOWN]
+    columns = [
+        text.corpus.spell(text.vocabulary[shown[:, i]]) for i, text in enumerate((source, target))
+    ]
+    return {
+        "name": dictionary.name,
+        "languages": list(dictionary.pair),
+        "pairs": len(lexicon),
+        "usable_pairs": len(usable),
+        "usable_pairs_if_reversed": len(lexicon.rows(target.index, source.index)),
+        "identical_pairs": sum(left == right for left, right in lexicon),
+        "coverage": {
+            dictionary.pair[0]: _coverage(set(lexicon.sources), source),
+            dictionary.pair[1]: _coverage(set(lexicon.targets), target),
+        },
+        "examples": [list(pair) for pair in zip(*columns, strict=True)],
+    }
+
+
+def _coverage(entries: set[str], text: Text) -> dict[str, float]:
+    """Per cent of the dictionary that the corpus has, and of the corpus that the dictionary has."""
+    listed = [word in entries for word in text.corpus.words]
+    shared = len(entries.intersection(text.index))
+    return {
+        "entries_in_vocabulary": 100 * shared / len(entries),
+        "vocabulary_in_dictionary": 100 * shared / len(text.index),
+        "tokens_in_dictionary": 100
+        * int(text.corpus.counts[listed].sum())
+        / len(text.corpus.tokens),
+    }

@@ -1,0 +1,1 @@
+"""Labels learned in one language and applied in another."""

@@ -1,0 +1,135 @@
+"""The documents of a transfer task: read, checked against each other and turned into vectors."""
+
+import logging
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from isogloss.errors import InputError
+from isogloss.formats.labelled.documents import Documents, LabelledSource, read_labelled
+from isogloss.formats.sources import Encoding, encoding_of, name_of
+from isogloss.formats.vectors.encoders import Encoder
+from isogloss.formats.vectors.features import FeatureSource, read_features
+from isogloss.space.space import Space
+from isogloss.tasks.classify.document_vectors import centred, embed, mean_document
+from isogloss.tasks.classify.perceptron import Examples
+
+logger = logging.getLogger(__name__)
+
+TRAIN, DEV = "train", "dev"
+_USUAL_CLASS = 10  # Documents. Among smaller classes, a class of one is no surprise.
+
+Labelled = Mapping[str, LabelledSource]
+Vectors = dict[str, np.ndarray]
+
+
+class Part(NamedTuple):
+    language: str
+    documents: Documents
+
+
+@dataclass(frozen=True)
+class Task:
+    """``parts`` holds TRAIN, DEV and, under its language's code, each test set."""
+
+    parts: dict[str, Part]
+    labels: list[str]
+
+    @property
+    def tests(self) -> list[str]:
+        return [role for role in self.parts if role not in (TRAIN, DEV)]
+
+    def examples(self, vectors: Vectors, centre: bool) -> dict[str, Examples]:
+        """Centring takes off the training mean in its language, and a set's own mean elsewhere."""
+        numbers = {label: number for number, label in enumerate(self.labels)}
+        examples = {}
+        for role, (language, documents) in self.parts.items():
+            rows = vectors[role]
+            if centre and language == self.parts[TRAIN].language:
+                rows = rows - mean_document(vectors[TRAIN])
+            elif centre:
+                rows = centred(rows, documents.name)
+            examples[role] = Examples(rows, np.array([numbers[each] for each in documents.labels]))
+        return examples
+
+    def vectors_from_space(
+        self, space: Space, plain_mean: bool, segment: Mapping[str, str] | None = None
+    ) -> Vectors:
+        return {
+            role: embed(space, code, documents, plain_mean, (segment or {}).get(code))
+            for role, (code, documents) in self.parts.items()
+        }
+
+    def vectors_from_encoder(self, encoder: Encoder) -> Vectors:
+        return {role: encoder.embed(part.documents.texts) for role, part in self.parts.items()}
+
+    def vectors_from_files(self, files: Mapping[str, FeatureSource], encoding: Encoding) -> Vectors:
+        if files.keys() != self.parts.keys():
+            wanted = " ".join(f"--features {role}=PATH" for role in self.parts)
+            raise InputError(f"give features once for each set of documents: {wanted}")
+        vectors = {}
+        for role, (_, documents) in self.parts.items():
+            file = files[role]
+            rows = read_features(file, len(documents.texts), encoding=encoding_of(file, encoding))
+            vectors[role] = rows
+            if rows.shape[1] != vectors[TRAIN].shape[1]:
+                raise InputError(
+                    f"{name_of(file, role)} has {rows.shape[1]} values for each of its "
+                    f"{len(rows):,} documents, but {name_of(files[TRAIN], TRAIN)} has "
+                    f"{vectors[TRAIN].shape[1]}. Make all features with one encoder."
+                )
+        return vectors
+
+
+def read_task(train: Labelled, dev: Labelled, test: Labelled, encoding: Encoding) -> Task:
+    for role, given in ((TRAIN, train), (DEV, dev)):
+        if not isinstance(given, Mapping) or len(given) != 1:
+            raise InputError(f'{role} is one language and its documents, as in {{"en": path}}')
+    if not isinstance(test, Mapping) or test.keys() & {TRAIN, DEV}:
+        raise InputError('test maps language codes to their documents, as in {"sw": path}')
+    sources = {TRAIN: [*train.items()][0], DEV: [*dev.items()][0]}  # noqa: RUF015
+    sources |= {code: (code, source) for code, source in test.items()}
+    parts = {
+        role: Part(code, read_labelled(source, encoding=encoding_of(source, encoding)))
+        for role, (code, source) in sources.items()
+    }
+    training = parts[TRAIN].documents
+    labels, seen = sorted(set(training.labels)), set(training.texts)
+    if len(labels) < 2 or len(labels) == len(training.labels) > _USUAL_CLASS:
+        raise InputError(
+            f"{training.name} has {len(labels):,} different labels for {len(training.labels):,} "
+            "documents. Give several documents for each of two or more labels."
+        )
+    _warn_of_stray_labels(training)
+    for role, (_, documents) in parts.items():
+        _refuse_unknown_labels(documents, labels)
+        if role != TRAIN and (leaked := sum(text in seen for text in documents.texts)):
+            logger.warning("%s: %d documents are also in the training set", documents.name, leaked)
+    if parts[DEV].language != parts[TRAIN].language:
+        logger.warning("the dev set is not in the training language, so this is not zero-shot")
+    return Task(parts, labels)
+
+
+def _warn_of_stray_labels(training: Documents) -> None:
+    """A slip in a training label cannot be unknown: it makes a class of its own."""
+    counts = Counter(training.labels)
+    spellings: dict[str, str] = {}
+    for label, count in counts.most_common():
+        usual = spellings.setdefault(label.casefold(), label)
+        if usual != label or (count == 1 and len(training.labels) >= _USUAL_CLASS * len(counts)):
+            cause = "occurs once" if usual == label else f"differs from {usual!r:.40} only in case"
+            place = training.places[training.labels.index(label)]
+            logger.warning("%s: the label %.40r %s, and is a class of its own", place, label, cause)
+
+
+def _refuse_unknown_labels(documents: Documents, labels: list[str]) -> None:
+    known = set(labels)
+    for place, label in zip(documents.places, documents.labels, strict=True):
+        if label not in known:
+            raise InputError(
+                f"{place}: the label {label!r:.40} is not in the training set, which has "
+                f"{', '.join(labels):.200}. Correct it, or remove the row."
+            )

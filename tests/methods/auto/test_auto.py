@@ -1,0 +1,99 @@
+"""The default method on the generated languages."""
+
+import csv
+import json
+import logging
+
+import numpy as np
+import pytest
+
+import isogloss
+from isogloss.apps.toy_languages import generate
+from isogloss.methods.auto.sizes import sized_settings
+
+SMALL = {"dim": 112, "epochs": 5, "sample": 0.01, "threads": 1}
+
+
+@pytest.fixture(scope="module")
+def toy():
+    return generate()
+
+
+@pytest.fixture(scope="module")
+def folder(toy, tmp_path_factory):
+    out = tmp_path_factory.mktemp("auto") / "space"
+    isogloss.train(toy.corpora, {"toy:en": toy.dictionary}, out=out, **SMALL)
+    return out
+
+
+def p_at_1(space, pairs, source="toy", target="en"):
+    return isogloss.evaluate_translation(space, pairs, source, target).all_words.p_at_1
+
+
+def test_held_out_and_unseen_forms_translate(toy, folder):
+    space = isogloss.load(folder)
+    assert (space.metadata["method"], space.dim) == ("auto", 112)
+    assert p_at_1(space, toy.held_out) > 75
+    assert p_at_1(space, toy.unseen) > 60
+
+
+def test_the_stored_score_foretells_the_real_one(toy, folder):
+    space = isogloss.load(folder)
+    stored = space.metadata["held_out"]["toy:en"]["p_at_1"]
+    assert stored == pytest.approx(p_at_1(space, toy.held_out), abs=20)
+
+
+def test_dictionary_entries_lead_and_the_rest_have_falling_confidences(toy, folder, cli):
+    word, translation = toy.dictionary[0]
+    printed = cli("translate", folder, "--from=toy", "--to=en", word, "-k12", "--json", check=True)
+    first, *others = json.loads(printed.out)["translations"]
+    assert (first["word"], first["in_dictionary"], first["confidence"]) == (translation, True, 1)
+    chances = [each["confidence"] for each in others if not each["in_dictionary"]]
+    assert chances == sorted(chances, reverse=True)
+    assert 0 <= chances[-1] < chances[0] < 1
+
+
+def test_induce_writes_the_unlisted_words_surest_first(toy, folder, cli, tmp_path):
+    cli("induce", folder, "--from=toy", "--to=en", "--out", tmp_path / "new.csv", check=True)
+    with (tmp_path / "new.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    listed = {word for word, _ in toy.dictionary}
+    assert {row["toy"] for row in rows} == set(isogloss.load(folder)["toy"].words) - listed
+    chances = [float(row["confidence"]) for row in rows]
+    assert chances == sorted(chances, reverse=True)
+    gold = dict(toy.held_out)
+    right = [row["en"] == gold[row["toy"]] for row in rows if row["toy"] in gold]
+    assert np.mean(right[: len(right) // 2]) > 0.8
+
+
+def test_a_third_language_meets_the_first_through_their_dictionaries(toy):
+    def respell(text):
+        return text.translate(
+            str.maketrans("abcdefghijklmnopqrstuvwxyz", "абвгдежзийклмнопрстуфхцчшщ")
+        )
+
+    corpora = toy.corpora | {"cyr": [respell(line) for line in toy.corpora["toy"]]}
+    listed = [(respell(word), translation) for word, translation in toy.dictionary]
+    # The hub has no dictionary with cyr, which must be placed by way of English.
+    space = isogloss.train(
+        corpora, {"toy:en": toy.dictionary, "cyr:en": listed}, hub="toy", **SMALL
+    )
+    assert p_at_1(space, [(respell(word), each) for word, each in toy.held_out], "cyr") > 70
+    assert p_at_1(space, [(word, respell(word)) for word, _ in toy.held_out], "toy", "cyr") > 50
+
+
+def test_without_a_dictionary_shared_spellings_align_and_a_warning_says_so(toy, caplog):
+    words = sorted({word for line in toy.corpora["en"] for word in line.lower().split()})
+    renamed = {word: f"{n * 7919:x}" for n, word in enumerate(words) if word.isalpha() and n % 3}
+    other = [
+        " ".join(renamed.get(w, w) for w in line.lower().split()) for line in toy.corpora["en"]
+    ]
+    with caplog.at_level(logging.WARNING, "isogloss"):
+        space = isogloss.train({"xx": other, "en": toy.corpora["en"]}, **SMALL | {"dim": 56})
+    assert "there is no dictionary, so there is no held-out score" in caplog.text
+    assert p_at_1(space, [(new, old) for old, new in renamed.items()], "xx") > 30
+
+
+def test_less_text_gets_more_epochs_and_keeps_rarer_words():
+    assert sized_settings([10**7, 10**7]) == {"dim": 448, "min_count": 5, "epochs": 10}
+    assert sized_settings([50_000, 80_000]) == {"dim": 224, "min_count": 2, "epochs": 40}
