@@ -1,5 +1,6 @@
-"""Measures the default method on the novels. Parts: race, random_words, three_languages, ablation.
+"""Measures the default method on the novels.
 
+Parts: race, random_words, three_languages, ablation, usual_weights.
 python benchmarks/auto.py DATA [PART ...] [--keep FOLDER]
 """
 
@@ -17,12 +18,11 @@ from harness import command, gensim, german_inputs, header, plain_novels, row
 import isogloss
 from isogloss.evaluate.translation import Precision
 from isogloss.methods.auto.held_out import hold_out
-from isogloss.methods.auto.parts import PARTS, Parts, gather_parts, spelling_table
+from isogloss.methods.auto.method import train_models
+from isogloss.methods.auto.parts import PARTS, TRAITS, Parts, gather_parts, spelling_table
 from isogloss.methods.auto.placement import place
-from isogloss.methods.auto.recipe import train_models
 from isogloss.methods.auto.sizes import Widths
-from isogloss.methods.auto.weights import fit_weights
-from isogloss.methods.run import Run
+from isogloss.methods.auto.weights import OWN_MEANING_BOOST, fit_weights
 from isogloss.pipeline.plan import plan_run
 from isogloss.text.lexicon import Lexicon
 
@@ -90,7 +90,7 @@ def race(data: Path, folder: Path) -> None:
 def random_words(data: Path, folder: Path) -> None:
     """Draw evenly from the words that the corpus and the large dictionary share, each way."""
     corpora = novels(data, "de", "en")
-    plan = plan_run(corpora, {"de:en": pairs(data, "de", "large")}, None, "auto", {})
+    plan = plan_run(corpora, {"de:en": pairs(data, "de", "large")}).run
     german, english = (plan.texts[code].index for code in corpora)
     large = plan.lexicons["de", "en"]
     usable, tests = large.where(de in german and en in english for de, en in large), {}
@@ -133,13 +133,13 @@ class SomeParts(Parts):
 def dev_scores(corpora: dict[str, Path], dictionary: Path, tests: list[Path]) -> list[list[float]]:
     """Return P@1 on each test for each row of `ADDITIONS`, with the weights fitted anew."""
     source = next(iter(corpora))
-    plan = plan_run(corpora, {(source, "en"): dictionary}, None, "auto", {})
+    plan = plan_run(corpora, {(source, "en"): dictionary}).run
     widths, seed = Widths.of(plan.options.dim), plan.options.seed
     spelling, held = (
         spelling_table(widths.spelling, seed),
         hold_out(plan.texts, plan.lexicons, seed),
     )
-    models, _ = train_models(Run(plan.texts, plan.lexicons, plan.options), widths, spelling)
+    models, _ = train_models(plan, widths, spelling)
     trial, final = (
         gather_parts(models, place(models, lexicons, "en"), spelling, lexicons, widths)
         for lexicons in (held.training, plan.lexicons)
@@ -169,8 +169,25 @@ def ablation(data: Path, folder: Path) -> None:
         row(name, *first, *second)
 
 
+def usual_weights(data: Path, folder: Path) -> None:
+    """Print `USUAL_WEIGHTS` anew: the mean of the weights that the large dictionaries give."""
+    fitted = []
+    for code in ("de", "hu"):
+        space = isogloss.train(novels(data, code, "en"), {(code, "en"): pairs(data, code, "large")})
+        for language in space.metadata["weights"].values():
+            fitted.append([list(traits.values()) for traits in language.values()])
+    mean = np.mean(fitted, axis=0)
+    mean[PARTS.index(("own", "meaning")), : TRAITS.index("unseen")] /= OWN_MEANING_BOOST
+    header("Part", *TRAITS)
+    for part, weights in zip(PARTS, mean, strict=True):
+        row(" ".join(part), *(f"{weight:.2f}" for weight in weights))
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (race, random_words, three_languages, ablation)}
+    parts = {
+        part.__name__: part
+        for part in (race, random_words, three_languages, ablation, usual_weights)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", default=list(parts))

@@ -129,7 +129,7 @@ def bandwidth(data: Path, folder: Path) -> None:
     corpora, dictionary = plain_novels(data, folder, LINES), data / "novels" / "de-en.large.tsv"
     settings = raced("subword")
     seconds = phases(corpora, dictionary, threads=2, **settings)["Training"]
-    plan = plan_run(corpora, {"de:en": dictionary}, None, settings.pop("method"), settings)
+    plan = plan_run(corpora, {"de:en": dictionary}, **settings).run
     options, texts = plan.options, list(plan.texts.values())
     layout = side_by_side([lay_out(text.words, options.min_n, options.max_n) for text in texts])
     rows, offset = np.diff(layout.starts), len(texts[0].index)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from isogloss.formats.vectors.export import export
     from isogloss.pipeline.align import align, apply_map
     from isogloss.pipeline.check import check
+    from isogloss.pipeline.stats import stats
     from isogloss.pipeline.train import train
     from isogloss.space.space import Space, load
     from isogloss.tasks.induce import induce
@@ -41,6 +42,7 @@ _HOMES = {
     "load": "space.space",
     "read_dictionary": "formats.dictionaries.read",
     "run_experiment": "apps.experiments.run",
+    "stats": "pipeline.stats",
     "to_gensim": "ecosystem.keyed_vectors",
     "train": "pipeline.train",
     "write_report": "apps.report.page",
@@ -66,6 +68,7 @@ __all__ = [
     "load",
     "read_dictionary",
     "run_experiment",
+    "stats",
     "to_gensim",
     "train",
     "write_report",

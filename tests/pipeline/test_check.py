@@ -90,3 +90,30 @@ def test_the_estimate_follows_the_settings(data):
     usual = cost()
     assert cost(epochs=100)["seconds"] > usual["seconds"] > cost(max_n=0)["seconds"]
     assert cost(dim=2000)["memory_bytes"] > usual["memory_bytes"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"hub": "xx"}, "--hub names 'xx'"),
+        ({"dim": 6}, "--dim 7 or more"),
+        ({"method": "skipgram", "aligner": "nope"}, "nope"),
+        ({"method": "joint-align", "gamma": 7}, "--gamma must be"),
+    ],
+)
+def test_check_refuses_what_train_refuses(data, settings, message):
+    refusals = set()
+    for verb in (isogloss.check, isogloss.train):
+        with pytest.raises(isogloss.InputError, match=message) as refusal:
+            verb(data.corpora, {"toy:en": data.dictionary}, **settings)
+        refusals.add(str(refusal.value))
+    assert len(refusals) == 1
+
+
+def test_an_option_without_effect_draws_a_warning_and_is_not_recorded(data, caplog):
+    corpora = {code: lines[:2000] for code, lines in data.corpora.items()}
+    idle = {"alpha": 0.3, "penalty": 0.1, "balance": 1.0}
+    space = isogloss.train(corpora, {"toy:en": data.dictionary}, dim=14, epochs=1, **idle)
+    assert all(f"--{name} has no effect" in caplog.text for name in idle)
+    assert space.metadata["options"]["dim"] == 14
+    assert not idle.keys() & space.metadata["options"].keys()

@@ -1,7 +1,7 @@
 import pytest
 
 from isogloss import InputError, TrainingError, load
-from isogloss.methods.run import checkpoint_folder
+from isogloss.pipeline.checkpoints import checkpoint_folder
 
 IDENTITY = {"min_count": 5, "corpora": {"de": "1", "en": "2"}}
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from isogloss.errors import InputError
-from isogloss.text.lexicon import Lexicon, language_pair, lexicon_between
+from isogloss.text.lexicon import Lexicon, Pair, language_pair, lexicon_between
 
 words = st.text("abc", max_size=2)
 pairs = st.lists(st.tuples(words, words))
@@ -43,3 +43,16 @@ def test_language_codes_are_free_text():
 def test_a_malformed_pair_is_refused(text):
     with pytest.raises(InputError, match="Write it as de:en"):
         language_pair(text)
+
+
+def test_weights_and_origins_follow_their_pairs():
+    linked = Lexicon.weighted([Pair("a", "x", 0.5, "links"), Pair("b", "y", 0.25, "links")])
+    both = (Lexicon.of([("a", "x")]) | linked).reversed()
+    assert list(both.pairs()) == [("x", "a", 1.0, "dictionary"), ("y", "b", 0.25, "links")]
+    assert list(both.without_sources({"x"}).pairs()) == [("y", "b", 0.25, "links")]
+
+
+def test_the_index_is_built_once_in_each_direction():
+    lexicon = Lexicon.of([("a", "x"), ("a", "y")])
+    assert lexicon.translations() == {"a": ["x", "y"]}
+    assert lexicon.reversed().translations() is lexicon.reversed().translations()

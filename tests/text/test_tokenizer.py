@@ -77,3 +77,11 @@ def test_only_unspaced_chinese_and_japanese_are_refused():
             refuse_unsegmented(text, "a.txt")
     for text in ("", "我们 今天 学习 中文 。", "The full name of the country is 中华人民共和国."):
         refuse_unsegmented(text, "a.txt")
+
+
+def test_tokens_know_their_line_and_their_place_as_written():
+    lines = ["“Ein ﬁnaler Cafe\u0301-Tag,”", "", "sagte İbrahim/Jo."]
+    tokens = list(Tokenizer().tokens("\n".join(lines)))
+    assert [token.word for token in tokens] == Tokenizer()("\n".join(lines))
+    written = [lines[token.line][token.start : token.end] for token in tokens]
+    assert written == ["Ein", "ﬁnaler", "Cafe\u0301-Tag", "sagte", "İbrahim", "Jo"]

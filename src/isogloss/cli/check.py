@@ -34,8 +34,7 @@ def check(
       isogloss check --corpus de=de.txt --corpus en=en.txt \\
         --dictionary de:en=pairs.tsv
     """
-    given = {k: v for k, v in context.params.items() if k not in ("as_json", "resume")}
-    found = isogloss.check(**library_arguments(given))
+    found = isogloss.check(**library_arguments(context.params | {"resume": None}))
     if as_json:
         print_json(found)
         return

@@ -4,11 +4,14 @@ from typing import Annotated
 
 import typer
 
+import isogloss
 from isogloss.cli import options
 from isogloss.cli.terminal import print_json, print_table
+from isogloss.cli.train import library_arguments
 
 
 def stats(
+    context: typer.Context,
     corpus: options.Corpora,
     dictionary: options.Dictionaries = None,
     min_count: Annotated[
@@ -27,18 +30,7 @@ def stats(
     Example:
       isogloss stats --corpus de=de.txt --corpus en=en.txt --dictionary de:en=pairs.tsv
     """
-    from isogloss.inputs.texts import Reading
-    from isogloss.pipeline.stats import input_stats
-
-    reading = Reading(
-        encoding=options.encodings(encoding),
-        keep_case=keep_case,
-        pretokenized=pretokenized,
-        prefixed=prefixed,
-        segment=dict(options.assignments(segment, "--segment", "LANG=zh")),
-    )
-    paths = options.corpus_paths(corpus), options.dictionary_paths(dictionary)
-    counts = input_stats(*paths, reading, min_count)
+    counts = isogloss.stats(**library_arguments(context.params))
     if as_json:
         print_json(counts)
         return

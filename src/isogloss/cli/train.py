@@ -90,10 +90,12 @@ def train(
 def library_arguments(typed: dict[str, Any]) -> dict[str, Any]:
     """Turn the options of `train` into the arguments of `isogloss.train`."""
     given = {name: value for name, value in typed.items() if value is not None}
+    given.pop("as_json", None)
+    if "exclude" in given:
+        given["exclude"] = options.dictionary_paths(given["exclude"], "--exclude")
     parsed = {
         "corpora": options.corpus_paths(given.pop("corpus")),
         "dictionaries": options.dictionary_paths(given.pop("dictionary", None)),
-        "exclude": options.dictionary_paths(given.get("exclude"), "--exclude"),
         "encoding": options.encodings(given.get("encoding")),
         "segment": dict(options.assignments(given.get("segment"), "--segment", "LANG=zh")),
     }

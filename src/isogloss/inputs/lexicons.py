@@ -1,6 +1,6 @@
 """Dictionaries as lexicons: spelled like the corpora, and checked against their words."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from isogloss.errors import InputError
 from isogloss.formats.dictionaries.read import DictionarySource, read_dictionary
@@ -23,10 +23,18 @@ def read_lexicon(
                 f"but the languages are {', '.join(spellers)}."
             )
     entries = read_dictionary(source, pair, encoding=encoding_of(source, encoding))
+    return spelled(entries, pair, name_of(source, f"the dictionary {':'.join(pair)}"), spellers)
+
+
+def spelled(
+    entries: Iterable[tuple[str, str]],
+    pair: LanguagePair,
+    name: str,
+    spellers: Mapping[str, Speller],
+) -> Lexicon:
     spell_source, spell_target = spellers[pair[0]], spellers[pair[1]]
     lexicon = Lexicon.of((spell_source(left), spell_target(right)) for left, right in entries)
     if not lexicon:
-        name = name_of(source, f"the dictionary {':'.join(pair)}")
         raise InputError(f"{name} holds no pair of words. Give a word and its translation a line.")
     return lexicon
 

@@ -1,8 +1,7 @@
 """Everything that `train` reads, checked before the long work starts."""
 
-import logging
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -12,21 +11,12 @@ from isogloss import progress
 from isogloss.errors import InputError
 from isogloss.formats.corpora.read import CorpusSource, check_corpus, read_corpus
 from isogloss.formats.sources import Encoding, encoding_of, name_of
-from isogloss.inputs.dictionaries import (
-    Dictionaries,
-    Dictionary,
-    check_dictionaries,
-    merged,
-    read_dictionaries,
-    without_tests,
-)
+from isogloss.inputs.dictionaries import Dictionaries, Supervision
 from isogloss.space.language import Language
 from isogloss.space.subwords import SubwordTable
 from isogloss.text.corpus import Corpus, encode_corpus
 from isogloss.text.lexicon import LanguagePair, Lexicon, check_codes
 from isogloss.text.tokenizer import Tokenizer, refuse_unsegmented
-
-logger = logging.getLogger(__name__)
 
 MIN_WORDS = 5
 
@@ -68,8 +58,7 @@ class Text:
 class Inputs:
     corpora: dict[str, Corpus]
     tokenizers: dict[str, Tokenizer]
-    dictionaries: list[Dictionary]
-    tests: list[Dictionary]
+    supervision: Supervision
 
     def select(
         self, min_count: int, max_words: int = 0
@@ -91,16 +80,13 @@ class Inputs:
                 )
             index = {word: row for row, word in enumerate(corpus.spell(vocabulary))}
             texts[code] = Text(corpus, self.tokenizers[code], vocabulary, index)
-        indexes = {code: text.index for code, text in texts.items()}
-        check_dictionaries(self.dictionaries, indexes)
-        check_dictionaries(self.tests, indexes, may_be_uncovered=True)
-        return texts, merged(self.dictionaries)
+        return texts, self.supervision.checked({code: text.index for code, text in texts.items()})
 
     def fingerprints(self) -> dict[str, Any]:
         return {
             "corpora": {code: corpus.fingerprint for code, corpus in self.corpora.items()},
             "tokenizers": {code: asdict(each) for code, each in self.tokenizers.items()},
-            "dictionaries": [[*each.pair, each.lexicon.fingerprint] for each in self.dictionaries],
+            "dictionaries": self.supervision.fingerprints,
         }
 
 
@@ -109,7 +95,9 @@ def read_inputs(
     dictionaries: Dictionaries,
     exclude: Dictionaries,
     reading: Reading,
+    early_check: Callable[[list[str], list[LanguagePair]], None] = lambda codes, linked: None,
 ) -> Inputs:
+    """``early_check`` sees the languages and their dictionaries before any corpus is read."""
     if not isinstance(corpora, Mapping) or not corpora:
         raise InputError('give a corpus for each language, as in {"de": "de.txt", "en": "en.txt"}')
     check_codes(corpora)
@@ -124,15 +112,15 @@ def read_inputs(
         check_corpus(part, encoding=encoding_of(part, reading.encoding))
 
     spellers = {code: tokenizer.word for code, tokenizer in tokenizers.items()}
-    tests = read_dictionaries(exclude, spellers, reading.encoding)
-    training = read_dictionaries(dictionaries, spellers, reading.encoding)
-    training = without_tests(training, tests, reading.exclude_pairs_only)
+    supervision = Supervision.read(dictionaries, exclude, tokenizers, reading.encoding)
+    supervision = supervision.spelled(spellers, reading.exclude_pairs_only)
+    early_check(list(tokenizers), supervision.linked)
 
     encoded = {}
     for code, tokenizer in tokenizers.items():
         name = name_of(parts[code][0], f"the {code} corpus")
         encoded[code] = encode_corpus(_blocks(parts[code], code, reading), tokenizer, name)
-    return Inputs(encoded, tokenizers, training, tests)
+    return Inputs(encoded, tokenizers, supervision)
 
 
 def _parts(source: Any) -> list[Any]:

@@ -6,12 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from isogloss.alignment.methods import ALIGNERS, align_arrays
+from isogloss.alignment.methods import ALIGNERS, DEFAULT_ALIGNER, align_arrays
 from isogloss.errors import InputError
 from isogloss.space.language import Language
 from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
 
 logger = logging.getLogger(__name__)
+
+MAPPING = {"aligner": DEFAULT_ALIGNER, "hub": None, "device": "cpu"}
+"""The settings of a method that ends with a map."""
 
 
 def choose_hub(

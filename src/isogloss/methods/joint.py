@@ -1,12 +1,46 @@
 """`joint` and `joint-replace`: one skip-gram model over all corpora, one vector a spelling."""
 
+from collections.abc import Collection, Mapping
+from typing import Any
+
 import numpy as np
 
 from isogloss.errors import InputError
-from isogloss.methods.run import Outcome, Run
+from isogloss.methods.cost import token_seconds, training_cost
+from isogloss.methods.method import JOINT_OBJECTIVE, Estimate, Method, Outcome, Run
 from isogloss.space.language import Language
+from isogloss.text.lexicon import LanguagePair
 from isogloss.training.batches import balanced_repeats
 from isogloss.training.models import stream_of, train_fasttext
+from isogloss.training.options import FASTTEXT
+
+
+class Joint(Method):
+    options = FASTTEXT.updated(dim=300, balance=1.0)
+    ignored = JOINT_OBJECTIVE
+    supervised = False
+    base: str | None = "joint"
+
+    def estimate(self, run: Run) -> Estimate:
+        passes = balanced_repeats(run.sizes, run.options.balance)
+        return training_cost(run, passes, token_seconds(run.options, skip_gram=True))
+
+    def run(self, run: Run) -> Outcome:
+        return train_on_mixture(run)
+
+
+class JointReplace(Joint):
+    supervised = True
+    base = None
+
+    def check_settings(
+        self, codes: Collection[str], linked: Collection[LanguagePair], settings: Mapping[str, Any]
+    ) -> None:
+        if not linked:
+            raise InputError("joint-replace needs a dictionary. Add --dictionary, or use joint.")
+
+    def run(self, run: Run) -> Outcome:
+        return train_on_mixture(run, replace=True)
 
 
 def members(run: Run) -> dict[str, np.ndarray]:
@@ -24,14 +58,11 @@ def members(run: Run) -> dict[str, np.ndarray]:
 
 def train_on_mixture(run: Run, *, replace: bool = False) -> Outcome:
     """With ``replace``, dictionary words give way to a translation half of the time."""
-    if replace and not run.lexicons:
-        raise InputError("joint-replace needs a dictionary. Add --dictionary, or use joint.")
     words = list(dict.fromkeys(word for text in run.texts.values() for word in text.index))
     index = {word: row for row, word in enumerate(words)}
-    sizes = [len(text.corpus.tokens) for text in run.texts.values()]
     streams, seen, rows = [], members(run), {}
     for (code, text), repeats in zip(
-        run.texts.items(), balanced_repeats(sizes, run.options.balance), strict=True
+        run.texts.items(), balanced_repeats(run.sizes, run.options.balance), strict=True
     ):
         rows[code] = np.array([index[word] for word in text.corpus.spell(seen[code])])
         streams.append(stream_of(text.corpus, seen[code], rows[code], repeats))

@@ -9,49 +9,80 @@ import numpy as np
 
 from isogloss.alignment.methods import ALIGNERS, align_arrays, checked_options
 from isogloss.errors import InputError
-from isogloss.methods.hub import choose_hub
-from isogloss.methods.joint import members, train_on_mixture
-from isogloss.methods.run import Outcome, Run
+from isogloss.methods.hub import MAPPING, choose_hub
+from isogloss.methods.joint import Joint, members, train_on_mixture
+from isogloss.methods.method import Outcome, Run
 from isogloss.space.language import Language
+from isogloss.space.space import Space
 from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
+from isogloss.training.options import Options
 
 logger = logging.getLogger(__name__)
 
 
-def train_joint_align(run: Run) -> Outcome:
-    settings, aligner = run.settings, run.settings["aligner"]
-    check_settings(run.texts, settings)
-    tokens = {code: len(text.corpus.tokens) for code, text in run.texts.items()}
-    if settings["refinement"]:  # Refuses before the long work.
-        target = choose_hub(run.texts, run.lexicons, aligner, settings["hub"])
-        _unshared(_allocated(_untrained(run), tokens, settings), run.lexicons, aligner, target)
-    joint = train_on_mixture(run)
-    done = after_training(joint.languages, tokens, run.lexicons, settings, run.options.seed)
-    return Outcome(done.languages, joint.notes | done.notes)
+class JointAlign(Joint):
+    settings = MAPPING | {
+        "aligner": "rcsls",
+        "gamma": 0.9,
+        "reallocation": True,
+        "refinement": True,
+    }
+    supervised = True
+
+    def used(self, options: Options, settings: Mapping[str, Any]) -> dict[str, Any]:
+        off = [] if settings["reallocation"] else ["gamma"]
+        off += [] if settings["refinement"] else MAPPING
+        return super().used(options, {k: v for k, v in settings.items() if k not in off})
+
+    def check_settings(
+        self, codes: Collection[str], linked: Collection[LanguagePair], settings: Mapping[str, Any]
+    ) -> None:
+        gamma, aligner = settings["gamma"], settings["aligner"]
+        checked_options(aligner, {"device": settings["device"]})
+        if len(codes) != 2:
+            raise InputError(
+                f"joint-align takes two languages, not {len(codes)}. Use skipgram for others."
+            )
+        if not (isinstance(gamma, int | float) and 0.5 < gamma <= 1):
+            raise InputError(f"--gamma must be above 0.5 and at most 1, not {gamma!r}")
+        if settings["refinement"] and ALIGNERS[aligner].pairs == "spelling":
+            raise InputError(
+                f"{aligner} starts from words spelled alike, which joint-align shares and does "
+                "not map. Choose another --aligner."
+            )
+        if settings["refinement"]:
+            choose_hub(codes, linked, aligner, settings["hub"])
+
+    def check_inputs(self, run: Run) -> None:
+        if run.settings["refinement"]:
+            languages = _allocated(_untrained(run), run)
+            _unshared(languages, run.lexicons, run.settings["aligner"], _target(run))
+
+    def run(self, run: Run) -> Outcome:
+        joint = train_on_mixture(run) if run.trained is None else _reused(run.trained)
+        languages = _allocated(joint.languages, run)
+        notes: dict[str, Any] = {}
+        if run.settings["refinement"]:
+            options = {"seed": run.options.seed, "device": run.settings["device"]}
+            aligner = run.settings["aligner"]
+            languages, notes = refine(languages, run.lexicons, aligner, _target(run), **options)
+        return Outcome(languages, joint.notes | notes)
 
 
-def after_training(
-    languages: dict[str, Language],
-    tokens: Mapping[str, int],
-    lexicons: Mapping[LanguagePair, Lexicon],
-    settings: Mapping[str, Any],
-    seed: int,
-) -> Outcome:
-    """Take those of the two steps that are switched on."""
-    languages, aligner = _allocated(languages, tokens, settings), settings["aligner"]
-    if not settings["refinement"]:
-        return Outcome(languages, {})
-    target = choose_hub(languages, lexicons, aligner, settings["hub"])
-    return Outcome(
-        *refine(languages, lexicons, aligner, target, seed=seed, device=settings["device"])
+def _reused(joint: Space) -> Outcome:
+    return Outcome(joint.languages, {"losses": joint.metadata["losses"]})
+
+
+def _target(run: Run) -> str:
+    return choose_hub(run.texts, run.lexicons, run.settings["aligner"], run.settings["hub"])
+
+
+def _allocated(languages: dict[str, Language], run: Run) -> dict[str, Language]:
+    if not run.settings["reallocation"]:
+        return languages
+    return reallocate(
+        languages, dict(zip(run.texts, run.sizes, strict=True)), run.settings["gamma"]
     )
-
-
-def _allocated(
-    languages: dict[str, Language], tokens: Mapping[str, int], settings: Mapping[str, Any]
-) -> dict[str, Language]:
-    gamma = settings["gamma"]
-    return reallocate(languages, tokens, gamma) if settings["reallocation"] else languages
 
 
 def _untrained(run: Run) -> dict[str, Language]:
@@ -61,22 +92,6 @@ def _untrained(run: Run) -> dict[str, Language]:
         corpus, vectors = run.texts[code].corpus, np.zeros((len(ids), 0), np.float32)
         languages[code] = Language(corpus.spell(ids), vectors, counts=corpus.counts[ids])
     return languages
-
-
-def check_settings(codes: Collection[str], settings: Mapping[str, Any]) -> None:
-    gamma, aligner = settings["gamma"], settings["aligner"]
-    checked_options(aligner, {"device": settings["device"]})
-    if len(codes) != 2:
-        raise InputError(
-            f"joint-align takes two languages, not {len(codes)}. Use skipgram for others."
-        )
-    if not (isinstance(gamma, int | float) and 0.5 < gamma <= 1):
-        raise InputError(f"--gamma must be above 0.5 and at most 1, not {gamma!r}")
-    if settings["refinement"] and ALIGNERS[aligner].pairs == "spelling":
-        raise InputError(
-            f"{aligner} starts from words spelled alike, which joint-align shares and does not "
-            "map. Choose another --aligner."
-        )
 
 
 def reallocate(

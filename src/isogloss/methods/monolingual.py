@@ -1,39 +1,69 @@
 """`skipgram` and `cbow`: fastText's models, one for each language, and then a map."""
 
-import numpy as np
+from collections.abc import Collection, Mapping
+from typing import Any
 
 from isogloss.alignment.methods import checked_options
-from isogloss.methods.hub import align_languages, choose_hub, seed_pairs
-from isogloss.methods.run import Outcome, Run
-from isogloss.training.models import stream_of, train_fasttext
+from isogloss.methods.cost import token_seconds, training_cost
+from isogloss.methods.hub import MAPPING, align_languages, choose_hub, seed_pairs
+from isogloss.methods.method import JOINT_OBJECTIVE, Estimate, Method, Outcome, Run
+from isogloss.text.lexicon import LanguagePair
+from isogloss.training.models import Trained, stream_of, train_fasttext
+from isogloss.training.options import FASTTEXT, Options
 
 
-def train_apart(run: Run, *, skip_gram: bool) -> Outcome:
-    """Train each language alone, and leave it in a space of its own."""
-    languages, losses = {}, {}
-    for stage, (code, text) in enumerate(run.texts.items()):
-        stream = stream_of(text.corpus, text.vocabulary, np.arange(len(text.index)), 1.0)
-        trained = train_fasttext(
-            [stream],
-            text.words,
-            run.options,
-            skip_gram=skip_gram,
-            description=f"Training {code}",
-            checkpoint=run.checkpoint(stage),
+def train_alone(
+    run: Run, code: str, options: Options, *, skip_gram: bool = True, passes: float = 1.0
+) -> Trained:
+    text = run.texts[code]
+    return train_fasttext(
+        [stream_of(text.corpus, text.vocabulary, range(len(text.index)), passes)],
+        text.words,
+        options,
+        skip_gram=skip_gram,
+        description=f"Training {code}",
+        checkpoint=run.checkpoint(list(run.texts).index(code)),
+    )
+
+
+class SkipGram(Method):
+    options = FASTTEXT
+    ignored: Collection[str] = (*JOINT_OBJECTIVE, "balance")
+    settings = MAPPING
+    trains_apart = True
+    skip_gram = True
+
+    def check_settings(
+        self, codes: Collection[str], linked: Collection[LanguagePair], settings: Mapping[str, Any]
+    ) -> None:
+        checked_options(settings["aligner"], {"device": settings["device"]})
+        choose_hub(codes, linked, settings["aligner"], settings["hub"])
+
+    def check_inputs(self, run: Run) -> None:
+        aligner, texts = run.settings["aligner"], run.texts
+        hub = choose_hub(texts, run.lexicons, aligner, run.settings["hub"])
+        for code in (code for code in texts if code != hub):
+            seed_pairs(aligner, (code, hub), texts[code].index, texts[hub].index, run.lexicons)
+
+    def estimate(self, run: Run) -> Estimate:
+        per_token = token_seconds(run.options, skip_gram=self.skip_gram)
+        return training_cost(run, [1] * len(run.texts), per_token)
+
+    def run(self, run: Run) -> Outcome:
+        languages, losses = {}, {}
+        for code, text in run.texts.items():
+            trained = train_alone(run, code, run.options, skip_gram=self.skip_gram)
+            languages[code] = text.language(trained.vectors, trained.subwords)
+            losses[code] = trained.losses
+        if len(languages) == 1:
+            return Outcome(languages, {"losses": losses})
+        aligner, hub, device = (run.settings[name] for name in MAPPING)
+        languages, notes = align_languages(
+            languages, run.lexicons, aligner, hub, seed=run.options.seed, device=device
         )
-        languages[code] = text.language(trained.vectors, trained.subwords)
-        losses[code] = trained.losses
-    return Outcome(languages, {"losses": losses})
+        return Outcome(languages, {"losses": losses} | notes)
 
 
-def train_and_map(run: Run, *, skip_gram: bool) -> Outcome:
-    aligner = run.settings["aligner"]
-    options = checked_options(aligner, {"seed": run.options.seed, "device": run.settings["device"]})
-    if len(run.texts) == 1:
-        return train_apart(run, skip_gram=skip_gram)
-    hub = choose_hub(run.texts, run.lexicons, aligner, run.settings["hub"])
-    for code in (code for code in run.texts if code != hub):  # Refuses before the long work.
-        seed_pairs(aligner, (code, hub), run.texts[code].index, run.texts[hub].index, run.lexicons)
-    apart = train_apart(run, skip_gram=skip_gram)
-    languages, notes = align_languages(apart.languages, run.lexicons, aligner, hub, **options)
-    return Outcome(languages, apart.notes | notes)
+class Cbow(SkipGram):
+    ignored = tuple(name for name in SkipGram.ignored if name != "penalty")
+    skip_gram = False

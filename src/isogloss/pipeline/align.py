@@ -11,21 +11,14 @@ from isogloss.alignment.methods import DEFAULT_ALIGNER, checked_options, checked
 from isogloss.errors import InputError
 from isogloss.formats.files import FilePath, local_path
 from isogloss.formats.sources import Encoding, name_of
-from isogloss.inputs.dictionaries import (
-    Dictionaries,
-    Dictionary,
-    check_dictionaries,
-    merged,
-    read_dictionaries,
-    without_tests,
-)
+from isogloss.inputs.dictionaries import Dictionaries, Supervision
 from isogloss.inputs.vectors import VectorSource, read_language
 from isogloss.methods.hub import align_languages, choose_hub
 from isogloss.space.language import Language
 from isogloss.space.space import Space
 from isogloss.space.storage import check_destination
 from isogloss.space.transform import apply_chain
-from isogloss.text.lexicon import Lexicon, check_codes
+from isogloss.text.lexicon import check_codes
 from isogloss.threads import limited_to
 from isogloss.version import __version__
 
@@ -59,8 +52,8 @@ def align(
     if folder:
         check_destination(folder)
     # Vector files can take minutes to load, so what is wrong with a dictionary is found first.
-    unspelled = read_dictionaries(dictionaries, dict.fromkeys(vectors, str), encoding)
-    hub = choose_hub(vectors, merged(unspelled), method, hub)
+    supervision = Supervision.read(dictionaries, exclude, vectors, encoding)
+    hub = choose_hub(vectors, supervision.linked, method, hub)
 
     languages = {
         code: read_language(source, code, max_words, encoding) for code, source in vectors.items()
@@ -69,17 +62,11 @@ def align(
         sizes = (f"{name_of(vectors[c], c)} has {each.dim}" for c, each in languages.items())
         raise InputError(f"the dimensions differ: {', '.join(sizes)}. Give vectors of one size.")
     spellers = {code: each.spell for code, each in languages.items()}
-    tests = read_dictionaries(exclude, spellers, encoding)
-    training = [_spelled(each, languages) for each in unspelled]
-    training = without_tests(training, tests, exclude_pairs_only)
-    indexes = {code: each.index for code, each in languages.items()}
-    check_dictionaries(training, indexes)
-    check_dictionaries(tests, indexes, may_be_uncovered=True)
-
-    lexicons = merged(training)
+    supervision = supervision.spelled(spellers, exclude_pairs_only)
+    lexicons = supervision.checked({code: each.index for code, each in languages.items()})
     inputs = {
         "vectors": {code: _fingerprint(each) for code, each in languages.items()},
-        "dictionaries": [[*each.pair, each.lexicon.fingerprint] for each in training],
+        "dictionaries": supervision.fingerprints,
     }
     # The saved map is to start from the vectors given here, even if they were mapped before.
     languages = {code: replace(each, chain=()) for code, each in languages.items()}
@@ -106,12 +93,6 @@ def apply_map(space: Space, vectors: np.ndarray, language: str) -> np.ndarray:
         )
     mapped = apply_chain(chain, table)
     return mapped[0] if single else mapped
-
-
-def _spelled(dictionary: Dictionary, languages: Mapping[str, Language]) -> Dictionary:
-    source, target = (languages[code] for code in dictionary.pair)
-    pairs = ((source.spell(left), target.spell(right)) for left, right in dictionary.lexicon)
-    return replace(dictionary, lexicon=Lexicon.of(pairs))
 
 
 def _fingerprint(language: Language) -> str:

@@ -1,39 +1,25 @@
 """What `train` would read and what it would cost, without the training."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
 from typing import Any
 
-from isogloss.formats.corpora.read import CorpusSource
-from isogloss.formats.files import FilePath, local_path
-from isogloss.inputs.dictionaries import Dictionaries, Dictionary
+from isogloss.inputs.dictionaries import Dictionary
 from isogloss.inputs.texts import Text
-from isogloss.methods.registry import DEFAULT_METHOD
-from isogloss.pipeline.plan import plan_run
-from isogloss.space.storage import check_destination
+from isogloss.pipeline.plan import Plan, after, plan_run
 
 _SHOWN = 5
 
 
-def check(
-    corpora: Mapping[str, CorpusSource],
-    dictionaries: Dictionaries = None,
-    *,
-    method: str = DEFAULT_METHOD,
-    exclude: Dictionaries = None,
-    out: FilePath | None = None,
-    **settings: Any,
-) -> dict[str, Any]:
+@after(plan_run)
+def check(plan: Plan) -> dict[str, Any]:
     """Take the arguments of `train`, write nothing, and return what `check --json` prints."""
-    if out is not None:
-        check_destination(local_path(out))
-    plan = plan_run(corpora, dictionaries, exclude, method, settings)
+    texts, supervision = plan.run.texts, plan.inputs.supervision
     return {
-        "method": method,
-        "corpora": {code: _corpus(text) for code, text in plan.texts.items()},
-        "dictionaries": [_dictionary(each, plan.texts) for each in plan.inputs.dictionaries],
-        "tests": [_dictionary(each, plan.texts) for each in plan.inputs.tests],
-        "estimate": asdict(plan.estimate),
+        "method": plan.method,
+        "corpora": {code: _corpus(text) for code, text in texts.items()},
+        "dictionaries": [_dictionary(each, texts) for each in supervision.training],
+        "tests": [_dictionary(each, texts) for each in supervision.tests],
+        "estimate": plan.estimate._asdict(),
         "warnings": plan.warnings,
     }
 

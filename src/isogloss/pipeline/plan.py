@@ -1,53 +1,110 @@
 """All that comes before the long work of training. `check` stops here, and `train` goes on."""
 
+import inspect
 import logging
-from collections.abc import Mapping
+import math
+import os
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
-from typing import Any
+from functools import partial, wraps
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
 
+from isogloss.errors import InputError
 from isogloss.formats.corpora.read import CorpusSource
+from isogloss.formats.files import FilePath, local_path
+from isogloss.formats.sources import Encoding
 from isogloss.inputs.diagnosis import diagnose
 from isogloss.inputs.dictionaries import Dictionaries
-from isogloss.inputs.texts import Inputs, Reading, Text, read_inputs
-from isogloss.methods.cost import Estimate, estimate, machine_memory
+from isogloss.inputs.texts import Inputs, Reading, read_inputs
+from isogloss.methods.method import Estimate, Run
 from isogloss.methods.registry import method_named
-from isogloss.text.lexicon import LanguagePair, Lexicon
+from isogloss.space.storage import check_destination
 from isogloss.training.options import Options
 
 logger = logging.getLogger(__name__)
 
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
 
 @dataclass(frozen=True)
 class Plan:
+    method: str
     inputs: Inputs
-    texts: dict[str, Text]
-    lexicons: dict[LanguagePair, Lexicon]
-    options: Options
-    settings: dict[str, Any]  # Those that only this method has.
+    run: Run
     estimate: Estimate
     warnings: list[str]
+    out: Path | None
+    resume: bool
 
 
 def plan_run(
     corpora: Mapping[str, CorpusSource],
-    dictionaries: Dictionaries,
-    exclude: Dictionaries,
-    method: str,
-    settings: Mapping[str, Any],
+    dictionaries: Dictionaries = None,
+    *,
+    method: str = "auto",
+    exclude: Dictionaries = None,
+    exclude_pairs_only: bool = False,
+    out: FilePath | None = None,
+    resume: bool = False,
+    dim: int | None = None,
+    window: int | None = None,
+    negative: int | None = None,
+    epochs: int | None = None,
+    sample: float | None = None,
+    min_count: int | None = None,
+    max_words: int | None = None,
+    rate: float | None = None,
+    noise_power: float | None = None,
+    alpha: float | None = None,
+    penalty: float | None = None,
+    context_only: bool | None = None,
+    min_n: int | None = None,
+    max_n: int | None = None,
+    share_subwords: bool | None = None,
+    balance: float | None = None,
+    reuse: int | None = None,
+    exact: bool | None = None,
+    aligner: str | None = None,
+    hub: str | None = None,
+    device: str | None = None,
+    gamma: float | None = None,
+    reallocation: bool | None = None,
+    refinement: bool | None = None,
+    threads: int | None = None,
+    seed: int | None = None,
+    encoding: Encoding = "utf-8",
+    keep_case: bool = False,
+    pretokenized: bool = False,
+    prefixed: bool = False,
+    segment: Mapping[str, str] | None = None,
 ) -> Plan:
     """Read the settings and inputs. Refuse what is unusable, and warn of what looks wrong."""
-    recipe = method_named(method)
-    given = {name: value for name, value in settings.items() if value is not None}
+    given = {name: value for name, value in locals().items() if value is not None}
+    for name in ("corpora", "dictionaries", "method", "exclude", "out", "resume"):
+        given.pop(name, None)
     reading = Reading(**{f.name: given.pop(f.name) for f in fields(Reading) if f.name in given})
-    own_settings = {name: given.pop(name, default) for name, default in recipe.settings.items()}
-    recipe.options.updated(**given)  # Refuses a bad setting before anything is read.
+    chosen = method_named(method)
+    changes, settings = chosen.choose(given)
+    folder = None if out is None else local_path(out)
+    if folder:
+        check_destination(folder)
+    elif resume:
+        raise InputError("resume needs out, the folder of the run to go on with")
 
-    inputs = read_inputs(corpora, dictionaries, exclude, reading)
-    sized = recipe.sized([len(corpus.tokens) for corpus in inputs.corpora.values()])
-    options = recipe.options.updated(**sized | given)
-    texts, lexicons = inputs.select(options.min_count, options.max_words)
-    cost = estimate(method, options, texts, lexicons)
-    warnings = diagnose(texts, lexicons, supervised=method != "joint")
+    inputs = read_inputs(
+        corpora,
+        dictionaries,
+        exclude,
+        reading,
+        partial(chosen.check_settings, settings=settings),
+    )
+    sized = chosen.sized([len(corpus.tokens) for corpus in inputs.corpora.values()])
+    options: Options = chosen.options.updated(**sized | changes)
+    run = Run(*inputs.select(options.min_count, options.max_words), options, settings)
+    chosen.check_inputs(run)
+    cost, warnings = chosen.estimate(run), diagnose(run.texts, run.lexicons, chosen.supervised)
     if cost.memory_bytes > machine_memory():
         warnings.append(
             f"training needs about {cost.memory_bytes / 1e9:.1f} GB of memory, and this machine "
@@ -55,4 +112,28 @@ def plan_run(
         )
     for warning in warnings:
         logger.warning("%s", warning)
-    return Plan(inputs, texts, lexicons, options, own_settings, cost, warnings)
+    return Plan(method, inputs, run, cost, warnings, folder, resume)
+
+
+def after(
+    prepare: Callable[_Arguments, Plan],
+) -> Callable[[Callable[[Plan], _Result]], Callable[_Arguments, _Result]]:
+    """Give a function of a plan the arguments of ``prepare``, so that they are written once."""
+
+    def decorate(finish: Callable[[Plan], _Result]) -> Callable[_Arguments, _Result]:
+        @wraps(finish)
+        def verb(*arguments: Any, **keywords: Any) -> _Result:
+            return finish(prepare(*arguments, **keywords))
+
+        result = inspect.signature(finish).return_annotation
+        vars(verb)["__signature__"] = inspect.signature(prepare).replace(return_annotation=result)
+        return verb
+
+    return decorate
+
+
+def machine_memory() -> float:
+    """Return the bytes of physical memory, or infinity where the system does not tell."""
+    if not hasattr(os, "sysconf"):
+        return math.inf
+    return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")

@@ -1,21 +1,64 @@
-"""From corpora and dictionaries to their sizes and coverage."""
+"""How large corpora and dictionaries are, and how much of each the other covers."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from isogloss.evaluate.stats import corpus_stats
+import numpy as np
+
 from isogloss.formats.corpora.read import CorpusSource
-from isogloss.inputs.dictionaries import Dictionaries, check_dictionaries, merged
+from isogloss.formats.sources import Encoding
+from isogloss.inputs.dictionaries import Dictionaries
 from isogloss.inputs.texts import Reading, read_inputs
+from isogloss.text.corpus import Corpus
 
 
-def input_stats(
+def stats(
     corpora: Mapping[str, CorpusSource],
-    dictionaries: Dictionaries,
-    reading: Reading,
-    min_count: int,
+    dictionaries: Dictionaries = None,
+    *,
+    min_count: int = 5,
+    encoding: Encoding = "utf-8",
+    keep_case: bool = False,
+    pretokenized: bool = False,
+    prefixed: bool = False,
+    segment: Mapping[str, str] | None = None,
 ) -> dict[str, Any]:
+    """Return what `stats --json` prints. An entry is a word or phrase of the dictionaries."""
+    reading = Reading(encoding, keep_case, pretokenized, prefixed, segment or {})
     inputs = read_inputs(corpora, dictionaries, None, reading)
     seen = {code: dict.fromkeys(each.words, 0) for code, each in inputs.corpora.items()}
-    check_dictionaries(inputs.dictionaries, seen, may_be_uncovered=True)
-    return corpus_stats(inputs.corpora, merged(inputs.dictionaries), min_count)
+    vocabularies = {
+        code: dict.fromkeys(corpus.spell(corpus.vocabulary(min_count)), 0)
+        for code, corpus in inputs.corpora.items()
+    }
+    entries: dict[str, set[str]] = {code: set() for code in seen}
+    found = {}
+    for (source, target), lexicon in inputs.supervision.checked(seen, lenient=True).items():
+        entries[source].update(lexicon.sources)
+        entries[target].update(lexicon.targets)
+        usable = len(lexicon.rows(vocabularies[source], vocabularies[target]))
+        found[f"{source}:{target}"] = {
+            "pairs": len(lexicon),
+            "pairs_in_vocabulary": _share(usable, len(lexicon)),
+        }
+    languages = {code: _language(inputs.corpora[code], entries[code], min_count) for code in seen}
+    return {"min_count": min_count, "languages": languages, "dictionaries": found}
+
+
+def _language(corpus: Corpus, entries: set[str], min_count: int) -> dict[str, Any]:
+    listed = np.array([word in entries for word in corpus.words], bool)
+    types, vocabulary = corpus.counts > 0, corpus.counts >= min_count
+    return {
+        "tokens": len(corpus.tokens),
+        "tokens_in_dictionary": _share(corpus.counts[listed].sum(), len(corpus.tokens)),
+        "types": int(types.sum()),
+        "types_in_dictionary": _share((types & listed).sum(), types.sum()),
+        "vocabulary": int(vocabulary.sum()),
+        "vocabulary_in_dictionary": _share((vocabulary & listed).sum(), vocabulary.sum()),
+        "entries": len(entries),
+        "entries_in_vocabulary": _share((vocabulary & listed).sum(), len(entries)),
+    }
+
+
+def _share(part: Any, whole: Any) -> float | None:
+    return 100 * float(part / whole) if whole else None

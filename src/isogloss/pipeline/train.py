@@ -1,69 +1,47 @@
 """From corpora and dictionaries to a space."""
 
 import logging
-from collections.abc import Mapping
-from dataclasses import asdict
-from typing import Any
+from dataclasses import asdict, replace
 
-from isogloss.errors import InputError
-from isogloss.formats.corpora.read import CorpusSource
-from isogloss.formats.files import FilePath, local_path
-from isogloss.inputs.dictionaries import Dictionaries
-from isogloss.methods.registry import DEFAULT_METHOD, method_named
-from isogloss.methods.run import Run, checkpoint_folder
-from isogloss.pipeline.plan import plan_run
+from isogloss.methods.registry import method_named
+from isogloss.pipeline.checkpoints import checkpoint_folder
+from isogloss.pipeline.plan import Plan, after, plan_run
 from isogloss.space.space import Space
-from isogloss.space.storage import check_destination
 from isogloss.threads import limited_to
 from isogloss.version import __version__
 
 logger = logging.getLogger(__name__)
 
-# No checkpoint depends on these.
-_FREE_ON_RESUME = ("threads", "aligner", "hub", "device", "gamma", "reallocation", "refinement")
 
-
-def train(
-    corpora: Mapping[str, CorpusSource],
-    dictionaries: Dictionaries = None,
-    *,
-    method: str = DEFAULT_METHOD,
-    exclude: Dictionaries = None,
-    out: FilePath | None = None,
-    resume: bool = False,
-    **settings: Any,
-) -> Space:
+@after(plan_run)
+def train(plan: Plan) -> Space:
     """Train a space from ``{"de": corpus, ...}`` and ``{"de:en": dictionary, ...}``.
 
     Corpora and dictionaries are paths or data in memory. ``exclude`` names test dictionaries
     whose source words must not be trained on. With ``out`` the run keeps checkpoints, and the
-    space is saved there. ``settings`` are the options of `isogloss train`, such as ``min_count``.
+    space is saved there. The other arguments are the options of `isogloss train`.
     """
-    recipe = method_named(method)
-    folder = None if out is None else local_path(out)
-    if folder:
-        check_destination(folder)
-    elif resume:
-        raise InputError("resume needs out, the folder of the run to go on with")
+    return carry_out(plan)
 
-    plan = plan_run(corpora, dictionaries, exclude, method, settings)
-    texts, lexicons, options, own_settings = plan.texts, plan.lexicons, plan.options, plan.settings
-    for code, text in texts.items():
-        tokens, words = len(text.corpus.tokens), len(text.index)
-        logger.info("%s: %s tokens, %s words", code, f"{tokens:,}", f"{words:,}")
 
-    chosen, fingerprints = asdict(options) | own_settings, plan.inputs.fingerprints()
-    identity = {"method": method, **fingerprints, **chosen} | dict.fromkeys(_FREE_ON_RESUME)
-    with limited_to(options.threads), checkpoint_folder(folder, identity, resume) as checkpoints:
-        outcome = recipe.build(Run(texts, lexicons, options, own_settings, checkpoints))
+def carry_out(plan: Plan, trained: Space | None = None) -> Space:
+    method, run, out = method_named(plan.method), plan.run, plan.out
+    for (code, text), tokens in zip(run.texts.items(), run.sizes, strict=True):
+        logger.info("%s: %s tokens, %s words", code, f"{tokens:,}", f"{len(text.index):,}")
+
+    fingerprints = plan.inputs.fingerprints()
+    # No checkpoint depends on the threads, nor on the settings of what follows training.
+    identity = {"method": plan.method, **fingerprints, **asdict(run.options), "threads": None}
+    with limited_to(run.options.threads), checkpoint_folder(out, identity, plan.resume) as kept:
+        outcome = method.run(replace(run, checkpoints=kept, trained=trained))
         metadata = {
-            "method": method,
+            "method": plan.method,
             "version": __version__,
-            "options": chosen,
+            "options": method.used(run.options, run.settings),
             "inputs": fingerprints,
-            "tokens": {code: len(text.corpus.tokens) for code, text in texts.items()},
+            "tokens": dict(zip(run.texts, run.sizes, strict=True)),
         }
-        space = Space(outcome.languages, metadata | outcome.notes, lexicons)
-        if folder:
-            space.save(folder)
+        space = Space(outcome.languages, metadata | outcome.notes, run.lexicons)
+        if out:
+            space.save(out)
     return space

@@ -114,7 +114,7 @@ class Space:
                 unseen = np.array([word not in self[source].index for word in spellings], bool)
                 chances = confidences(scale * margins - offsets[:, None], unseen, calibration)
         lexicon = lexicon_between({} if vectors_only else self.lexicons, source, target)
-        entries = lexicon.translations(set(spellings))
+        entries = lexicon.translations()
 
         results = []
         for i, spelling in enumerate(spellings):

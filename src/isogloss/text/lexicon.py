@@ -3,7 +3,9 @@
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress, repeat
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,18 +28,51 @@ def language_pair(pair: str | LanguagePair) -> LanguagePair:
     return codes[0], codes[1]
 
 
+class Pair(NamedTuple):
+    source: str
+    target: str
+    weight: float = 1.0
+    origin: str = "dictionary"  # Or "links" in parallel text, a person's "decision", "induction".
+
+
 @dataclass(frozen=True, repr=False)
 class Lexicon:
-    """Distinct pairs: ``sources[i]`` translates to ``targets[i]``."""
+    """Distinct pairs: ``sources[i]`` translates to ``targets[i]``.
+
+    Without ``weights`` and ``origins``, every pair has those that `Pair` gives by default.
+    """
 
     sources: list[str]
     targets: list[str]
+    weights: list[float] | None = None
+    origins: list[str] | None = None
 
     @classmethod
     def of(cls, pairs: Iterable[tuple[str, str]]) -> "Lexicon":
         """Keep each pair once, and drop those with an empty side."""
         distinct = [pair for pair in dict.fromkeys(pairs) if pair[0] and pair[1]]
         return cls([pair[0] for pair in distinct], [pair[1] for pair in distinct])
+
+    @classmethod
+    def weighted(cls, pairs: Iterable[Pair]) -> "Lexicon":
+        """Of a repeated pair, keep the first."""
+        first: dict[tuple[str, str], Pair] = {}
+        for pair in pairs:
+            first.setdefault(pair[:2], pair)
+        columns: list[Any] = [list(column) for column in zip(*first.values(), strict=True)]
+        return cls(*columns) if columns else cls([], [])
+
+    def pairs(self) -> Iterator[Pair]:
+        return map(Pair, *(column for column in self._columns if column is not None))
+
+    @property
+    def _columns(self) -> tuple[Any, ...]:
+        return self.sources, self.targets, self.weights, self.origins
+
+    def __or__(self, other: "Lexicon") -> "Lexicon":
+        if self.weights is None and other.weights is None:
+            return Lexicon.of([*self, *other])
+        return Lexicon.weighted([*self.pairs(), *other.pairs()])
 
     def __len__(self) -> int:
         return len(self.sources)
@@ -53,21 +88,28 @@ class Lexicon:
         return f"{len(self)}:{zlib.crc32(chr(9).join(self.sources + self.targets).encode()):08x}"
 
     def reversed(self) -> "Lexicon":
-        return Lexicon(self.targets, self.sources)
+        return self._reversed
+
+    @cached_property
+    def _reversed(self) -> "Lexicon":
+        return Lexicon(self.targets, self.sources, self.weights, self.origins)
 
     def where(self, keep: Iterable[bool]) -> "Lexicon":
         keep = list(keep)
-        return Lexicon(list(compress(self.sources, keep)), list(compress(self.targets, keep)))
+        return Lexicon(*(column and list(compress(column, keep)) for column in self._columns))
 
     def without_sources(self, words: Collection[str]) -> "Lexicon":
         return self.where(source not in words for source in self.sources)
 
-    def translations(self, words: Collection[str] | None = None) -> dict[str, list[str]]:
-        """Group the targets by source word, for ``words`` only if given."""
+    def translations(self) -> dict[str, list[str]]:
+        """Return the targets of each source word. The index is built once, and is shared."""
+        return self._index
+
+    @cached_property
+    def _index(self) -> dict[str, list[str]]:
         groups: dict[str, list[str]] = {}
         for source, target in self:
-            if words is None or source in words:
-                groups.setdefault(source, []).append(target)
+            groups.setdefault(source, []).append(target)
         return groups
 
     def rows(self, source_index: Mapping[str, int], target_index: Mapping[str, int]) -> np.ndarray:

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import regex
 
@@ -33,6 +34,15 @@ _INVISIBLE = re.compile(  # Soft hyphens, direction marks, Arabic stretching, gl
 _PRESENTATION_FORM = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\uff01-\uff9f]")  # Such as "ﬁ", "Ａ".
 _DOTTED_I = re.compile("i\u0307+")
 _INNER_APOSTROPHE = regex.compile(r"(?<=[\p{L}\p{M}])[ʼ´](?=\p{L})")
+
+
+class Token(NamedTuple):
+    """A word, its line from 0, and where that line writes it."""
+
+    word: str
+    line: int
+    start: int
+    end: int
 
 
 @dataclass(frozen=True)
@@ -64,6 +74,23 @@ class Tokenizer:
             segment = _load_segmenter(self.segmenter)
             text = _UNSPACED_RUN.sub(lambda run: f" {segment(run[0])} ", text)
         return _WORD.findall(text)
+
+    def tokens(self, text: str) -> Iterator[Token]:
+        """Yield the words of a call, each with its place in the text as it was given."""
+        for number, line in enumerate(text.split("\n")):
+            for chunk in re.finditer(r"\S+", line):
+                normal, at = self._normalize(chunk[0]), 0
+                bounds = self._bounds(chunk[0])
+                for word in self(chunk[0]):
+                    start = max(normal.find(word, at), at)
+                    at = start + len(word)
+                    first, last = (bounds[min(i, len(bounds) - 1)] for i in (start, at - 1))
+                    yield Token(word, number, chunk.start() + first[0], chunk.start() + last[1])
+
+    def _bounds(self, chunk: str) -> list[tuple[int, int]]:
+        """For each character of the normalised chunk, the span of the letter that it came from."""
+        letters = regex.finditer(r"\X", chunk)
+        return [letter.span() for letter in letters for _ in self._normalize(letter[0])]
 
     def word(self, entry: str) -> str:
         """Spell a query or dictionary entry as the corpus would. A phrase keeps single spaces."""

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from isogloss.errors import TrainingError
 from isogloss.space.subwords import SubwordTable
@@ -28,7 +29,7 @@ class Trained:
     contexts: np.ndarray  # Output vectors.
 
 
-def stream_of(corpus: Corpus, vocabulary: np.ndarray, ids: np.ndarray, repeats: float) -> Stream:
+def stream_of(corpus: Corpus, vocabulary: np.ndarray, ids: ArrayLike, repeats: float) -> Stream:
     """Return a stream in which the corpus's word ``vocabulary[i]`` is the model's ``ids[i]``."""
     word_ids = np.full(len(corpus.words), -1, np.int32)
     word_ids[vocabulary] = ids

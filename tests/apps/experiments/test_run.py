@@ -12,6 +12,7 @@ from topics import write_table
 import isogloss
 from isogloss.apps.experiments import actions
 from isogloss.apps.experiments.run import plan
+from isogloss.apps.experiments.steps import code_version
 from isogloss.apps.toy_languages import generate
 
 TOP = """
@@ -95,6 +96,18 @@ def test_a_rerun_does_only_what_changed(run, inputs):
 
     moved = shutil.copytree(inputs, inputs.with_name(f"{inputs.name}-moved"))
     assert plan(moved / "grid.toml", "out", None)[2] == []
+
+
+def test_a_change_to_the_code_redoes_every_step(run, monkeypatch):
+    run(GRID)
+    read = Path.read_bytes
+    edited = {"procrustes.py": b"# edited"}
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "read_bytes", lambda path: read(path) + edited.get(path.name, b""))
+        code_version.cache_clear()
+        assert left().count("align") == 2
+    code_version.cache_clear()
+    assert left() == []
 
 
 def test_a_failed_cell_is_reported_and_the_others_go_on(cli, inputs):

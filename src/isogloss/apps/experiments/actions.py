@@ -11,18 +11,11 @@ from isogloss.evaluate.translation import evaluate_translation
 from isogloss.formats.labelled.documents import read_labelled
 from isogloss.formats.vectors.encoders import Encoder
 from isogloss.formats.vectors.features import write_features
-from isogloss.inputs.dictionaries import (
-    check_dictionaries,
-    merged,
-    read_dictionaries,
-    without_tests,
-)
-from isogloss.inputs.texts import Reading
-from isogloss.methods.joint_align import after_training
 from isogloss.pipeline.align import align as align_vectors
-from isogloss.pipeline.stats import input_stats
-from isogloss.pipeline.train import train as train_space
-from isogloss.space.space import Space, load
+from isogloss.pipeline.plan import plan_run
+from isogloss.pipeline.stats import stats as input_stats
+from isogloss.pipeline.train import carry_out
+from isogloss.space.space import load
 from isogloss.space.storage import CHECKPOINTS
 from isogloss.tasks.classify.perceptron import Recipe
 from isogloss.tasks.classify.transfer import read_task
@@ -36,29 +29,17 @@ Scores = dict[str, Any]
 _FEATURES = "features.npy"
 
 
-def train(out: Path, corpus: Named, dictionary: Named, **settings: Any) -> None:
+def train(
+    out: Path, corpus: Named, dictionary: Named, base: Path | None = None, **settings: Any
+) -> None:
     if resume := (out / CHECKPOINTS).is_dir():
         logger.warning("it went on from an interrupted run, whose time is not counted")
-    train_space(_by_language(corpus), dictionary, out=out, resume=resume, **settings)
+    plan = plan_run(_by_language(corpus), dictionary, out=out, resume=resume, **settings)
+    carry_out(plan, load(base) if base else None)
 
 
 def align(out: Path, vectors: Named, dictionary: Named, **settings: Any) -> None:
     align_vectors(dict(vectors), dictionary, out=out, **settings)
-
-
-def joint_align(out: Path, joint: Path, encoding: str, seed: int, **settings: Any) -> None:
-    """The part of `joint-align` that follows training."""
-    model = load(joint)
-    languages = model.languages
-    spellers = {code: each.tokenizer.word for code, each in languages.items()}
-    training = read_dictionaries(settings.pop("dictionary"), spellers, encoding)
-    tests = read_dictionaries(settings.pop("exclude"), spellers, encoding)
-    training = without_tests(training, tests, settings.pop("exclude_pairs_only"))
-    check_dictionaries(training, {code: each.index for code, each in languages.items()})
-    lexicons = merged(training)
-    done = after_training(languages, model.metadata["tokens"], lexicons, settings, seed)
-    made = {"method": "joint-align", "options": model.metadata["options"] | settings}
-    Space(done.languages, model.metadata | done.notes | made, lexicons).save(out)
 
 
 def encode(out: Path, documents: Path, encoding: str, encoder: str | Path, **settings: Any) -> None:
@@ -110,8 +91,8 @@ def compare(out: Path, task: str, baseline: Path, space: Path, **given: Any) -> 
     return found | dict(zip(("low", "high"), found["interval"] or (None, None), strict=True))
 
 
-def stats(out: Path, corpus: Named, dictionary: Named, min_count: int, **reading: Any) -> Scores:
-    return input_stats(_by_language(corpus), dictionary, Reading(**reading), min_count)
+def stats(out: Path, corpus: Named, dictionary: Named, **settings: Any) -> Scores:
+    return input_stats(_by_language(corpus), dictionary, **settings)
 
 
 def _by_language(corpus: Named) -> dict[str, list[Path]]:

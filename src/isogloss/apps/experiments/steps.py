@@ -3,8 +3,8 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,14 @@ class File:
         return digest.hexdigest()
 
 
+@cache
+def code_version() -> str:
+    """Name the installed code by its content, so that a change to it redoes every step."""
+    sources = sorted(Path(__file__).parents[2].rglob("*.py"))
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+    return f"{__version__}+{digest[:12]}"
+
+
 @dataclass(frozen=True, eq=False)
 class Step:
     """A function of `actions` and its arguments, among which are files and earlier steps."""
@@ -34,7 +42,7 @@ class Step:
     action: str
     arguments: dict[str, Any]
     title: str
-    version: str = __version__
+    version: str = field(default_factory=code_version)
 
     @cached_property
     def key(self) -> str:

@@ -13,11 +13,10 @@ from typing import Any
 from filelock import FileLock
 
 from isogloss.apps.experiments import actions
-from isogloss.apps.experiments.steps import Step
+from isogloss.apps.experiments.steps import Step, code_version
 from isogloss.errors import InputError, IsoglossError
 from isogloss.formats.files import replacing
 from isogloss.threads import limited_to
-from isogloss.version import __version__
 
 logger = logging.getLogger(__name__)
 
@@ -87,8 +86,8 @@ class Store:
         return None
 
     def _check_worker(self, step: Step) -> None:
-        if step.version != __version__:
-            raise InputError(f"the worker has isogloss {__version__}. Install {step.version}.")
+        if step.version != code_version():
+            raise InputError(f"the worker has isogloss {code_version()}. Install {step.version}.")
         if not (self.folder / _MARK).exists():
             raise InputError(
                 f"the worker cannot see {self.folder}. Put --out and the data on storage that "

@@ -1,7 +1,7 @@
 """The rows of the tables: each [[system]] of the file as the steps that make its vectors."""
 
 from collections.abc import Collection
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
@@ -11,11 +11,10 @@ from isogloss.apps.experiments.steps import File, Step
 from isogloss.errors import InputError
 from isogloss.formats.corpora.read import check_corpus
 from isogloss.formats.dictionaries.read import read_dictionary
-from isogloss.methods import joint_align
 from isogloss.methods.hub import choose_hub
 from isogloss.methods.registry import method_named
 from isogloss.space.space import load
-from isogloss.text.lexicon import language_pair
+from isogloss.text.lexicon import LanguagePair, language_pair
 
 KINDS = ("train", "align", "space", "encoder", "features")
 
@@ -127,53 +126,43 @@ def _aligned(method: str, section: Section, title: str, seed: int | None) -> Sys
     arguments |= section.given(hub=str, max_words=int, device=str)
     options = section.rest() | {"seed": seed}
     checked_options(method, options)
-    _check_links(codes, arguments["dictionary"], method, arguments.get("hub"))
+    choose_hub(codes, _linked(arguments), method, arguments.get("hub"))
     arguments |= options | {"method": method, "vectors": vectors}
     return System(Step("align", arguments, f"align {title}"), codes)
 
 
-def _trained(method: str, section: Section, title: str, seed: int | None) -> System:
+def _trained(name: str, section: Section, title: str, seed: int | None) -> System:
     """Methods that train without the dictionary are cut in two, so that rows share the training."""
-    recipe = method_named(method)
+    method = method_named(name)
     corpus, reading = read_corpora(section)
     codes = list(dict(corpus))
     supervision = _supervision(section, codes, reading["encoding"])
     given = section.rest() | {"seed": seed}
-    own = {key: given.pop(key) for key in recipe.settings if key in given}
-    options = recipe.options.updated(**given)
-    settings: dict[str, Any] = recipe.settings | own
-    if "aligner" in own:
-        checked_options(settings["aligner"], {})
+    changes, settings = method.choose(given)
+    method.check_settings(codes, _linked(supervision), settings)
+    options = method_named(method.base or name).used(method.options.updated(**changes), {})
 
     def unsupervised(model: str, part: NamedFiles) -> Step:
-        arguments = {**reading, **asdict(options), "segment": _only(reading["segment"], part)}
+        arguments = {**reading, **options, "segment": _only(reading["segment"], part)}
         arguments |= {"method": model, "corpus": part, "dictionary": [], "threads": None}
         return Step("train", arguments, f"train {model} on {'+'.join(dict(part))}, seed {seed}")
 
-    if method in ("skipgram", "cbow"):
-        vectors = [(c, unsupervised(method, [e for e in corpus if e[0] == c])) for c in codes]
+    if method.trains_apart:
+        vectors = [(c, unsupervised(name, [e for e in corpus if e[0] == c])) for c in codes]
         if len(codes) == 1:
             return System(vectors[0][1], codes)
-        _check_links(codes, supervision["dictionary"], settings["aligner"], settings["hub"])
         settings |= {"method": settings.pop("aligner"), "vectors": vectors, "seed": seed}
         return System(Step("align", supervision | settings, f"align {title}"), codes)
-    if method in ("joint", "joint-align"):
-        joint = unsupervised("joint", sorted(corpus, key=lambda entry: entry[0]))
-        if method == "joint":
-            return System(joint, codes)
-        joint_align.check_settings(codes, settings)
-        if settings["refinement"]:
-            _check_links(codes, supervision["dictionary"], settings["aligner"], settings["hub"])
-        settings |= {"joint": joint, "seed": seed}
-        return System(Step("joint_align", supervision | settings, f"align {title}"), codes)
-    arguments = {"method": method, "corpus": corpus} | reading | supervision | given | own
-    return System(Step("train", arguments, f"train {title}"), codes)
+    arguments = {"method": name, "corpus": corpus} | reading | supervision | given
+    if not method.base:
+        return System(Step("train", arguments, f"train {title}"), codes)
+    base = unsupervised(method.base, sorted(corpus, key=lambda entry: entry[0]))
+    finish = Step("train", arguments | {"base": base}, f"align {title}")
+    return System(base if method.base == name else finish, codes)
 
 
-def _check_links(
-    codes: Collection[str], dictionaries: NamedFiles, aligner: str, hub: str | None
-) -> None:
-    choose_hub(codes, [language_pair(pair) for pair, _ in dictionaries], aligner, hub)
+def _linked(supervision: dict[str, Any]) -> list[LanguagePair]:
+    return [language_pair(pair) for pair, _ in supervision["dictionary"]]
 
 
 def _only(segmenters: dict[str, str], corpus: NamedFiles) -> dict[str, str]:

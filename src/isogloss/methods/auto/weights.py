@@ -13,6 +13,7 @@ from isogloss.space.transform import unit
 from isogloss.text.lexicon import LanguagePair, Lexicon
 
 # One row for each of PARTS, one column for each of TRAITS. A small dictionary keeps these.
+# `benchmarks/auto.py DATA usual_weights` fits them.
 USUAL_WEIGHTS = np.array(
     [
         [0.3, 0.1, -0.1, 0.1],
@@ -31,7 +32,7 @@ _SAMPLED_WORDS = 6000  # Of the source language, for estimates of the CSLS radii
 _PRIOR = 10.0  # The pull towards the usual weights, in units of one word's loss.
 _SHARPNESS = 20.0
 # Translation alone would drown a word's own usage, which similarity and classification need.
-_OWN_MEANING_BOOST = 2.0
+OWN_MEANING_BOOST = 2.0
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ def fit_weights(
         start = np.r_[sharpness, weights.ravel()]
         best = minimize(loss, start, (lists,), "L-BFGS-B", jac=True, options={"maxiter": 40}).x
         sharpness, weights = best[0], best[1:].reshape(usual.shape)
-    weights[:, PARTS.index(("own", "meaning")), : TRAITS.index("unseen")] *= _OWN_MEANING_BOOST
+    weights[:, PARTS.index(("own", "meaning")), : TRAITS.index("unseen")] *= OWN_MEANING_BOOST
     return dict(zip(codes, weights, strict=True))
 
 

@@ -1,41 +1,18 @@
-"""What a training method receives and returns, and the checkpoints of its run."""
+"""The checkpoints of a run, from which `--resume` goes on."""
 
 import json
 import logging
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from isogloss.errors import InputError, NoAlignmentError, TrainingError
-from isogloss.inputs.texts import Text
-from isogloss.space.language import Language
 from isogloss.space.storage import CHECKPOINTS
-from isogloss.text.lexicon import LanguagePair, Lexicon
-from isogloss.training.checkpoint import Checkpoint, parse_record
-from isogloss.training.options import Options
+from isogloss.training.checkpoint import parse_record
 
 logger = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Run:
-    texts: dict[str, Text]
-    lexicons: dict[LanguagePair, Lexicon]
-    options: Options
-    settings: dict[str, Any] = field(default_factory=dict)  # Those that only this method has.
-    checkpoints: Path | None = None
-
-    def checkpoint(self, stage: int = 0) -> Checkpoint | None:
-        return Checkpoint(self.checkpoints / f"{stage}.state") if self.checkpoints else None
-
-
-@dataclass(frozen=True)
-class Outcome:
-    languages: dict[str, Language]
-    notes: dict[str, Any]  # Added to the space's metadata.
 
 
 @contextmanager

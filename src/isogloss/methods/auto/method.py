@@ -1,7 +1,7 @@
 """Trains each language, tunes and scores a trial on held-out words, then refits on everything."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,17 +10,45 @@ from isogloss import progress
 from isogloss.methods.auto.held_out import hold_out
 from isogloss.methods.auto.parts import PARTS, TRAITS, Parts, gather_parts, spelling_table
 from isogloss.methods.auto.placement import Monolingual, place
-from isogloss.methods.auto.sizes import Widths, extra_passes
+from isogloss.methods.auto.sizes import Widths, extra_passes, sized_settings
 from isogloss.methods.auto.weights import fit_weights
+from isogloss.methods.cost import token_seconds, training_cost
 from isogloss.methods.hub import choose_hub
-from isogloss.methods.run import Outcome, Run
+from isogloss.methods.method import JOINT_OBJECTIVE, Estimate, Method, Outcome, Run
+from isogloss.methods.monolingual import train_alone
 from isogloss.space.confidence import RIVALS, calibrate
 from isogloss.space.space import Space
 from isogloss.space.subwords import SubwordTable
 from isogloss.text.lexicon import LanguagePair, Lexicon
-from isogloss.training.models import stream_of, train_fasttext
+from isogloss.training.options import FASTTEXT
 
 logger = logging.getLogger(__name__)
+
+
+class Auto(Method):
+    options = FASTTEXT.updated(negative=10)
+    ignored = (*JOINT_OBJECTIVE, "balance")
+    settings: Mapping[str, Any] = {"hub": None}
+
+    def sized(self, tokens: Sequence[int]) -> dict[str, int]:
+        return sized_settings(tokens)
+
+    def check_settings(
+        self, codes: Collection[str], linked: Collection[LanguagePair], settings: Mapping[str, Any]
+    ) -> None:
+        choose_hub(codes, linked, "vecmap-identical", settings["hub"])
+
+    def estimate(self, run: Run) -> Estimate:
+        trained = run.options.updated(dim=Widths.of(run.options.dim).meaning)
+        passes = [extra_passes(size, max(run.sizes)) for size in run.sizes]
+        cost = training_cost(run, passes, token_seconds(trained, skip_gram=True), searches=3)
+        values = run.options.dim * sum(map(len, run.lexicons.values()))
+        return Estimate(
+            cost.seconds + values * 0.5e-6, cost.memory_bytes + values * 10, cost.threads
+        )
+
+    def run(self, run: Run) -> Outcome:
+        return train_auto(run)
 
 
 def train_auto(run: Run) -> Outcome:
@@ -56,17 +84,9 @@ def train_models(
 ) -> tuple[dict[str, Monolingual], dict[str, list[float]]]:
     """Return each language's skip-gram model, and its losses."""
     models, losses = {}, {}
-    largest = max(len(text.corpus.tokens) for text in run.texts.values())
-    for stage, (code, text) in enumerate(run.texts.items()):
-        repeats = extra_passes(len(text.corpus.tokens), largest)
-        trained = train_fasttext(
-            [stream_of(text.corpus, text.vocabulary, np.arange(len(text.index)), repeats)],
-            text.words,
-            run.options.updated(dim=widths.meaning),
-            skip_gram=True,
-            description=f"Training {code}",
-            checkpoint=run.checkpoint(stage),
-        )
+    options = run.options.updated(dim=widths.meaning)
+    for (code, text), size in zip(run.texts.items(), run.sizes, strict=True):
+        trained = train_alone(run, code, options, passes=extra_passes(size, max(run.sizes)))
         language, counts = text.language(trained.vectors, trained.subwords), text.counts
         models[code] = Monolingual(language, trained.contexts, counts, spelling.vectors(text.words))
         losses[code] = trained.losses
