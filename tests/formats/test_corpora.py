@@ -98,7 +98,7 @@ def test_what_is_not_a_corpus_is_refused(source):
         (b'{"id": 1, "text": "Gr\\u00fcn"}\n', "JSON"),
         (b'<?xml version="1.0"?>\n<TEI><p>Haus</p></TEI>', "XML"),
         (b"{\\rtf1\\ansi Gr\\'fcn}", "RTF"),
-        (b"\x89PNG\r\n\x1a\n", "picture"),
+        (b"\x89PNG\r\n\x1a\n", "image/png"),
     ],
 )
 def test_text_in_a_container_is_refused_and_not_read_as_words(tmp_path, content, cause):
@@ -141,6 +141,8 @@ def test_a_dump_gives_article_text_only(tmp_path):
         ("[[Bild:x.jpg|thumb|a [[b|c]] d]]e [[f|g]] [[de:h]]", "e g"),
         ("[https://example.org label] <!-- note -->x&amp;y<br>z", "label x&y z"),
         ("* [[Dune: Part Two]]", "Dune: Part Two"),
+        ("l''''arbre''' '''''b''''' ''c", "l'arbre b c"),
+        ("-{a}- -{zh-hans:b;zh-hant:c}- -{H|zh-cn:x;zh-tw:y}--{R|d}-", "a b d"),
         ("a {{ never closed", "a  never closed"),
     ],
 )

@@ -1,4 +1,6 @@
+import gzip
 import struct
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -52,6 +54,21 @@ def test_a_model_without_ngrams_has_no_table(tmp_path):
     language = read_vectors(tmp_path / "m.bin")
     assert language.subwords == ()
     np.testing.assert_array_equal(language.vectors, peer.vectors)
+
+
+@pytest.mark.parametrize("name", ["m.bin", "m.bin.gz"])
+def test_the_ngram_rows_are_mapped_and_not_held(tmp_path, name):
+    model = FastText(vector_size=50, min_count=1, bucket=100_000, seed=1)
+    model.build_vocab([KNOWN])
+    save_facebook_model(model, str(tmp_path / "m.bin"))
+    (tmp_path / "m.bin.gz").write_bytes(gzip.compress((tmp_path / "m.bin").read_bytes(), 0))
+    read_vectors(tmp_path / name)  # So that imports are not counted.
+    tracemalloc.start()
+    language = read_vectors(tmp_path / name)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    np.testing.assert_array_equal(language.subwords[0].rows, model.wv.vectors_ngrams)
+    assert peak < model.wv.vectors_ngrams.nbytes / 2
 
 
 def test_faulty_models_are_refused(tmp_path):

@@ -55,13 +55,20 @@ def test_archives_round_trip_and_a_cut_one_is_refused(tmp_path, suffix):
         (b"<html><body>Not found", "HTML"),
         (gzip.compress(b"text"), r"\.gz"),
         (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
-        (pickle.dumps({"a": 1}), "pickle"),
+        (b"%PDF-1.7\n", "PDF"),
     ],
 )
 def test_refusals_name_the_file_and_the_cause(tmp_path, data, message):
     (tmp_path / "data.txt").write_bytes(data)
     with pytest.raises(InputError, match=rf"data\.txt.*{message}"):
         read(tmp_path / "data.txt")
+
+
+@pytest.mark.parametrize("pack", [pickle.dumps, lambda words: gzip.compress(str(words).encode())])
+def test_binary_data_is_no_text_in_an_encoding_that_takes_any_byte(tmp_path, pack):
+    (tmp_path / "data.txt").write_bytes(pack([f"word{i * i}" for i in range(2000)]))
+    with pytest.raises(InputError, match="not latin-1 text"):
+        read(tmp_path / "data.txt", encoding="latin-1")
 
 
 def test_missing_files_folders_and_unknown_encodings_are_refused(tmp_path):

@@ -26,6 +26,11 @@ def test_stray_quotes_swallow_no_rows(tmp_path):
     assert [row.cells for row in rows] == [["quote", '"'], ["Haus", "house"], ["Zoll", '12"']]
 
 
+def test_spaces_may_stand_around_a_quoted_cell(tmp_path):
+    rows = rows_of(tmp_path / "t", '"a, b" , "c" \n"d","e"\n')
+    assert [row.cells for row in rows] == [["a, b", "c"], ["d", "e"]]
+
+
 def test_a_cell_may_hold_a_long_document(tmp_path):
     document = "word, " * 50_000 + "end"
     assert rows_of(tmp_path / "t", f'a\tb\nc\t"{document}"')[1].cells == ["c", document]
@@ -57,7 +62,7 @@ def test_a_workbook_gives_its_longest_sheet(tmp_path, caplog):
 
 @pytest.mark.parametrize(
     ("module", "limit"),
-    [(files, "MAX_TABLE_SIZE"), (tables, "MAX_LINE_LENGTH"), (tables, "MAX_ROWS")],
+    [(files, "MAX_TABLE_SIZE"), (files, "MAX_LINE_LENGTH"), (tables, "MAX_ROWS")],
 )
 def test_limits_are_enforced(tmp_path, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 5)

@@ -1,3 +1,4 @@
+import pickle
 import tracemalloc
 import unicodedata
 
@@ -105,6 +106,7 @@ def test_rows_beyond_the_header_are_reported(read, caplog):
         (BINARY[:-3], "row 3: the file ends here"),
         (binary([b"a"], np.full((1, 2), np.nan, np.float32)), "row 1.*nan"),
         ("Haus house\n", "line 1: expected a word and then numbers"),
+        (pickle.dumps({"a": 1}), "pickle"),
         ("<html>404</html>", "HTML"),
     ],
 )

@@ -3,12 +3,16 @@
 import codecs
 import io
 import lzma
+import mmap
 import os
 import re
 import secrets
+import tempfile
 import zlib
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, cast
@@ -21,29 +25,40 @@ FilePath = str | os.PathLike[str]
 BLOCK_SIZE = 1 << 20
 
 _COMPRESSION = {".gz": ".gz", ".dz": ".gz", ".bz2": ".bz2", ".xz": ".xz"}
-_NOT_TEXT = {
-    b"\x1f\x8b": "gzip data. Unpack it, or end its name with .gz",
-    b"BZh91AY": "bzip2 data. Unpack it, or end its name with .bz2",
-    b"\xfd7zXZ": "xz data. Unpack it, or end its name with .xz",
-    b"\x28\xb5\x2f\xfd": "Zstandard data. Unpack it first",
-    b"PK\x03\x04": "a zip archive or an office document. Unpack it, or save it as plain text",
-    b"\xd0\xcf\x11\xe0": "an old Excel or Word file. Save it as .xlsx or as plain text",
-    b"\x93NUMPY": "a NumPy array, which has no words. Save it in word2vec format",
-    b"{\\rtf": "rich text (RTF). Save it as plain text",
-    b"\x89PNG": "a picture. Move it away from the text",
-    b"\xff\xd8\xff": "a picture. Move it away from the text",
-    b"PAR1\x15": "a Parquet table. Save its text or columns as plain text",
-    b"%PDF-": "a PDF document. Save it as plain text",
-    b"version https://git-lfs": "a Git LFS pointer. Fetch the data with: git lfs pull",
+_SYSTEM_FILES = {"__MACOSX", "Thumbs.db", "desktop.ini"}
+# These decode without an error, and their markup would pass for words.
+_NOT_DATA = {
+    r"(?is)(?:\s|<\?xml[^>]*>|<!--.*?-->)*+<(?:!doctype\s+html|html|head|body|error><code)[\s>]": (
+        "an HTML page, perhaps an error page saved in place of the data. Download the file again "
+        "from its direct link, or convert it to plain text."
+    ),
+    r"\{\\rtf|%PDF-": "an RTF or PDF document. Save it as plain text.",
+    "version https://git-lfs": "a Git LFS pointer. Fetch the data with: git lfs pull.",
 }
-_WEB_PAGE = re.compile(
-    r"(?:\s|<\?xml[^>]*>|<!--.*?-->)*+<(?:!doctype\s+html|html|head|body|error><code)[\s>]",
-    re.IGNORECASE | re.DOTALL,
-)
 _STRUCTURED = {
     "JSON": re.compile(r'\s*(?:(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\[\s*(?:\[\s*)?"[^"\n]*"\s*,\s*")'),
     "XML": re.compile(r"\s*<\?xml\s"),
 }
+
+
+@dataclass
+class WholeFile:
+    """A file that is read at most once, however many readers look at it."""
+
+    path: FilePath
+    encoding: str = "utf-8"
+
+    @cached_property
+    def data(self) -> bytes:
+        return join_bytes(read_bytes(self.path), self.path)
+
+    @cached_property
+    def text(self) -> str:
+        return "".join(decode([self.data], self.path, self.encoding))
+
+    @property
+    def is_zip(self) -> bool:
+        return self.data.startswith(b"PK\x03\x04")
 
 
 def local_path(path: FilePath) -> Path:
@@ -58,6 +73,20 @@ def is_stream(path: FilePath) -> bool:
     if file.parent == Path("/dev/fd") or file in (Path("/dev/stdin"), Path("/dev/stdout")):
         return True
     return os.path.exists(file) and not (file.is_file() or file.is_dir())  # noqa: PTH110
+
+
+def visible_files(folder: FilePath) -> list[Path]:
+    """The files in and below a folder, in order, but for hidden ones and the system's own."""
+
+    def refuse(error: OSError) -> None:
+        raise InputError(f"{error.filename} cannot be read: {error.strerror}.")
+
+    found: list[Path] = []
+    for parent, folders, names in os.walk(local_path(folder), onerror=refuse):
+        for listed in (folders, names):
+            listed[:] = (name for name in listed if name[0] != "." and name not in _SYSTEM_FILES)
+        found += (Path(parent, name) for name in names)
+    return sorted(found)
 
 
 def read_bytes(path: FilePath, size: int = BLOCK_SIZE) -> Generator[bytes, None, None]:
@@ -97,6 +126,21 @@ def join_bytes(blocks: Iterable[bytes], name: FilePath) -> bytes:
     return whole.getvalue()
 
 
+def map_bytes(path: FilePath, blocks: Iterable[bytes]) -> mmap.mmap:
+    """Map a file. The ``blocks`` of a pipe or an archive go through a temporary file."""
+    plain = not is_stream(path) and Path(path).suffix.lower() not in _COMPRESSION
+    try:
+        with local_path(path).open("rb") if plain else tempfile.TemporaryFile() as file:
+            if not plain:
+                file.writelines(blocks)
+                file.flush()
+            return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be mapped: {error.strerror}. Unpack it to a disk."
+        ) from None
+
+
 def read_text(path: FilePath, *, encoding: str = "utf-8", size: int = BLOCK_SIZE) -> Iterator[str]:
     """Yield a text file in blocks that may end anywhere, even inside a word."""
     return decode(read_bytes(path, size), path, encoding)
@@ -107,26 +151,24 @@ def decode(
 ) -> Iterator[str]:
     """Turn blocks of bytes into text with ``\\n`` line ends and no byte-order mark."""
     check_encoding(encoding)
-    decoder = io.IncrementalNewlineDecoder(
-        codecs.getincrementaldecoder(encoding)(errors), translate=True
-    )
+    blocks = iter(blocks)
+    head = next(blocks, b"")
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
     line, blank = 1, True
-    for number, block in enumerate(chain(blocks, [b""])):
-        if number == 0:
-            _refuse_other_format(block, name)
-        try:
-            text = decoder.decode(block, final=not block)
-        except UnicodeError as error:
-            if isinstance(error, UnicodeDecodeError):
-                line += error.object[: error.start].decode(error.encoding, "replace").count("\n")
-            raise wrong_encoding(name, line, encoding) from None
-        if number == 0:
-            text = text.lstrip("\ufeff")
-            _check_opening(text[:4096], name, encoding)
-        line += text.count("\n")
-        if text:
-            blank = blank and text.isspace()
-            yield text
+    try:
+        for text in chain(codecs.iterdecode(chain([head], blocks), encoding, errors), [""]):
+            text = newlines.decode(text, final=not text)
+            if blank:
+                text = text.lstrip("\ufeff")
+                _check_opening(text[:4096], name)
+            line += text.count("\n")
+            blank = blank and not text.strip()
+            if text:
+                yield text
+    except UnicodeError as error:
+        if isinstance(error, UnicodeDecodeError):
+            line += error.object[: error.start].decode(error.encoding, "replace").count("\n")
+        raise wrong_encoding(name, line, encoding, head) from None
     if blank:
         raise _empty(name)
 
@@ -163,10 +205,19 @@ def check_encoding(encoding: str) -> None:
         ) from None
 
 
-def wrong_encoding(name: FilePath, line: int, encoding: str) -> InputError:
+def wrong_encoding(name: FilePath, line: int, encoding: str, head: bytes = b"") -> InputError:
+    """``head``, the file's first bytes, lets the message name a format that is no text at all."""
+    import filetype
+
+    if kind := filetype.guess(head):
+        return InputError(
+            f"{name} is not {encoding} text, and looks like a .{kind.extension} file "
+            f"({kind.mime}). Unpack it, save it as plain text, or move it away from the text. "
+            "Only a name that ends in .gz, .bz2 or .xz is unpacked for you."
+        )
     return InputError(
-        f"{name}, line {line}: this is not {encoding} text. Save the file as UTF-8, or name its "
-        "encoding with --encoding (spreadsheets often write cp1252 or utf-16)."
+        f"{name}, line {line}: this is not {encoding} text. Save the file as plain UTF-8 text, or "
+        "name its encoding with --encoding (spreadsheets often write cp1252 or utf-16)."
     )
 
 
@@ -232,28 +283,13 @@ def _compression(raw: BinaryIO, path: FilePath, mode: str) -> AbstractContextMan
     return cast(BinaryIO, compression_wrapper(raw, mode, compression))
 
 
-def _refuse_other_format(head: bytes, name: FilePath) -> None:
-    for signature, description in _NOT_TEXT.items():
-        if head.startswith(signature):
-            raise InputError(f"{name} holds {description}.")
-    if re.match(rb"\x80[\x02-\x05][c\x95]", head):
-        raise InputError(
-            f"{name} is a pickle, which could run code. Export it as text or word2vec format "
-            "(in gensim, with save_word2vec_format)."
-        )
-    if head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:100]:
-        raise InputError(f"{name} holds a tar archive. Unpack it first.")
-
-
-def _check_opening(text: str, name: FilePath, encoding: str) -> None:
-    # UTF-16 can be valid UTF-8, but then it is full of NULs. A stray NUL is let through.
-    if text.count("\0") * 50 > len(text):
-        raise wrong_encoding(name, text.count("\n", 0, text.index("\0")) + 1, encoding)
-    if _WEB_PAGE.match(text):
-        raise InputError(
-            f"{name}, line 1: this is an HTML page, perhaps an error page saved in place of the "
-            "data. Download the file again from its direct link, or convert it to plain text."
-        )
+def _check_opening(text: str, name: FilePath) -> None:
+    # UTF-16 can be valid UTF-8, and anything is valid Latin-1. A stray control is let through.
+    if len(re.findall("[\0-\x08\x0e-\x19]", text)) * 50 > len(text):
+        raise UnicodeError("too many control characters")
+    for pattern, description in _NOT_DATA.items():
+        if re.match(pattern, text):
+            raise InputError(f"{name}, line 1: this is {description}")
 
 
 def _empty(name: FilePath) -> InputError:

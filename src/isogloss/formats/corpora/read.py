@@ -8,7 +8,6 @@ from itertools import chain
 from pathlib import Path
 
 from isogloss.errors import InputError
-from isogloss.formats.corpora import wikipedia
 from isogloss.formats.files import (
     BLOCK_SIZE,
     FilePath,
@@ -17,6 +16,7 @@ from isogloss.formats.files import (
     local_path,
     read_text,
     refuse_structured,
+    visible_files,
 )
 from isogloss.limits import MAX_LINE_LENGTH
 
@@ -25,9 +25,10 @@ CorpusSource = FilePath | Iterable[FilePath | Sequence[str]]
 logger = logging.getLogger(__name__)
 
 _CHECKED_BYTES = 1 << 16
-_SYSTEM_FILES = {"__MACOSX", "Thumbs.db", "desktop.ini"}
 _FILE_NAME = re.compile(r".*\S\.(?:txt|gz|bz2|xz|xml)|[^\s/]*/\S+")
 _PREFIX = re.compile(r"[a-z]{2,3}_")
+# No document type may come first, so a dump cannot declare entities.
+_DUMP = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<mediawiki[\s>]")
 _LAST_BREAK = re.compile(r".*[\s。！？]", re.DOTALL)
 
 
@@ -146,32 +147,22 @@ def _pieces(source: CorpusSource, encoding: str) -> Iterator[str]:
 
 def _files(path: os.PathLike[str]) -> tuple[list[Path], int]:
     """The files that ``path`` stands for, and the number of empty ones left out of a folder."""
-    top = local_path(path)
-    if not os.path.isdir(top):  # noqa: PTH112
+    if not os.path.isdir(local_path(path)):  # noqa: PTH112
         return [Path(path)], 0
-    found: list[Path] = []
-    for folder, folders, names in os.walk(top, onerror=_refuse_folder):
-        folders[:] = filter(_is_visible, folders)
-        found += (Path(folder, name) for name in names if _is_visible(name))
-    files = sorted(file for file in found if not file.is_file() or file.stat().st_size)
+    found = visible_files(path)
+    files = [file for file in found if not file.is_file() or file.stat().st_size]
     if not files:
         raise InputError(f"{path} is a folder with no text in it. Check the path.")
     return files, len(found) - len(files)
-
-
-def _is_visible(name: str) -> bool:
-    return not name.startswith(".") and name not in _SYSTEM_FILES
-
-
-def _refuse_folder(error: OSError) -> None:
-    raise InputError(f"{error.filename} cannot be read: {error.strerror}.")
 
 
 def _read_file(path: Path, encoding: str) -> Iterator[str]:
     blocks = read_text(path, encoding=encoding)
     first = next(blocks)
     blocks = chain([first], blocks)
-    if wikipedia.is_dump(first):
+    if _DUMP.match(first):
+        from isogloss.formats.corpora import wikipedia  # Its parser is slow to import.
+
         return wikipedia.read_articles(blocks, path)
     refuse_structured(first, path, "Extract its text into a plain file, one sentence a line.")
     return _cut_at_spaces(blocks, path)

@@ -1,34 +1,27 @@
 """The prose of the articles in a MediaWiki XML dump."""
 
-import html
 import re
 from collections.abc import Iterable, Iterator
 from xml.etree import ElementTree
+
+import mwparserfromhell
+from mwparserfromhell import nodes
+from mwparserfromhell.wikicode import Wikicode
 
 from isogloss.errors import InputError
 from isogloss.formats.files import FilePath
 from isogloss.limits import MAX_ARTICLE_LENGTH
 
-# No document type may come first, so a dump cannot declare entities.
-_OPENING = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<mediawiki[\s>]")
-
-_HIDDEN_TAGS = (
+_HIDDEN_TAG = re.compile(
     "ref|references|math|chem|ce|gallery|imagemap|timeline|score|graph|hiero|mapframe|"
     "source|syntaxhighlight|pre|code|table|templatedata|includeonly"
 )
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_HIDDEN = re.compile(rf"<(/?)(?:{_HIDDEN_TAGS})(?:\s[^<>]*)?(?<!/)>", re.IGNORECASE)
-_TEMPLATE = re.compile(r"\{\{|(\}\})")
-_TABLE = re.compile(r"^[ :]*(?:\{\||(\|\}))", re.MULTILINE)
-_LINK = re.compile(r"\[\[((?:[^\[\]]++|\[(?!\[)[^\[\]]*+\])*+)\]\]")
-_ADDRESS = re.compile(r"\[(?:https?:|ftp:)?//[^\s\[\]]*+([^\[\]\n]*+)\]|https?://\S+")
 _MEDIA = re.compile(r"\.(?:jpe?g|png|svg|gif|tiff?|og[gva]|web[mp]|pdf)\s*$", re.IGNORECASE)
-_TAG = re.compile(r"</?([a-zA-Z]++)[^<>\n]*+>")
-_NOT_PROSE = re.compile(r"^(?:=.*=[ \t]*$|[|!].*|[*#:;]+|-{4,})|'{2,}|__[A-Z]+__", re.MULTILINE)
-
-
-def is_dump(opening: str) -> bool:
-    return bool(_OPENING.match(opening))
+# What the parser leaves: emphasis, switches, stray braces, rows of a table that a template opened.
+# Of four apostrophes, the first is a letter, as in the French l''''arbre'''.
+_NOT_PROSE = re.compile(r"'{5}(?!')|'{2,3}(?!')|__[A-Z]+__|\{\{|\}\}|^[|!].*", re.MULTILINE)
+# Text in several scripts, as in -{zh-hans:A;zh-hant:B}-. Some flags make it a hidden rule.
+_VARIANTS = re.compile(r"-\{(?:([HT-])\||[\w;-]*\|)?(?:\s*[a-z-]+:([^;{}]*))?([^{}]*)\}-")
 
 
 def read_articles(blocks: Iterable[str], name: FilePath) -> Iterator[str]:
@@ -51,15 +44,10 @@ def read_articles(blocks: Iterable[str], name: FilePath) -> Iterator[str]:
 
 def strip_markup(text: str, namespaces: set[str]) -> str:
     """Reduce wiki markup to its prose. Links into ``namespaces`` (lower case) are dropped."""
-    text = _COMMENT.sub("", text)
-    for brackets in (_HIDDEN, _TEMPLATE, _TABLE):
-        text = _drop_bracketed(text, brackets)
-    for _ in range(3):  # A picture's caption may hold links.
-        text = _LINK.sub(lambda link: _label(link[1], namespaces), text)
-    text = _ADDRESS.sub(lambda address: address[1] or "", text)
-    text = _TAG.sub(lambda tag: " " if tag[1].lower() in ("br", "p", "li", "div") else "", text)
+    # Emphasis that is never closed would keep the parser from seeing the markup around it.
+    text = _prose(mwparserfromhell.parse(text, skip_style_tags=True), namespaces)
+    text = _VARIANTS.sub(lambda found: "" if found[1] else found[2] or found[3], text)
     text = _NOT_PROSE.sub("", text)
-    text = re.sub(r"&#?\w{1,10};", lambda entity: html.unescape(entity[0]), text)
     return "\n".join(filter(None, map(str.strip, text.split("\n"))))
 
 
@@ -95,25 +83,26 @@ def _top_elements(blocks: Iterable[str], name: FilePath) -> Iterator[ElementTree
         ) from None
 
 
-def _drop_bracketed(text: str, brackets: re.Pattern[str]) -> str:
-    """Remove nested spans; group 1 of ``brackets`` marks a closer. A lone bracket hides nothing."""
-    kept: list[str] = []
-    openings: list[int] = []
-    position = 0
-    for bracket in brackets.finditer(text):
-        kept.append(text[position : bracket.start()])
-        position = bracket.end()
-        if not bracket[1]:
-            openings.append(len(kept))
-        elif openings:
-            del kept[openings.pop() :]
-    return "".join(kept) + text[position:]
+def _prose(markup: Wikicode, namespaces: set[str]) -> str:
+    parts = []
+    for node in markup.nodes:
+        match node:
+            case nodes.Text():
+                parts.append(node.value)
+            case nodes.HTMLEntity():
+                parts.append(node.normalize())
+            case nodes.Wikilink() if _is_shown(node, namespaces):
+                parts.append(_prose(node.text or node.title, namespaces))
+            case nodes.ExternalLink() if node.title:
+                parts.append(_prose(node.title, namespaces))
+            case nodes.Tag() if not _HIDDEN_TAG.fullmatch(tag := node.tag.lower()):
+                gap = " " if tag in ("br", "p", "li", "div") else ""
+                parts += gap, _prose(node.contents, namespaces), gap if node.contents else ""
+    return "".join(parts)
 
 
-def _label(link: str, namespaces: set[str]) -> str:
-    target, piped, label = link.partition("|")
-    space, colon, _ = target.strip(" :").partition(":")
-    other_language = not piped and space.islower()
-    if colon and (space.strip().lower() in namespaces or other_language or _MEDIA.search(target)):
-        return ""
-    return label or target
+def _is_shown(link: nodes.Wikilink, namespaces: set[str]) -> bool:
+    space, colon, name = link.title.strip(" :").partition(":")
+    other_language = link.text is None and space.islower()
+    hidden = space.strip().lower() in namespaces or other_language or _MEDIA.search(name)
+    return not (colon and hidden)

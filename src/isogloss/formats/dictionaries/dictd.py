@@ -8,15 +8,7 @@ from pathlib import Path
 
 from isogloss.errors import InputError
 from isogloss.formats.dictionaries import entries
-from isogloss.formats.files import (
-    FilePath,
-    join_bytes,
-    local_path,
-    read_bytes,
-    read_text,
-    split_lines,
-    wrong_encoding,
-)
+from isogloss.formats.files import FilePath, WholeFile, check_encoding, local_path, wrong_encoding
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +21,7 @@ _NEW_SENSE = re.compile(r"[; ]|\d+\.")
 _SENSE_NUMBER = re.compile(r"(?<!\S)\d+\.(?!\S)")
 
 
-def find_files(path: FilePath) -> tuple[Path, Path] | None:
+def _find_files(path: FilePath) -> tuple[Path, Path] | None:
     """The index and the entries, if ``path`` is either file of a dictd dictionary."""
     file = local_path(path)
     stem = re.sub(r"\.(?:index|dict(?:\.dz|\.gz)?)$", "", str(file))
@@ -47,8 +39,12 @@ def find_files(path: FilePath) -> tuple[Path, Path] | None:
     return None
 
 
-def read_dictd(index: Path, body: Path, encoding: str) -> list[tuple[str, str]]:
-    data = join_bytes(read_bytes(body), body)
+def read_pairs(file: WholeFile, languages: tuple[str, str]) -> list[entries.Pair] | None:
+    if not (files := _find_files(file.path)):
+        return None
+    index, body = files
+    check_encoding(encoding := file.encoding)
+    data = WholeFile(body).data
     pairs: list[tuple[str, str]] = []
     untranslated = end = 0
     for start, stop in sorted(set(_spans(index, body, len(data), encoding))):
@@ -76,17 +72,16 @@ def read_dictd(index: Path, body: Path, encoding: str) -> list[tuple[str, str]]:
 
 
 def _spans(index: Path, body: Path, size: int, encoding: str) -> Iterator[tuple[int, int]]:
-    for first, lines in split_lines(read_text(index, encoding=encoding), index):
-        for number, line in enumerate(lines, first):
-            if not line.strip() or line.startswith(("00database", "00-database")):
-                continue
-            row = _INDEX_ROW.fullmatch(line.rstrip())
-            if not row or (stop := _number(row[2]) + _number(row[3])) > size:
-                raise InputError(
-                    f"{index}, line {number}: this does not point to an entry of {body}. "
-                    "Download both files again."
-                )
-            yield _number(row[2]), stop
+    for number, line in enumerate(WholeFile(index, encoding).text.split("\n"), 1):
+        if not line.strip() or line.startswith(("00database", "00-database")):
+            continue
+        row = _INDEX_ROW.fullmatch(line.rstrip())
+        if not row or (stop := _number(row[2]) + _number(row[3])) > size:
+            raise InputError(
+                f"{index}, line {number}: this does not point to an entry of {body}. "
+                "Download both files again."
+            )
+        yield _number(row[2]), stop
 
 
 def _number(digits: str) -> int:

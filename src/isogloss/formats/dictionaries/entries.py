@@ -1,4 +1,4 @@
-"""What the cells of a dictionary hold: alternatives, remarks, scores and parts of speech."""
+"""What the cells of a dictionary hold: alternatives and remarks."""
 
 import html
 import re
@@ -6,6 +6,9 @@ import re
 from isogloss.errors import InputError
 from isogloss.limits import MAX_COLUMNS
 
+Pair = tuple[str, str]
+
+LAYOUT = "Put a word and its translation on each line, with a tab between them."
 MARKS = ',;|/([{<"\n、，；،؛'
 """Characters without which a cell is one entry as it stands."""
 
@@ -15,18 +18,6 @@ _REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|(?<=\s)<[^<>]*>")
 _HTML = re.compile(r"</?(?:b|i|u|em|strong|span|font|(br|div))\b[^<>]*>|(&#?\w{2,8};)")
 _BETWEEN = re.compile(r"[;|\n、，；،؛]|(?<!\d),|,(?!\d)|\s/\s")
 _SLASHED = re.compile(r"[^\s\d/]{2,}(?:/[^\s\d/]{2,})+")
-_NUMBER = r"[-+]?(?:\d++[.,]?\d*+|[.,]\d++)(?:e[-+]?\d++)?\s?%?"
-_PART_OF_SPEECH = (
-    "n|v|a|m|f|nt|nm|nf|vt|vi|vb|noun|verb|adj|adjective|adv|adverb|prep|preposition|pron|pronoun|"
-    "conj|conjunction|det|determiner|art|article|num|numeral|part|particle|interj|interjection|"
-    "intj|adp|aux|propn|cconj|sconj|proper noun|phrase|masc|fem|neut|pl|sg|nn[sp]?|vb[dgnpz]|jj|rb"
-)
-_NOTE = re.compile(rf"{_NUMBER}|[(\[{{<]?(?:{_PART_OF_SPEECH})\.?[)\]}}>]?", re.IGNORECASE)
-
-
-def is_note(cell: str) -> bool:
-    """Whether a cell reads as a score or a part of speech."""
-    return bool(_NOTE.fullmatch(cell))
 
 
 def pair_up(source: str, target: str, place: str) -> list[tuple[str, str]]:

@@ -11,7 +11,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from isogloss.errors import InputError
-from isogloss.formats.files import FilePath, local_path, read_text
+from isogloss.formats.files import FilePath, local_path, read_text, visible_files
+from isogloss.formats.tables.headers import Header, column, find_header, titles
 from isogloss.formats.tables.read import Row, Table, read_table
 
 LabelledSource = FilePath | Iterable[Sequence[str]]
@@ -21,10 +22,10 @@ logger = logging.getLogger(__name__)
 # Of several titles in one header, the earliest here wins.
 _LABEL_TITLES = "label category class topic tag sentiment genre intent target labels".split()  # noqa: SIM905
 _TEXT_TITLES = "text document content body article sentence review tweet message headline".split()  # noqa: SIM905
-_HEADER_ROWS = 10
+_ROLES = dict.fromkeys(_LABEL_TITLES, "<label>") | dict.fromkeys(_TEXT_TITLES, "<text>")
 _LAYOUT = "Give each row a label and a text, under the titles label and text."
 _FASTTEXT_ROW = re.compile(r"\s*__label__(\S+)\s*(.*)")
-_IDENTIFIER = re.compile(r"(?=.*\d)[!-~]+|")  # ASCII with a digit and no space, or nothing.
+_IDENTIFIER = re.compile(r"(?=.*\d)[!-~]+")  # ASCII with a digit and no space.
 _BYTES_LITERAL = re.compile(r"""b(['"]).*\1""", re.DOTALL)
 
 
@@ -62,15 +63,13 @@ def read_unlabelled(path: FilePath, *, encoding: str = "utf-8") -> Documents:
     table = read_table(path, encoding=encoding)
     rows = list(table.rows())
     header = _find_header(rows, table)
-    if header and (column := _column(header, _TEXT_TITLES)) is not None:
+    if (index := _titled(header, _TEXT_TITLES)) is not None:
         if len(header.cells) == 1 and table.text:  # Whatever looks like a delimiter is text.
             table = Table(table.name, table.text, "\t")
-        below = _below(header, table.rows())
-        found = [
-            (row.line, row.cells[0]) for row in _cut(below, [column], len(header.cells), table)
-        ]
+        below = _cut(_below(header, table.rows()), [index], len(header.cells), table)
+        found = [(line, text) for line, [text] in below]
     elif table.text:
-        found = list(enumerate(map(str.strip, table.text.split("\n")), 1))
+        found = list(enumerate(map(str.strip, table.lines), 1))
     else:
         found = [(row.line, " ".join(row.cells)) for row in rows]
     found = [(line, text) for line, text in found if text]
@@ -81,13 +80,7 @@ def read_unlabelled(path: FilePath, *, encoding: str = "utf-8") -> Documents:
 
 
 def _read_folder(path: FilePath, encoding: str) -> Documents:
-    folder = local_path(path)
-    files = [
-        file
-        for file in sorted(folder.rglob("*"))
-        if file.is_file() and not any(part[0] == "." for part in file.relative_to(folder).parts)
-    ]
-    if not files:
+    if not (files := visible_files(path)):
         raise InputError(f"{path} holds no files. Put one document in each file.")
     texts = ["".join(read_text(f, encoding=encoding)) if f.stat().st_size else "" for f in files]
     return Documents(str(path), list(map(str, files)), texts, [])
@@ -105,8 +98,9 @@ def _labelled_rows(table: Table) -> list[Row]:
     if table.text.lstrip().startswith("__label__"):
         return _fasttext_rows(table)
     rows = list(table.rows())
-    if header := _find_header(rows, table):
-        label, text = _column(header, _LABEL_TITLES), _column(header, _TEXT_TITLES)
+    header = _find_header(rows, table)
+    if header.line:
+        label, text = _titled(header, _LABEL_TITLES), _titled(header, _TEXT_TITLES)
         width = len(header.cells)
         rows = _below(header, rows)
         if label is None and text is not None and width == 2 and _repeats(rows, 1 - text):
@@ -125,7 +119,7 @@ def _labelled_rows(table: Table) -> list[Row]:
 
 def _fasttext_rows(table: Table) -> list[Row]:
     rows = []
-    for number, line in enumerate(table.text.split("\n"), 1):
+    for number, line in enumerate(table.lines, 1):
         if found := _FASTTEXT_ROW.fullmatch(line):
             if found[2].startswith("__label__"):
                 raise InputError(f"{table.name}, line {number}: there are two labels. Keep one.")
@@ -135,49 +129,36 @@ def _fasttext_rows(table: Table) -> list[Row]:
     return rows
 
 
-def _find_header(rows: list[Row], table: Table) -> Row | None:
-    """The first row with both titles, or else a first row of short cells with one of them."""
-    short = [
-        row for row in rows[:_HEADER_ROWS] if all(len(cell.split()) <= 3 for cell in row.cells)
-    ]
-    if table.delimiter == " ":  # Any sentence is then a row of short cells.
-        titles = {*_LABEL_TITLES, *_TEXT_TITLES, "id"}
-        short = [row for row in short if titles.issuperset(_titles(row))]
-    for row in short:
-        if None not in (_column(row, _LABEL_TITLES), _column(row, _TEXT_TITLES)):
-            return row
-    for row in short[:1]:
-        column = _column(row, _TEXT_TITLES + _LABEL_TITLES)
-        # "review" and "article" can be labels too, but a label comes again.
-        if column is not None and row is rows[0]:
-            others = (other.cells[column : column + 1] for other in rows[1:])
-            return None if [row.cells[column]] in others else row
-    return None
+def _find_header(rows: list[Row], table: Table) -> Header:
+    def roles(cells: list[str]) -> list[str]:
+        names = titles(cells)
+        # Split at spaces, any sentence is a row of short cells.
+        sentence = table.delimiter == " " and not {*_ROLES, "id"}.issuperset(names)
+        if sentence or any(len(name.split()) > 3 for name in names):
+            return []
+        return [_ROLES.get(name, "") for name in names]
+
+    return find_header(rows, roles, one_title=True)
 
 
-def _below(header: Row, rows: Iterable[Row]) -> list[Row]:
+def _below(header: Header, rows: Iterable[Row]) -> list[Row]:
     """Files that were joined end to end repeat their header."""
     return [row for row in rows if row.line > header.line and row.cells != header.cells]
 
 
-def _titles(header: Row) -> list[str]:
-    return [cell.lower().strip("#*: ") for cell in header.cells]
+def _titled(header: Header, known: list[str]) -> int | None:
+    names = titles(header.cells)
+    return next((names.index(title) for title in known if title in names), None)
 
 
-def _column(header: Row, titles: list[str]) -> int | None:
-    cells = _titles(header)
-    return next((cells.index(title) for title in titles if title in cells), None)
-
-
-def _repeats(rows: list[Row], column: int) -> bool:
+def _repeats(rows: list[Row], index: int) -> bool:
     """Whether a column could hold labels, unlike a column of identifiers."""
-    return len({tuple(row.cells[column : column + 1]) for row in rows}) * 2 <= len(rows)
+    return len(set(column(rows, index))) * 2 <= len(rows)
 
 
-def _is_prose(rows: list[Row], column: int) -> bool:
+def _is_prose(rows: list[Row], index: int) -> bool:
     """Whether a column could hold documents, unlike a column of numbers or codes."""
-    cells = (cell for row in rows for cell in row.cells[column : column + 1])
-    return not all(map(_IDENTIFIER.fullmatch, cells))
+    return not all(map(_IDENTIFIER.fullmatch, column(rows, index)))
 
 
 def _untitled(rows: list[Row], table: Table) -> tuple[list[Row], int, int, int]:
@@ -206,7 +187,7 @@ def _untitled(rows: list[Row], table: Table) -> tuple[list[Row], int, int, int]:
 
 def _cut(rows: list[Row], columns: list[int], width: int, table: Table) -> list[Row]:
     """Keep some of ``width`` columns, of which the last named is the text."""
-    lines, text, kept = table.text.split("\n"), columns[-1], []
+    text, kept = columns[-1], []
     for line, cells in rows:
         if len(cells) > width and table.delimiter:  # Text with delimiters in it, and no quotes.
             if text != width - 1:
@@ -214,16 +195,16 @@ def _cut(rows: list[Row], columns: list[int], width: int, table: Table) -> list[
                     f"{table.name}, line {line}: there are {len(cells)} cells for {width} columns. "
                     "Put the text in double quotes, or in the last column."
                 )
-            cells = [*cells[:text], _rest(lines[line - 1], cells, text, table.delimiter)]
+            cells = [*cells[:text], _rest(table.lines[line - 1], cells, text, table.delimiter)]
         kept.append(Row(line, [cells[i] if i < len(cells) else "" for i in columns]))
     return kept
 
 
-def _rest(line: str, cells: list[str], column: int, delimiter: str) -> str:
-    """Return the cells from ``column`` on as they were typed, for "1,5" is not "1, 5"."""
+def _rest(line: str, cells: list[str], first: int, delimiter: str) -> str:
+    """Return the cells from ``first`` on as they were typed, for "1,5" is not "1, 5"."""
     parts = line.split(delimiter)
     typed = [part.strip() for part in parts[: len(cells)]] == cells
-    return delimiter.join((parts if typed else cells)[column : len(cells)]).strip()
+    return delimiter.join((parts if typed else cells)[first : len(cells)]).strip()
 
 
 def _unescaped(text: str) -> str:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from isogloss.errors import InputError
 from isogloss.formats.files import FilePath
+from isogloss.formats.tables.headers import NOTE, Header, column, find_header, titles
 from isogloss.formats.tables.read import Row, Table, read_table
 
 logger = logging.getLogger(__name__)
@@ -23,7 +24,7 @@ _PLAIN_MARKS = str.maketrans(",．٫−", "...-")
 _SCORE_TITLE = re.compile(
     r"\b(?:scores?|sim|simlex\d*|similarity|relatedness|ratings?|human|mean|average|avg|gold)\b"
 )
-_HEADER_ROWS = 10
+_FIRST, _SECOND = "<first>", "<second>"
 _SAMPLE_ROWS = 200
 
 
@@ -61,9 +62,11 @@ def _from_memory(number: int, item: Any) -> RatedPair:
 
 def _from_table(table: Table) -> list[RatedPair]:
     rows = [row for row in table.rows() if not row.cells[0].startswith(("# ", "##"))]
-    if not rows:
-        return []
-    header, rows = _split_header(rows, table.name)
+    header = find_header(rows, _roles, _is_data)
+    rows = [row for row in rows if row.line > header.line]
+    if not header.line and (top := next((i for i, r in enumerate(rows[:10]) if r.cells[1:]), 0)):
+        logger.warning("%s: took the text above line %d for a title", table.name, rows[top].line)
+        del rows[:top]
     if not rows:
         return []
     columns = _columns(rows, header)
@@ -71,9 +74,9 @@ def _from_table(table: Table) -> list[RatedPair]:
     pairs = []
     for line, cells in rows:
         place = f"{table.name}, line {line}"
-        if len(cells) <= max(columns) or not all(cells[column] for column in columns):
+        if len(cells) <= max(columns) or not all(cells[i] for i in columns):
             raise InputError(f"{place}: a word or the score is missing. {_LAYOUT}")
-        first, second, score = (cells[column] for column in columns)
+        first, second, score = (cells[i] for i in columns)
         if table.delimiter == " " and len(cells) > width:
             raise InputError(f"{place}: it is unclear where each word ends. {_LAYOUT}")
         if (rating := parse_number(score)) is None:
@@ -82,78 +85,53 @@ def _from_table(table: Table) -> list[RatedPair]:
                 "line; a header needs the titles word1, word2, score."
             )
         pairs.append(RatedPair(first, second, rating))
-    if table.delimiter == "," and len(header) <= columns[2] + 1:
+    if table.delimiter == "," and len(header.cells) <= columns[2] + 1:
         _refuse_split_decimals(rows, columns[2], table.name)
     return pairs
 
 
-def _split_header(rows: list[Row], name: str) -> tuple[list[str], list[Row]]:
-    """Take off the header, and any title above the table."""
-    for index in reversed(range(min(_HEADER_ROWS, len(rows)))):
-        # Rows of data end the search, so that a bad score is never taken for a title.
-        if _is_header(rows[index].cells) and not any(map(_is_data, rows[: index + 1])):
-            return rows[index].cells, rows[index + 1 :]
-    titles = next((i for i, row in enumerate(rows[:_HEADER_ROWS]) if len(row.cells) > 1), 0)
-    if titles:
-        logger.warning("%s: took the text above line %d for a title", name, rows[titles].line)
-    return [], rows[titles:]
+def _is_data(cells: list[str]) -> bool:
+    return len(cells) > 2 and parse_number(cells[-1]) is not None and not cells[0].endswith(":")
 
 
-def _is_data(row: Row) -> bool:
-    return (
-        len(row.cells) > 2
-        and parse_number(row.cells[-1]) is not None
-        and not (row.cells[0].endswith(":") or _is_header(row.cells))
-    )
+def _roles(cells: list[str]) -> list[str]:
+    """Titles such as word1 and word2 mark the words. A number in the third cell marks data."""
+    names = [title.replace("_", " ") for title in titles(cells)]
+    if len(names) < 3 or parse_number(names[2]) is not None:
+        return []
+    roles = [NOTE if _SCORE_TITLE.search(name) else "" for name in names]
+    for index, name in enumerate(names):
+        if name.endswith("1") and name[0].isalpha() and name[:-1] + "2" in names:
+            roles[index], roles[names.index(name[:-1] + "2")] = _FIRST, _SECOND
+            return roles
+    return [] if any(map(_NUMBER.fullmatch, names)) else roles
 
 
-def _is_header(cells: list[str]) -> bool:
-    titles = _titles(cells)
-    if len(titles) < 3 or parse_number(titles[2]) is not None:
-        return False
-    scored = any(map(_SCORE_TITLE.search, titles[2:]))
-    return bool(_numbered(titles)) or (scored and not any(map(_NUMBER.fullmatch, titles)))
-
-
-def _titles(cells: list[str]) -> list[str]:
-    return [cell.lower().replace("_", " ").strip("# ") for cell in cells]
-
-
-def _numbered(titles: list[str]) -> list[int]:
-    """The columns with titles such as word1 and word2, in that order."""
-    for column, title in enumerate(titles):
-        if title.endswith("1") and title[0].isalpha() and title[:-1] + "2" in titles:
-            return [column, titles.index(title[:-1] + "2")]
-    return []
-
-
-def _columns(rows: list[Row], header: list[str]) -> tuple[int, int, int]:
+def _columns(rows: list[Row], header: Header) -> tuple[int, int, int]:
     """The first two columns of words, and the score's: by its title, or the next of numbers."""
-    sample = [row.cells for row in rows[:_SAMPLE_ROWS]]
+    sample = rows[:_SAMPLE_ROWS]
     numbers: list[int] = []
     words: list[int] = []
-    for column in range(statistics.mode(map(len, sample))):
-        cells = [row[column] for row in sample if column < len(row) and row[column]]
-        numeric = sum(parse_number(cell) is not None for cell in cells)
-        if cells:
-            (numbers if numeric * 2 >= len(cells) else words).append(column)
+    for index in range(statistics.mode(len(row.cells) for row in sample)):
+        if cells := column(sample, index):
+            numeric = sum(parse_number(cell) is not None for cell in cells)
+            (numbers if numeric * 2 >= len(cells) else words).append(index)
     if len(words) < 2 or not numbers:
         return 0, 1, 2
-    if sorted(numbered := _numbered(_titles(header))) == words[:2]:
-        words = numbered
-    titled = [i for i in numbers if i < len(header) and _SCORE_TITLE.search(header[i].lower())]
-    after = [column for column in numbers if column > max(words[:2])]
+    roles = dict(enumerate(header.roles))
+    first, second = words[:2]
+    if (roles.get(first), roles.get(second)) == (_SECOND, _FIRST):
+        first, second = second, first
+    titled = [index for index in numbers if roles.get(index) == NOTE]
+    after = [index for index in numbers if index > words[1]]
     # Whole numbers that count up before the words are row numbers, and the scores are missing.
-    before = [i for i in numbers if not _counts_up([row[i : i + 1] for row in sample])]
-    return words[0], words[1], (titled or after or before[-1:] or [max(words[:2]) + 1])[0]
+    counting = [[str(start + i) for i in range(len(sample))] for start in (0, 1)]
+    before = [index for index in numbers if column(sample, index) not in counting]
+    return first, second, (titled or after or before[-1:] or [words[1] + 1])[0]
 
 
-def _counts_up(cells: list[list[str]]) -> bool:
-    return any(cells == [[str(first + i)] for i in range(len(cells))] for first in (0, 1))
-
-
-def _refuse_split_decimals(rows: list[Row], column: int, name: str) -> None:
-    tails = [row.cells[column:] for row in rows]
+def _refuse_split_decimals(rows: list[Row], score: int, name: str) -> None:
+    tails = [row.cells[score:] for row in rows]
     if all(len(tail) <= 2 and all(map(str.isdigit, tail)) for tail in tails):
         for row, tail in zip(rows, tails, strict=True):
             if len(tail) == 2:

@@ -1,142 +1,98 @@
-"""Recognising the header row of a dictionary, which looks much like one more pair."""
+"""Finding the header of a table. Each reader says which titles it knows."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from isogloss.formats.dictionaries.entries import is_note
 from isogloss.formats.tables.read import Row
 
-# Each language's codes, its English name and its own. English also has its commonest other names.
-_LANGUAGES = """
-af afr afrikaans | am amh amharic አማርኛ | ar ara arabic العربية | bg bul bulgarian български
-bn ben bengali বাংলা | ca cat catalan català | cs ces czech čeština | cy cym welsh cymraeg
-da dan danish dansk | de deu german deutsch | el ell greek ελληνικά | es spa spanish español
-en eng english englisch anglais inglés inglês inglese engels angol английский kiingereza
-et est estonian eesti | eu eus basque euskara | fa fas persian farsi فارسی | fi fin finnish suomi
-fr fra french français | ga gle irish gaeilge | ha hau hausa | he heb hebrew עברית
-hi hin hindi हिन्दी | hr hrv croatian hrvatski | hu hun hungarian magyar | ig ibo igbo
-id ind indonesian | is isl icelandic íslenska | it ita italian italiano | ja jpn japanese 日本語
-ko kor korean 한국어 | la lat latin | lt lit lithuanian lietuvių | lv lav latvian latviešu
-ms msa malay melayu | ne nep nepali नेपाली | nl nld dutch nederlands | no nor norwegian norsk
-pl pol polish polski | pt por portuguese português | ro ron romanian română | so som somali
-ru rus russian русский | sk slk slovak slovenčina | sl slv slovenian slovenščina
-sq sqi albanian shqip | sr srp serbian српски | sv swe swedish svenska | ta tam tamil தமிழ்
-sw swh swahili kiswahili | te tel telugu తెలుగు | th tha thai ไทย | tl tgl tagalog filipino
-tr tur turkish türkçe | uk ukr ukrainian українська | ur urd urdu اردو | vi vie vietnamese
-xh xho xhosa isixhosa | yo yor yoruba yorùbá | zh zho chinese 中文 | zu zul zulu isizulu
-"""
-_NAMES = [entry.split() for entry in re.split(r"[|\n]", _LANGUAGES.strip())]
-_CODES = {name: names[0] for names in _NAMES for name in names}
+NOTE = "<note>"
+"""The role of a column of scores, row numbers or parts of speech."""
 
-SOURCE, TARGET, NOTE = "<source>", "<target>", "<note>"
-_LABELS = {
-    SOURCE: "source src word headword lemma term entry from original foreign front "
-    "wort mot palabra",
-    TARGET: "target tgt trg translation translations meaning gloss definition to back "
-    "übersetzung traduction traducción",
-    NOTE: "id index score weight probability confidence count frequency pos part tag note notes "
-    "comment comments example gender category",
-}
-_ROLES = {label: role for role, labels in _LABELS.items() for label in labels.split()}
-_NUMBERED = re.compile(r"(?:word|lang(?:uage)?|col(?:umn)?)[ _]?[12ab]", re.IGNORECASE)
-_WIDEST_HEADER = 200
+_HEADER_ROWS = 10
+_NUMBER = r"[-+−]?(?:\d++[.,]?\d*+|[.,]\d++)(?:e[-+]?\d++)?\s?%?"
+_PART_OF_SPEECH = (
+    "n|v|a|m|f|nt|nm|nf|vt|vi|vb|noun|verb|adj|adjective|adv|adverb|prep|preposition|pron|pronoun|"
+    "conj|conjunction|det|determiner|art|article|num|numeral|part|particle|interj|interjection|"
+    "intj|adp|aux|propn|cconj|sconj|proper noun|phrase|masc|fem|neut|pl|sg|nn[sp]?|vb[dgnpz]|jj|rb"
+)
+_NOTE = re.compile(rf"{_NUMBER}|[(\[{{<]?(?:{_PART_OF_SPEECH})\.?[)\]}}>]?", re.IGNORECASE)
 
 
-def language_code(name: str) -> str:
-    """One spelling for ``de``, ``deu``, ``de-AT`` and ``German``."""
-    name = re.split(r"[-_]", name.lower())[0]
-    return _CODES.get(name, name)
+class Header(NamedTuple):
+    """``roles`` say what each column holds, or are "" under an unknown title."""
+
+    line: int
+    cells: list[str]
+    roles: list[str]
 
 
-def find_header(rows: Sequence[Row], languages: tuple[str, str]) -> tuple[int, list[str]] | None:
-    """The header's index among the first rows, and what each of its columns holds.
+NO_HEADER = Header(0, [], [])
 
-    A column holds a language (given by its code), ``SOURCE``, ``TARGET``, ``NOTE``, or, if its
-    title is unknown, ``""``.
+
+def find_header(
+    rows: Sequence[Row],
+    roles_of: Callable[[list[str]], list[str]],
+    is_data: Callable[[list[str]], bool] = lambda cells: False,
+    *,
+    one_title: bool = False,
+) -> Header:
+    """The first row with two known titles, or with one known title above a column of notes.
+
+    Of two such rows together, the second counts. Data ends the search, unless a title stands above
+    it and a blank line below. With ``one_title``, any known title in the first row will do.
     """
-    found = None
-    titles_only = True
-    for index, row in enumerate(rows[:10]):
-        after_gap = index > 0 and row.line > rows[index - 1].line + 1
-        if titles_only or (after_gap and _has_title(rows[:index])):
-            roles = [_role(cell, languages) for cell in row.cells[:_WIDEST_HEADER]]
-            below = [other.cells for other in rows[index + 1 : index + 20]]
-            if _is_header(row.cells, roles, below):
-                found = index, roles  # A second header row may still follow.
+    found = NO_HEADER
+    data_rows = 0
+    for index, row in enumerate(rows[:_HEADER_ROWS]):
+        if not data_rows or (data_rows < index and row.line > rows[index - 1].line + 1):
+            roles = roles_of(row.cells)
+            if _is_header(row.cells, roles, rows[index + 1 : index + 20]):
+                found = Header(*row, roles)
                 continue
-            if found and found[1]:
+            if found.line:
                 break
-            if _names_both(row, languages):
-                found = index, []
-                continue
-        titles_only = titles_only and _has_title([row])
+        data_rows += is_data(row.cells)
+    if one_title and rows and not found.line:
+        top = Header(*rows[0], roles_of(rows[0].cells))
+        # "review" and "article" can be labels too, but a label comes again.
+        if any(
+            role and top.cells[i] not in column(rows[1:], i) for i, role in enumerate(top.roles)
+        ):
+            return top
     return found
 
 
-def language_roles(languages: tuple[str, str]) -> tuple[str, str]:
-    """How ``find_header`` marks the columns of the two languages."""
-    first, second = map(language_code, languages)
-    if first == second:  # Two varieties, such as pt-BR and pt-PT, keep their full codes.
-        return languages[0].lower(), languages[1].lower()
-    return first, second
+def titles(cells: list[str]) -> list[str]:
+    return [unicodedata.normalize("NFC", cell).lower().strip("#*: ") for cell in cells]
 
 
-def _is_header(cells: list[str], roles: list[str], below: list[list[str]]) -> bool:
-    if len(cells) > 1 and all(map(_NUMBERED.fullmatch, cells)):
-        return True
-    if below and cells != below[0] and _shape(cells) == _shape(below[0]):
+def column(rows: Sequence[Row], index: int) -> list[str]:
+    """The cells of a column that hold anything."""
+    return [cells[index] for _, cells in rows if index < len(cells) and cells[index]]
+
+
+def is_note(cell: str) -> bool:
+    """Whether a cell reads as a score or a part of speech."""
+    return bool(_NOTE.fullmatch(cell))
+
+
+def are_notes(cells: list[str]) -> bool:
+    return bool(cells) and sum(map(is_note, cells[:200])) >= 0.6 * len(cells[:200])
+
+
+def _is_header(cells: list[str], roles: list[str], below: Sequence[Row]) -> bool:
+    if below and cells != below[0].cells and _shape(cells) == _shape(below[0].cells):
         return False  # Numbered words, as in "de7, en7" above "de8, en8".
-    for column, role in enumerate(roles[2:], 2):
-        values = [row[column] for row in below if column < len(row)]
-        if role == NOTE and values and all(map(is_note, values)) and not is_note(cells[column]):
+    for index, role in enumerate(roles):
+        if role == NOTE and are_notes(column(below, index)) and not is_note(cells[index]):
             return True
-    # Two different labels are needed: "Deutsch, German" and "Wort, word" are pairs.
-    known = set(roles) - {"", NOTE}
-    if len(known) < 2:
-        return False
-    mixed = len(known) == 2 and len(known & {SOURCE, TARGET}) == 1
-    if mixed and any(role and len(cell) < 4 for cell, role in zip(cells, roles, strict=False)):
-        return False  # As in the French "en, to".
-    return roles.count("") * 2 <= len(roles) or all(len(row) >= len(roles) for row in below)
+    # Two different roles are needed: "Deutsch, German" and "Wort, word" are pairs of words.
+    return len(set(roles) - {"", NOTE}) > 1 and (
+        roles.count("") * 2 <= len(roles) or any(len(row.cells) >= len(roles) for row in below)
+    )
 
 
 def _shape(cells: list[str]) -> list[str]:
     return [re.sub(r"\d+", "0", cell) for cell in cells]
-
-
-def _names_both(row: Row, languages: tuple[str, str]) -> bool:
-    """Whether a row is a title such as "German-English dictionary"."""
-    words = re.findall(r"\w{4,}", " ".join(row.cells).lower())
-    ours = set(map(language_code, languages))
-    return len(ours) == 2 and ours <= {_CODES.get(word) for word in words}
-
-
-def _has_title(rows: Sequence[Row]) -> bool:
-    """Whether any row is unlike a pair: a lone cell, merged cells, a label or a sentence."""
-    return any(
-        len(cells) == 1 or "" in cells or cells[0].endswith(":") or len(" ".join(cells).split()) > 2
-        for _, cells in rows
-    )
-
-
-def _role(cell: str, languages: tuple[str, str]) -> str:
-    title = unicodedata.normalize("NFC", cell).lower().strip("#*: ")
-    ours = [language_code(language) for language in languages]
-    for language, role in zip(languages, language_roles(languages), strict=True):
-        if title == language.lower():
-            return role
-    words = re.findall(r"[^\s\d_()\[\]:.-]+", title)
-    if not 0 < len(words) <= 3:
-        return ""
-    if len(words) > 1 and words[0] not in _ROLES and not _ROLES.keys() & words[1:]:
-        # "German (de)" is a title, and "German shepherd" an entry.
-        words = words[:1] if len(set(map(language_code, words))) == 1 else []
-    for word in words:
-        # Short codes are also words ("it", "no"), so only the two in use count.
-        if language_code(word) in ours or (word in _CODES and len(word) > 3):
-            return language_code(word)
-    roles = [_ROLES.get(word, "") for word in words]
-    if len(words) > 1 and not all(roles) and not {"speech", "language", "text"} & set(words):
-        return ""
-    return next((role for role in (NOTE, TARGET, SOURCE) if role in roles), "")

@@ -1,25 +1,21 @@
 """Delimited text and Excel workbooks as rows of cells, each with its line number."""
 
+import csv
 import io
 import logging
 import re
 import warnings
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import dropwhile, islice
 from typing import NamedTuple
 
 from isogloss.errors import InputError
-from isogloss.formats.files import (
-    BLOCK_SIZE,
-    FilePath,
-    decode,
-    join_bytes,
-    read_bytes,
-    refuse_structured,
-)
-from isogloss.limits import MAX_LINE_LENGTH, MAX_ROWS, MAX_TABLE_SIZE
+from isogloss.formats.files import BLOCK_SIZE, FilePath, WholeFile, refuse_structured, split_lines
+from isogloss.limits import MAX_ROWS, MAX_TABLE_SIZE
 
 logger = logging.getLogger(__name__)
 
@@ -36,6 +32,11 @@ class Row(NamedTuple):
     line: int
     cells: list[str]
 
+    @property
+    def is_comment(self) -> bool:
+        first = self.cells[0]
+        return first.startswith(("# ", "##")) or (first == "#" and len(self.cells) != 2)
+
 
 @dataclass(frozen=True)
 class Table:
@@ -46,9 +47,14 @@ class Table:
     delimiter: str = ""
     sheet: tuple[Row, ...] = ()
 
+    @cached_property
+    def lines(self) -> list[str]:
+        blocks = (self.text[at : at + BLOCK_SIZE] for at in range(0, len(self.text), BLOCK_SIZE))
+        return [line for _, lines in split_lines(blocks, self.name) for line in lines]
+
     def rows(self) -> Iterator[Row]:
         """Yield the rows that hold anything. Cells are trimmed; trailing empty ones are dropped."""
-        for row in self.sheet or _split(self.text, self.delimiter):
+        for row in self.sheet or _split(self):
             while row.cells and not row.cells[-1]:
                 row.cells.pop()
             if row.cells and not (len(row.cells) == 1 and _FENCE.fullmatch(row.cells[0])):
@@ -57,30 +63,20 @@ class Table:
 
 def read_table(path: FilePath, *, encoding: str = "utf-8") -> Table:
     """Read an ``.xlsx`` workbook, or text with tabs, semicolons, commas, bars or spaces."""
-    data = join_bytes(read_bytes(path), path)
-    if data.startswith(b"PK\x03\x04"):
-        return Table(str(path), sheet=_read_workbook(data, path))
-    text = "".join(decode([data], path, encoding))
-    refuse_structured(text, path, "Save it as a table, with a tab between the columns.")
-    _check_size(text, path)
-    if declared := _DECLARATION.match(text):
-        return Table(str(path), text[declared.end() :], declared[1])
-    return Table(str(path), text, _find_delimiter(text))
+    return as_table(WholeFile(path, encoding))
 
 
-def _check_size(text: str, path: FilePath) -> None:
+def as_table(file: WholeFile) -> Table:
+    name = str(file.path)
+    if file.is_zip:
+        return Table(name, sheet=_read_workbook(file.data, name))
+    text = file.text
+    refuse_structured(text, name, "Save it as a table, with a tab between the columns.")
     if text.count("\n") > MAX_ROWS:
-        raise InputError(f"{path} is over the limit of {MAX_ROWS:,} lines. Keep fewer rows.")
-    start = 0
-    while len(text) - start > MAX_LINE_LENGTH:
-        end = text.rfind("\n", start, start + MAX_LINE_LENGTH + 1)
-        if end < 0:
-            line = text.count("\n", 0, start) + 1
-            raise InputError(
-                f"{path}, line {line}: the line is over the limit of {MAX_LINE_LENGTH:,} "
-                "characters. Check that it is the right file, with one row a line."
-            )
-        start = end + 1
+        raise InputError(f"{name} is over the limit of {MAX_ROWS:,} lines. Keep fewer rows.")
+    if declared := _DECLARATION.match(text):
+        return Table(name, text[declared.end() :], declared[1])
+    return Table(name, text, _find_delimiter(text))
 
 
 def _find_delimiter(text: str) -> str:
@@ -112,58 +108,42 @@ def _fit(lines: list[str], mark: str) -> tuple[float, float, float]:
     return len(marked) / body, even, -sum(line.index(mark) for line in marked) / len(marked)
 
 
-def _split(text: str, delimiter: str) -> Iterator[Row]:
-    if delimiter == " ":
-        yield from _split_at_spaces(text.split("\n"))
+def _split(table: Table) -> Iterator[Row]:
+    if table.delimiter == " ":
+        yield from _split_at_spaces(table.lines)
         return
-    # The csv module would let one stray quote swallow the lines below, and caps a cell's length
-    # for the whole process. Here a quote that does not enclose a cell is an ordinary character.
-    mark = re.escape(delimiter)
-    quoted, plain = re.compile(rf" *{_QUOTED} *(?=[{mark}\n]|\Z)"), re.compile(rf"[^{mark}\n]*")
-    start, number = 0, 1
-    while start < len(text):
-        end = text.find("\n", start)
-        end = len(text) if end < 0 else end
-        line = text[start:end]
-        if '"' in line:
-            cells, end = _split_quoted(text, start, delimiter, quoted, plain)
-        else:
-            cells = line.split(delimiter)
-        yield Row(number, [cell.strip() for cell in cells])
-        number += text.count("\n", start, end) + 1
-        start = end + 1
+    start = 0
+    while start < len(table.lines):
+        cells, taken = _record(table.lines, start, table.delimiter)
+        yield Row(start + 1, [cell.strip() for cell in cells])
+        start += taken
 
 
-def _split_quoted(
-    text: str, start: int, delimiter: str, quoted: re.Pattern[str], plain: re.Pattern[str]
-) -> tuple[list[str], int]:
-    cells = []
-    while True:
-        found = quoted.match(text, start)
-        if found and not (delimiter == "\t" and 0 < found[1].count("\n") <= found[1].count("\t")):
-            cells.append(found[1].replace('""', '"'))
-        else:  # Unquoted, or two stray quotes with whole rows between them.
-            found = plain.match(text, start)
-            assert found
-            cells.append(found[0])
-        if not text.startswith(delimiter, found.end()):
-            return cells, found.end()
-        start = found.end() + 1
+def _record(lines: list[str], start: int, delimiter: str) -> tuple[list[str], int]:
+    """The cells of the row that opens at ``start``, and the number of lines that it takes."""
+    if '"' in lines[start]:
+        csv.field_size_limit(MAX_TABLE_SIZE)  # A cell may hold a whole document.
+        padding = re.compile(rf'(?<=[^"]") +(?={re.escape(delimiter)}|$)')
+        ahead = (padding.sub("", lines[at]) + "\n" for at in range(start, len(lines)))
+        reader = csv.reader(ahead, delimiter=delimiter, skipinitialspace=True, strict=True)
+        # A quote that encloses no cell is a letter, as are two with whole rows between them.
+        with suppress(csv.Error):
+            cells = next(reader)
+            if delimiter != "\t" or not any(0 < c.count("\n") <= c.count("\t") for c in cells):
+                return cells, reader.line_num
+    return lines[start].split(delimiter), 1
 
 
 def _split_at_spaces(lines: list[str]) -> Iterator[Row]:
     sample = [line.strip() for line in lines[:_SAMPLE_LINES] if line.strip()]
     gaps = sum(1 for line in sample if _GAP.search(line)) * 2 > len(sample)
-    cell = re.compile(rf"{_QUOTED}(?![^ ])|([^ ]+)")
     for number, line in enumerate(map(str.strip, lines), 1):
         if "\t" in line:
             cells = line.split("\t")
         elif gaps and _GAP.search(line):
             cells = _GAP.split(line)
-        elif '"' in line:
-            cells = [bare or quoted.replace('""', '"') for quoted, bare in cell.findall(line)]
         else:
-            cells = line.split(" ")
+            cells, _ = _record([line], 0, " ")
         yield Row(number, list(filter(None, map(str.strip, cells))))
 
 

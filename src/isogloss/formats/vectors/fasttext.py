@@ -2,12 +2,13 @@
 
 import struct
 from collections.abc import Iterable
+from mmap import mmap
 
 import numpy as np
 
 from isogloss.errors import InputError
-from isogloss.formats.files import FilePath
-from isogloss.formats.vectors.rows import ByteCursor, VectorRows, check_shape
+from isogloss.formats.files import FilePath, map_bytes
+from isogloss.formats.vectors.rows import VectorRows, check_shape
 from isogloss.limits import MAX_DIMENSIONS, MAX_ROWS, MAX_TOKEN_LENGTH, MAX_WORD_BYTES
 from isogloss.space.subwords import SubwordTable
 from isogloss.text.ngrams import FASTTEXT
@@ -33,8 +34,8 @@ def read_fasttext(
 ) -> tuple[list[str], np.ndarray, tuple[SubwordTable, ...]]:
     """Return the words, their vectors as fastText computes them, and the n-gram table if any."""
     try:
-        words, own_rows, table, modern = _read(ByteCursor(blocks), name)
-    except EOFError:
+        words, own_rows, table, modern = _read(map_bytes(name, blocks), name)
+    except (EOFError, struct.error):
         raise InputError(f"{name}: the fastText model is cut short. Download it again.") from None
     # N-grams are hashed as UTF-8, so no other encoding can be honoured.
     remedy = "Use the model's .vec file, and name its encoding with --encoding."
@@ -63,17 +64,14 @@ def _with_ngrams(
     return (own_rows + counts * table.vectors(words)) / (counts + 1)
 
 
-def _read(
-    cursor: ByteCursor, name: FilePath
-) -> tuple[list[str], np.ndarray, SubwordTable | None, bool]:
-    opening = cursor.take(4)
-    modern = opening == _MAGIC
-    version, dimensions = _unpack(cursor, "<2i") if modern else (0, *struct.unpack("<i", opening))
+def _read(file: mmap, name: FilePath) -> tuple[list[str], np.ndarray, SubwordTable | None, bool]:
+    modern = file[:4] == _MAGIC
+    version = _unpack(file, "<2i")[1] if modern else 0
     if version > _NEWEST_VERSION:
         raise InputError(f"{name}: fastText version {version} is unknown. Use the .vec file.")
-    *_, model, buckets, min_length, max_length, _, _ = _unpack(cursor, "<11id")
-    entries, word_count, _, _ = _unpack(cursor, "<3iq")
-    pruned = _unpack(cursor, "<q")[0] if modern else -1
+    dimensions, *_, model, buckets, min_length, max_length, _, _ = _unpack(file, "<12id")
+    entries, word_count, _, _ = _unpack(file, "<3iq")
+    pruned = _unpack(file, "<q")[0] if modern else -1
     check_shape(name, word_count, dimensions)
     if not (word_count <= entries <= MAX_ROWS and 0 <= buckets <= MAX_ROWS):
         raise _damaged(name)
@@ -84,46 +82,40 @@ def _read(
 
     words = []
     for _ in range(entries):
-        if (word := cursor.until(b"\0", MAX_WORD_BYTES)) is None:
-            raise _damaged(name)
-        words.append(word.decode(errors="surrogateescape"))
-        cursor.take(9)  # Its count, and whether it is a label. Labels come last.
-    if pruned >= 0 or (modern and cursor.take(1) != b"\0"):
+        end = file.find(b"\0", file.tell(), file.tell() + MAX_WORD_BYTES + 1)
+        if end < 0:
+            raise _damaged(name) if len(file) - file.tell() > MAX_WORD_BYTES else EOFError
+        # A word ends with a NUL, its count, and whether it is a label. Labels come last.
+        words.append(file.read(end - file.tell()).decode(errors="surrogateescape"))
+        file.read(10)
+    if pruned >= 0 or (modern and _unpack(file, "?")[0]):
         raise InputError(
             f"{name} is a quantised or pruned fastText model. Use the full .bin or the .vec file."
         )
 
-    if _unpack(cursor, "<2q") != (word_count + buckets, dimensions):
+    if _unpack(file, "<2q") != (word_count + buckets, dimensions):
         raise _damaged(name)
-    word_rows = _matrix(cursor, word_count, dimensions)
-    ngram_rows = _matrix(cursor, buckets, dimensions)
+    matrix = _matrix(file, word_count + buckets, dimensions)
+    word_rows, ngram_rows = matrix[:word_count], matrix[word_count:]
     if buckets and not np.isfinite([ngram_rows.min(), ngram_rows.max()]).all():
         raise InputError(f"{name}: its n-gram rows hold nan or infinity. Train the model again.")
-    _skip_output_matrix(cursor, name, modern)
+    # The output matrix is not needed, but a file that ends inside it was not downloaded whole.
+    _matrix(file, *_unpack(file, "<x2q" if modern else "<2q"))
     table = SubwordTable(ngram_rows, max(min_length, 1), max_length, FASTTEXT)
     return words[:word_count], word_rows, table if table.min_n <= table.max_n else None, modern
 
 
-def _skip_output_matrix(cursor: ByteCursor, name: FilePath, modern: bool) -> None:
-    """It is not needed, but a file that ends inside it was not downloaded whole."""
-    if modern:
-        cursor.take(1)  # "Quantised", which counts only if the input matrix is.
-    rows, columns = _unpack(cursor, "<2q")
-    if rows < 0 or columns < 0:
-        raise _damaged(name)
-    for _ in cursor.pieces(4 * rows * columns):
-        pass
+def _unpack(file: mmap, layout: str) -> tuple[int, ...]:
+    return struct.unpack(layout, file.read(struct.calcsize(layout)))
 
 
-def _unpack(cursor: ByteCursor, layout: str) -> tuple[int, ...]:
-    return struct.unpack(layout, cursor.take(struct.calcsize(layout)))
-
-
-def _matrix(cursor: ByteCursor, rows: int, columns: int) -> np.ndarray:
-    values = bytearray()
-    for piece in cursor.pieces(4 * rows * columns):
-        values += piece
-    return np.frombuffer(values, "<f4").reshape(rows, columns)
+def _matrix(file: mmap, rows: int, columns: int) -> np.ndarray:
+    """A view of the file, not a copy."""
+    start, size = file.tell(), 4 * rows * columns
+    if not (0 <= rows <= len(file) and 0 <= columns <= len(file) and start + size <= len(file)):
+        raise EOFError
+    file.seek(start + size)
+    return np.frombuffer(file, "<f4", rows * columns, start).reshape(rows, columns)
 
 
 def _damaged(name: FilePath) -> InputError:

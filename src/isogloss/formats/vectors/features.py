@@ -8,7 +8,7 @@ from tokenize import TokenError
 import numpy as np
 
 from isogloss.errors import InputError
-from isogloss.formats.files import FilePath, decode, join_bytes, read_bytes, replacing
+from isogloss.formats.files import FilePath, WholeFile, replacing
 from isogloss.formats.labelled.rated_pairs import parse_number
 from isogloss.limits import MAX_DIMENSIONS
 
@@ -50,14 +50,15 @@ def write_features(matrix: np.ndarray, path: FilePath) -> None:
 
 
 def _from_file(path: FilePath, rows: int, encoding: str) -> np.ndarray:
-    data = join_bytes(read_bytes(path), path)
+    file = WholeFile(path, encoding)
+    data = file.data
     if data.startswith(b"\x93NUMPY"):
         return _from_npy(data, path)
-    if data.startswith(b"PK\x03\x04"):
+    if file.is_zip:
         raise InputError(f"{path} is a zip archive, such as .npz, .pt or .xlsx. {_LAYOUT}")
     opening = data[:65536].replace(b"\0", b"").replace("−".encode(), b"-")  # UTF-16 is text too.
     if opening and len(opening.translate(None, _PRINTABLE)) <= 3 + len(opening) // 20:
-        return _from_text("".join(decode([data], path, encoding)), path)
+        return _from_text(file.text, path)
     if len(data) % (4 * rows):
         raise InputError(f"{path}: {len(data):,} bytes do not make {rows:,} equal rows. {_LAYOUT}")
     return np.frombuffer(data, "<f4").reshape(rows, -1)

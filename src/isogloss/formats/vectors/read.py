@@ -1,5 +1,6 @@
 """Other tools' vector files, told apart by their first bytes."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import chain
@@ -28,6 +29,11 @@ def read_vectors(
     with closing(read_bytes(path)) as file, progress.task("Reading vectors", None, "MB") as advance:
         head = next(file)
         blocks = _counted(chain([head], file), advance)
+        if re.match(rb"\x80[\x02-\x05][c\x95]|\x93NUMPY", head):
+            raise InputError(
+                f"{path} is a pickle, which could run code, or a NumPy array, which has no words. "
+                "Export it in word2vec format (in gensim, with save_word2vec_format)."
+            )
         if fasttext.is_fasttext(head):
             words, vectors, subwords = fasttext.read_fasttext(blocks, path, max_words)
         elif word2vec.is_binary(head):

@@ -2,14 +2,15 @@
 
 import logging
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 
 import numpy as np
 
 from isogloss import progress
 from isogloss.errors import InputError
 from isogloss.formats.files import FilePath, replacing
-from isogloss.formats.vectors.rows import ByteCursor, VectorRows, check_shape
+from isogloss.formats.vectors.rows import VectorRows, check_shape
 from isogloss.limits import MAX_WORD_BYTES
 
 logger = logging.getLogger(__name__)
@@ -58,45 +59,42 @@ def is_binary(head: bytes) -> bool:
 
 
 def read_binary_vectors(
-    blocks: Iterable[bytes], name: FilePath, encoding: str, max_words: int | None
+    blocks: Iterator[bytes], name: FilePath, encoding: str, max_words: int | None
 ) -> tuple[list[str], np.ndarray]:
-    cursor = ByteCursor(blocks)
-    header = cursor.until(b"\n", MAX_WORD_BYTES) or b"0 0"
+    header, _, body = next(blocks).partition(b"\n")
     promised, dimensions = map(int, header.split())
     check_shape(name, promised, dimensions)
     if " ".encode(encoding) != b" ":  # UTF-16 was meant for other files: this one has ASCII spaces.
         encoding = "utf-8"
     rows = VectorRows(name, encoding, max_words, "row")
-    first = 1
-    while first <= promised and not rows.full:
-        count = min(_BATCH, promised + 1 - first, max_words or _BATCH)
-        numbers = range(first, first + count)
-        words, values = zip(
-            *(_read_row(cursor, name, number, promised, dimensions) for number in numbers),
-            strict=True,
-        )
+    fields = _fields(chain([body], blocks), name, promised, dimensions)
+    while not rows.full and (batch := list(islice(fields, min(_BATCH, max_words or _BATCH)))):
+        numbers, words, values = zip(*batch, strict=True)
         rows.add(
             numbers,
             [word.decode(encoding, "surrogateescape") for word in words],
-            np.frombuffer(b"".join(values), "<f4").reshape(count, dimensions),
+            np.frombuffer(b"".join(values), "<f4").reshape(-1, dimensions),
         )
-        first += count
-    if not rows.full and cursor.has_more():
-        logger.warning("%s: skipped all after the %d rows that its header gives", name, promised)
     return rows.finish()
 
 
-def _read_row(
-    cursor: ByteCursor, name: FilePath, number: int, promised: int, dimensions: int
-) -> tuple[bytes, bytes]:
-    try:
-        word = cursor.until(b" ", MAX_WORD_BYTES)
-        if word is None or b"\0" in word:
-            raise InputError(f"{name}, row {number}: the file is damaged. Download it again.")
-        # The C tools end each vector with a newline, and gensim does not.
-        return word.lstrip(b"\n"), cursor.take(4 * dimensions)
-    except EOFError:
-        raise InputError(
-            f"{name}, row {number}: the file ends here, but its header promises {promised:,} "
-            "rows. Download it again."
-        ) from None
+def _fields(
+    blocks: Iterator[bytes], name: FilePath, promised: int, dimensions: int
+) -> Iterator[tuple[int, bytes, bytes]]:
+    # The C tools end each vector with a newline, and gensim does not.
+    row = re.compile(rb"(?s)\n*+([^ \0]{0,%d}+) (.{%d})" % (MAX_WORD_BYTES, 4 * dimensions))
+    data, at = b"", 0
+    for number in range(1, promised + 1):
+        while not (found := row.match(data, at)):
+            if len(data) - at > MAX_WORD_BYTES + 4 * dimensions + 1:
+                raise InputError(f"{name}, row {number}: the file is damaged. Download it again.")
+            if (block := next(blocks, None)) is None:
+                raise InputError(
+                    f"{name}, row {number}: the file ends here, but its header promises "
+                    f"{promised:,} rows. Download it again."
+                )
+            data, at = data[at:] + block, 0
+        yield number, found[1], found[2]
+        at = found.end()
+    if any(map(bytes.strip, chain([data[at:]], blocks))):
+        logger.warning("%s: skipped all after the %d rows that its header gives", name, promised)
