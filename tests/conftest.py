@@ -10,6 +10,7 @@ import hypothesis
 import numpy as np
 import pytest
 
+from isogloss.apps.toy_languages import generate
 from isogloss.cli.main import main
 from isogloss.space.language import Language
 from isogloss.space.space import Space
@@ -62,6 +63,12 @@ def _run_cli(*arguments, stdin="", check=False):
 def cli():
     """``cli("info", folder, stdin="", check=False)`` runs the command line in this process."""
     return _run_cli
+
+
+@pytest.fixture(scope="session")
+def toy():
+    """The generated languages: 6,000 sentences of each, and 1,000 pairs. Copy it to change it."""
+    return generate(6000, parallel=1000)
 
 
 def _planted_space(codes=("de", "en"), words=60, dim=16, noise=0.05, listed=20, seed=0):

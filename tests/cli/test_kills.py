@@ -14,7 +14,6 @@ from pathlib import Path
 import pytest
 
 import isogloss
-from isogloss.apps.toy_languages import generate
 from isogloss.training.checkpoint import Checkpoint
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs POSIX signals")
@@ -54,12 +53,11 @@ def train_until(name, suffix, count, line):
 
 
 @pytest.fixture(autouse=True)
-def files(tmp_path, monkeypatch):
+def files(toy, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    data = generate(1500)
-    for code, sentences in data.corpora.items():
-        Path(f"{code}.txt").write_text("\n".join(sentences))
-    Path("pairs.tsv").write_text("".join(f"{left}\t{right}\n" for left, right in data.dictionary))
+    for code, sentences in toy.corpora.items():
+        Path(f"{code}.txt").write_text("\n".join(sentences[:1500]))
+    Path("pairs.tsv").write_text("".join(f"{left}\t{right}\n" for left, right in toy.dictionary))
 
 
 @pytest.mark.parametrize(

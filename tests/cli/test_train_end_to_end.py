@@ -24,18 +24,23 @@ def contents(folder):
     return {path.relative_to(folder): path.read_bytes() for path in files}
 
 
+def write_inputs(data):
+    for code, sentences in data.corpora.items():
+        Path(f"{code}.txt").write_text("\n".join(sentences))
+    write_pairs(Path("pairs.tsv"), data.dictionary + data.held_out)
+    write_pairs(Path("test.tsv"), data.held_out)
+
+
 @pytest.fixture(scope="module")
 def data():
-    return generate(8000)
+    """Too little text to learn from, and enough for the tests that judge no translations."""
+    return generate(1000)
 
 
 @pytest.fixture(autouse=True)
 def files(data, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for code, sentences in data.corpora.items():
-        Path(f"{code}.txt").write_text("\n".join(sentences))
-    write_pairs(Path("pairs.tsv"), data.dictionary + data.held_out)
-    write_pairs(Path("test.tsv"), data.held_out)
+    write_inputs(data)
 
 
 def test_info_repeats_the_held_out_score_of_the_default_method(cli):
@@ -44,37 +49,39 @@ def test_info_repeats_the_held_out_score_of_the_default_method(cli):
     assert f"toy:en: P@1 {score} on {words} held-out words" in cli("info", "out").out
 
 
-def test_train_then_translate_excluded_and_unseen_words(cli, data):
-    line = f"train {INPUTS} {QUICK} --epochs 15 --exclude toy:en=test.tsv --out out"
+def test_train_then_translate_excluded_and_unseen_words(cli, toy):
+    write_inputs(toy)
+    line = f"train {INPUTS} {QUICK} --epochs 10 --exclude toy:en=test.tsv --out out"
     trained = cli(*line.split(), check=True)
     assert trained.out == "" and "words/s" in trained.err
-    assert list(isogloss.load("out").lexicons["toy", "en"]) == data.dictionary
+    assert list(isogloss.load("out").lexicons["toy", "en"]) == toy.dictionary
 
     scored = cli("evaluate", "translation", "out", "--dictionary", "toy:en=test.tsv", "--json")
     assert json.loads(scored.out)["p_at_1"] > 40  # Chance is about 0.5.
     assert "warning" not in scored.err
 
-    typed = "\n".join(dict(data.unseen))
+    typed = "\n".join(dict(toy.unseen))
     lines = cli("translate", "out", "--from", "toy", "--to", "en", "--json", stdin=typed).out
     rows = list(map(json.loads, lines.splitlines()))
     assert not any(row["known"] for row in rows)
     best = [(row["word"], row["translations"][0]["word"]) for row in rows]
-    assert len(set(best) & set(data.unseen)) > 0.4 * len(data.unseen)
+    assert len(set(best) & set(toy.unseen)) > 0.4 * len(toy.unseen)
 
     info = json.loads(cli("info", "out", "--json").out)
     assert (info["method"], info["options"]["window"], info["options"]["seed"]) == ("subword", 4, 1)
 
 
-def test_two_languages_with_no_dictionary_meet_through_a_third(data):
-    mirrored = [sentence.lower()[::-1] for sentence in data.corpora["en"]]
-    english = sorted({word for _, word in data.dictionary})
+def test_two_languages_with_no_dictionary_meet_through_a_third(toy):
+    mirrored = [sentence.lower()[::-1] for sentence in toy.corpora["en"]]
+    english = sorted({word for _, word in toy.dictionary})
     space = isogloss.train(
-        data.corpora | {"ne": mirrored},
-        {"toy:en": data.dictionary, "en:ne": [(word, word[::-1]) for word in english]},
+        toy.corpora | {"ne": mirrored},
+        {"toy:en": toy.dictionary, "en:ne": [(word, word[::-1]) for word in english]},
         **{"method": "subword", "dim": 32, "window": 4, "negative": 5, "sample": 0.01},
+        epochs=10,
         threads=1,
     )
-    test = [(form, word[::-1]) for form, word in data.held_out]
+    test = [(form, word[::-1]) for form, word in toy.held_out]
     assert isogloss.evaluate_translation(space, test, "toy", "ne").p_at_1 > 40
 
 
@@ -134,6 +141,6 @@ def test_the_demo_translates_most_words_and_its_suggested_command_works(cli):
     shown = cli("demo", "--out", "my space", check=True).out
     assert "generated" in shown
     held_out, unseen = map(int, re.findall(r"P@1 (\d+)%", shown))
-    assert held_out >= 80 and unseen >= 80
+    assert 80 <= held_out < 97 and unseen >= 80  # Near 100, the languages would be too easy.
     suggested = shlex.split(shown.partition("Try: isogloss ")[2])
     assert "(unseen): " in cli(*suggested, check=True).out

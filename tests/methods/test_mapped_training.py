@@ -1,11 +1,12 @@
 """`skipgram`, `cbow` and the three joint methods, on generated text."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from rotations import clustered, rotated
 
 import isogloss
-from isogloss.apps.toy_languages import generate
 from isogloss.errors import InputError, NoAlignmentError
 from isogloss.methods import joint_align
 from isogloss.methods.joint_align import reallocate, refine
@@ -13,17 +14,15 @@ from isogloss.space.language import Language
 from isogloss.text.lexicon import Lexicon
 from isogloss.training import loop
 
-QUICK = {"dim": 24, "sample": 0.01, "epochs": 3, "threads": 1}
+QUICK = {"dim": 24, "sample": 0.01, "epochs": 4, "threads": 1}
 
 
 @pytest.fixture(scope="module")
-def data():
-    data = generate(6000)
+def data(toy):
     # One spelling is common in both languages, and another strays once into the wrong one.
-    for sentences in data.corpora.values():
-        sentences += ["okay okay"] * 20
-    data.corpora["toy"].append("horse")
-    return data
+    corpora = {code: sentences + ["okay okay"] * 20 for code, sentences in toy.corpora.items()}
+    corpora["toy"].append("horse")
+    return replace(toy, corpora=corpora)
 
 
 def trained(data, method, dictionary=None, **settings):
@@ -35,11 +34,15 @@ def precision(space, pairs):
     return isogloss.evaluate_translation(space, pairs, "toy", "en").all_words.p_at_5
 
 
-@pytest.mark.parametrize("method", ["skipgram", "cbow", "joint-replace", "joint-align"])
-def test_held_out_and_unseen_words_are_translated(data, method):
+@pytest.mark.parametrize(
+    ("method", "held_out", "unseen"),
+    [("skipgram", 76, 68), ("cbow", 44, 40), ("joint-replace", 37, 60), ("joint-align", 59, 58)],
+)
+def test_held_out_and_unseen_words_are_translated(data, method, held_out, unseen):
+    """Each method falls below its bounds with half the epochs, or with no sub-words."""
     space = trained(data, method)
-    scores = precision(space, data.held_out), precision(space, data.unseen)
-    assert min(scores) > 40, scores  # Chance is under 3.
+    assert precision(space, data.held_out) > held_out
+    assert precision(space, data.unseen) > unseen
 
 
 def test_one_language_is_trained_and_not_mapped(data):

@@ -8,15 +8,9 @@ import numpy as np
 import pytest
 
 import isogloss
-from isogloss.apps.toy_languages import generate
 from isogloss.methods.auto.sizes import sized_settings
 
-SMALL = {"dim": 112, "epochs": 5, "sample": 0.01, "threads": 1}
-
-
-@pytest.fixture(scope="module")
-def toy():
-    return generate()
+SMALL = {"dim": 56, "epochs": 6, "sample": 0.01, "threads": 1}
 
 
 @pytest.fixture(scope="module")
@@ -32,15 +26,22 @@ def p_at_1(space, pairs, source="toy", target="en"):
 
 def test_held_out_and_unseen_forms_translate(toy, folder):
     space = isogloss.load(folder)
-    assert (space.metadata["method"], space.dim) == ("auto", 112)
+    assert (space.metadata["method"], space.dim) == ("auto", 56)
     assert p_at_1(space, toy.held_out) > 75
-    assert p_at_1(space, toy.unseen) > 60
+    assert p_at_1(space, toy.unseen) > 78
 
 
-def test_the_stored_score_foretells_the_real_one(toy, folder):
-    space = isogloss.load(folder)
-    stored = space.metadata["held_out"]["toy:en"]["p_at_1"]
-    assert stored == pytest.approx(p_at_1(space, toy.held_out), abs=20)
+def test_usage_translates_words_that_have_no_form_in_the_dictionary(toy, folder):
+    listed = {word for _, word in toy.dictionary}
+    strangers = [pair for pair in toy.held_out if pair[1] not in listed]
+    assert p_at_1(isogloss.load(folder), strangers) > 55
+
+
+def test_the_stored_score_foretells_that_of_words_like_the_dictionarys(toy, folder):
+    space, listed = isogloss.load(folder), {word for _, word in toy.dictionary}
+    real = p_at_1(space, [pair for pair in toy.held_out if pair[1] in listed])
+    assert real > 88
+    assert space.metadata["held_out"]["toy:en"]["p_at_1"] == pytest.approx(real, abs=20)
 
 
 def test_dictionary_entries_lead_and_the_rest_have_falling_confidences(toy, folder, cli):
@@ -89,7 +90,7 @@ def test_without_a_dictionary_shared_spellings_align_and_a_warning_says_so(toy, 
         " ".join(renamed.get(w, w) for w in line.lower().split()) for line in toy.corpora["en"]
     ]
     with caplog.at_level(logging.WARNING, "isogloss"):
-        space = isogloss.train({"xx": other, "en": toy.corpora["en"]}, **SMALL | {"dim": 56})
+        space = isogloss.train({"xx": other, "en": toy.corpora["en"]}, **SMALL)
     assert "there is no dictionary, so there is no held-out score" in caplog.text
     assert p_at_1(space, [(new, old) for old, new in renamed.items()], "xx") > 30
 
