@@ -48,6 +48,7 @@ def rows_of(documents):
         table("{0};{1}\r", "\ufeffNews of 2024\r\n\r\nlabel;text\r\n"),
         table("{0}\t{1}", "Thema\ttext\n"),
         table("{0}\t{1}", "Thema\tInhalt\n"),
+        table("{0}\t{1}", "News\nlabel\ttext\tchecked\tby\ton\n"),
         table("__label__{0} {1}"),
         table("{0}\t{1}", "label\tInhalt\n"),
         table("{0}\t{1}", "```tsv\nlabel\ttext\n") + "```\n",

@@ -10,13 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from isogloss.errors import InputError
-from isogloss.space.confidence import SIGNALS
 from isogloss.space.folder import Reader, Writer, is_leftover, write_folder
 from isogloss.space.language import Language
-from isogloss.space.subwords import POOLINGS, SubwordTable
+from isogloss.space.subwords import SubwordTable
 from isogloss.space.transform import Chain, Step
 from isogloss.text.lexicon import LanguagePair, Lexicon
-from isogloss.text.ngrams import SCHEMES
 from isogloss.text.tokenizer import Tokenizer
 
 FORMAT_VERSION = 1
@@ -129,6 +127,9 @@ def read(path: str | os.PathLike[str]) -> Parts:
 
 
 def _read_parts(manifest: dict[str, Any], files: Reader) -> Parts:
+    from isogloss.space.manifest import check  # Only opening a space pays for msgspec.
+
+    check(manifest)
     languages = {code: _read_language(each, files) for code, each in manifest["languages"].items()}
     lexicons = {
         (source, target): Lexicon(files.strings(sources), files.strings(targets))
@@ -142,23 +143,7 @@ def _read_parts(manifest: dict[str, Any], files: Reader) -> Parts:
         (source, target): files.array(number, "f", len(languages[target].words))
         for source, target, number in manifest["radii"]
     }
-    return Parts(languages, _checked_metadata(manifest["metadata"]), lexicons, radii)
-
-
-def _checked_metadata(metadata: dict[str, Any]) -> dict[str, Any]:
-    """Metadata is free in form, but for the tables that commands rely on."""
-    for key in ("options", "tokens", "losses", "held_out", "confidence"):
-        if not isinstance(metadata.get(key, {}), dict):
-            raise ValueError(f"the metadata's {key} is not an object")
-    if not all(isinstance(each, list) for each in metadata.get("losses", {}).values()):
-        raise ValueError("the metadata's losses are not lists")
-    for score in metadata.get("held_out", {}).values():
-        if not all(isinstance(score[key], int | float) for key in ("words", "p_at_1")):
-            raise ValueError("a held-out score is no number")
-    for coefficients in metadata.get("confidence", {}).values():
-        if [type(each) for each in coefficients] != [float] * len(SIGNALS):
-            raise ValueError(f"a confidence model is not {len(SIGNALS)} numbers")
-    return metadata
+    return Parts(languages, manifest["metadata"], lexicons, radii)
 
 
 def _read_language(entry: dict[str, Any], files: Reader) -> Language:
@@ -177,21 +162,9 @@ def _read_table(entry: dict[str, Any], files: Reader, dim: int) -> SubwordTable:
         key_rows = files.array(entry["key_rows"], "i", len(keys))
         if len(keys) and not 0 <= key_rows.min() <= key_rows.max() < len(rows):
             raise ValueError("an n-gram names a row that does not exist")
-    if entry["scheme"] not in SCHEMES:
-        raise ValueError(f"unknown n-gram hash {entry['scheme']!r}")
-    if entry["pooling"] not in POOLINGS:
-        raise ValueError(f"unknown pooling {entry['pooling']!r}")
-    lengths, chain = (int(entry["min_n"]), int(entry["max_n"])), _read_chain(entry["chain"], files)
-    table = SubwordTable(
-        rows,
-        *lengths,
-        entry["scheme"],
-        keys,
-        key_rows,
-        chain,
-        float(entry["weight"]),
-        entry["pooling"],
-    )
+    settings = {key: entry[key] for key in ("min_n", "max_n", "scheme", "weight", "pooling")}
+    chain = _read_chain(entry["chain"], files)
+    table = SubwordTable(rows, keys=keys, key_rows=key_rows, chain=chain, **settings)
     if table.vectors(["a"]).shape != (1, dim):
         raise ValueError("the n-gram rows do not fit the word vectors")
     return table

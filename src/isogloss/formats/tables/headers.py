@@ -89,9 +89,11 @@ def _is_header(cells: list[str], roles: list[str], below: Sequence[Row]) -> bool
         if role == NOTE and are_notes(column(below, index)) and not is_note(cells[index]):
             return True
     # Two different roles are needed: "Deutsch, German" and "Wort, word" are pairs of words.
-    return len(set(roles) - {"", NOTE}) > 1 and (
-        roles.count("") * 2 <= len(roles) or any(len(row.cells) >= len(roles) for row in below)
-    )
+    if len(set(roles) - {"", NOTE}) < 2:
+        return False
+    # A sentence may hold two titles among its words, but far to the right of any column.
+    width = max(index for index, role in enumerate(roles, 1) if role)
+    return roles[:width].count("") * 2 <= width or any(len(row.cells) >= width for row in below)
 
 
 def _shape(cells: list[str]) -> list[str]:
