@@ -4,6 +4,7 @@ import csv
 import shutil
 import statistics
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from isogloss.apps.experiments import actions
 from isogloss.apps.experiments.run import plan
 from isogloss.apps.experiments.steps import code_version
 from isogloss.apps.toy_languages import generate
+from isogloss.training import models
 
 TOP = """
 languages = ["de:en"]
@@ -204,7 +206,9 @@ dictionary = "toy:en=pairs.tsv"
 """
 
 
-def test_rows_share_their_training_and_still_equal_train(run):
+def test_rows_share_their_training_and_still_equal_train(run, monkeypatch):
+    trainings = mock.Mock(wraps=models.run_epochs)
+    monkeypatch.setattr(models, "run_epochs", trainings)
     data = generate(2000)
     for code, sentences in data.corpora.items():
         Path(f"{code}.txt").write_text("\n".join(sentences))
@@ -213,7 +217,7 @@ def test_rows_share_their_training_and_still_equal_train(run):
     cells = run(TRAINED)
     assert [cell["error"] for cell in cells.values() if cell["error"]] == []
     # For each seed: a skip-gram for each language, one joint model and duong.
-    assert len(list(Path("out/steps").glob("train-*.json"))) == 2 * 4
+    assert trainings.call_count == 2 * 4
 
     settings = {"dim": 16, "epochs": 1, "window": 3, "negative": 3, "sample": 0.01, "threads": 1}
     # A joint model takes its corpora in the order of their codes, to serve both directions.
