@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from threadpoolctl import threadpool_limits
+
 _limit: ContextVar[int] = ContextVar("thread_limit", default=0)
 
 
@@ -18,10 +20,11 @@ def thread_count() -> int:
 
 
 @contextmanager
-def limited_to(threads: int) -> Iterator[None]:
-    """Limit isogloss and BLAS inside this block. 0 leaves both as they are."""
-    from threadpoolctl import threadpool_limits
-
+def limited_to(threads: int | None) -> Iterator[None]:
+    """Limit isogloss and BLAS inside this block. 0 or None leaves both as they are."""
+    if threads := max(threads or 0, 0):
+        # Only loaded libraries can be limited, and NumPy and SciPy each bring their own BLAS.
+        import scipy.linalg  # noqa: F401
     token = _limit.set(threads or _limit.get())
     try:
         with threadpool_limits(threads or None):

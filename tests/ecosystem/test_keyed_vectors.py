@@ -15,6 +15,7 @@ def test_a_round_trip_keeps_words_and_vectors_and_shares_no_memory(saved_space):
     for code, language in space.languages.items():
         assert back[code].words == language.words
         np.testing.assert_array_equal(back[code].vectors, language.vectors)
+        np.testing.assert_array_equal(back[code].counts, language.counts)
 
 
 def test_unseen_words_of_a_fasttext_model_keep_their_vectors():
@@ -38,6 +39,7 @@ def test_the_gap_that_a_repeated_word_leaves_is_dropped(tmp_path):
     (tmp_path / "v.vec").write_text("3 2\na 1 2\na 3 4\nb 5 6\n")
     space = isogloss.from_gensim({"de": KeyedVectors.load_word2vec_format(tmp_path / "v.vec")})
     assert (space["de"].words, space["de"].vectors.tolist()) == (["a", "b"], [[1, 2], [5, 6]])
+    assert space["de"].counts is None  # Those that gensim makes up are not kept.
 
 
 @pytest.mark.parametrize("vectors", [KeyedVectors(2), {}, {"de": "de.vec"}])

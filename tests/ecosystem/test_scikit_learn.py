@@ -39,6 +39,12 @@ def test_pairs_mix_languages(space, container):
     np.testing.assert_array_equal(vectors, [space.embed(text, code)[0] for code, text in pairs])
 
 
+def test_a_clone_keeps_its_kind_of_output(space):
+    pytest.importorskip("pandas")
+    copy = clone(DocumentVectorizer(space, "de").set_output(transform="pandas"))
+    assert list(copy.transform(["de1"]).columns[:2]) == ["isogloss0", "isogloss1"]
+
+
 def test_a_clone_shares_the_space(space):
     assert clone(DocumentVectorizer(space, "de")).space is space
 

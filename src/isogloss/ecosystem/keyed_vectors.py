@@ -29,7 +29,7 @@ def to_gensim(space: Space, language: str) -> Any:
 
 
 def from_gensim(vectors: Mapping[str, Any]) -> Space:
-    """Make a space from ``{"de": keyed_vectors, ...}``, keeping the n-grams of fastText models.
+    """Make a space from ``{"de": keyed_vectors, ...}``, keeping counts and fastText's n-grams.
 
     Nothing is aligned: pass the result to `align` unless the vectors already share a space.
     """
@@ -45,6 +45,11 @@ def _language(keyed: Any, code: str) -> Language:
     # gensim leaves a None in place of each word that a file repeats.
     rows = [row for row, word in enumerate(keyed.index_to_key) if word is not None]
     language = read_language(([keyed.index_to_key[row] for row in rows], keyed.vectors[rows]), code)
+    counts = keyed.expandos.get("count")
+    # For a file without counts gensim makes some up, which count down to 1.
+    made_up = len(keyed.vectors) - np.array(rows)
+    if counts is not None and not np.array_equal(counts[rows], made_up):
+        language = replace(language, counts=counts[rows].astype(np.int64))
     if not (getattr(keyed, "bucket", 0) and keyed.max_n >= max(keyed.min_n, 1)):
         return language
     ngrams = np.array(keyed.vectors_ngrams, np.float32)

@@ -49,7 +49,9 @@ class DocumentVectorizer(TransformerMixin, BaseEstimator):
         return np.array([f"isogloss{i}" for i in range(self._opened().dim)], object)
 
     def __sklearn_clone__(self) -> Self:
-        return type(self)(self.space, self.language)  # The default would copy every table.
+        # The default would copy every table.
+        output = getattr(self, "_sklearn_output_config", {})
+        return type(self)(self.space, self.language).set_output(**output)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

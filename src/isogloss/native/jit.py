@@ -1,8 +1,12 @@
 """The compiler settings of all kernels."""
 
+import hashlib
 import logging
+import re
+import sys
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from numba import njit
@@ -20,7 +24,27 @@ INLINED = {"forceinline": True, "no_cpython_wrapper": True, **_SETTINGS}
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile a function that Python calls. It runs without the GIL and is cached on disk."""
-    return njit(nogil=True, cache=True, **_SETTINGS)(function)
+    return cached(njit(nogil=True, **_SETTINGS)(function))
+
+
+def cached(compiled: Any) -> Any:
+    """Keep a function's machine code until its file, or one that it imports from, is edited."""
+    try:
+        compiled.enable_caching()
+    except RuntimeError:
+        _say("No cache folder can be written, so each run compiles anew. Set NUMBA_CACHE_DIR.")
+    else:  # Numba's own stamp covers only the function's file.
+        compiled._cache._cache_file._source_stamp = _stamp(compiled.__module__)
+    return compiled
+
+
+@cache
+def _stamp(module: str) -> str:
+    source = Path(str(sys.modules[module].__file__)).read_text("utf-8")
+    package = module.partition(".")[0]
+    imports = re.findall(rf"^from ({package}\S*) import (\w*)", source, re.MULTILINE)
+    names = [f"{a}.{b}" if f"{a}.{b}" in sys.modules else a for a, b in imports]
+    return hashlib.sha256("".join([source, *map(_stamp, names)]).encode()).hexdigest()
 
 
 def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -29,14 +53,15 @@ def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @cache
-def _announce() -> None:
-    logger.info("Compiling kernels for this processor. They are kept for later runs.")
+def _say(message: str) -> None:
+    """Log a message once."""
+    logger.info(message)
 
 
 class _CompilationNotice(event.Listener):
     def on_start(self, compilation: event.Event) -> None:
         if compilation.data["dispatcher"].py_func.__module__.startswith("isogloss."):
-            _announce()
+            _say("Compiling kernels for this processor. They are kept for later runs.")
 
     def on_end(self, compilation: event.Event) -> None:
         pass

@@ -128,6 +128,8 @@ def stand_in(name):
     "example", sorted(Path(__file__).parents[3].glob("examples/*.toml")), ids=lambda path: path.name
 )
 def test_the_examples_are_valid(inputs, example):
+    if example.name == "joint-align-paper.toml":
+        pytest.importorskip("torch")  # It compares with MUSE.
     Path("pairs.tsv").write_text("hund\tdog\nkatze\tcat\n")
     content = tomllib.loads(example.read_text())
     paths = {text.partition("=")[2] for text in texts(content) if "=" in text}

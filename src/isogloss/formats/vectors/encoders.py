@@ -1,4 +1,4 @@
-"""Document vectors from a Hugging Face encoder, as a baseline for a space."""
+"""Vectors of words or documents from a Hugging Face encoder."""
 
 from collections.abc import Sequence
 
@@ -9,68 +9,55 @@ from isogloss.errors import InputError, import_extra
 from isogloss.threads import thread_count
 
 DEFAULT_MAX_TOKENS = 512
-_TOKENS_PER_BATCH = 1024
+_TOKENS_PER_BATCH = 2048
 
 
 class Encoder:
-    """A frozen model, by its name on the Hub or its folder. None of its own code is run."""
+    """A frozen model, by its name on the Hub or its folder. None of its own code is run.
+
+    It is pooled as its ``modules.json`` says, and without one by the mean of the last layer.
+    """
 
     def __init__(
         self, name: str, max_tokens: int | None = None, bfloat16: bool = False, device: str = "cpu"
     ) -> None:
         self._torch = import_extra("torch", "encoders")
-        transformers = import_extra("transformers", "encoders")
+        library = import_extra("sentence_transformers", "encoders")
         try:
-            self._tokenizer = transformers.AutoTokenizer.from_pretrained(
-                name, trust_remote_code=False
-            )
-            model = transformers.AutoModel.from_pretrained(name, trust_remote_code=False)
-            self._model = (model.get_encoder() if model.config.is_encoder_decoder else model).eval()
-            self._model.to(device, self._torch.bfloat16 if bfloat16 else self._torch.float32)
+            self._model = library.SentenceTransformer(name, device=device, trust_remote_code=False)
+            self._model.to(self._torch.bfloat16 if bfloat16 else self._torch.float32)
         except (OSError, ValueError, RuntimeError, AssertionError) as error:
             raise InputError(
                 f"the encoder {name} cannot be loaded on {device} "
                 f"({str(error).strip().splitlines()[0]}). Check its name or folder, and --device."
             ) from None
-        # RoBERTa's positions start at 2, which only its tokenizer's limit allows for.
-        positions = getattr(model.config, "max_position_embeddings", None) or DEFAULT_MAX_TOKENS
-        longest = min(self._tokenizer.model_max_length, positions)
-        self._device = device
-        self.max_tokens = min(longest, DEFAULT_MAX_TOKENS) if max_tokens is None else max_tokens
+        tokenizer, config = self._model.tokenizer, self._model[0].auto_model.config
+        tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token  # GPT-2 has none.
+        usual = min(self._model.max_seq_length, DEFAULT_MAX_TOKENS)
+        # Two positions are spare, as RoBERTa's start at 2.
+        longest = max(self._model.max_seq_length, getattr(config, "max_position_embeddings", 0) - 2)
+        self.max_tokens = self._model.max_seq_length = usual if max_tokens is None else max_tokens
         if not 3 <= self.max_tokens <= longest:
             raise InputError(f"--max-tokens must be from 3 to {longest} for {name}")
         self.signature = f"{name}|tokens:{self.max_tokens}{'|bfloat16' if bfloat16 else ''}"
 
-    def embed(self, texts: Sequence[str]) -> np.ndarray:
-        """Return the mean of the last layer over the first ``max_tokens`` tokens of each text."""
-        torch = self._torch
-        tokens = self._tokenizer(list(texts), truncation=True, max_length=self.max_tokens)
-        ids = tokens["input_ids"]
-        # Longest first, so that a batch needs little padding.
-        order = sorted(range(len(ids)), key=lambda row: -len(ids[row]))
-        means, start = [], 0
-        threads_before = torch.get_num_threads()
-        torch.set_num_threads(thread_count())
+    def embed(self, texts: Sequence[str], unit: str = "documents") -> np.ndarray:
+        """Return a row for the first ``max_tokens`` tokens of each text."""
+        vectors = np.empty((len(texts), self._encode(["a"]).shape[1]), np.float32)
+        # Longest first, so that a batch needs little padding. Tokens are fewer than letters.
+        waiting = np.argsort([-len(text) for text in texts], kind="stable")
+        threads_before = self._torch.get_num_threads()
+        self._torch.set_num_threads(thread_count())
         try:
-            with progress.task("Encoding", len(ids), "documents") as advance:
-                while start < len(order):
-                    size = max(1, _TOKENS_PER_BATCH // max(1, len(ids[order[start]])))
-                    means.append(self._pool([ids[row] for row in order[start : start + size]]))
-                    advance(len(means[-1]))
-                    start += size
+            with progress.task("Encoding", len(texts), unit) as advance:
+                while len(waiting):
+                    size = 1 + _TOKENS_PER_BATCH // min(len(texts[waiting[0]]) + 2, self.max_tokens)
+                    rows, waiting = waiting[:size], waiting[size:]
+                    vectors[rows] = self._encode([texts[row] for row in rows])
+                    advance(len(rows))
         finally:
-            torch.set_num_threads(threads_before)
-        return np.concatenate(means)[np.argsort(order)]
+            self._torch.set_num_threads(threads_before)
+        return vectors
 
-    def _pool(self, documents: list[list[int]]) -> np.ndarray:
-        lengths = np.array([len(document) for document in documents])
-        mask = np.arange(max(1, lengths.max())) < lengths[:, None]
-        ids = np.full(mask.shape, self._tokenizer.pad_token_id or 0, np.int64)
-        ids[mask] = np.concatenate(documents)
-        with self._torch.inference_mode():
-            states = self._model(
-                input_ids=self._torch.from_numpy(ids).to(self._device),
-                attention_mask=self._torch.from_numpy(mask).long().to(self._device),
-            ).last_hidden_state
-        sums = (states.float().cpu().numpy() * mask[..., None]).sum(axis=1)
-        return (sums / np.maximum(lengths, 1)[:, None]).astype(np.float32)
+    def _encode(self, batch: list[str]) -> np.ndarray:
+        return self._model.encode(batch, batch_size=len(batch), show_progress_bar=False)

@@ -9,12 +9,15 @@ import math
 import numpy as np
 from numba import njit
 
-_kernel = njit(nogil=True, fastmath=True, cache=True, error_model="numpy")
+from isogloss.native.jit import cached
+
+_compiled = njit(nogil=True, fastmath=True, error_model="numpy")
 
 _RATE, _DECAY, _SQUARE_DECAY, _EPSILON = 1e-3, 0.9, 0.999, 1e-8
 
 
-@_kernel
+@cached
+@_compiled
 def _drop(values: np.ndarray, kept: np.ndarray, dropout: float, seed: int) -> None:
     """Hashing a counter, unlike stepping a generator, compiles to vector instructions."""
     threshold, scale = np.uint32(dropout * 2**32), np.float32(1 / (1 - dropout))
@@ -26,7 +29,8 @@ def _drop(values: np.ndarray, kept: np.ndarray, dropout: float, seed: int) -> No
     kept[values.size] = 1  # Meets the bias.
 
 
-@_kernel
+@cached
+@_compiled
 def add_gradient(
     parameters: np.ndarray,
     sizes: np.ndarray,
@@ -72,7 +76,8 @@ def add_gradient(
             errors[layer - 1, i] = 0 if dropped else total * (1 - output**2) / (1 - dropout)
 
 
-@_kernel
+@cached
+@_compiled
 def train_epoch(
     parameters: np.ndarray,
     sizes: np.ndarray,
