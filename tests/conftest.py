@@ -21,6 +21,13 @@ hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis.settings.load_profile("seeded")
 
 
+def pytest_terminal_summary(terminalreporter, config):
+    """List the skipped tests, which .ci/run runs again once the extras are installed."""
+    if hasattr(config, "cache") and not hasattr(config, "workerinput"):
+        skipped = sorted({each.nodeid for each in terminalreporter.stats.get("skipped", [])})
+        (config.cache.mkdir("skipped") / "tests").write_text("\n".join(skipped), "utf-8")
+
+
 @dataclass(frozen=True)
 class Finished:
     code: int

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from scipy.stats import binom
 from statsmodels.stats.contingency_tables import mcnemar as two_sided
 
-from isogloss import InputError, Space, evaluate_similarity, evaluate_translation
-from isogloss.evaluate.comparison import Contest, similarity_contest, translation_contest
+from isogloss import InputError, Space, compare, evaluate_similarity, evaluate_translation
+from isogloss.evaluate.comparison import Contest
 from isogloss.evaluate.significance import mcnemar
 
 WORDS = [(f"de{i}", f"en{i}") for i in range(20, 60)]
@@ -57,32 +57,32 @@ def test_translation_is_compared_on_the_words_that_all_cover(planted_space):
         "noisy": planted_space(noise=1.2),
         "short": shortened(planted_space().languages, 50),
     }
-    verdict = translation_contest(spaces, WORDS, ("de", "en")).judge()
+    verdict = compare(spaces, dictionary={"de:en": WORDS})
     alone = evaluate_translation(spaces["noisy"], WORDS[:30], "de", "en").p_at_1
     assert verdict["items"] == 30
     assert [each["score"] for each in verdict["spaces"]] == pytest.approx([alone, 100])
     assert verdict["differences"][0]["wins"] == round(30 - 0.3 * alone) > 0
 
-    everything = translation_contest(spaces, WORDS, ("de", "en"), all_items=True).judge()
+    everything = compare(spaces, dictionary={"de:en": WORDS}, all_items=True)
     assert (everything["items"], everything["spaces"][1]["score"]) == (40, 75)
 
 
 def test_a_word_with_two_translations_is_one_item(space):
     words = [*WORDS, ("DE20", "en5"), ("de21", "en6")]
-    assert translation_contest({"a": space, "b": space}, words, ("de", "en")).items == 40
+    assert compare({"a": space, "b": space}, dictionary={"de:en": words})["items"] == 40
 
 
 def test_no_common_word_is_refused(space):
     spaces = {"whole": space, "short": shortened(space.languages, 10)}
     with pytest.raises(InputError, match="only 0 test items"):
-        translation_contest(spaces, WORDS, ("de", "en")).judge()
+        compare(spaces, dictionary={"de:en": WORDS})
 
 
 def test_similarity_has_intervals_and_no_p(planted_space):
     spaces = {"a": planted_space(noise=1), "b": planted_space()}
     vectors = spaces["b"]["en"].unit_vectors
     pairs = [(f"en{i}", f"en{i + 1}", float(vectors[i] @ vectors[i + 1])) for i in range(59)]
-    verdict = similarity_contest(spaces, [*pairs, ("en1", "zzz", 0)], ("en", "en")).judge(200)
+    verdict = compare(spaces, pairs={"en": [*pairs, ("en1", "zzz", 0)]}, samples=200)
     expected = [evaluate_similarity(spaces["a"], pairs, "en").spearman, 100]
     assert [each["score"] for each in verdict["spaces"]] == pytest.approx(expected)
     assert verdict["differences"][0]["interval"][0] > 0

@@ -2,14 +2,13 @@
 
 import logging
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 import isogloss
 from isogloss.cli import options
-from isogloss.cli.options import setting
-from isogloss.errors import InputError
+from isogloss.cli.options import setting, switch
 
 logger = logging.getLogger(__name__)
 
@@ -17,10 +16,6 @@ _METHODS = (
     "procrustes, least-squares, rcsls, vecmap, vecmap-semi, vecmap-identical, "
     "vecmap-unsupervised, muse, geomm, dema or contrastive."
 )
-
-
-def _switch(name: str, text: str) -> Any:
-    return typer.Option(name, help=text)
 
 
 def align(
@@ -36,7 +31,7 @@ def align(
     exclude_pairs_only: options.ExcludePairsOnly = False,
     max_words: Annotated[int | None, setting("Most words for each language.")] = None,
     iterative_normalization: Annotated[
-        bool | None, _switch("--iterative-normalization", "Centre and scale five times first.")
+        bool | None, switch("--iterative-normalization", "Centre and scale five times first.")
     ] = None,
     search_words: Annotated[int | None, setting("Frequent words that are searched.")] = None,
     refine: Annotated[int | None, setting("vecmap, procrustes, muse, dema: rounds.")] = None,
@@ -48,11 +43,11 @@ def align(
     restarts: Annotated[int | None, setting("muse: most new starts after a failure.")] = None,
     mine_every: Annotated[int | None, setting("contrastive: steps between searches.")] = None,
     spectral: Annotated[
-        bool | None, _switch("--spectral", "rcsls: keep singular values up to 1.")
+        bool | None, switch("--spectral", "rcsls: keep singular values up to 1.")
     ] = None,
     penalty: Annotated[float | None, setting("geomm: lambda.", "X")] = None,
     unchecked: Annotated[
-        bool | None, _switch("--unchecked", "Save an unsupervised run that seems to have failed.")
+        bool | None, switch("--unchecked", "Save an unsupervised run that seems to have failed.")
     ] = None,
     device: options.Device = "cpu",
     threads: options.Threads = None,
@@ -66,17 +61,8 @@ def align(
       isogloss align --vectors de=de.vec --vectors en=en.vec \\
         --dictionary de:en=pairs.tsv --out space
     """
-    paths = options.assignments(vectors, "--vectors", "de=PATH")
-    if len(dict(paths)) < len(paths):
-        raise InputError("--vectors names a language twice. Give one file for each.")
-    given = {name: value for name, value in context.params.items() if value is not None}
-    for name in ("vectors", "dictionary"):
-        given.pop(name, None)
-    given |= {
-        "exclude": options.dictionary_paths(exclude, "--exclude"),
-        "encoding": options.encodings(encoding),
-    }
-    isogloss.align(dict(paths), options.dictionary_paths(dictionary), **given)
+    given = options.arguments(context, "dictionary")
+    isogloss.align(dictionaries=options.dictionary_paths(dictionary), **given)
     logger.info("Saved the space in %s", out)
 
 

@@ -7,10 +7,9 @@ from typing import Annotated
 import typer
 
 import isogloss
-from isogloss.cli import classifier_options as fitting
 from isogloss.cli import options
+from isogloss.cli.options import setting
 from isogloss.cli.terminal import print_json
-from isogloss.threads import limited_to
 
 logger = logging.getLogger(__name__)
 
@@ -19,16 +18,17 @@ app = typer.Typer(no_args_is_help=True, help="Learn labels in one language, appl
 
 @app.command()
 def fit(
+    context: typer.Context,
     folder: options.SpaceFolder,
-    train: fitting.Train,
-    dev: fitting.Dev,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="The JSON file to save it in.")],
-    centre: fitting.Centre = False,
-    plain_mean: fitting.PlainMean = False,
-    hidden: fitting.Hidden = "10",
-    epochs: fitting.Epochs = None,
-    seeds: fitting.Seeds = 5,
-    seed: fitting.FirstSeed = 1,
+    train: options.Train,
+    dev: options.Dev,
+    out: Annotated[Path, setting("The JSON file to save it in.", "FILE")],
+    centre: options.Centre = False,
+    plain_mean: options.PlainMean = False,
+    hidden: options.Hidden = "10",
+    epochs: options.Epochs = None,
+    seeds: options.Seeds = 5,
+    seed: options.FirstSeed = 1,
     threads: options.Threads = None,
     segment: options.Segment = None,
     encoding: options.Encodings = None,
@@ -39,30 +39,19 @@ def fit(
     Example:
       isogloss classify fit space --train en=train.tsv --dev en=dev.tsv --out topics.json
     """
-    from isogloss.tasks.classify.classifier import check_destination, fit_classifier
-    from isogloss.tasks.classify.perceptron import Recipe
-    from isogloss.tasks.classify.transfer import read_task
-
-    check_destination(out)
-    recipe = Recipe(fitting.layer_sizes(hidden), epochs, seeds, seed, centre, plain_mean)
-    documents = fitting.by_key([train], "--train"), fitting.by_key([dev], "--dev")
-    task = read_task(*documents, {}, options.encodings(encoding))
-    segmenters = fitting.by_key(segment, "--segment", "LANG=zh")
-    with limited_to(max(threads or 0, 0)):
-        classifier = fit_classifier(isogloss.load(folder), task, recipe, segmenters)
-    classifier.save(out)
+    classifier = isogloss.fit_classifier(isogloss.load(folder), **options.arguments(context))
     logger.info("Saved the classifier in %s. Dev accuracy %.1f.", out, classifier.dev_accuracy)
 
 
 @app.command()
 def label(
+    context: typer.Context,
     folder: options.SpaceFolder,
-    classifier: Annotated[Path, typer.Option(metavar="FILE", help="What `classify fit` saved.")],
+    classifier: Annotated[Path, setting("What `classify fit` saved.", "FILE")],
     documents: Annotated[
         str,
-        typer.Option(
-            metavar="LANG=PATH",
-            help="A folder of files, a table with a text column, or one document a line.",
+        setting(
+            "A folder of files, a table with a text column, or one document a line.", "LANG=PATH"
         ),
     ],
     segment: options.Segment = None,
@@ -75,23 +64,15 @@ def label(
     Example:
       isogloss classify label space --classifier topics.json --documents sw=articles/
     """
-    from isogloss.formats.labelled.documents import read_unlabelled
-    from isogloss.formats.sources import encoding_of
     from isogloss.formats.tables.write import delimited
-    from isogloss.tasks.classify.classifier import load_classifier
 
-    [(language, path)] = options.assignments([documents], "--documents", "sw=PATH")
-    space, model = isogloss.load(folder), load_classifier(classifier)
-    read = read_unlabelled(path, encoding=encoding_of(path, options.encodings(encoding)))
-    segmenter = fitting.by_key(segment, "--segment", "LANG=zh").get(language)
-    predictions = model.label(space, read, language, segmenter)
-    header = ["document", "label", "probability"]
-    rows = [
-        [place, name, probability and round(probability, 4)]
-        for place, (name, probability) in zip(read.places, predictions, strict=True)
+    predictions = isogloss.label_documents(isogloss.load(folder), **options.arguments(context))
+    shown = [
+        each._replace(probability=each.probability and round(each.probability, 4))
+        for each in predictions
     ]
     if as_json:
-        for row in rows:
-            print_json(dict(zip(header, row, strict=True)))
+        for each in shown:
+            print_json(each._asdict())
     else:
-        typer.echo(delimited([header, *rows], "\t"), nl=False)
+        typer.echo(delimited([shown[0]._fields, *shown], "\t"), nl=False)

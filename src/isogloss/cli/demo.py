@@ -7,12 +7,13 @@ from typing import Annotated
 import typer
 
 import isogloss
+from isogloss.cli.options import setting
 
 _SHOWN = 5
 
 
 def demo(
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Save the space here.")] = None,
+    out: Annotated[Path | None, setting("Save the space here.", "DIR")] = None,
 ) -> None:
     """Train on two generated languages, and translate words that the dictionary lacks.
 

@@ -6,25 +6,22 @@ from typing import Annotated
 import typer
 
 from isogloss.cli import options
+from isogloss.cli.options import setting, switch
 from isogloss.errors import IsoglossError
 
 
 def experiment(
     file: Annotated[Path, typer.Argument(metavar="FILE.toml", help="The systems and the tests.")],
     out: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="For the tables and steps. [default: FILE-results]"),
+        Path | None, setting("For the tables and steps. [default: FILE-results]", "DIR")
     ] = None,
     data: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Where the file's paths start. [default: its folder]"),
+        Path | None, setting("Where the file's paths start. [default: its folder]", "DIR")
     ] = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
-    ] = None,
+    scheduler: Annotated[str | None, setting("Run on this Dask cluster.", "ADDRESS")] = None,
     threads: options.Threads = None,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Check the inputs and list the steps that are left.")
+        bool, switch("--dry-run", "Check the inputs and list the steps that are left.")
     ] = False,
 ) -> None:
     """Run a grid of languages, methods, settings and seeds, and write its tables.

@@ -14,13 +14,9 @@ from isogloss.cli import (
     classify,
     compare,
     demo,
-    evaluate_classification,
-    evaluate_similarity,
-    evaluate_translation,
+    evaluate,
     experiment,
-    induce,
     query,
-    report,
     spaces,
     stats,
     train,
@@ -35,8 +31,6 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-evaluate = typer.Typer(no_args_is_help=True, help="Score a space on test data.")
-
 app.command()(demo.demo)
 app.command()(check.check)
 app.command()(train.train)
@@ -44,12 +38,9 @@ app.command()(align.align)
 app.command()(align.apply_map)
 app.command()(query.translate)
 app.command()(query.neighbours)
-app.command()(induce.induce)
-app.add_typer(evaluate, name="evaluate")
-evaluate.command()(evaluate_translation.translation)
-evaluate.command()(evaluate_similarity.similarity)
-evaluate.command()(evaluate_classification.classification)
-app.command()(report.report)
+app.command()(query.induce)
+app.add_typer(evaluate.app, name="evaluate")
+app.command()(spaces.report)
 app.command()(compare.compare)
 app.command()(experiment.experiment)
 app.add_typer(classify.app, name="classify")

@@ -7,48 +7,100 @@ import typer
 
 from isogloss.errors import InputError
 
-SpaceFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A saved space.")]
-Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to save the space in.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Retrieval = Annotated[
-    str, typer.Option(metavar="RULE", help="csls, nn (cosine) or isf (inverted softmax).")
-]
-Device = Annotated[str, typer.Option(metavar="NAME", help="cpu, or a PyTorch device such as cuda.")]
-Corpora = Annotated[
-    list[str],
-    typer.Option(metavar="LANG=PATH", help="Text: a file, folder or pipe. Repeat as needed."),
-]
-Dictionaries = Annotated[
-    list[str] | None,
-    typer.Option(metavar="SRC:TGT=PATH", help="Translation pairs. Repeat as needed."),
-]
-Exclude = Annotated[
-    list[str] | None,
-    typer.Option(metavar="SRC:TGT=PATH", help="A test set whose source words are not trained on."),
-]
-ExcludePairsOnly = Annotated[
-    bool, typer.Option("--exclude-pairs-only", help="Exclude the test's pairs, not its words.")
-]
-Encodings = Annotated[
-    list[str] | None,
-    typer.Option(
-        metavar="[PATH=]NAME", help="The encoding of one input, or of all. [default: utf-8]"
-    ),
-]
-KeepCase = Annotated[bool, typer.Option("--keep-case", help="Do not lower-case.")]
-Pretokenized = Annotated[bool, typer.Option("--pretokenized", help="Split at spaces only.")]
-Prefixed = Annotated[
-    bool, typer.Option("--prefixed", help="Corpora mix languages, as in en_house it_casa.")
-]
-Segment = Annotated[
-    list[str] | None, typer.Option(metavar="LANG=zh|ja", help="Find the words of unspaced text.")
-]
-Threads = Annotated[int | None, typer.Option(metavar="N", help="[default: every core]")]
-Seed = Annotated[int | None, typer.Option(metavar="N", help="[default: 1]")]
-
 
 def setting(text: str, metavar: str = "N") -> Any:
     return typer.Option(metavar=metavar, help=text)
+
+
+def switch(name: str, text: str) -> Any:
+    return typer.Option(name, help=text)
+
+
+SpaceFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A saved space.")]
+Out = Annotated[Path, setting("The folder to save the space in.", "DIR")]
+AsJson = Annotated[bool, switch("--json", "Print JSON.")]
+Retrieval = Annotated[str, setting("csls, nn (cosine) or isf (inverted softmax).", "RULE")]
+Device = Annotated[str, setting("cpu, or a PyTorch device such as cuda.", "NAME")]
+Corpora = Annotated[
+    list[str], setting("Text: a file, folder or pipe. Repeat as needed.", "LANG=PATH")
+]
+Dictionaries = Annotated[
+    list[str] | None, setting("Translation pairs. Repeat as needed.", "SRC:TGT=PATH")
+]
+Exclude = Annotated[
+    list[str] | None, setting("A test set whose source words are not trained on.", "SRC:TGT=PATH")
+]
+ExcludePairsOnly = Annotated[
+    bool, switch("--exclude-pairs-only", "Exclude the test's pairs, not its words.")
+]
+Encodings = Annotated[
+    list[str] | None,
+    setting("The encoding of one input, or of all. [default: utf-8]", "[PATH=]NAME"),
+]
+KeepCase = Annotated[bool, switch("--keep-case", "Do not lower-case.")]
+Pretokenized = Annotated[bool, switch("--pretokenized", "Split at spaces only.")]
+Prefixed = Annotated[bool, switch("--prefixed", "Corpora mix languages, as in en_house it_casa.")]
+Segment = Annotated[list[str] | None, setting("Find the words of unspaced text.", "LANG=zh|ja")]
+Threads = Annotated[int | None, setting("[default: every core]")]
+Seed = Annotated[int | None, setting("[default: 1]")]
+Source = Annotated[str, typer.Option("--from", metavar="LANG", help="The words' language.")]
+Target = Annotated[str, typer.Option("--to", metavar="LANG", help="The language wanted.")]
+
+# Of the commands that fit a document classifier.
+Train = Annotated[str, setting("Labelled documents to learn from.", "LANG=PATH")]
+Dev = Annotated[str, setting("Others, to choose the best epoch.", "LANG=PATH")]
+Hidden = Annotated[str, setting("Units in each hidden layer; 0 is none.", "N[,N]")]
+Epochs = Annotated[
+    int | None, setting("[default: 100,000 / the training documents, from 10 to 500]")
+]
+Seeds = Annotated[int, setting("Networks to train, each from its own seed.")]
+FirstSeed = Annotated[int, setting("The first seed.")]
+Centre = Annotated[
+    bool, typer.Option("--centre", "--center", help="Subtract each language's mean document.")
+]
+PlainMean = Annotated[
+    bool, switch("--plain-mean", "Give frequent words full weight, as the papers do.")
+]
+
+# The options that are written as KEY=VALUE.
+_EXAMPLES = dict.fromkeys(["train", "dev", "test", "documents", "vectors"], "en=PATH") | {
+    "dictionary": "de:en=PATH",
+    "features": "train=PATH",
+    "pairs": "en=PATH or en:de=PATH",
+    "segment": "LANG=zh",
+}
+
+
+def arguments(context: typer.Context, *others: str) -> dict[str, Any]:
+    """Return a command's options, but for ``others``, as keywords of its Python function."""
+    return {
+        name: _read(name, value)
+        for name, value in context.params.items()
+        if value not in (None, (), []) and name not in ("folder", "as_json", *others)
+    }
+
+
+def _read(name: str, value: Any) -> Any:
+    match name:
+        case "encoding":
+            return encodings(value)
+        case "hidden" if isinstance(value, str):
+            return _layer_sizes(value)
+        case "exclude":
+            return dictionary_paths(value, "--exclude")
+    if name not in _EXAMPLES:
+        return value
+    pairs = assignments([value] if isinstance(value, str) else value, f"--{name}", _EXAMPLES[name])
+    if len(dict(pairs)) < len(pairs):
+        raise InputError(f"--{name} names a language twice. Give one for each.")
+    return dict(pairs)
+
+
+def _layer_sizes(hidden: str) -> tuple[int, ...]:
+    try:
+        return () if hidden == "0" else tuple(map(int, hidden.split(",")))
+    except ValueError:
+        raise InputError(f"cannot read --hidden {hidden}. Write it as --hidden 10,8") from None
 
 
 def assignments(values: list[str] | None, option: str, example: str) -> list[tuple[str, str]]:

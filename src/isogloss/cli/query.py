@@ -1,18 +1,23 @@
-"""`isogloss translate` and `isogloss neighbours`."""
+"""`isogloss translate`, `neighbours` and `induce`."""
 
+import logging
 import sys
 from collections.abc import Iterator
 from itertools import chain, dropwhile
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import isogloss
 from isogloss.cli import options
+from isogloss.cli.options import setting, switch
 from isogloss.cli.terminal import print_json
 
 if TYPE_CHECKING:
     from isogloss.space.space import Suggestion
+
+logger = logging.getLogger(__name__)
 
 Words = Annotated[
     list[str] | None,
@@ -23,12 +28,12 @@ Count = Annotated[int, typer.Option("-k", metavar="N", help="Suggestions for eac
 
 def translate(
     folder: options.SpaceFolder,
-    source: Annotated[str, typer.Option("--from", metavar="LANG", help="The words' language.")],
-    target: Annotated[str, typer.Option("--to", metavar="LANG", help="The language wanted.")],
+    source: options.Source,
+    target: options.Target,
     words: Words = None,
     k: Count = 5,
     vectors_only: Annotated[
-        bool, typer.Option("--vectors-only", help="Do not put the dictionary's entries first.")
+        bool, switch("--vectors-only", "Do not put the dictionary's entries first.")
     ] = False,
     retrieval: options.Retrieval = "csls",
     device: options.Device = "cpu",
@@ -53,7 +58,7 @@ def translate(
 
 def neighbours(
     folder: options.SpaceFolder,
-    language: Annotated[str, typer.Option(metavar="LANG", help="The words' language.")],
+    language: Annotated[str, setting("The words' language.", "LANG")],
     words: Words = None,
     k: Count = 10,
     encoding: options.Encodings = None,
@@ -71,6 +76,35 @@ def neighbours(
         for word in batch:
             found = space.neighbours(word, language, k)
             _show(word, space.knows(word, language), "neighbours", found, as_json)
+
+
+def induce(
+    context: typer.Context,
+    folder: options.SpaceFolder,
+    source: options.Source,
+    target: options.Target,
+    out: Annotated[Path | None, setting(".csv or .tsv. [default: standard output]", "FILE")] = None,
+    k: Annotated[int, typer.Option("-k", metavar="N", help="Translations for each word.")] = 5,
+    min_count: Annotated[int, setting("Leave out rarer words.")] = 0,
+    limit: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Only the surest entries.")
+    ] = None,
+    device: options.Device = "cpu",
+) -> None:
+    """Propose entries for the corpus words that the dictionary lacks, the surest first.
+
+    \b
+    Example:
+      isogloss induce space --from de --to en --out new-entries.csv
+    """
+    from isogloss.formats.tables.write import delimited
+    from isogloss.tasks.induce import as_table
+
+    entries = isogloss.induce(isogloss.load(folder), **options.arguments(context))
+    if out:
+        logger.info("Wrote %s entries to %s", f"{len(entries):,}", out)
+    else:
+        typer.echo(delimited(as_table(entries, source, target), "\t"), nl=False)
 
 
 def _batches(words: list[str] | None, encoding: list[str] | None) -> Iterator[list[str]]:

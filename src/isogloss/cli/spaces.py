@@ -1,5 +1,6 @@
-"""`isogloss export` and `isogloss info`."""
+"""`isogloss export`, `report` and `info`."""
 
+import logging
 from pathlib import Path
 from typing import Annotated
 
@@ -7,23 +8,19 @@ import typer
 
 import isogloss
 from isogloss.cli import options
+from isogloss.cli.options import setting
 from isogloss.cli.terminal import print_json, print_table
+from isogloss.errors import InputError
+
+logger = logging.getLogger(__name__)
 
 
 def export(
     folder: options.SpaceFolder,
-    language: Annotated[
-        list[str], typer.Option(metavar="LANG", help="What to write. projector takes several.")
-    ],
-    out: Annotated[
-        Path, typer.Option(metavar="FILE", help="Packed if it ends in .gz. projector: a folder.")
-    ],
-    format: Annotated[
-        str, typer.Option(metavar="NAME", help="word2vec, word2vec-binary or projector.")
-    ] = "word2vec",
-    max_words: Annotated[
-        int | None, typer.Option(metavar="N", help="Only the most frequent words.")
-    ] = None,
+    language: Annotated[list[str], setting("What to write. projector takes several.", "LANG")],
+    out: Annotated[Path, setting("Packed if it ends in .gz. projector: a folder.", "FILE")],
+    format: Annotated[str, setting("word2vec, word2vec-binary or projector.", "NAME")] = "word2vec",
+    max_words: Annotated[int | None, setting("Only the most frequent words.")] = None,
 ) -> None:
     """Write vectors for gensim, spaCy, TensorBoard's projector and other tools.
 
@@ -32,6 +29,40 @@ def export(
       isogloss export space --language de --out de.vec
     """
     isogloss.export(isogloss.load(folder), language, out, format, max_words=max_words)
+
+
+def report(
+    context: typer.Context,
+    folder: options.SpaceFolder,
+    out: Annotated[Path, setting("The HTML page to write.", "FILE")],
+    dictionary: Annotated[str | None, setting("Test pairs to score.", "SRC:TGT=PATH")] = None,
+    source: Annotated[
+        str | None, typer.Option("--from", metavar="LANG", help="[default: as in the dictionary]")
+    ] = None,
+    target: Annotated[
+        str | None, typer.Option("--to", metavar="LANG", help="[default: as in the dictionary]")
+    ] = None,
+    map_words: Annotated[int, setting("Source words on the map.")] = 600,
+    encoding: options.Encodings = None,
+) -> None:
+    """Write one HTML page: scores, errors, hubs and a map of two languages.
+
+    \b
+    Example:
+      isogloss report space --dictionary de:en=test.tsv --out report.html
+    """
+    from isogloss.text.lexicon import language_pair
+
+    test = None
+    if dictionary:
+        [(key, test)] = options.dictionary_paths([dictionary])
+        pair = language_pair(key)
+        if (source or pair[0], target or pair[1]) != pair:
+            raise InputError(f"--from and --to disagree with --dictionary {key}. Leave them out.")
+        source, target = pair
+    given = options.arguments(context, "out", "dictionary", "source", "target")
+    isogloss.write_report(isogloss.load(folder), out, test, source, target, **given)
+    logger.info("Wrote %s", out)
 
 
 def info(folder: options.SpaceFolder, as_json: options.AsJson = False) -> None:

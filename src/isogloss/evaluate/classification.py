@@ -12,8 +12,9 @@ from isogloss.formats.sources import Encoding
 from isogloss.formats.vectors.encoders import Encoder
 from isogloss.formats.vectors.features import FeatureSource, write_features
 from isogloss.space.space import Space
-from isogloss.tasks.classify.perceptron import Recipe, fit_networks, mean_probabilities
+from isogloss.tasks.classify.perceptron import Recipe, mean_probabilities
 from isogloss.tasks.classify.transfer import DEV, TRAIN, Labelled, Task, Vectors, read_task
+from isogloss.threads import limited_to
 from isogloss.version import __version__
 
 
@@ -78,6 +79,7 @@ def evaluate_classification(
     plain_mean: bool = False,
     max_tokens: int | None = None,
     bfloat16: bool = False,
+    threads: int | None = None,
     device: str = "cpu",
     segment: Mapping[str, str] | None = None,
     encoding: Encoding = "utf-8",
@@ -97,23 +99,23 @@ def evaluate_classification(
     if save_features and local_path(save_features).is_file():
         raise InputError(f"{save_features} is a file. Name a folder for the features.")
     task = read_task(train, dev, test, encoding)
-    if space is not None:
-        vectors = task.vectors_from_space(space, plain_mean, segment)
-        origin = "plain-mean" if plain_mean else "weighted-mean"
-    elif encoder is not None:
-        model = Encoder(encoder, max_tokens, bfloat16, device)
-        vectors, origin = task.vectors_from_encoder(model), model.signature
-    else:
-        vectors, origin = task.vectors_from_files(features or {}, encoding), "features"
-    if save_features:
-        for role, rows in vectors.items():
-            write_features(rows, local_path(save_features) / f"{role}.npy")
-    return score_vectors(task, vectors, recipe, origin)
+    with limited_to(threads):
+        if space is not None:
+            vectors = task.vectors_from_space(space, plain_mean, segment)
+            origin = "plain-mean" if plain_mean else "weighted-mean"
+        elif encoder is not None:
+            model = Encoder(encoder, max_tokens, bfloat16, device)
+            vectors, origin = task.vectors_from_encoder(model), model.signature
+        else:
+            vectors, origin = task.vectors_from_files(features or {}, encoding), "features"
+        if save_features:
+            for role, rows in vectors.items():
+                write_features(rows, local_path(save_features) / f"{role}.npy")
+        return score_vectors(task, vectors, recipe, origin)
 
 
 def score_vectors(task: Task, vectors: Vectors, recipe: Recipe, origin: str) -> ClassificationScore:
-    examples = task.examples(vectors, recipe.centre)
-    networks = fit_networks(examples[TRAIN], examples[DEV], len(task.labels), recipe)
+    examples, networks = task.fit(vectors, recipe)
     tests = {}
     for code in task.tests:
         rows, gold = examples[code]

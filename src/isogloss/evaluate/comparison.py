@@ -1,7 +1,7 @@
 """Several spaces on the very same test items, with intervals and tests for their differences."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
@@ -15,13 +15,14 @@ from isogloss.evaluate.significance import Statistic, bootstrap, interval, mcnem
 from isogloss.evaluate.similarity import SimilarityScore, score_pairs, spearman
 from isogloss.evaluate.translation import WordResult, score_lexicon
 from isogloss.formats.dictionaries.read import DictionarySource, read_dictionary
+from isogloss.formats.files import FilePath
 from isogloss.formats.labelled.rated_pairs import PairSource, read_rated_pairs
 from isogloss.formats.sources import Encoding, encoding_of, name_of
 from isogloss.inputs.lexicons import check_coverage
-from isogloss.space.space import Space
+from isogloss.space.space import Space, load
 from isogloss.tasks.classify.perceptron import Recipe
-from isogloss.tasks.classify.transfer import Task
-from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
+from isogloss.tasks.classify.transfer import Labelled, Task, only_item, read_task
+from isogloss.text.lexicon import LanguagePair, Lexicon, language_pair, lexicon_between
 
 logger = logging.getLogger(__name__)
 
@@ -76,14 +77,55 @@ class Contest:
         return {"wins": wins, "losses": losses, "p": mcnemar(wins, losses)}
 
 
-def translation_contest(
+def compare(
+    spaces: Mapping[str, Space] | Sequence[FilePath],
+    *,
+    dictionary: Mapping[str, DictionarySource] | None = None,
+    pairs: Mapping[str, PairSource] | None = None,
+    train: Labelled | None = None,
+    dev: Labelled | None = None,
+    test: Labelled | None = None,
+    hidden: Sequence[int] = Recipe.hidden,
+    epochs: int | None = None,
+    seeds: int = Recipe.seeds,
+    centre: bool = False,
+    plain_mean: bool = False,
+    retrieval: str = "csls",
+    all_items: bool = False,
+    samples: int = 2000,
+    seed: int = 1,
+    encoding: Encoding = "utf-8",
+) -> dict[str, Any]:
+    """Return what `compare --json` prints for named spaces or folders, the baseline first.
+
+    The test is ``dictionary={"de:en": ...}``, ``pairs={"en": ...}``, or ``test`` with ``train``
+    and ``dev`` as for `evaluate_classification`.
+    """
+    if len(set(spaces)) < max(2, len(spaces)):
+        raise InputError("name two or more different spaces to compare")
+    if sum(map(bool, (dictionary, pairs, test))) != 1 or not bool(test) == bool(train) == bool(dev):
+        raise InputError("give one test: --dictionary, --pairs, or --test with --train and --dev")
+    if not isinstance(spaces, Mapping):
+        spaces = {str(folder): load(folder) for folder in spaces}
+    if train and dev and test:
+        recipe = Recipe(hidden, epochs, seeds, seed, centre, plain_mean)
+        contest = _classification(spaces, read_task(train, dev, test, encoding), recipe)
+    elif dictionary:
+        key, source = only_item(dictionary, "dictionary", "de:en")
+        contest = _translation(spaces, source, language_pair(key), retrieval, all_items, encoding)
+    else:
+        key, source = only_item(pairs, "pairs", "en")
+        contest = _similarity(spaces, source, key, all_items, encoding)
+    return contest.judge(samples, seed)
+
+
+def _translation(
     spaces: Mapping[str, Space],
     dictionary: DictionarySource,
     pair: LanguagePair,
-    *,
-    retrieval: str = "csls",
-    all_items: bool = False,
-    encoding: Encoding = "utf-8",
+    retrieval: str,
+    all_items: bool,
+    encoding: Encoding,
 ) -> Contest:
     """P@1 on the words that every space covers, or on all."""
     entries = read_dictionary(dictionary, pair, encoding=encoding_of(dictionary, encoding))
@@ -106,24 +148,20 @@ def translation_contest(
     return Contest.of_hits("p_at_1", hits)
 
 
-def similarity_contest(
-    spaces: Mapping[str, Space],
-    pairs: PairSource,
-    codes: tuple[str, str],
-    *,
-    all_items: bool = False,
-    encoding: Encoding = "utf-8",
+def _similarity(
+    spaces: Mapping[str, Space], pairs: PairSource, key: str, all_items: bool, encoding: Encoding
 ) -> Contest:
     """Spearman's rho on the pairs that every space knows, or on all."""
     rated = read_rated_pairs(pairs, encoding=encoding_of(pairs, encoding))
-    file = name_of(pairs, "the pairs")
+    file, (first, _, second) = name_of(pairs, "the pairs"), key.partition(":")
+    codes = first, second or first
     scores = {name: score_pairs(space, rated, codes, file) for name, space in spaces.items()}
     kept = np.flatnonzero(np.all([each.known for each in scores.values()], axis=0) | all_items)
     statistics: dict[str, Statistic] = {k: partial(_rho, each, kept) for k, each in scores.items()}
     return Contest("spearman", len(kept), statistics)
 
 
-def classification_contest(spaces: Mapping[str, Space], task: Task, recipe: Recipe) -> Contest:
+def _classification(spaces: Mapping[str, Space], task: Task, recipe: Recipe) -> Contest:
     """Accuracy of the seeds' joint answer, which makes each document one right or wrong item."""
     vectors = {k: task.vectors_from_space(each, recipe.plain_mean) for k, each in spaces.items()}
     hits = {}

@@ -3,12 +3,15 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from isogloss.formats.dictionaries.read import DictionarySource
+from isogloss.formats.files import FilePath, check_replaceable
 from isogloss.formats.sources import Encoding, name_of
+from isogloss.formats.tables.write import write_rows
 from isogloss.inputs.lexicons import check_coverage, read_lexicon
 from isogloss.space.search import CSLS_NEIGHBOURS, rows_per_block
 from isogloss.space.space import Space
@@ -17,6 +20,8 @@ from isogloss.text.lexicon import Lexicon, lexicon_between
 from isogloss.version import __version__
 
 logger = logging.getLogger(__name__)
+
+_RANK_EDGES = (0, 1000, 5000, 10_000, 20_000, 50_000, 100_000)
 
 
 @dataclass(frozen=True)
@@ -97,6 +102,25 @@ class TranslationScore:
             "signature": self.signature,
         }
 
+    def breakdown(self) -> dict[str, Precision]:
+        """Score groups of words, leaving out the empty ones.
+
+        The frequency bands divide the covered words, and so do the two groups by spelling.
+        """
+        covered = [each for each in self.results if each.covered]
+        groups = {}
+        for low, high in pairwise([*_RANK_EDGES, float("inf")]):
+            name = f"rank {low + 1}-{high}" if low < _RANK_EDGES[-1] else f"rank over {low}"
+            groups[name] = [each for each in covered if low <= (each.frequency_rank or 0) < high]
+        unseen = [each for each in self.results if each.frequency_rank is None]
+        groups |= {
+            "identical spelling": [each for each in covered if each.identical],
+            "different spelling": [each for each in covered if not each.identical],
+            "unseen word": [each for each in unseen if each.rank is not None],
+            "no answer possible": [each for each in self.results if each.rank is None],
+        }
+        return {name: Precision.of(group) for name, group in groups.items() if group}
+
     def _share(self, marks: list[bool]) -> float:
         return 100 * sum(marks) / len(self.results)
 
@@ -108,10 +132,16 @@ def evaluate_translation(
     target: str,
     *,
     retrieval: str = "csls",
+    words: FilePath | None = None,
     encoding: Encoding = "utf-8",
     device: str = "cpu",
 ) -> TranslationScore:
-    """Score a space on a test dictionary. Any listed translation of a word is a hit."""
+    """Score a space on a test dictionary. Any listed translation of a word is a hit.
+
+    Each word's result is also written to the table ``words``, if given.
+    """
+    if words:  # Only earlier results may be replaced, and so never the test set.
+        check_replaceable(words, b"gold_rank", "a list of results")
     pair, name = (source, target), name_of(dictionary, "the test dictionary")
     gold = read_lexicon(dictionary, pair, {code: space[code].spell for code in pair}, encoding)
     indexes = space[source].index, space[target].index
@@ -123,7 +153,23 @@ def evaluate_translation(
             "Train with --exclude %s:%s=%s",
             *(name, leaked, source, target, name),
         )
-    return score_lexicon(space, gold, source, target, retrieval, device)
+    score = score_lexicon(space, gold, source, target, retrieval, device)
+    if words:
+        _write_words(score.results, words)
+    return score
+
+
+def _write_words(results: Sequence[WordResult], path: FilePath) -> None:
+    header = ["word", "prediction", "gold", "gold_rank", "frequency_rank", "covered", "identical"]
+    rows = [
+        [
+            *(each.word, each.prediction, " | ".join(each.gold), each.rank),
+            None if each.frequency_rank is None else each.frequency_rank + 1,
+            *(int(each.covered), int(each.identical)),
+        ]
+        for each in results
+    ]
+    write_rows([header, *rows], path)
 
 
 def score_lexicon(

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from isogloss.errors import InputError
+from isogloss.formats.files import FilePath, check_replaceable
+from isogloss.formats.tables.write import write_rows
 from isogloss.space.space import Space
 from isogloss.text.lexicon import lexicon_between
 
@@ -20,12 +22,24 @@ class Entry:
 
 
 def induce(
-    space: Space, source: str, target: str, *, k: int = 5, min_count: int = 0, device: str = "cpu"
+    space: Space,
+    source: str,
+    target: str,
+    *,
+    out: FilePath | None = None,
+    k: int = 5,
+    min_count: int = 0,
+    limit: int | None = None,
+    device: str = "cpu",
 ) -> list[Entry]:
     """Return an entry with ``k`` translations for each unlisted word, the surest first.
 
-    Tokens without a letter are left out.
+    Tokens without a letter are left out. The entries are also written to ``out``, if given.
     """
+    if out:
+        check_replaceable(out, b"alternatives", "a list of proposed entries")
+    if limit is not None and limit < 1:
+        raise InputError(f"--limit must be at least 1, not {limit}")
     language = space[source]
     if source == target:
         raise InputError(f"name two different languages, not {source} twice")
@@ -44,4 +58,15 @@ def induce(
         if found:
             best, others = found[0], tuple(each.word for each in found[1:])
             entries.append(Entry(word, count, best.word, best.confidence, best.score or 0, others))
-    return sorted(entries, key=lambda entry: (-(entry.confidence or 0), -entry.score))
+    entries = sorted(entries, key=lambda entry: (-(entry.confidence or 0), -entry.score))[:limit]
+    if out:
+        write_rows(as_table(entries, source, target), out)
+    return entries
+
+
+def as_table(entries: list[Entry], source: str, target: str) -> list[list[object]]:
+    rows: list[list[object]] = [[source, target, "confidence", "score", "count", "alternatives"]]
+    for each in entries:
+        figures = each.confidence and round(each.confidence, 3), round(each.score, 3), each.count
+        rows.append([each.word, each.translation, *figures, ", ".join(each.alternatives)])
+    return rows

@@ -1,8 +1,9 @@
 """A classifier to keep: fitted in one language, saved as JSON, and used in any of the space."""
 
 import json
+import os
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,19 +11,22 @@ import numpy as np
 
 from isogloss.errors import InputError
 from isogloss.formats.files import FilePath, check_replaceable, join_bytes, read_bytes, replacing
-from isogloss.formats.labelled.documents import Documents
+from isogloss.formats.labelled.documents import Documents, read_unlabelled
+from isogloss.formats.sources import Encoding, encoding_of
 from isogloss.space.space import Space
 from isogloss.tasks.classify.document_vectors import centred, embed, mean_document
-from isogloss.tasks.classify.perceptron import Network, Recipe, fit_networks, mean_probabilities
-from isogloss.tasks.classify.transfer import DEV, TRAIN, Task
+from isogloss.tasks.classify.perceptron import Network, Recipe, mean_probabilities
+from isogloss.tasks.classify.transfer import DEV, TRAIN, Labelled, only_item, read_task
+from isogloss.threads import limited_to
 
 FORMAT = "isogloss-classifier"
 FORMAT_VERSION = 1
 
 
 class Prediction(NamedTuple):
-    """Both are None for a document in which no word has a vector."""
+    """``document`` is its place. The others are None if none of its words has a vector."""
 
+    document: str
     label: str | None
     probability: float | None
 
@@ -54,11 +58,12 @@ class Classifier:
             vectors -= self.mean
         elif self.mean is not None:
             vectors = centred(vectors, documents.name)
+        rows = mean_probabilities(self.networks, vectors)
         return [
-            Prediction(self.labels[row.argmax()], float(row.max()))
+            Prediction(place, self.labels[row.argmax()], float(row.max()))
             if ok
-            else Prediction(None, None)
-            for row, ok in zip(mean_probabilities(self.networks, vectors), usable, strict=True)
+            else Prediction(place, None, None)
+            for place, row, ok in zip(documents.places, rows, usable, strict=True)
         ]
 
     def save(self, path: FilePath) -> None:
@@ -71,24 +76,61 @@ class Classifier:
 
 
 def fit_classifier(
-    space: Space, task: Task, recipe: Recipe, segment: Mapping[str, str] | None = None
+    space: Space,
+    train: Labelled,
+    dev: Labelled,
+    *,
+    out: FilePath | None = None,
+    hidden: Sequence[int] = Recipe.hidden,
+    epochs: int | None = None,
+    seeds: int = Recipe.seeds,
+    seed: int = Recipe.seed,
+    centre: bool = False,
+    plain_mean: bool = False,
+    threads: int | None = None,
+    segment: Mapping[str, str] | None = None,
+    encoding: Encoding = "utf-8",
 ) -> Classifier:
-    vectors = task.vectors_from_space(space, recipe.plain_mean, segment)
-    language = task.parts[TRAIN].language
-    examples = task.examples(vectors, recipe.centre)
-    networks = fit_networks(examples[TRAIN], examples[DEV], len(task.labels), recipe)
-    answers = mean_probabilities(networks, examples[DEV].vectors).argmax(axis=1)
+    """Learn from ``{"en": documents}``: a path or (label, text) pairs. ``dev`` picks the epoch."""
+    if out:
+        check_destination(out)
+    recipe = Recipe(hidden, epochs, seeds, seed, centre, plain_mean)
+    task = read_task(train, dev, {}, encoding)
+    with limited_to(threads):
+        vectors = task.vectors_from_space(space, plain_mean, segment)
+        examples, networks = task.fit(vectors, recipe)
+        answers = mean_probabilities(networks, examples[DEV].vectors).argmax(axis=1)
     accuracy = 100 * float(np.mean(answers == examples[DEV].labels))
-    mean = mean_document(vectors[TRAIN]) if recipe.centre else None
-    return Classifier(
-        task.labels,
-        networks,
-        language,
-        _fingerprint(space, language),
-        mean,
-        recipe.plain_mean,
-        accuracy,
-    )
+    mean = mean_document(vectors[TRAIN]) if centre else None
+    [language] = train
+    fingerprint = _fingerprint(space, language)
+    fitted = Classifier(task.labels, networks, language, fingerprint, mean, plain_mean, accuracy)
+    if out:
+        fitted.save(out)
+    return fitted
+
+
+def label_documents(
+    space: Space,
+    classifier: Classifier | FilePath,
+    documents: Mapping[str, FilePath | Iterable[str]],
+    *,
+    segment: Mapping[str, str] | None = None,
+    encoding: Encoding = "utf-8",
+) -> list[Prediction]:
+    """Label ``{"sw": documents}``, which are a path or texts, by a classifier or its file."""
+    language, source = only_item(documents, "documents", "sw")
+    model = classifier if isinstance(classifier, Classifier) else load_classifier(classifier)
+    if isinstance(source, str | os.PathLike):
+        read = read_unlabelled(source, encoding=encoding_of(source, encoding))
+    else:
+        texts = list(source)
+        if hasattr(source, "columns") or not texts or not all(isinstance(t, str) for t in texts):
+            raise InputError("give the documents as a path, or as a list of one or more strings")
+        read = Documents(
+            "the documents", [f"document {n + 1}" for n in range(len(texts))], texts, []
+        )
+    return model.label(space, read, language, (segment or {}).get(language))
 
 
 def check_destination(path: FilePath) -> None:

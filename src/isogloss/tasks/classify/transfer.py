@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from isogloss.formats.vectors.encoders import Encoder
 from isogloss.formats.vectors.features import FeatureSource, read_features
 from isogloss.space.space import Space
 from isogloss.tasks.classify.document_vectors import centred, embed, mean_document
-from isogloss.tasks.classify.perceptron import Examples
+from isogloss.tasks.classify.perceptron import Examples, Network, Recipe, fit_networks
 
 logger = logging.getLogger(__name__)
 
@@ -55,6 +55,10 @@ class Task:
             examples[role] = Examples(rows, np.array([numbers[each] for each in documents.labels]))
         return examples
 
+    def fit(self, vectors: Vectors, recipe: Recipe) -> tuple[dict[str, Examples], list[Network]]:
+        examples = self.examples(vectors, recipe.centre)
+        return examples, fit_networks(examples[TRAIN], examples[DEV], len(self.labels), recipe)
+
     def vectors_from_space(
         self, space: Space, plain_mean: bool, segment: Mapping[str, str] | None = None
     ) -> Vectors:
@@ -84,13 +88,16 @@ class Task:
         return vectors
 
 
+def only_item(given: Any, name: str, example: str) -> tuple[str, Any]:
+    if not isinstance(given, Mapping) or len(given) != 1:
+        raise InputError(f'{name} is one language and its data, as in {{"{example}": path}}')
+    return next(iter(given.items()))
+
+
 def read_task(train: Labelled, dev: Labelled, test: Labelled, encoding: Encoding) -> Task:
-    for role, given in ((TRAIN, train), (DEV, dev)):
-        if not isinstance(given, Mapping) or len(given) != 1:
-            raise InputError(f'{role} is one language and its documents, as in {{"en": path}}')
+    sources = {TRAIN: only_item(train, TRAIN, "en"), DEV: only_item(dev, DEV, "en")}
     if not isinstance(test, Mapping) or test.keys() & {TRAIN, DEV}:
         raise InputError('test maps language codes to their documents, as in {"sw": path}')
-    sources = {TRAIN: [*train.items()][0], DEV: [*dev.items()][0]}  # noqa: RUF015
     sources |= {code: (code, source) for code, source in test.items()}
     parts = {
         role: Part(code, read_labelled(source, encoding=encoding_of(source, encoding)))

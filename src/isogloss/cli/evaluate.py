@@ -1,0 +1,146 @@
+"""`isogloss evaluate translation`, `similarity` and `classification`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import isogloss
+from isogloss.cli import options
+from isogloss.cli.options import setting, switch
+from isogloss.cli.terminal import print_json, print_table
+
+app = typer.Typer(no_args_is_help=True, help="Score a space on test data.")
+
+_COLUMNS = ("documents", "accuracy", "accuracy_sd", "macro_f1", "majority")
+
+
+@app.command()
+def translation(
+    context: typer.Context,
+    folder: options.SpaceFolder,
+    dictionary: Annotated[str, setting("The test pairs.", "SRC:TGT=PATH")],
+    retrieval: options.Retrieval = "csls",
+    by_kind: Annotated[
+        bool, switch("--breakdown", "Also score by frequency, spelling and unseen words.")
+    ] = False,
+    words: Annotated[
+        Path | None, setting("Write each word's result as TSV or .csv.", "FILE")
+    ] = None,
+    device: options.Device = "cpu",
+    encoding: options.Encodings = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Score word translation by the vectors alone: P@1, P@5, P@10 and MRR.
+
+    \b
+    Example:
+      isogloss evaluate translation space --dictionary de:en=test.tsv
+    """
+    from isogloss.text.lexicon import language_pair
+
+    [(pair, path)] = options.dictionary_paths([dictionary])
+    given = options.arguments(context, "dictionary", "by_kind")
+    score = isogloss.evaluate_translation(
+        isogloss.load(folder), path, *language_pair(pair), **given
+    )
+    scores = score.as_dict()
+    groups = {name: vars(each) for name, each in score.breakdown().items() if by_kind}
+    if as_json:
+        print_json(scores | ({"breakdown": groups} if by_kind else {}))
+        return
+    print_table(
+        [
+            ["", "words", "P@1", "P@5", "P@10", "MRR"],
+            ["covered words", *vars(score.covered).values()],
+            ["all words", *vars(score.all_words).values()],
+            *([name, *group.values()] for name, group in groups.items()),
+        ]
+    )
+    typer.echo(
+        f"\nCoverage {score.coverage:.1f}%. "
+        f"{scores['identical']:.1f}% of the words translate to their own spelling.\n"
+        f"P@1 by fastText's rule {scores['p_at_1_fasttext_rule']:.1f}, "
+        f"by Joint_Align's {scores['p_at_1_joint_align_rule']:.1f}.\n{score.signature}"
+    )
+
+
+@app.command()
+def similarity(
+    context: typer.Context,
+    folder: options.SpaceFolder,
+    pairs: Annotated[str, setting("Two words and a score on each line.", "LANG[:LANG]=PATH")],
+    encoding: options.Encodings = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Score word similarity, in one language or across two: Spearman's rho times 100.
+
+    \b
+    Example:
+      isogloss evaluate similarity space --pairs en=wordsim353.tsv
+    """
+    given = options.arguments(context)
+    [(codes, path)] = given.pop("pairs").items()
+    space = isogloss.load(folder)
+    scores = isogloss.evaluate_similarity(space, path, *codes.split(":", 1), **given).as_dict()
+    if as_json:
+        print_json(scores)
+        return
+    print_table(
+        [
+            ["", "pairs", "Spearman"],
+            ["known pairs", scores["known_pairs"], scores["spearman"]],
+            ["all pairs", scores["pairs"], scores["spearman_all"]],
+        ]
+    )
+    typer.echo(f"\n{scores['signature']}")
+
+
+@app.command()
+def classification(
+    context: typer.Context,
+    train: options.Train,
+    dev: options.Dev,
+    test: Annotated[list[str], setting("Documents to score. Repeat as needed.", "LANG=PATH")],
+    folder: Annotated[Path | None, typer.Argument(metavar="[DIR]", help="A saved space.")] = None,
+    encoder: Annotated[
+        str | None, setting("A Hugging Face encoder in place of DIR.", "NAME")
+    ] = None,
+    max_tokens: Annotated[int | None, setting("How much the encoder reads. [default: 512]")] = None,
+    bfloat16: Annotated[
+        bool, switch("--bfloat16", "Run the encoder in 16 bits: faster on recent CPUs.")
+    ] = False,
+    features: Annotated[
+        list[str] | None, setting("Document vectors in place of DIR.", "train|dev|LANG=PATH")
+    ] = None,
+    save_features: Annotated[
+        Path | None, setting("Keep the document vectors, for --features.", "DIR")
+    ] = None,
+    centre: options.Centre = False,
+    plain_mean: options.PlainMean = False,
+    hidden: options.Hidden = "10",
+    epochs: options.Epochs = None,
+    seeds: options.Seeds = 5,
+    seed: options.FirstSeed = 1,
+    threads: options.Threads = None,
+    device: options.Device = "cpu",
+    segment: options.Segment = None,
+    encoding: options.Encodings = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Train a document classifier in one language and score it in others.
+
+    \b
+    Example:
+      isogloss evaluate classification space \\
+        --train en=train.tsv --dev en=dev.tsv --test sw=test.tsv
+    """
+    space = isogloss.load(folder) if folder else None
+    scores = isogloss.evaluate_classification(space, **options.arguments(context)).as_dict()
+    if as_json:
+        print_json(scores)
+        return
+    rows = [*scores["tests"].items(), *([("mean", scores)] if len(test) > 1 else [])]
+    header = ["test", "documents", "accuracy", "sd", "macro-F1", "majority"]
+    print_table([header, *([name, *map(row.get, _COLUMNS)] for name, row in rows)])
+    typer.echo(f"\nDev accuracy {scores['dev_accuracy']:.1f}.\n{scores['signature']}")
