@@ -62,7 +62,7 @@ def test_the_commands_align_translate_and_map_more_vectors(cli, files):
         ("--dictionary de:en=pairs.tsv --steps 3", "no option --steps"),
         ("--method vecmap-identical", "is spelled alike"),
         ("--method vecmap-unsupervised --max-words 20 --patience 1", "found no alignment"),
-        ("--vectors de=en.vec", "names a language twice"),
+        ("--vectors de=en.vec", "same name twice"),
     ],
 )
 def test_a_refusal_names_the_cause_and_saves_nothing(cli, files, more, message):

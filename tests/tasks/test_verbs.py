@@ -13,7 +13,7 @@ TRAIN, DEV = ({"en": documents("en", 60, seed)} for seed in range(2))
 
 def test_a_classifier_labels_texts_alike_from_memory_and_from_its_file(space, tmp_path):
     file = tmp_path / "topics.json"
-    fitted = isogloss.fit_classifier(space, TRAIN, DEV, out=file, epochs=60, seeds=1, threads=1)
+    fitted = isogloss.fit_classifier(space, TRAIN, DEV, out=file, seeds=1, threads=1)
     labels, texts = zip(*documents("de", 9, 2), strict=True)
     found = isogloss.label_documents(space, fitted, {"de": [*texts, ""]})
     assert [each.label for each in found] == [*labels, None]

@@ -65,9 +65,9 @@ def compare(
     header = ["", "difference", "95% interval", *(["wins", "losses", "p"] if tested else [])]
     rows: list[list[Any]] = [header]
     for each in verdict["differences"]:
-        test = [each["wins"], each["losses"], f"{each['p']:.2g}"] if tested else []
+        counts = [each["wins"], each["losses"], f"{each['p']:.2g}"] if tested else []
         name = f"{each['space']} against {each['against']}"
-        rows.append([name, f"{each['difference']:+.1f}", _span(each), *test])
+        rows.append([name, f"{each['difference']:+.1f}", _span(each), *counts])
     print_table(rows)
     if tested:
         typer.echo(

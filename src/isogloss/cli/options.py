@@ -92,7 +92,7 @@ def _read(name: str, value: Any) -> Any:
         return value
     pairs = assignments([value] if isinstance(value, str) else value, f"--{name}", _EXAMPLES[name])
     if len(dict(pairs)) < len(pairs):
-        raise InputError(f"--{name} names a language twice. Give one for each.")
+        raise InputError(f"--{name} has the same name twice before '='. Give one for each.")
     return dict(pairs)
 
 

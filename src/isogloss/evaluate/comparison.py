@@ -109,23 +109,26 @@ def compare(
         spaces = {str(folder): load(folder) for folder in spaces}
     if train and dev and test:
         recipe = Recipe(hidden, epochs, seeds, seed, centre, plain_mean)
-        contest = _classification(spaces, read_task(train, dev, test, encoding), recipe)
+        contest = classification_contest(spaces, read_task(train, dev, test, encoding), recipe)
     elif dictionary:
         key, source = only_item(dictionary, "dictionary", "de:en")
-        contest = _translation(spaces, source, language_pair(key), retrieval, all_items, encoding)
+        pair = language_pair(key)
+        contest = translation_contest(spaces, source, pair, retrieval, all_items, encoding)
     else:
         key, source = only_item(pairs, "pairs", "en")
-        contest = _similarity(spaces, source, key, all_items, encoding)
+        first, _, second = key.partition(":")
+        codes = first, second or first
+        contest = similarity_contest(spaces, source, codes, all_items, encoding)
     return contest.judge(samples, seed)
 
 
-def _translation(
+def translation_contest(
     spaces: Mapping[str, Space],
     dictionary: DictionarySource,
     pair: LanguagePair,
-    retrieval: str,
-    all_items: bool,
-    encoding: Encoding,
+    retrieval: str = "csls",
+    all_items: bool = False,
+    encoding: Encoding = "utf-8",
 ) -> Contest:
     """P@1 on the words that every space covers, or on all."""
     entries = read_dictionary(dictionary, pair, encoding=encoding_of(dictionary, encoding))
@@ -148,20 +151,23 @@ def _translation(
     return Contest.of_hits("p_at_1", hits)
 
 
-def _similarity(
-    spaces: Mapping[str, Space], pairs: PairSource, key: str, all_items: bool, encoding: Encoding
+def similarity_contest(
+    spaces: Mapping[str, Space],
+    pairs: PairSource,
+    codes: tuple[str, str],
+    all_items: bool = False,
+    encoding: Encoding = "utf-8",
 ) -> Contest:
     """Spearman's rho on the pairs that every space knows, or on all."""
     rated = read_rated_pairs(pairs, encoding=encoding_of(pairs, encoding))
-    file, (first, _, second) = name_of(pairs, "the pairs"), key.partition(":")
-    codes = first, second or first
+    file = name_of(pairs, "the pairs")
     scores = {name: score_pairs(space, rated, codes, file) for name, space in spaces.items()}
     kept = np.flatnonzero(np.all([each.known for each in scores.values()], axis=0) | all_items)
     statistics: dict[str, Statistic] = {k: partial(_rho, each, kept) for k, each in scores.items()}
     return Contest("spearman", len(kept), statistics)
 
 
-def _classification(spaces: Mapping[str, Space], task: Task, recipe: Recipe) -> Contest:
+def classification_contest(spaces: Mapping[str, Space], task: Task, recipe: Recipe) -> Contest:
     """Accuracy of the seeds' joint answer, which makes each document one right or wrong item."""
     vectors = {k: task.vectors_from_space(each, recipe.plain_mean) for k, each in spaces.items()}
     hits = {}

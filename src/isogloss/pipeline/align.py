@@ -3,11 +3,10 @@
 import zlib
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from isogloss.alignment.methods import DEFAULT_ALIGNER, checked_options, checked_table
+from isogloss.alignment.methods import ALIGNERS, DEFAULT_ALIGNER, checked_options, checked_table
 from isogloss.errors import InputError
 from isogloss.formats.files import FilePath, local_path
 from isogloss.formats.sources import Encoding, name_of
@@ -22,6 +21,12 @@ from isogloss.text.lexicon import check_codes
 from isogloss.threads import limited_to
 from isogloss.version import __version__
 
+_OPTIONS = sorted(
+    {"iterative_normalization", "unchecked", "device", "seed"}.union(
+        *(each.defaults for each in ALIGNERS.values())
+    )
+)
+
 
 def align(
     vectors: Mapping[str, VectorSource],
@@ -35,14 +40,30 @@ def align(
     max_words: int | None = None,
     encoding: Encoding = "utf-8",
     threads: int | None = None,
-    **options: Any,
+    iterative_normalization: bool | None = None,
+    search_words: int | None = None,
+    refine: int | None = None,
+    steps: int | None = None,
+    rate: float | None = None,
+    patience: int | None = None,
+    batch: int | None = None,
+    hidden: int | None = None,
+    restarts: int | None = None,
+    mine_every: int | None = None,
+    spectral: bool | None = None,
+    penalty: float | None = None,
+    unchecked: bool | None = None,
+    device: str | None = None,
+    seed: int | None = None,
 ) -> Space:
     """Map ``{"de": vectors, ...}`` into one space, by ``{"de:en": dictionary, ...}``.
 
     Vectors are a file, a space or its folder, ``(words, array)`` or ``{word: vector}``, most
-    frequent word first. ``options`` are those of `isogloss align`, such as ``refine``.
+    frequent word first. The arguments after ``threads`` belong to the methods, which each
+    have their own defaults: see `isogloss align --help`.
     """
-    options = checked_options(method, options)
+    given = locals()
+    options = checked_options(method, {name: given[name] for name in _OPTIONS})
     if not isinstance(vectors, Mapping) or len(vectors) < 2:
         raise InputError("give vectors for two or more languages, as in de=de.vec and en=en.vec")
     check_codes(vectors)
@@ -70,7 +91,7 @@ def align(
     }
     # The saved map is to start from the vectors given here, even if they were mapped before.
     languages = {code: replace(each, chain=()) for code, each in languages.items()}
-    with limited_to(threads or 0):
+    with limited_to(threads):
         languages, notes = align_languages(languages, lexicons, method, hub, **options)
         metadata = {"method": method, "version": __version__, "options": options, "inputs": inputs}
         space = Space(languages, metadata | notes, lexicons)

@@ -43,29 +43,6 @@ class Classifier:
     plain_mean: bool
     dev_accuracy: float
 
-    def label(
-        self, space: Space, documents: Documents, language: str, segmenter: str | None = None
-    ) -> list[Prediction]:
-        fits = (
-            self.language in space.languages
-            and self.networks[0].layers[0].shape[1] == space.dim + 1
-        )
-        if not fits or _fingerprint(space, self.language) != self.fingerprint:
-            raise InputError("the classifier was fitted in another space. Use that, or fit again.")
-        vectors = embed(space, language, documents, self.plain_mean, segmenter)
-        usable = np.count_nonzero(vectors, axis=1)
-        if self.mean is not None and language == self.language:
-            vectors -= self.mean
-        elif self.mean is not None:
-            vectors = centred(vectors, documents.name)
-        rows = mean_probabilities(self.networks, vectors)
-        return [
-            Prediction(place, self.labels[row.argmax()], float(row.max()))
-            if ok
-            else Prediction(place, None, None)
-            for place, row, ok in zip(documents.places, rows, usable, strict=True)
-        ]
-
     def save(self, path: FilePath) -> None:
         check_destination(path)
         content = {"format": FORMAT, "format_version": FORMAT_VERSION} | vars(self)
@@ -121,16 +98,33 @@ def label_documents(
     """Label ``{"sw": documents}``, which are a path or texts, by a classifier or its file."""
     language, source = only_item(documents, "documents", "sw")
     model = classifier if isinstance(classifier, Classifier) else load_classifier(classifier)
+    dim = model.networks[0].layers[0].shape[1] - 1
+    fits = model.language in space.languages and dim == space.dim
+    if not fits or _fingerprint(space, model.language) != model.fingerprint:
+        raise InputError("the classifier was fitted in another space. Use that, or fit again.")
+    read = _unlabelled(source, encoding)
+    vectors = embed(space, language, read, model.plain_mean, (segment or {}).get(language))
+    usable = np.count_nonzero(vectors, axis=1)
+    if model.mean is not None and language == model.language:
+        vectors -= model.mean
+    elif model.mean is not None:
+        vectors = centred(vectors, read.name)
+    rows = mean_probabilities(model.networks, vectors)
+    return [
+        Prediction(place, model.labels[row.argmax()], float(row.max()))
+        if ok
+        else Prediction(place, None, None)
+        for place, row, ok in zip(read.places, rows, usable, strict=True)
+    ]
+
+
+def _unlabelled(source: FilePath | Iterable[str], encoding: Encoding) -> Documents:
     if isinstance(source, str | os.PathLike):
-        read = read_unlabelled(source, encoding=encoding_of(source, encoding))
-    else:
-        texts = list(source)
-        if hasattr(source, "columns") or not texts or not all(isinstance(t, str) for t in texts):
-            raise InputError("give the documents as a path, or as a list of one or more strings")
-        read = Documents(
-            "the documents", [f"document {n + 1}" for n in range(len(texts))], texts, []
-        )
-    return model.label(space, read, language, (segment or {}).get(language))
+        return read_unlabelled(source, encoding=encoding_of(source, encoding))
+    texts = list(source)
+    if hasattr(source, "columns") or not texts or not all(isinstance(each, str) for each in texts):
+        raise InputError("give the documents as a path, or as a list of one or more strings")
+    return Documents("the documents", [f"document {n + 1}" for n in range(len(texts))], texts, [])
 
 
 def check_destination(path: FilePath) -> None:
