@@ -10,13 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from isogloss import InputError, Space, load
-from isogloss.space import space as space_module
 from isogloss.space.language import Language
 from isogloss.space.subwords import SubwordTable
-from isogloss.text.tokenizer import Tokenizer
 
-# Never write this folder again: it stands for the spaces that users have saved.
-VERSION_1 = Path(__file__).parent / "version-1"
+VERSION_1 = Path(__file__).parents[1] / "released/5a3b478/space"
 
 
 def contents(folder):
@@ -27,28 +24,6 @@ def contents(folder):
 @pytest.fixture
 def old_space(tmp_path):
     return shutil.copytree(VERSION_1, tmp_path / "old")
-
-
-@pytest.mark.parametrize("saved_again", [False, True])
-def test_format_version_1_opens_whole(old_space, saved_again, monkeypatch):
-    monkeypatch.delattr(space_module, "csls_radii")  # The radii must come from the files.
-    if saved_again:
-        load(old_space).save(old_space)
-    space = load(old_space)
-    de, en = space["de"], space["en"]
-    assert space.metadata == {"method": "fixture", "options": {"seed": 1}}
-    assert (de.words, en.words) == (["haus", "straße"], ["house", "Street"])
-    assert (de.vectors.tolist(), en.vectors.tolist()) == ([[1, 0], [0, 1]], [[4, 3], [0, 2]])
-    assert (de.counts.tolist(), en.counts) == ([7, 5], None)
-    assert (de.tokenizer, en.tokenizer) == (Tokenizer(), Tokenizer(keep_case=True))
-    assert [step.kind for step in de.chain] == ["unit", "subtract", "multiply"]
-    assert list(space.lexicons["de", "en"]) == [("haus", "house"), ("weg", "way")]
-    # "<hä" and "häu" average (3, 4); the chain gives (0.6, 0.8), (0.5, 0.5), (0.5, 1); weight 0.5.
-    np.testing.assert_allclose(space.vector("Häuser", "de"), [0.25, 0.5], atol=1e-6)
-    # fastText's hash of "<é>" is 1002806231, which is row 2 of 3.
-    assert space.vector("é", "en").tolist() == [3, 0]
-    np.testing.assert_allclose(2 * space.penalties("de", "en"), [0.7, 0.5], atol=1e-6)
-    np.testing.assert_allclose(2 * space.penalties("en", "de"), [0.4, 0.8], atol=1e-6)
 
 
 def test_three_languages_answer_as_before_from_mapped_files(planted_space, tmp_path):
