@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from isogloss import InputError, Space, load
 from isogloss.space.language import Language
 from isogloss.space.subwords import SubwordTable
+from isogloss.text.lexicon import Lexicon, Pair
 
 VERSION_1 = Path(__file__).parents[1] / "released/5a3b478/space"
 
@@ -118,7 +119,7 @@ def test_a_pickled_array_is_refused(old_space):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format_version": 1', '"format_version": 2', "needs a newer isogloss"),
+        ('"format_version": 1', '"format_version": 3', "needs a newer isogloss"),
         ('"vectors": 1,', '"vectors": "../1",', "is damaged"),
         ('"vectors": 1,', '"vectors": 2,', "is damaged"),
         ('"min_n": 3', '"min_n": Infinity', "is damaged"),
@@ -130,3 +131,13 @@ def test_a_manifest_that_cannot_be_followed_is_refused(old_space, old, new, mess
     manifest.write_text(manifest.read_text().replace(old, new))
     with pytest.raises(InputError, match=message):
         load(old_space)
+
+
+def test_models_and_the_weights_of_pairs_are_kept(space, tmp_path):
+    pairs = [Pair("de1", "en1"), Pair("de2", "en3", 0.25, "decision")]
+    model = {"names": ["a", "b"], "rows": np.eye(2, 3, dtype=np.float16)}
+    lexicons = {("de", "en"): Lexicon.weighted(pairs)}
+    Space(space.languages, lexicons=lexicons, models={"extra": model}).save(tmp_path / "space")
+    opened = load(tmp_path / "space")
+    assert list(opened.lexicons["de", "en"].pairs()) == pairs
+    np.testing.assert_equal(opened.models, {"extra": model})

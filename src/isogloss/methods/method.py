@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from isogloss.inputs.texts import Text
 from isogloss.space.language import Language
 from isogloss.space.space import Space
+from isogloss.space.storage import Model
 from isogloss.text.lexicon import LanguagePair, Lexicon
 from isogloss.training.checkpoint import Checkpoint
 from isogloss.training.options import Options
@@ -43,6 +44,7 @@ class Run:
 class Outcome:
     languages: dict[str, Language]
     notes: dict[str, Any]  # Added to the space's metadata.
+    models: dict[str, Model] = field(default_factory=dict)
 
 
 class Estimate(NamedTuple):

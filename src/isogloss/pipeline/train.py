@@ -41,7 +41,9 @@ def carry_out(plan: Plan, trained: Space | None = None) -> Space:
             "inputs": fingerprints,
             "tokens": dict(zip(run.texts, run.sizes, strict=True)),
         }
-        space = Space(outcome.languages, metadata | outcome.notes, run.lexicons)
+        space = Space(
+            outcome.languages, metadata | outcome.notes, run.lexicons, None, outcome.models
+        )
         if out:
             space.save(out)
     return space

@@ -8,7 +8,7 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -62,6 +62,15 @@ class Writer:
                 file.write(json.dumps(strings, ensure_ascii=False).encode())
         return self._stored[id(strings)][0]
 
+    def named(self, parts: Mapping[str, Any]) -> dict[str, list[Any]]:
+        """Store arrays and lists of strings, and describe each for `Reader.named`."""
+        return {
+            name: [self.strings(part)]
+            if isinstance(part, list)
+            else [self.array(part), part.dtype.kind, *part.shape]
+            for name, part in parts.items()
+        }
+
     def _create(self, content: object, extension: str) -> Any:
         number = len(self._stored)
         self._stored[id(content)] = number, content
@@ -87,6 +96,12 @@ class Reader:
         if not isinstance(strings, list) or set(map(type, strings)) - {str}:
             raise ValueError(f"{number}.json is not a list of words")
         return strings
+
+    def named(self, entries: Mapping[str, list[Any]]) -> dict[str, Any]:
+        return {
+            name: self.array(*entry) if len(entry) > 1 else self.strings(*entry)
+            for name, entry in entries.items()
+        }
 
 
 def write_folder(manifest: Path, describe: Callable[[Writer], dict[str, Any]]) -> None:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import combinations
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -38,7 +39,12 @@ class Space:
 
     ``metadata`` records how it was made. ``radii[source, target]`` holds each target word's mean
     cosine with its nearest source words; what is missing there is computed on first use.
+    ``models`` are what else was fitted to it.
     """
+
+    # What a pickle from the time of format 1 lacks.
+    format_version = 1
+    models: Mapping[str, storage.Model] = MappingProxyType({})
 
     def __init__(
         self,
@@ -46,6 +52,8 @@ class Space:
         metadata: Mapping[str, Any] | None = None,
         lexicons: Mapping[LanguagePair, Lexicon] | None = None,
         radii: Mapping[LanguagePair, np.ndarray] | None = None,
+        models: Mapping[str, storage.Model] | None = None,
+        format_version: int = storage.FORMAT_VERSION,
     ) -> None:
         if len({language.dim for language in languages.values()}) != 1:
             sizes = ", ".join(f"{code} has {each.dim}" for code, each in languages.items())
@@ -53,6 +61,8 @@ class Space:
         self.languages = dict(languages)
         self.metadata = dict(metadata or {})
         self.lexicons = dict(lexicons or {})
+        self.models = dict(models or {})
+        self.format_version = format_version
         self._radii = dict(radii or {})
         self._soft_maxima: dict[LanguagePair, np.ndarray] = {}
 
@@ -181,9 +191,8 @@ class Space:
         storage.check_destination(path)
         for source, target in combinations(self.languages, 2):
             self.penalties(source, target, device=device)
-        storage.write(
-            path, storage.Parts(self.languages, self.metadata, self.lexicons, self._radii)
-        )
+        parts = self.languages, self.metadata, self.lexicons, self._radii, dict(self.models)
+        storage.write(path, storage.Parts(*parts, self.format_version))
 
 
 def load(path: str | os.PathLike[str]) -> Space:

@@ -17,7 +17,7 @@ from isogloss.space.transform import Chain, Step
 from isogloss.text.lexicon import LanguagePair, Lexicon
 from isogloss.text.tokenizer import Tokenizer
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "space.json"
 CHECKPOINTS = ".checkpoint"
 
@@ -27,11 +27,17 @@ _DAMAGE = (
 )
 
 
+Model = dict[str, Any]
+"""Something fitted beside the word vectors: arrays and lists of strings, by name."""
+
+
 class Parts(NamedTuple):
     languages: dict[str, Language]
     metadata: dict[str, Any]
     lexicons: dict[LanguagePair, Lexicon]
     radii: dict[LanguagePair, np.ndarray]
+    models: dict[str, Model]
+    format_version: int
 
 
 def is_space(path: str | os.PathLike[str]) -> bool:
@@ -65,19 +71,26 @@ def write(path: str | os.PathLike[str], parts: Parts) -> None:
     def describe(files: Writer) -> dict[str, Any]:
         return {
             "format": "isogloss",
-            "format_version": FORMAT_VERSION,
+            "format_version": parts.format_version,
             "metadata": parts.metadata,
             "languages": {
                 code: _describe_language(each, files) for code, each in parts.languages.items()
             },
             "lexicons": [
-                [*pair, files.strings(lexicon.sources), files.strings(lexicon.targets)]
-                for pair, lexicon in parts.lexicons.items()
+                [*pair, *_describe_lexicon(each, files)] for pair, each in parts.lexicons.items()
             ],
             "radii": [[*pair, files.array(radii)] for pair, radii in sorted(parts.radii.items())],
+            "models": {name: files.named(model) for name, model in parts.models.items()},
         }
 
     write_folder(Path(path).expanduser() / MANIFEST, describe)
+
+
+def _describe_lexicon(lexicon: Lexicon, files: Writer) -> list[int | None]:
+    columns: list[int | None] = [files.strings(lexicon.sources), files.strings(lexicon.targets)]
+    if lexicon.weights and lexicon.origins:
+        columns += [files.array(np.array(lexicon.weights)), files.strings(lexicon.origins)]
+    return columns
 
 
 def _describe_language(language: Language, files: Writer) -> dict[str, Any]:
@@ -132,18 +145,27 @@ def _read_parts(manifest: dict[str, Any], files: Reader) -> Parts:
     check(manifest)
     languages = {code: _read_language(each, files) for code, each in manifest["languages"].items()}
     lexicons = {
-        (source, target): Lexicon(files.strings(sources), files.strings(targets))
-        for source, target, sources, targets in manifest["lexicons"]
+        (source, target): _read_lexicon(files, *columns)
+        for source, target, *columns in manifest["lexicons"]
     }
-    if any(len(each.sources) != len(each.targets) for each in lexicons.values()):
-        raise ValueError("a dictionary's columns differ in length")
     if any(code not in languages for pair in lexicons for code in pair):
         raise ValueError("a dictionary names a language that the space lacks")
     radii = {
         (source, target): files.array(number, "f", len(languages[target].words))
         for source, target, number in manifest["radii"]
     }
-    return Parts(languages, manifest["metadata"], lexicons, radii)
+    models = {name: files.named(entry) for name, entry in manifest.get("models", {}).items()}
+    version = manifest["format_version"]
+    return Parts(languages, manifest["metadata"], lexicons, radii, models, version)
+
+
+def _read_lexicon(files: Reader, sources: int, targets: int, *weighted: int) -> Lexicon:
+    columns: list[Any] = [files.strings(sources), files.strings(targets)]
+    if weighted:
+        columns += [files.array(weighted[0], "f", None).tolist(), files.strings(weighted[1])]
+    if len(set(map(len, columns))) > 1:
+        raise ValueError("a dictionary's columns differ in length")
+    return Lexicon(*columns)
 
 
 def _read_language(entry: dict[str, Any], files: Reader) -> Language:
