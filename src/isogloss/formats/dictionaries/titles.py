@@ -60,7 +60,7 @@ def language_roles(languages: tuple[str, str]) -> tuple[str, str]:
 
 def dictionary_header(rows: Sequence[Row], languages: tuple[str, str]) -> Header:
     """The header, whose roles include languages' codes, or else a title that names both."""
-    header = find_header(rows, partial(_roles, languages=languages), _is_pair)
+    header = find_header(rows, partial(column_roles, languages=languages), _is_pair)
     top = takewhile(lambda row: not _is_pair(row.cells) or _names_both(row, languages), rows[:10])
     named = [row for row in top if _names_both(row, languages)]
     return Header(*named[-1], []) if named and not header.line else header
@@ -78,7 +78,7 @@ def _is_pair(cells: list[str]) -> bool:
     return len(cells) == len(" ".join(cells).split()) == 2 and not cells[0].endswith(":")
 
 
-def _roles(cells: list[str], languages: tuple[str, str]) -> list[str]:
+def column_roles(cells: list[str], languages: tuple[str, str]) -> list[str]:
     if len(cells) > 1 and all(map(_NUMBERED.fullmatch, cells)):
         return [SOURCE, TARGET]
     roles = [_role(title, languages) for title in titles(cells[:_WIDEST_HEADER])]

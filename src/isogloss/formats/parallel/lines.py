@@ -1,0 +1,109 @@
+"""Two sides that answer each other line by line."""
+
+import logging
+import os
+from array import array
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, zip_longest
+
+import numpy as np
+
+from isogloss.errors import InputError
+from isogloss.formats import files
+from isogloss.formats.files import FilePath
+from isogloss.formats.sources import Encoding, encoding_of, name_of
+
+Side = FilePath | Iterable[FilePath | Sequence[str]]
+
+logger = logging.getLogger(__name__)
+
+# Between two slips neither pairing fits. Favouring the one from the end finds the first slip.
+_FROM_END = 0.75
+
+
+def read_pairs(
+    sides: tuple[Side, Side], languages: tuple[str, str], encoding: Encoding
+) -> Iterator[tuple[str, str]]:
+    """Counts are compared before the first pair, unless a side can be read only once."""
+    names = [name_of(side, f"the {code} side") for side, code in zip(sides, languages, strict=True)]
+    left, right = (_lines(side, encoding) for side in sides)
+    if all(map(_can_be_read_twice, sides)):
+        lengths = [np.fromiter(map(len, _lines(side, encoding)), np.int32) for side in sides]
+        counts = [len(np.trim_zeros(each, "b")) for each in lengths]
+        if counts[0] != counts[1] and np.count_nonzero(lengths[0]) == np.count_nonzero(lengths[1]):
+            logger.warning("%s and %s pair up only without their blank lines; skipped them", *names)
+            left, right = filter(None, left), filter(None, right)
+        else:
+            _check_counts(lengths, names)
+        yield from zip(left, right, strict=False)
+        return
+    seen = array("i"), array("i")
+    for pair in zip_longest(left, right):
+        for line, side_lengths in zip(pair, seen, strict=True):
+            if line is not None:
+                side_lengths.append(len(line))
+        if None not in pair:
+            yield pair
+    _check_counts([np.array(each) for each in seen], names)
+
+
+def _can_be_read_twice(side: Side) -> bool:
+    if isinstance(side, str | os.PathLike):
+        return not files.is_stream(side)
+    return isinstance(side, Sequence) and not any(
+        isinstance(item, os.PathLike) and files.is_stream(item) for item in side
+    )
+
+
+def _lines(side: Side, encoding: Encoding) -> Iterator[str]:
+    if isinstance(side, str | os.PathLike):
+        is_folder = files.local_path(side).is_dir()
+        for path in files.visible_files(side) if is_folder else [side]:
+            yield from _file_lines(path, encoding_of(side, encoding))
+        return
+    if isinstance(side, bytes | Mapping) or not isinstance(side, Iterable):
+        raise InputError(f"a side of parallel text is a path or sentences, not {side!r:.40}.")
+    for number, item in enumerate(side, 1):
+        if isinstance(item, os.PathLike):
+            yield from _lines(item, encoding)
+            continue
+        try:
+            yield (item if isinstance(item, str) else " ".join(item)).strip()
+        except TypeError:
+            raise InputError(
+                f"item {number} of the parallel text is {item!r:.40}. "
+                "Each must be a sentence or a list of tokens."
+            ) from None
+
+
+def _file_lines(path: FilePath, encoding: str) -> Iterator[str]:
+    blocks = files.read_text(path, encoding=encoding)
+    first = next(blocks)
+    files.refuse_structured(first, path, "Extract its text into a plain file, one sentence a line.")
+    for _, batch in files.split_lines(chain([first], blocks), path):
+        yield from map(str.strip, batch)
+
+
+def _check_counts(lengths: list[np.ndarray], names: list[str]) -> None:
+    """Blank lines at the end of the longer side do not count."""
+    left, right = lengths
+    shared = min(len(left), len(right))
+    if not (left[shared:].any() or right[shared:].any()):
+        return
+    left, right = np.trim_zeros(left, "b"), np.trim_zeros(right, "b")
+    raise InputError(
+        f"{names[0]} has {len(left):,} lines and {names[1]} has {len(right):,}. Judged by the "
+        f"lengths of the lines, they part at about line {_parting_line(left, right):,}. Each line "
+        "must translate the line of the same number: look there for one that is missing or split."
+    )
+
+
+def _parting_line(left: np.ndarray, right: np.ndarray) -> int:
+    """The line before which lengths agree counted from the top, and after it from the end."""
+    shared = min(len(left), len(right))
+    if not shared:
+        return 1
+    left, right = (np.log1p(side) - np.log1p(side).mean() for side in (left, right))
+    from_top = np.abs(left[:shared] - right[:shared])
+    from_end = np.abs(left[-shared:] - right[-shared:])
+    return int(np.argmin(np.cumsum(np.r_[0, from_top - _FROM_END * from_end]))) + 1

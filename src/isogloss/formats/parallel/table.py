@@ -1,0 +1,100 @@
+"""Parallel text in one table: which two columns hold the sentences."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from isogloss.errors import InputError
+from isogloss.formats.dictionaries import titles
+from isogloss.formats.files import WholeFile
+from isogloss.formats.tables import headers
+from isogloss.formats.tables.read import Row, Table, as_table
+
+_LAYOUT = "Put a sentence and its translation on each line, with a tab between them."
+_SAMPLE_ROWS = 500
+_BARS = "|||"  # As fast_align writes them.
+
+
+def read_pairs(file: WholeFile, languages: tuple[str, str]) -> Iterator[tuple[str, str]]:
+    table = as_table(file)
+    opening = list(islice(_rows(table), _SAMPLE_ROWS))
+    if not opening:
+        return
+    top, roles = _header(opening, languages)
+    sample = [row for row in opening if row.line > top]
+    left, right = _columns(sample, roles, languages, table.name)
+    width = max(len(roles), right + 1, left + 1, _usual_width(sample))
+    for line, cells in _rows(table):
+        if line <= top:
+            continue
+        if len(cells) > width and table.delimiter in (",", ";"):
+            raise InputError(
+                f"{table.name}, line {line}: there are {len(cells)} cells, so it is unclear where "
+                f"the translation starts. Put quotes around a sentence that holds "
+                f"{table.delimiter!r}, or a tab between the columns."
+            )
+        cells = cells + [""] * (width - len(cells))
+        yield cells[left], cells[right]
+
+
+def _rows(table: Table) -> Iterator[Row]:
+    sample = [line for line in table.text[:100_000].split("\n") if line.strip()]
+    if sample and sum(_BARS in line for line in sample) * 2 >= len(sample):
+        filled = ((number, line) for number, line in enumerate(table.lines, 1) if line.strip())
+        return (Row(number, [c.strip() for c in line.split(_BARS)]) for number, line in filled)
+    if table.delimiter == " ":
+        raise InputError(
+            f"{table.name}, line 1: this is not a table of sentences and translations. {_LAYOUT} "
+            "Or give one file for each language."
+        )
+    return table.rows()
+
+
+def _header(rows: list[Row], languages: tuple[str, str]) -> tuple[int, list[str]]:
+    """The last line that is not data, and the roles of the columns.
+
+    Sentences look unlike titles, so one known title is enough: "Luganda, English" is a header.
+    """
+    for line, cells in rows[:10]:
+        if sum(map(bool, cells)) < 2 or cells[0].endswith(":"):
+            continue
+        roles = titles.column_roles(cells, languages)
+        is_short = all(len(cell.split()) <= 3 for cell in cells)
+        if is_short and set(roles) - {"", headers.NOTE}:
+            return line, roles
+        break
+    return 0, []
+
+
+def _usual_width(rows: list[Row]) -> int:
+    return sorted(len(row.cells) for row in rows)[len(rows) // 2] if rows else 0
+
+
+def _columns(
+    sample: list[Row], roles: list[str], languages: tuple[str, str], name: str
+) -> tuple[int, int]:
+    for wanted in (titles.language_roles(languages), (titles.SOURCE, titles.TARGET)):
+        if all(role in roles for role in wanted):
+            return roles.index(wanted[0]), roles.index(wanted[1])
+    found = list(range(max(2, len(roles), _usual_width(sample))))
+    if len(found) > 2:
+        found = [
+            index
+            for index in found
+            if roles[index : index + 1] != [headers.NOTE]
+            and _are_sentences(headers.column(sample, index))
+        ]
+    if len(found) != 2:
+        raise InputError(
+            f"{name}: it is unclear which two columns hold the sentences. Give them the titles "
+            f"{languages[0]} and {languages[1]}, in a first row. {_LAYOUT}"
+        )
+    first, second = titles.language_roles(languages)
+    left, right = (roles[index] if index < len(roles) else "" for index in found)
+    return (found[1], found[0]) if left == second or right == first else (found[0], found[1])
+
+
+def _are_sentences(cells: list[str]) -> bool:
+    """Whether cells are more than numbers, references such as "MAT 1:1", or a few labels."""
+    numbered = sum(1 for cell in cells if re.search(r"\d", cell))
+    return numbered < 0.9 * len(cells) and len(set(cells)) * 4 > len(cells)
