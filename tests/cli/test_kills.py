@@ -1,42 +1,31 @@
 """Real signals in the middle of training and saving.
 
 The process signals itself from an audit hook, so each test strikes the same place every time.
+It is a fork, as a new interpreter would spend longer on imports than on training.
 """
 
 import itertools
 import os
 import shutil
 import signal
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
 import isogloss
+from isogloss.cli.main import main
 from isogloss.training.checkpoint import Checkpoint
 
-pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs POSIX signals")
+pytestmark = [
+    pytest.mark.skipif(not hasattr(os, "fork"), reason="needs POSIX signals"),
+    pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork"),
+]
 
 TRAIN = (
     "train --corpus toy=toy.txt --corpus en=en.txt --dictionary toy:en=pairs.tsv "
     "--dim 16 --window 3 --negative 3 --epochs 4 --sample 0.01 --threads 1"
 )
-DOOMED = """
-import itertools, signal, sys
-from isogloss.cli.main import main
-
-name, suffix, fatal = (sys.argv.pop(1) for _ in range(3))
-renames = itertools.count(1)
-
-def strike(event, arguments):
-    if event == "os.rename" and str(arguments[1]).endswith(suffix) and next(renames) == int(fatal):
-        signal.raise_signal(getattr(signal, name))
-
-signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts without it.
-sys.addaudithook(strike)
-main()
-"""
 
 
 def contents(folder):
@@ -44,12 +33,42 @@ def contents(folder):
     return {path.relative_to(folder): path.read_bytes() for path in files}
 
 
+def struck(work, name, counted, count):
+    """Return the exit code of a child that gets a signal before its ``count``-th counted event."""
+    if not (child := os.fork()):
+        events = itertools.count(1)
+
+        def strike(event, arguments):
+            if counted(event, arguments) and next(events) == count:
+                signal.raise_signal(getattr(signal, name))
+
+        try:
+            signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job lacks it.
+            signal.alarm(300)  # A child that hangs fails its test.
+            sys.addaudithook(strike)
+            work()
+            os._exit(0)
+        except SystemExit as stop:
+            os._exit(stop.code)
+        finally:
+            os._exit(1)
+    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+
+
 def train_until(name, suffix, count, line):
     """Train, and send a signal just before the ``count``-th such file would take its place."""
-    command = [sys.executable, "-c", DOOMED, name, suffix, str(count), *line.split()]
-    stopped = subprocess.run(command, capture_output=True, text=True)
-    assert stopped.returncode == (130 if name == "SIGINT" else -signal.SIGKILL), stopped.stderr
-    return stopped.stderr
+
+    def train():
+        with Path("messages").open("w", buffering=1) as sys.stderr:
+            sys.argv = ["isogloss", *line.split()]
+            main()
+
+    def renaming(event, arguments):
+        return event == "os.rename" and str(arguments[1]).endswith(suffix)
+
+    code, messages = struck(train, name, renaming, count), Path("messages").read_text()
+    assert code == (130 if name == "SIGINT" else -signal.SIGKILL), messages
+    return messages
 
 
 @pytest.fixture(autouse=True)
@@ -119,30 +138,17 @@ def test_a_killed_run_keeps_the_earlier_space_and_resumes_only_as_it_was(cli, sa
 
 def save_and_die(space, folder, step):
     """Save in a child that is killed before its ``step``-th act on a file. Say if it was."""
-    if not (child := os.fork()):
-        steps = itertools.count()
-
-        def strike(event, arguments):
-            if event in ("open", "os.rename", "os.remove", "os.rmdir") and next(steps) == step:
-                signal.raise_signal(signal.SIGKILL)
-
-        sys.addaudithook(strike)
-        try:
-            space.save(folder)
-            os._exit(0)
-        finally:
-            os._exit(1)
-    code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    acts = ("open", "os.rename", "os.remove", "os.rmdir")
+    code = struck(lambda: space.save(folder), "SIGKILL", lambda event, _: event in acts, step)
     assert code in (0, -signal.SIGKILL)
     return bool(code)
 
 
-@pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork")
 def test_a_kill_at_any_step_of_saving_leaves_the_old_space_or_the_new(planted_space, saved_space):
     new = planted_space(dim=8, seed=1)
     answers = [each.translate("unseen", "de", "en") for each in (isogloss.load(saved_space), new)]
     survivors = []
-    for step in itertools.count():
+    for step in itertools.count(1):
         folder = shutil.copytree(saved_space, f"step-{step}")
         if not save_and_die(new, folder, step):
             break
