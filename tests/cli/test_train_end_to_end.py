@@ -57,7 +57,7 @@ def test_train_then_translate_excluded_and_unseen_words(cli, toy):
     assert list(isogloss.load("out").lexicons["toy", "en"]) == toy.dictionary
 
     scored = cli("evaluate", "translation", "out", "--dictionary", "toy:en=test.tsv", "--json")
-    assert json.loads(scored.out)["p_at_1"] > 40  # Chance is about 0.5.
+    assert json.loads(scored.out)["p_at_1"] > 38  # Half the epochs give 18.
     assert "warning" not in scored.err
 
     typed = "\n".join(dict(toy.unseen))
@@ -65,7 +65,7 @@ def test_train_then_translate_excluded_and_unseen_words(cli, toy):
     rows = list(map(json.loads, lines.splitlines()))
     assert not any(row["known"] for row in rows)
     best = [(row["word"], row["translations"][0]["word"]) for row in rows]
-    assert len(set(best) & set(toy.unseen)) > 0.4 * len(toy.unseen)
+    assert len(set(best) & set(toy.unseen)) > 0.55 * len(toy.unseen)
 
     info = json.loads(cli("info", "out", "--json").out)
     assert (info["method"], info["options"]["window"], info["options"]["seed"]) == ("subword", 4, 1)

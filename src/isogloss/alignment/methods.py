@@ -19,7 +19,7 @@ from isogloss.alignment.muse import muse
 from isogloss.alignment.normalization import CENTRED, CENTRED_UNIT, ITERATIVE, UNIT, normalized
 from isogloss.alignment.procrustes import procrustes
 from isogloss.alignment.rcsls import rcsls
-from isogloss.alignment.self_learning import vecmap_semi, vecmap_unsupervised
+from isogloss.alignment.self_learning import self_learning
 from isogloss.alignment.vecmap import vecmap
 from isogloss.errors import InputError, NoAlignmentError
 from isogloss.space.search_torch import torch_device
@@ -48,9 +48,9 @@ ALIGNERS = {
     "least-squares": Aligner(least_squares, UNIT),
     "rcsls": Aligner(rcsls, UNIT),
     "vecmap": Aligner(vecmap, CENTRED_UNIT),
-    "vecmap-semi": Aligner(vecmap_semi, CENTRED_UNIT, self_learning=True),
-    "vecmap-identical": Aligner(vecmap_semi, CENTRED_UNIT, "spelling"),
-    "vecmap-unsupervised": Aligner(vecmap_unsupervised, CENTRED_UNIT, "none"),
+    "vecmap-semi": Aligner(self_learning, CENTRED_UNIT, self_learning=True),
+    "vecmap-identical": Aligner(self_learning, CENTRED_UNIT, "spelling"),
+    "vecmap-unsupervised": Aligner(self_learning, CENTRED_UNIT, "none"),
     "muse": Aligner(muse, CENTRED_UNIT, "none", needs_torch=True),
     "geomm": Aligner(geomm, CENTRED),
     "dema": Aligner(dema, CENTRED_UNIT, "spelling", needs_torch=True),

@@ -17,7 +17,7 @@ _PROFILE_WORDS = 4000
 _FINAL_WORDS, _FINAL_ROUNDS = 20_000, 3
 
 
-def vecmap_semi(
+def self_learning(
     source: np.ndarray,
     target: np.ndarray,
     pairs: np.ndarray,
@@ -28,6 +28,7 @@ def vecmap_semi(
     device: str = "cpu",
 ) -> Maps:
     """Fit and induce by turns, with less noise whenever ``patience`` rounds bring no gain."""
+    pairs = pairs if len(pairs) else _first_pairs(source, target, device)
     random, frequent = np.random.default_rng(seed), (source[:search_words], target[:search_words])
     best, rounds = -1.0, 0
     with progress.task("Self-learning", unit="rounds") as advance:
@@ -50,29 +51,11 @@ def vecmap_semi(
     return Maps(maps.source, maps.target, {"rounds": rounds, "objective": best})
 
 
-def vecmap_unsupervised(
-    source: np.ndarray,
-    target: np.ndarray,
-    pairs: np.ndarray,
-    *,
-    search_words: int = 4000,
-    patience: int = 10,
-    seed: int = 1,
-    device: str = "cpu",
-) -> Maps:
-    """Start from words whose similarities within their own languages are spread alike."""
+def _first_pairs(source: np.ndarray, target: np.ndarray, device: str) -> np.ndarray:
+    """Pair words whose similarities within their own languages are spread alike."""
     count = min(_PROFILE_WORDS, len(source), len(target))
     forward, backward = candidates(_profiles(source[:count]), _profiles(target[:count]), device)
-    pairs = np.concatenate([forward.pairs(), backward.pairs()[:, ::-1]])
-    return vecmap_semi(
-        source,
-        target,
-        pairs,
-        search_words=search_words,
-        patience=patience,
-        seed=seed,
-        device=device,
-    )
+    return np.concatenate([forward.pairs(), backward.pairs()[:, ::-1]])
 
 
 def _profiles(vectors: np.ndarray) -> np.ndarray:
