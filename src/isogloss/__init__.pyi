@@ -17,6 +17,7 @@ from .formats.vectors.export import export as export
 from .pipeline.align import align as align
 from .pipeline.align import apply_map as apply_map
 from .pipeline.check import check as check
+from .pipeline.link import link as link
 from .pipeline.stats import stats as stats
 from .pipeline.train import train as train
 from .space.space import Space as Space

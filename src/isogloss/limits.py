@@ -23,3 +23,6 @@ MAX_COLUMNS = 1000
 
 MAX_ARTICLE_LENGTH = 50_000_000
 """Characters in a page of a Wikipedia dump."""
+
+MAX_LINKED_WORDS = 500
+"""Words in a line of parallel text. The time to link a line grows with the cube of its length."""

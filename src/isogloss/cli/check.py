@@ -34,11 +34,16 @@ def check(
       isogloss check --corpus de=de.txt --corpus en=en.txt \\
         --dictionary de:en=pairs.tsv
     """
-    found = isogloss.check(**library_arguments(context.params | {"resume": None}))
+    found = isogloss.check(**library_arguments(context, "resume"))
     if as_json:
         print_json(found)
         return
     _print_corpora(found["corpora"])
+    for pair, counts in found["parallel"].items():
+        linked = counts["lines"] - counts["empty"] - counts["untranslated"] - counts["too_long"]
+        typer.echo(f"Parallel text {pair}: {linked:,} of {counts['lines']:,} lines can be linked.")
+    for code, name in found["pretrained"].items():
+        typer.echo(f"Pretrained {code}: {name}")
     for title, key in (("Dictionary", "dictionaries"), ("Test set", "tests")):
         for dictionary in found[key]:
             _print_dictionary(title, dictionary)

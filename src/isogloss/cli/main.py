@@ -16,6 +16,7 @@ from isogloss.cli import (
     demo,
     evaluate,
     experiment,
+    link,
     query,
     spaces,
     stats,
@@ -36,6 +37,7 @@ app.command()(check.check)
 app.command()(train.train)
 app.command()(align.align)
 app.command()(align.apply_map)
+app.command()(link.link)
 app.command()(query.translate)
 app.command()(query.neighbours)
 app.command()(query.induce)

@@ -22,7 +22,11 @@ AsJson = Annotated[bool, switch("--json", "Print JSON.")]
 Retrieval = Annotated[str, setting("csls, nn (cosine) or isf (inverted softmax).", "RULE")]
 Device = Annotated[str, setting("cpu, or a PyTorch device such as cuda.", "NAME")]
 Corpora = Annotated[
-    list[str], setting("Text: a file, folder or pipe. Repeat as needed.", "LANG=PATH")
+    list[str] | None, setting("Text: a file, folder or pipe. Repeat as needed.", "LANG=PATH")
+]
+Parallel = Annotated[
+    list[str] | None,
+    setting("Translated lines: once for each side, or SRC:TGT=PATH for both.", "LANG=PATH"),
 ]
 Dictionaries = Annotated[
     list[str] | None, setting("Translation pairs. Repeat as needed.", "SRC:TGT=PATH")
@@ -63,7 +67,9 @@ PlainMean = Annotated[
 ]
 
 # The options that are written as KEY=VALUE.
-_EXAMPLES = dict.fromkeys(["train", "dev", "test", "documents", "vectors"], "en=PATH") | {
+_EXAMPLES = dict.fromkeys(
+    ["train", "dev", "test", "documents", "vectors", "pretrained"], "en=PATH"
+) | {
     "dictionary": "de:en=PATH",
     "features": "train=PATH",
     "pairs": "en=PATH or en:de=PATH",
@@ -86,6 +92,8 @@ def _read(name: str, value: Any) -> Any:
             return encodings(value)
         case "hidden" if isinstance(value, str):
             return _layer_sizes(value)
+        case "parallel":
+            return parallel_paths(value)
         case "exclude":
             return dictionary_paths(value, "--exclude")
     if name not in _EXAMPLES:
@@ -114,7 +122,11 @@ def assignments(values: list[str] | None, option: str, example: str) -> list[tup
     return pairs
 
 
-def corpus_paths(values: list[str]) -> dict[str, list[Path]]:
+def parallel_paths(values: list[str] | None) -> list[tuple[str, Path]]:
+    return [(key, Path(path)) for key, path in assignments(values, "--parallel", "lug=PATH")]
+
+
+def corpus_paths(values: list[str] | None) -> dict[str, list[Path]]:
     corpora: dict[str, list[Path]] = {}
     for code, path in assignments(values, "--corpus", "de=PATH"):
         corpora.setdefault(code, []).append(Path(path))

@@ -12,8 +12,9 @@ from isogloss.cli.train import library_arguments
 
 def stats(
     context: typer.Context,
-    corpus: options.Corpora,
+    corpus: options.Corpora = None,
     dictionary: options.Dictionaries = None,
+    parallel: options.Parallel = None,
     min_count: Annotated[
         int, typer.Option(metavar="N", min=1, help="Rarer words are not in the vocabulary.")
     ] = 5,
@@ -30,11 +31,11 @@ def stats(
     Example:
       isogloss stats --corpus de=de.txt --corpus en=en.txt --dictionary de:en=pairs.tsv
     """
-    counts = isogloss.stats(**library_arguments(context.params))
+    counts = isogloss.stats(**library_arguments(context))
     if as_json:
         print_json(counts)
         return
-    for table in filter(None, (counts["languages"], counts["dictionaries"])):
+    for table in filter(None, (counts["languages"], counts["dictionaries"], counts["parallel"])):
         keys = next(iter(table.values()))
         rows = [[_title(key), *(column[key] for column in table.values())] for key in keys]
         print_table([["", *table], *rows])
@@ -44,4 +45,4 @@ def stats(
 
 def _title(key: str) -> str:
     _, is_share, place = key.partition("_in_")
-    return f"  % in the {place}" if is_share else key
+    return f"  % in the {place}" if is_share else key.replace("_", " ")

@@ -14,9 +14,14 @@ logger = logging.getLogger(__name__)
 
 def train(
     context: typer.Context,
-    corpus: options.Corpora,
     out: options.Out,
+    corpus: options.Corpora = None,
     dictionary: options.Dictionaries = None,
+    parallel: options.Parallel = None,
+    pretrained: Annotated[
+        list[str] | None,
+        setting("Vectors, a space or a sentence-transformers model to build on.", "LANG=NAME"),
+    ] = None,
     method: Annotated[
         str | None,
         setting(
@@ -76,27 +81,20 @@ def train(
     prefixed: options.Prefixed = False,
     segment: options.Segment = None,
 ) -> None:
-    """Train a space from text and dictionaries. Each method has its own defaults.
+    """Train a space from text, dictionaries and translated lines. Each method has its own defaults.
 
     \b
     Example:
       isogloss train --corpus de=de.txt --corpus en=en.txt \\
         --dictionary de:en=pairs.tsv --out space
     """
-    isogloss.train(**library_arguments(context.params))
+    isogloss.train(**library_arguments(context))
     logger.info("Saved the space in %s", out)
 
 
-def library_arguments(typed: dict[str, Any]) -> dict[str, Any]:
+def library_arguments(context: typer.Context, *others: str) -> dict[str, Any]:
     """Turn the options of `train` into the arguments of `isogloss.train`."""
-    given = {name: value for name, value in typed.items() if value is not None}
-    given.pop("as_json", None)
-    if "exclude" in given:
-        given["exclude"] = options.dictionary_paths(given["exclude"], "--exclude")
-    parsed = {
-        "corpora": options.corpus_paths(given.pop("corpus")),
-        "dictionaries": options.dictionary_paths(given.pop("dictionary", None)),
-        "encoding": options.encodings(given.get("encoding")),
-        "segment": dict(options.assignments(given.get("segment"), "--segment", "LANG=zh")),
+    return options.arguments(context, "corpus", "dictionary", *others) | {
+        "corpora": options.corpus_paths(context.params["corpus"]),
+        "dictionaries": options.dictionary_paths(context.params["dictionary"]),
     }
-    return given | parsed

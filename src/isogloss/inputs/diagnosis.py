@@ -1,11 +1,13 @@
 """What looks wrong in the inputs of a run. `check` and `train` both warn of it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, islice, pairwise
 
 import numpy as np
 
+from isogloss.inputs.parallel import Bitext
+from isogloss.inputs.parallel_checks import slips
 from isogloss.inputs.texts import Text
 from isogloss.text.corpus import Corpus
 from isogloss.text.lexicon import LanguagePair, Lexicon
@@ -21,21 +23,31 @@ _GARBLED = re.compile(r"[Ãã][¼½¾³²¹ªºŸÿ]|^[Ãã]$|[ÐðÑñ][¼½¾�
 
 
 def diagnose(
-    texts: Mapping[str, Text], lexicons: Mapping[LanguagePair, Lexicon], supervised: bool = True
+    texts: Mapping[str, Text],
+    lexicons: Mapping[LanguagePair, Lexicon],
+    bitexts: Sequence[Bitext],
+    supervised: bool,
+    uses_phrases: bool,
 ) -> list[str]:
     """Return one message, with its remedy, for each likely cause of a poor result."""
+    written = {code: text for code, text in texts.items() if text.index}
     problems = [
-        f"the {code} corpus {problem}" for code, text in texts.items() for problem in _corpus(text)
+        f"the {code} corpus {problem}"
+        for code, text in written.items()
+        for problem in _corpus(text)
     ]
-    problems += _between_corpora(texts)
+    problems += _between_corpora(written) if written else []
+    problems += [problem for bitext in bitexts for problem in slips(bitext)]
     for (source, target), lexicon in lexicons.items():
-        found = _dictionary(lexicon, {source: texts[source], target: texts[target]})
-        problems += [f"the dictionary {source}:{target} {problem}" for problem in found]
-    linked = {code for pair in lexicons for code in pair}
+        if source in written and target in written:
+            entries = lexicon.word_by_word() if uses_phrases else lexicon
+            found = _dictionary(entries, {source: texts[source], target: texts[target]})
+            problems += [f"the dictionary {source}:{target} {problem}" for problem in found]
+    linked = {code for pair in [*lexicons, *(each.pair for each in bitexts)] for code in pair}
     if supervised and len(texts) > 1 and (alone := [code for code in texts if code not in linked]):
         problems.append(
             f"no dictionary has {' or '.join(alone)}. Without one, most methods translate near "
-            "chance. Add --dictionary."
+            "chance. Add --dictionary or --parallel."
         )
     return problems
 

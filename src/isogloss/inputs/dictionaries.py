@@ -57,13 +57,17 @@ class Supervision:
     def checked(
         self, indexes: Mapping[str, Mapping[str, int]], lenient: bool = False
     ) -> dict[LanguagePair, Lexicon]:
-        """Return one lexicon for each pair of languages, in the direction first given."""
+        """Refuse a dictionary that does not fit the vocabularies, or else merge them all."""
         for group, may_be_uncovered in ((self.training, lenient), (self.tests, True)):
             for each in group:
                 both = indexes[each.pair[0]], indexes[each.pair[1]]
                 check_coverage(
                     each.lexicon, each.name, each.pair, *both, may_be_uncovered=may_be_uncovered
                 )
+        return self.merged()
+
+    def merged(self) -> dict[LanguagePair, Lexicon]:
+        """Return one lexicon for each pair of languages, in the direction first given."""
         lexicons: dict[LanguagePair, Lexicon] = {}
         for each in self.training:
             pair, lexicon = each.pair, each.lexicon
@@ -73,11 +77,15 @@ class Supervision:
         return lexicons
 
 
-def _read(sources: Dictionaries, codes: Collection[str], encoding: Encoding) -> list[Dictionary]:
+def listed(sources: Dictionaries) -> list[tuple[Any, DictionarySource]]:
     if name_of(sources, ""):
         raise InputError(f'say which languages {sources} joins, as in {{"de:en": path}}')
+    return list(sources.items() if isinstance(sources, Mapping) else sources or ())
+
+
+def _read(sources: Dictionaries, codes: Collection[str], encoding: Encoding) -> list[Dictionary]:
     dictionaries, as_written = [], dict.fromkeys(codes, str)
-    for key, source in sources.items() if isinstance(sources, Mapping) else sources or ():
+    for key, source in listed(sources):
         pair = language_pair(key)
         name = name_of(source, f"the dictionary {':'.join(pair)}")
         dictionaries.append(

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -11,14 +12,19 @@ from isogloss import progress
 from isogloss.errors import InputError
 from isogloss.formats.corpora.read import CorpusSource, check_corpus, read_corpus
 from isogloss.formats.sources import Encoding, encoding_of, name_of
-from isogloss.inputs.dictionaries import Dictionaries, Supervision
+from isogloss.inputs.dictionaries import Dictionaries, Supervision, listed
+from isogloss.inputs.parallel import Bitext, Parallel, read_parallel_texts
+from isogloss.inputs.parallel_checks import check_order
+from isogloss.inputs.pretrained import Pretrained, read_pretrained
+from isogloss.inputs.vectors import VectorSource
 from isogloss.space.language import Language
 from isogloss.space.subwords import SubwordTable
 from isogloss.text.corpus import Corpus, encode_corpus
-from isogloss.text.lexicon import LanguagePair, Lexicon, check_codes
+from isogloss.text.lexicon import LanguagePair, Lexicon, check_codes, language_pair, lexicon_between
 from isogloss.text.tokenizer import Tokenizer, refuse_unsegmented
 
 MIN_WORDS = 5
+NO_TEXT = Corpus([], np.zeros(0, np.int64), np.zeros(0, np.int32), np.zeros(1, np.int64), "0")
 
 
 @dataclass(frozen=True)
@@ -59,68 +65,112 @@ class Inputs:
     corpora: dict[str, Corpus]
     tokenizers: dict[str, Tokenizer]
     supervision: Supervision
+    bitexts: list[Bitext]
+    pretrained: dict[str, Pretrained]
 
     def select(
-        self, min_count: int, max_words: int = 0
+        self, min_count: int, max_words: int = 0, lenient: bool = False
     ) -> tuple[dict[str, Text], dict[LanguagePair, Lexicon]]:
         """Choose the vocabularies, and check the dictionaries against them."""
         texts = {}
         for code, corpus in self.corpora.items():
             vocabulary = corpus.vocabulary(min_count, max_words or None)
-            if len(vocabulary) < MIN_WORDS:
+            if not len(corpus.tokens):
+                pass  # All that is known of this language is pretrained, or in its dictionary.
+            elif len(vocabulary) < MIN_WORDS:
                 raise InputError(
                     f"the {code} corpus is too small: of its {len(corpus.tokens):,} tokens, "
                     f"{len(vocabulary)} words occur {min_count} times or more. Give more text "
                     "(100,000 tokens is a useful least), or lower --min-count."
                 )
-            if corpus.sentence_count == len(corpus.tokens):
+            elif corpus.sentence_count == len(corpus.tokens):
                 raise InputError(
                     f"the {code} corpus has one word a line, so no word has a context. "
                     "Give running text, one sentence a line."
                 )
             index = {word: row for row, word in enumerate(corpus.spell(vocabulary))}
             texts[code] = Text(corpus, self.tokenizers[code], vocabulary, index)
-        return texts, self.supervision.checked({code: text.index for code, text in texts.items()})
+        indexes = {code: text.index for code, text in texts.items()}
+        return texts, self.supervision.checked(indexes, lenient)
 
     def fingerprints(self) -> dict[str, Any]:
         return {
             "corpora": {code: corpus.fingerprint for code, corpus in self.corpora.items()},
             "tokenizers": {code: asdict(each) for code, each in self.tokenizers.items()},
             "dictionaries": self.supervision.fingerprints,
+            "parallel": [[*each.pair, each.counts()["lines"]] for each in self.bitexts],
+            "pretrained": {code: each.fingerprint for code, each in self.pretrained.items()},
         }
 
 
 def read_inputs(
-    corpora: Mapping[str, CorpusSource],
+    corpora: Mapping[str, CorpusSource] | None,
     dictionaries: Dictionaries,
     exclude: Dictionaries,
     reading: Reading,
     early_check: Callable[[list[str], list[LanguagePair]], None] = lambda codes, linked: None,
+    parallel: Parallel = None,
+    pretrained: Mapping[str, VectorSource] | None = None,
 ) -> Inputs:
-    """``early_check`` sees the languages and their dictionaries before any corpus is read."""
-    if not isinstance(corpora, Mapping) or not corpora:
-        raise InputError('give a corpus for each language, as in {"de": "de.txt", "en": "en.txt"}')
-    check_codes(corpora)
-    if unknown := sorted(reading.segment.keys() - corpora.keys()):
-        raise InputError(f"--segment names {unknown[0]!r}, which has no corpus.")
-    tokenizers = {
-        code: Tokenizer(reading.keep_case, reading.pretokenized, reading.segment.get(code))
-        for code in corpora
-    }
+    """``early_check`` sees the languages, and which of them are joined, before a corpus is read."""
+    corpora, pretrained = corpora or {}, pretrained or {}
+    if not isinstance(corpora, Mapping) or not (corpora or parallel or pretrained):
+        raise InputError(
+            "give a corpus for each language, or parallel text: --corpus de=PATH --corpus en=PATH, "
+            'or in Python {"de": "de.txt", "en": "en.txt"}'
+        )
+    if not isinstance(pretrained, Mapping):
+        raise InputError(f'say which language {pretrained} has, as in {{"en": name}}')
+    check_codes([*corpora, *pretrained])
     parts = {code: _parts(source) for code, source in corpora.items()}
     for part in (part for each in parts.values() for part in each):
         check_corpus(part, encoding=encoding_of(part, reading.encoding))
+    translated = read_parallel_texts(parallel, reading.encoding)
+    codes = [*corpora, *(code for text in translated for code in text.pair), *pretrained]
+    if len(set(codes)) == 1 and pretrained:  # A dictionary alone can place another language.
+        dictionaries = listed(dictionaries)
+        codes += [code for key, _ in dictionaries for code in language_pair(key)]
+    if unknown := sorted(reading.segment.keys() - set(codes)):
+        raise InputError(f"--segment names {unknown[0]!r}, which has no corpus.")
+    tokenizers = {
+        code: Tokenizer(reading.keep_case, reading.pretokenized, reading.segment.get(code))
+        for code in codes
+    }
 
     spellers = {code: tokenizer.word for code, tokenizer in tokenizers.items()}
     supervision = Supervision.read(dictionaries, exclude, tokenizers, reading.encoding)
     supervision = supervision.spelled(spellers, reading.exclude_pairs_only)
-    early_check(list(tokenizers), supervision.linked)
+    early_check(list(tokenizers), supervision.linked + [text.pair for text in translated])
+    hubs = {
+        code: read_pretrained(each, code, reading.encoding) for code, each in pretrained.items()
+    }
 
     encoded = {}
     for code, tokenizer in tokenizers.items():
-        name = name_of(parts[code][0], f"the {code} corpus")
-        encoded[code] = encode_corpus(_blocks(parts[code], code, reading), tokenizer, name)
-    return Inputs(encoded, tokenizers, supervision)
+        sides = [text.blocks(code) for text in translated if code in text.pair]
+        name = name_of(parts.get(code, [None])[0], f"the {code} corpus")
+        blocks = _blocks(parts.get(code, []), sides, code, reading)
+        encoded[code] = (
+            encode_corpus(blocks, tokenizer, name) if sides or code in parts else NO_TEXT
+        )
+    bitexts = [text.encoded(tokenizers) for text in translated]
+    for bitext in bitexts:
+        check_order(bitext, _known_apart(bitext, encoded, supervision))
+    return Inputs(encoded, tokenizers, supervision, bitexts, hubs)
+
+
+def _known_apart(
+    bitext: Bitext, corpora: Mapping[str, Corpus], supervision: Supervision
+) -> dict[str, set[str]]:
+    """Return the words of two languages that occur outside their parallel text."""
+    lexicon, known = lexicon_between(supervision.merged(), *bitext.pair), {}
+    entries = lexicon.sources, lexicon.targets
+    for code, side, words in zip(bitext.pair, bitext.sides, entries, strict=True):
+        inside = dict(zip(side.words, side.counts.tolist(), strict=True))
+        counts = zip(corpora[code].words, corpora[code].counts.tolist(), strict=True)
+        known[code] = {word for word, count in counts if count > 2 * inside.get(word, 0)}
+        known[code] |= set(words)
+    return known
 
 
 def _parts(source: Any) -> list[Any]:
@@ -129,11 +179,15 @@ def _parts(source: Any) -> list[Any]:
     return list(source) if paths and source else [source]
 
 
-def _blocks(parts: list[Any], code: str, reading: Reading) -> Iterator[str]:
+def _blocks(
+    parts: list[Any], sides: list[Iterator[str]], code: str, reading: Reading
+) -> Iterator[str]:
     prefix = code if reading.prefixed else None
+    readers = [
+        read_corpus(p, encoding=encoding_of(p, reading.encoding), prefix=prefix) for p in parts
+    ]
     with progress.task(f"Reading {code}", unit="characters") as advance:
-        for part in parts:
-            blocks = read_corpus(part, encoding=encoding_of(part, reading.encoding), prefix=prefix)
+        for part, blocks in zip_longest(parts, readers + sides):
             for number, block in enumerate(blocks):
                 if number == 0 and not (reading.pretokenized or code in reading.segment):
                     refuse_unsegmented(block, name_of(part, f"the {code} corpus"))

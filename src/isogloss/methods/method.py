@@ -7,6 +7,8 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from isogloss.inputs.parallel import Bitext
+from isogloss.inputs.pretrained import Pretrained
 from isogloss.inputs.texts import Text
 from isogloss.space.language import Language
 from isogloss.space.space import Space
@@ -29,6 +31,8 @@ class Run:
     lexicons: dict[LanguagePair, Lexicon]
     options: Options
     settings: dict[str, Any] = field(default_factory=dict)  # Those that only this method has.
+    bitexts: Sequence[Bitext] = ()
+    pretrained: Mapping[str, Pretrained] = field(default_factory=dict)
     checkpoints: Path | None = None
     trained: Space | None = None
 
@@ -60,6 +64,8 @@ class Method(ABC):
     ignored: Collection[str] = ()  # Fields of ``options`` that have no effect.
     settings: Mapping[str, Any] = {}  # Its own options, with their defaults.
     supervised = True  # Whether it expects a dictionary.
+    # Phrases, pretrained languages and its own links. Others get the sure links as a dictionary.
+    uses_everything = False
     # What experiments can share between rows: a model of each language, or another method's.
     trains_apart = False
     base: str | None = None

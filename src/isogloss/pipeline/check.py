@@ -18,6 +18,8 @@ def check(plan: Plan) -> dict[str, Any]:
         "method": plan.method,
         "corpora": {code: _corpus(text) for code, text in texts.items()},
         "dictionaries": [_dictionary(each, texts) for each in supervision.training],
+        "parallel": {":".join(each.pair): each.counts() for each in plan.run.bitexts},
+        "pretrained": {code: each.name for code, each in plan.run.pretrained.items()},
         "tests": [_dictionary(each, texts) for each in supervision.tests],
         "estimate": plan.estimate._asdict(),
         "warnings": plan.warnings,
@@ -63,8 +65,8 @@ def _coverage(entries: set[str], text: Text) -> dict[str, float]:
     shared = len(entries.intersection(text.index))
     return {
         "entries_in_vocabulary": 100 * shared / len(entries),
-        "vocabulary_in_dictionary": 100 * shared / len(text.index),
+        "vocabulary_in_dictionary": 100 * shared / max(len(text.index), 1),
         "tokens_in_dictionary": 100
         * int(text.corpus.counts[listed].sum())
-        / len(text.corpus.tokens),
+        / max(len(text.corpus.tokens), 1),
     }

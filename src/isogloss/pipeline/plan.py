@@ -5,7 +5,7 @@ import logging
 import math
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import partial, wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
@@ -16,14 +16,28 @@ from isogloss.formats.files import FilePath, local_path
 from isogloss.formats.sources import Encoding
 from isogloss.inputs.diagnosis import diagnose
 from isogloss.inputs.dictionaries import Dictionaries
+from isogloss.inputs.parallel import Parallel
 from isogloss.inputs.texts import Inputs, Reading, read_inputs
+from isogloss.inputs.vectors import VectorSource
+from isogloss.methods.linked import with_links
 from isogloss.methods.method import Estimate, Run
 from isogloss.methods.registry import method_named
 from isogloss.space.storage import check_destination
+from isogloss.threads import limited_to
 from isogloss.training.options import Options
 
 logger = logging.getLogger(__name__)
 
+_NO_SETTINGS = (
+    "corpora",
+    "dictionaries",
+    "parallel",
+    "pretrained",
+    "method",
+    "exclude",
+    "out",
+    "resume",
+)
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
@@ -40,9 +54,11 @@ class Plan:
 
 
 def plan_run(
-    corpora: Mapping[str, CorpusSource],
+    corpora: Mapping[str, CorpusSource] | None = None,
     dictionaries: Dictionaries = None,
     *,
+    parallel: Parallel = None,
+    pretrained: Mapping[str, VectorSource] | None = None,
     method: str = "auto",
     exclude: Dictionaries = None,
     exclude_pairs_only: bool = False,
@@ -82,7 +98,7 @@ def plan_run(
 ) -> Plan:
     """Read the settings and inputs. Refuse what is unusable, and warn of what looks wrong."""
     given = {name: value for name, value in locals().items() if value is not None}
-    for name in ("corpora", "dictionaries", "method", "exclude", "out", "resume"):
+    for name in _NO_SETTINGS:
         given.pop(name, None)
     reading = Reading(**{f.name: given.pop(f.name) for f in fields(Reading) if f.name in given})
     chosen = method_named(method)
@@ -93,18 +109,21 @@ def plan_run(
     elif resume:
         raise InputError("resume needs out, the folder of the run to go on with")
 
-    inputs = read_inputs(
-        corpora,
-        dictionaries,
-        exclude,
-        reading,
-        partial(chosen.check_settings, settings=settings),
-    )
+    if pretrained and not chosen.uses_everything:
+        raise InputError(f"{method} trains every language from its text. --pretrained needs auto.")
+
+    early_check = partial(chosen.check_settings, settings=settings)
+    inputs = read_inputs(corpora, dictionaries, exclude, reading, early_check, parallel, pretrained)
     sized = chosen.sized([len(corpus.tokens) for corpus in inputs.corpora.values()])
     options: Options = chosen.options.updated(**sized | changes)
-    run = Run(*inputs.select(options.min_count, options.max_words), options, settings)
+    texts, lexicons = inputs.select(options.min_count, options.max_words, chosen.uses_everything)
+    run = Run(texts, lexicons, options, settings, inputs.bitexts, inputs.pretrained)
+    if not chosen.uses_everything:
+        with limited_to(options.threads):
+            run = replace(run, lexicons=with_links(lexicons, inputs.bitexts))
     chosen.check_inputs(run)
-    cost, warnings = chosen.estimate(run), diagnose(run.texts, run.lexicons, chosen.supervised)
+    cost = chosen.estimate(run)
+    warnings = diagnose(texts, run.lexicons, run.bitexts, chosen.supervised, chosen.uses_everything)
     if cost.memory_bytes > machine_memory():
         warnings.append(
             f"training needs about {cost.memory_bytes / 1e9:.1f} GB of memory, and this machine "

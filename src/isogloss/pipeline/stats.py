@@ -8,14 +8,16 @@ import numpy as np
 from isogloss.formats.corpora.read import CorpusSource
 from isogloss.formats.sources import Encoding
 from isogloss.inputs.dictionaries import Dictionaries
+from isogloss.inputs.parallel import Parallel
 from isogloss.inputs.texts import Reading, read_inputs
 from isogloss.text.corpus import Corpus
 
 
 def stats(
-    corpora: Mapping[str, CorpusSource],
+    corpora: Mapping[str, CorpusSource] | None = None,
     dictionaries: Dictionaries = None,
     *,
+    parallel: Parallel = None,
     min_count: int = 5,
     encoding: Encoding = "utf-8",
     keep_case: bool = False,
@@ -25,7 +27,7 @@ def stats(
 ) -> dict[str, Any]:
     """Return what `stats --json` prints. An entry is a word or phrase of the dictionaries."""
     reading = Reading(encoding, keep_case, pretokenized, prefixed, segment or {})
-    inputs = read_inputs(corpora, dictionaries, None, reading)
+    inputs = read_inputs(corpora, dictionaries, None, reading, parallel=parallel)
     seen = {code: dict.fromkeys(each.words, 0) for code, each in inputs.corpora.items()}
     vocabularies = {
         code: dict.fromkeys(corpus.spell(corpus.vocabulary(min_count)), 0)
@@ -42,7 +44,13 @@ def stats(
             "pairs_in_vocabulary": _share(usable, len(lexicon)),
         }
     languages = {code: _language(inputs.corpora[code], entries[code], min_count) for code in seen}
-    return {"min_count": min_count, "languages": languages, "dictionaries": found}
+    lines = {":".join(each.pair): each.counts() for each in inputs.bitexts}
+    return {
+        "min_count": min_count,
+        "languages": languages,
+        "dictionaries": found,
+        "parallel": lines,
+    }
 
 
 def _language(corpus: Corpus, entries: set[str], min_count: int) -> dict[str, Any]:

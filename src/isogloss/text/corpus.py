@@ -4,7 +4,7 @@ import logging
 import tempfile
 import zlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import IO
 
@@ -42,9 +42,21 @@ class Corpus:
     def spell(self, ids: np.ndarray) -> list[str]:
         return [self.words[index] for index in ids.tolist()]
 
+    def sentences(self, numbers: np.ndarray) -> "Corpus":
+        """Return some of the sentences, in memory. The words and their counts stay."""
+        lengths = self.starts[numbers + 1] - self.starts[numbers]
+        starts = np.r_[0, np.cumsum(lengths)]
+        places = np.repeat(self.starts[numbers] - starts[:-1], lengths) + np.arange(starts[-1])
+        return replace(self, tokens=self.tokens[places], starts=starts)
 
-def encode_corpus(blocks: Iterable[str], tokenizer: Tokenizer, name: str = "the corpus") -> Corpus:
-    """Tokenise text in one pass. A newline ends a sentence, which may span several blocks."""
+
+def encode_corpus(
+    blocks: Iterable[str], tokenizer: Tokenizer, name: str = "the corpus", keep_lines: bool = False
+) -> Corpus:
+    """Tokenise text in one pass. A newline ends a sentence, which may span several blocks.
+
+    With ``keep_lines``, each line is one sentence, however long or empty.
+    """
     encoder = ChunkEncoder(tokenizer)
     counts = np.zeros(0, np.int64)
     written = sentence_start = too_long = checksum = 0
@@ -55,7 +67,7 @@ def encode_corpus(blocks: Iterable[str], tokenizer: Tokenizer, name: str = "the 
             tokens = ids[ids >= 0]
             line_ends = written + np.cumsum(ids >= 0)[ids == NEWLINE]
             written += len(tokens)
-            ends = _sentence_ends(sentence_start, line_ends, written)
+            ends = line_ends if keep_lines else _sentence_ends(sentence_start, line_ends, written)
             sentence_start = int(ends[-1]) if len(ends) else sentence_start
             token_file.write(tokens.data)
             start_file.write(ends.data)

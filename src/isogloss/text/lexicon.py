@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress, repeat
+from itertools import compress, product, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -100,6 +100,14 @@ class Lexicon:
 
     def without_sources(self, words: Collection[str]) -> "Lexicon":
         return self.where(source not in words for source in self.sources)
+
+    def word_by_word(self) -> "Lexicon":
+        """Pair each word of an entry with each word of its translation."""
+        if not any(" " in source or " " in target for source, target in self):
+            return self
+        return Lexicon.of(
+            pair for one, other in self for pair in product(one.split(), other.split())
+        )
 
     def translations(self) -> dict[str, list[str]]:
         """Return the targets of each source word. The index is built once, and is shared."""

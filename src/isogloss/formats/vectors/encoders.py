@@ -41,6 +41,17 @@ class Encoder:
             raise InputError(f"--max-tokens must be from 3 to {longest} for {name}")
         self.signature = f"{name}|tokens:{self.max_tokens}{'|bfloat16' if bfloat16 else ''}"
 
+    def shorten(self, max_tokens: int) -> None:
+        self.max_tokens = self._model.max_seq_length = min(max_tokens, self.max_tokens)
+
+    def whole_words(self) -> list[str]:
+        """Return the words that are one token each, in the tokeniser's order: commonest first."""
+        tokenizer = self._model.tokenizer
+        pieces = tokenizer.batch_decode([[number] for number in range(len(tokenizer))])
+        words = list(dict.fromkeys(filter(str.isalpha, map(str.strip, pieces))))
+        tokens = tokenizer([f" {word}" for word in words], add_special_tokens=False)["input_ids"]
+        return [word for word, ids in zip(words, tokens, strict=True) if len(ids) == 1 < len(word)]
+
     def embed(self, texts: Sequence[str], unit: str = "documents") -> np.ndarray:
         """Return a row for the first ``max_tokens`` tokens of each text."""
         vectors = np.empty((len(texts), self._encode(["a"]).shape[1]), np.float32)

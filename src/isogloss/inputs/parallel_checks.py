@@ -1,0 +1,53 @@
+"""What looks wrong in parallel text: sides in the wrong order, and lines that have slipped."""
+
+from collections.abc import Container, Iterator, Mapping
+
+import numpy as np
+
+from isogloss.errors import InputError
+from isogloss.inputs.parallel import Bitext
+from isogloss.text.corpus import Corpus
+
+_SHIFTS = (1, -1, 2, -2, 3, -3)
+_FEWEST_SLIPPED = 20
+_SURE = 4.0  # Standard errors.
+
+
+def check_order(bitext: Bitext, known: Mapping[str, Container[str]]) -> None:
+    """Refuse sides that fit each other's language far better, by the words ``known`` in each."""
+    first, second = (known.get(code, ()) for code in bitext.pair)
+    left, right = bitext.sides
+    as_given = _share(left, first) + _share(right, second)
+    if _share(left, second) + _share(right, first) > max(2 * as_given, 0.1):
+        raise InputError(
+            f"the parallel text {':'.join(bitext.pair)} seems to have its sides in the opposite "
+            f"order: what is given as {bitext.pair[0]} has words such as "
+            f"{', '.join(left.spell(left.vocabulary(1, 3)))}. Swap the codes or the sides."
+        )
+
+
+def _share(corpus: Corpus, words: Container[str]) -> float:
+    return corpus.counts[[word in words for word in corpus.words]].sum() / len(corpus.tokens)
+
+
+def slips(bitext: Bitext) -> Iterator[str]:
+    """Name the stretch in which a line's length is far nearer to that of another than its own."""
+    logs = np.log(bitext.lengths + 1.0)
+    left, right = logs - logs.mean(axis=1, keepdims=True)
+    best = 0.0, 0, 0, 0
+    for shift in _SHIFTS:
+        gains = abs(left - right) - abs(left - np.roll(right, -shift))
+        sums = np.r_[0, np.cumsum(gains)]
+        end = int(np.argmax(sums - np.minimum.accumulate(sums)))
+        start = int(np.argmin(sums[: end + 1]))
+        if end - start >= _FEWEST_SLIPPED:
+            sureness = (sums[end] - sums[start]) / np.sqrt(np.sum(gains[start:end] ** 2))
+            best = max(best, (sureness, start, end, shift))
+    sureness, start, end, shift = best
+    if sureness > _SURE:
+        first, second = bitext.pair
+        yield (
+            f"the parallel text {first}:{second} seems to slip at about line {start + 1:,}: up to "
+            f"line {end:,}, each {first} line fits the {second} line {abs(shift)} "
+            f"{'below' if shift > 0 else 'above'} it. Look there for a line that was lost or split."
+        )

@@ -1,0 +1,120 @@
+"""What is already known about a language: word vectors, or a model that encodes any text."""
+
+import json
+import re
+import zlib
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+from llvmlite.binding import get_host_cpu_features
+
+from isogloss.formats.files import local_path
+from isogloss.formats.sources import Encoding, name_of
+from isogloss.formats.vectors.encoders import Encoder
+from isogloss.inputs.cache import VectorCache, cache_path, optional
+from isogloss.inputs.vectors import VectorSource, read_language
+from isogloss.space.language import Language
+from isogloss.space.storage import is_space
+from isogloss.space.transform import unit
+
+_MODEL_NAME = re.compile(r"\w[\w.-]*/(?!.*\.(?:vec|txt|bin|gz|xz|bz2|zip)$)[\w.-]+")
+_MOST_VECTORS = 200_000
+_MOST_WORDS = 30_000
+_MOST_TOKENS = 128
+_TEXTS_PER_BLOCK = 10_000  # What is encoded is kept at once, in case the run is stopped.
+_PROBE = "isogloss"
+
+
+class Pretrained(Protocol):
+    name: str
+
+    @property
+    def words(self) -> list[str]:
+        """Its own commonest words, for a language that has no corpus."""
+
+    @property
+    def fingerprint(self) -> str: ...
+
+    def encode(self, texts: Sequence[str]) -> np.ndarray:
+        """Return a unit row for each word, phrase or sentence, or zero for one it cannot read."""
+
+
+def read_pretrained(source: VectorSource, code: str, encoding: Encoding) -> Pretrained:
+    """A model is a folder that is no space, or a name such as ``owner/model`` that is no file."""
+    if name := name_of(source, ""):
+        path = local_path(name)
+        is_name = isinstance(source, str) and _MODEL_NAME.fullmatch(name) and not path.exists()
+        if is_name or (path.is_dir() and not is_space(path)):
+            return PretrainedModel(name)
+    language = read_language(source, code, _MOST_VECTORS, encoding)
+    return PretrainedVectors(Path(name).name or "vectors", language)
+
+
+class PretrainedVectors:
+    """A phrase is the mean of its words, in which the commonest words count least."""
+
+    def __init__(self, name: str, language: Language) -> None:
+        self.name, self._language = name, language
+        self.words = language.words[:_MOST_WORDS]
+        self.fingerprint = f"{zlib.crc32(np.ascontiguousarray(language.vectors).data):08x}"
+
+    def encode(self, texts: Sequence[str]) -> np.ndarray:
+        ranks = np.arange(1, len(self._language.words) + 1)
+        return unit(self._language.embed(texts, ranks / (ranks + 100)))
+
+
+class PretrainedModel:
+    """A sentence-transformers model. It is loaded only for what the cache lacks."""
+
+    def __init__(self, name: str) -> None:
+        folder = local_path(name)
+        self._source = str(folder.resolve()) if folder.is_dir() else name
+        self.name = folder.resolve().name if folder.is_dir() else name
+        files = [(file.name, file.stat().st_mtime_ns) for file in sorted(folder.glob("*"))]
+        self._identity = f"{self._source} {files}"
+        self._cache = VectorCache(self._identity)
+        self._probe = self._cache.get([_PROBE]).get(_PROBE)
+        if self._probe is None:
+            self._encoder  # noqa: B018  # A wrong name is refused before the long work.
+
+    @property
+    def fingerprint(self) -> str:
+        return self.name
+
+    @cached_property
+    def words(self) -> list[str]:
+        path = cache_path("words", self._identity).with_suffix(".json")
+        if path.exists():
+            return json.loads(path.read_bytes())
+        words = self._encoder.whole_words()[:_MOST_WORDS]
+        with optional(path):
+            path.with_suffix(".partial").write_text(json.dumps(words))
+            path.with_suffix(".partial").replace(path)
+        return words
+
+    @cached_property
+    def _encoder(self) -> Encoder:
+        # Where the processor has 16-bit products, they are several times as fast.
+        encoder = Encoder(self._source, bfloat16=get_host_cpu_features().get("avx512bf16", False))
+        encoder.shorten(_MOST_TOKENS)
+        [probe] = unit(encoder.embed([_PROBE]))
+        known = self._probe
+        if known is None or known.shape != probe.shape or known @ probe < 0.999:
+            self._cache.put({_PROBE: probe}, anew=known is not None)  # The name has a new model.
+            self._probe = probe
+        return encoder
+
+    def encode(self, texts: Sequence[str]) -> np.ndarray:
+        found, probe = self._cache.get(texts), self._probe
+        if any(text not in found for text in texts) and self._encoder and self._probe is not probe:
+            found = {}
+        missing = [text for text in dict.fromkeys(texts) if text not in found]
+        for start in range(0, len(missing), _TEXTS_PER_BLOCK):
+            block = missing[start : start + _TEXTS_PER_BLOCK]
+            vectors = unit(self._encoder.embed(block, "texts")).astype(np.float16)
+            self._cache.put(new := dict(zip(block, vectors, strict=True)))
+            found |= new
+        return np.array([found[text] for text in texts] or np.zeros((0, 0)), np.float32)

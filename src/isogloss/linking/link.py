@@ -1,0 +1,114 @@
+"""Links for any number of lines, in batches of bounded memory."""
+
+from collections.abc import Iterator
+from itertools import pairwise, product
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import coo_array, csr_array
+
+from isogloss import progress
+from isogloss.limits import MAX_LINKED_WORDS
+from isogloss.linking.model import Lines, fit
+from isogloss.text.corpus import Corpus
+from isogloss.text.lexicon import Lexicon
+
+LIKELY = 0.3  # A link is reported from this chance on.
+_CELLS_PER_BATCH = 12_000_000
+_MOST_CARRIED = 200_000  # Pairs of words whose links one batch hands to the next.
+_Known = tuple[np.ndarray, np.ndarray, np.ndarray]  # Left words, right words, links.
+
+
+class Links(NamedTuple):
+    """Each link's line, its two places in that line, and its chance. They are in that order."""
+
+    line: np.ndarray
+    left: np.ndarray
+    right: np.ndarray
+    weight: np.ndarray
+
+
+def link_lines(
+    left: Corpus, right: Corpus, known: Lexicon | None = None, least: float = LIKELY
+) -> Links:
+    """Link two corpora that translate each other line by line. ``known`` pairs are a prior."""
+    nothing = *np.zeros((3, 0), np.int32), np.zeros(0, np.float32)
+    return Links(
+        *map(np.concatenate, zip(nothing, *batches(left, right, known, least), strict=True))
+    )
+
+
+def linkable(left: Corpus, right: Corpus) -> np.ndarray:
+    """Mark the lines that are neither empty nor over the limit, on either side."""
+    lengths = np.diff([left.starts, right.starts])
+    return (lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= MAX_LINKED_WORDS)
+
+
+def batches(left: Corpus, right: Corpus, known: Lexicon | None, least: float) -> Iterator[Links]:
+    """The commonest links of earlier batches are a prior for the next, as a dictionary is."""
+    lines = np.flatnonzero(linkable(left, right))
+    if not len(lines):
+        return
+    cells = np.cumsum(np.diff(left.starts)[lines] * np.diff(right.starts)[lines])
+    ends = np.linspace(0, cells[-1], -(-cells[-1] // _CELLS_PER_BATCH) + 1)
+    words, given = _numbered(known or Lexicon([], []), left, right)
+    carried = csr_array((len(words[0]), len(words[1])), dtype=np.float32)
+    with progress.task("Linking", len(lines), "lines") as advance:
+        for first, last in pairwise(np.searchsorted(cells, ends, "right")):
+            prior = _strongest(given + carried)
+            sides = [
+                _gather(corpus, lines[first:last], spellings, extra)
+                for corpus, spellings, extra in zip((left, right), words, prior, strict=False)
+            ]
+            grid = fit(sides[0], sides[1], prior[2])
+            found = np.flatnonzero(grid.shares[: grid.starts[last - first]] > least)
+            line = np.searchsorted(grid.starts, found, "right") - 1
+            places = np.divmod(found - grid.starts[line], np.diff(sides[1].starts)[line])
+            links = Links._make(
+                [*np.array([lines[first + line], *places], np.int32), grid.shares[found]]
+            )
+            carried += count_pairs(left, right, links, carried.shape)
+            advance(last - first)
+            yield links
+
+
+def count_pairs(left: Corpus, right: Corpus, links: Links, shape: tuple[int, int]) -> csr_array:
+    """Return the expected number of links of each left word with each right word."""
+    lefts = left.tokens[left.starts[links.line] + links.left]
+    rights = right.tokens[right.starts[links.line] + links.right]
+    return csr_array((links.weight, (lefts, rights)), shape)
+
+
+def _numbered(known: Lexicon, left: Corpus, right: Corpus) -> tuple[list[list[str]], csr_array]:
+    """Return each side's words, then those that only ``known`` has, and its pairs of words.
+
+    An entry with a phrase shares its weight among its pairs of words.
+    """
+    indexes = [{word: at for at, word in enumerate(each.words)} for each in (left, right)]
+    places: list[tuple[int, ...]] = []
+    weights = []
+    for pair in known.pairs():
+        parts = [
+            [index.setdefault(word, len(index)) for word in entry.split()]
+            for index, entry in zip(indexes, (pair.source, pair.target), strict=True)
+        ]
+        places += product(*parts)
+        weights += [pair.weight / len(parts[0]) / len(parts[1])] * len(parts[0]) * len(parts[1])
+    shape, both = (len(indexes[0]), len(indexes[1])), np.array(places, np.int32).reshape(-1, 2).T
+    return [list(index) for index in indexes], csr_array(
+        (np.array(weights, np.float32), both), shape
+    )
+
+
+def _strongest(counts: csr_array) -> _Known:
+    pairs = coo_array(counts)
+    kept = np.argsort(-pairs.data, kind="stable")[:_MOST_CARRIED]
+    return pairs.row[kept], pairs.col[kept], pairs.data[kept]
+
+
+def _gather(corpus: Corpus, lines: np.ndarray, words: list[str], extra: np.ndarray) -> Lines:
+    """Return some lines of a corpus, then a line for each ``extra`` word."""
+    chosen = corpus.sentences(lines)
+    used, tokens = np.unique(np.r_[chosen.tokens, extra], return_inverse=True)
+    starts = np.r_[chosen.starts, chosen.starts[-1] + 1 + np.arange(len(extra))]
+    return Lines([words[at] for at in used.tolist()], tokens.astype(np.int32), starts)
