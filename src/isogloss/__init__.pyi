@@ -25,5 +25,6 @@ from .space.space import load as load
 from .tasks.classify.classifier import fit_classifier as fit_classifier
 from .tasks.classify.classifier import label_documents as label_documents
 from .tasks.classify.classifier import load_classifier as load_classifier
+from .tasks.gloss.glosser import gloss as gloss
 from .tasks.induce import induce as induce
 from .version import __version__ as __version__

@@ -16,6 +16,7 @@ from isogloss.cli import (
     demo,
     evaluate,
     experiment,
+    gloss,
     link,
     query,
     spaces,
@@ -41,6 +42,7 @@ app.command()(link.link)
 app.command()(query.translate)
 app.command()(query.neighbours)
 app.command()(query.induce)
+app.command()(gloss.gloss)
 app.add_typer(evaluate.app, name="evaluate")
 app.command()(spaces.report)
 app.command()(compare.compare)

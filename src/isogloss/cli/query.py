@@ -48,7 +48,7 @@ def translate(
     """
     space = isogloss.load(folder)
     space.penalties(source, target, retrieval, device)  # Fails before any input is awaited.
-    for batch in _batches(words, encoding):
+    for batch in batches(words, encoding):
         results = space.translate_all(
             batch, source, target, k, retrieval=retrieval, vectors_only=vectors_only, device=device
         )
@@ -72,7 +72,7 @@ def neighbours(
     """
     space = isogloss.load(folder)
     space[language]  # Fails before any input is awaited.
-    for batch in _batches(words, encoding):
+    for batch in batches(words, encoding):
         for word in batch:
             found = space.neighbours(word, language, k)
             _show(word, space.knows(word, language), "neighbours", found, as_json)
@@ -107,7 +107,7 @@ def induce(
         typer.echo(delimited(as_table(entries, source, target), "\t"), nl=False)
 
 
-def _batches(words: list[str] | None, encoding: list[str] | None) -> Iterator[list[str]]:
+def batches(words: list[str] | None, encoding: list[str] | None) -> Iterator[list[str]]:
     """Yield words as they arrive: a typed line at once, and a file in large blocks."""
     if words:
         yield words

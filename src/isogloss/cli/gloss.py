@@ -1,0 +1,55 @@
+"""`isogloss gloss`."""
+
+import shutil
+from typing import Annotated
+
+import typer
+
+import isogloss
+from isogloss.cli import options
+from isogloss.cli.options import switch
+from isogloss.cli.query import batches
+from isogloss.cli.terminal import print_json
+from isogloss.errors import InputError
+
+Texts = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[TEXT]...", help="Without any, one a line from standard input."),
+]
+
+
+def gloss(
+    folder: options.SpaceFolder,
+    source: options.Source,
+    target: options.Target,
+    texts: Texts = None,
+    encoding: options.Encodings = None,
+    as_json: options.AsJson = False,
+    html: Annotated[bool, switch("--html", "Print a web page.")] = False,
+) -> None:
+    """Write a translation under each word of a sentence. A question mark follows a guess.
+
+    \b
+    Example:
+      isogloss gloss space --from de --to en "Die Kinder gingen nach Hause."
+    """
+    from isogloss.tasks.gloss import layout
+
+    if as_json and html:
+        raise InputError("choose one of --json and --html")
+    space = isogloss.load(folder)
+    isogloss.gloss(space, [], source, target)  # Fails before any input is awaited.
+    glossed = (
+        each
+        for batch in batches(texts, encoding)
+        for each in zip(batch, isogloss.gloss(space, batch, source, target), strict=True)
+    )
+    if html:
+        for line in layout.as_html([glosses for _, glosses in glossed], source, target):
+            typer.echo(line)
+        return
+    for number, (text, glosses) in enumerate(glossed):
+        if as_json:
+            print_json(layout.as_object(text, glosses))
+        else:
+            typer.echo("\n" * bool(number) + layout.as_text(glosses, shutil.get_terminal_size()[0]))

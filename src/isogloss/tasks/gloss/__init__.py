@@ -1,0 +1,1 @@
+"""Interlinear glosses: a translation under each word or phrase of a sentence."""

@@ -1,0 +1,168 @@
+"""Chooses a translation for each word or phrase of a sentence."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from isogloss.errors import InputError
+from isogloss.space.space import Space, Suggestion
+from isogloss.space.transform import unit
+from isogloss.tasks.gloss.forms import same_meaning, stem_share
+from isogloss.text.lexicon import lexicon_between
+
+CONTEXT_WEIGHT = 8.0  # Of a sense's cosine with the sentence, against its log chance.
+SCORE_WEIGHT = 8.0  # Turns a score into a log chance, where there is no confidence.
+HEADWORD_WEIGHT = 1.0  # Added to the log chance of a guess that a headword bears out.
+_CANDIDATES = 10
+_ALTERNATIVES = 4
+_COMMON_RANK = 200  # A word of this rank counts half as context, and commoner ones less.
+_SURE = 0.5
+
+
+@dataclass(frozen=True)
+class Gloss:
+    """A word or phrase, written as ``text`` from ``start`` to ``end`` of its sentence.
+
+    ``basis`` is "dictionary", "form" (of ``headword``), "guess", "copy" (a number, or what seems
+    a name) or "unknown". Forms and guesses have a ``confidence`` if the space was calibrated.
+    """
+
+    text: str
+    start: int
+    end: int
+    gloss: str | None
+    basis: str
+    headword: str | None = None
+    confidence: float | None = None
+    alternatives: tuple[str, ...] = ()
+
+    @property
+    def guessed(self) -> bool:
+        return self.basis in ("form", "guess")
+
+
+def gloss(space: Space, texts: Iterable[str] | str, source: str, target: str) -> list[list[Gloss]]:
+    """Return the glosses of each text, in the order of its words. A text is one context."""
+    return Glosser(space, source, target)([texts] if isinstance(texts, str) else texts)
+
+
+class Glosser:
+    """Indexes the dictionary once, for any number of texts."""
+
+    def __init__(self, space: Space, source: str, target: str) -> None:
+        self.space, self.pair = space, (source, target)
+        self.source, self.target = space[source], space[target]
+        if source == target:
+            raise InputError(f"name two different languages, not {source} twice")
+        self.senses: dict[str, list[str]] = {}
+        self._headwords: dict[str, list[str]] = {}
+        for pair in lexicon_between(space.lexicons, source, target).pairs():
+            if pair.origin in ("dictionary", "decision"):
+                self.senses.setdefault(pair.source, []).append(pair.target)
+                # An entry such as "to read" bears out "read".
+                for word in {pair.target, pair.target.rpartition(" ")[2]}:
+                    self._headwords.setdefault(word, []).append(pair.source)
+        self._longest = max((entry.count(" ") + 1 for entry in self.senses), default=1)
+
+    def __call__(self, texts: Iterable[str]) -> list[list[Gloss]]:
+        sentences = [list(self._units(text)) for text in texts]
+        words = list(dict.fromkeys(word for units in sentences for word, _ in units))
+        k = max([_CANDIDATES, *(len(self.senses.get(word, ())) for word in words)])
+        found = dict(zip(words, self.space.translate_all(words, *self.pair, k), strict=True))
+        glossed = []
+        for units in sentences:
+            contexts = self._contexts([word for word, _ in units])
+            glossed.append(
+                [
+                    self._choose(word, blank, found[word], context, opening=not place)
+                    for place, ((word, blank), context) in enumerate(
+                        zip(units, contexts, strict=True)
+                    )
+                ]
+            )
+        return glossed
+
+    def _units(self, text: str) -> Iterator[tuple[str, Gloss]]:
+        """Yield each word, or the longest listed phrase that starts there, with an empty gloss."""
+        tokens, at = list(self.source.tokenizer.tokens(text.replace("\n", " "))), 0
+        while at < len(tokens):
+            run, word = tokens[at : at + 1], self.source.spell(tokens[at].word)
+            for size in range(2, min(self._longest, len(tokens) - at) + 1):
+                longer = tokens[at : at + size]
+                if any(text[a.end : b.start].strip() for a, b in pairwise(longer)):
+                    break  # No phrase runs across punctuation.
+                if (phrase := " ".join(token.word for token in longer)) in self.senses:
+                    run, word = longer, phrase
+            start, end = run[0].start, run[-1].end
+            yield word, Gloss(text[start:end], start, end, None, "unknown")
+            at += len(run)
+
+    def _contexts(self, words: list[str]) -> np.ndarray:
+        """Return, for each word, the direction of the other words of its sentence."""
+        ranks = np.array([self.source.index.get(word, len(self.source.words)) for word in words])
+        half = min(_COMMON_RANK, len(self.source.words) / 50)
+        vectors = unit(self.source.lookup(words)) * ((ranks + 1) / (ranks + 1 + half))[:, None]
+        return unit(vectors.sum(axis=0) - vectors)
+
+    def _choose(
+        self, word: str, blank: Gloss, found: list[Suggestion], context: np.ndarray, opening: bool
+    ) -> Gloss:
+        if word in self.senses:
+            senses = [each for each in found if each.in_dictionary]
+            best, *others = self._ranked(senses, self._chances(senses, listed=True), context)
+            names = tuple(each.word for each in others)
+            return replace(blank, gloss=best.word, basis="dictionary", alternatives=names)
+        copy = replace(blank, gloss=blank.text, basis="copy")
+        if not any(map(str.isalpha, word)):
+            return copy
+        looks_like_name = blank.text.istitle() and not opening
+        if not (found := found[:_CANDIDATES]):
+            return copy if looks_like_name else blank
+        headwords = self.headwords(word, found)
+        support = HEADWORD_WEIGHT * np.array([each.word in headwords for each in found])
+        best, *others = self._ranked(found, self._chances(found, listed=False) + support, context)
+        headword = headwords.get(best.word)
+        names = tuple(each.word for each in others[:_ALTERNATIVES])
+        if looks_like_name and not headword and (best.confidence or 0) < _SURE:
+            return replace(copy, alternatives=(best.word, *names[:-1]))
+        return replace(
+            blank,
+            gloss=best.word,
+            basis="form" if headword else "guess",
+            headword=headword,
+            confidence=best.confidence,
+            alternatives=names,
+        )
+
+    def headwords(self, word: str, found: list[Suggestion]) -> dict[str, str]:
+        """Return, for each suggestion that has one, the listed word that ``word`` is a form of."""
+        spellings = {each.word: self.target.spell(each.word) for each in found}
+        alike = [
+            (share, headword, meaning)
+            for meaning in spellings.values()
+            for headword in self._headwords.get(meaning, ())
+            if headword != word and (share := stem_share(word, headword))
+        ]
+        return {
+            suggestion: headword
+            for _, headword, meaning in sorted(alike)  # The most alike comes last, and stays.
+            for suggestion, spelling in spellings.items()
+            if same_meaning([spelling], [meaning])
+        }
+
+    @staticmethod
+    def _chances(found: list[Suggestion], listed: bool) -> np.ndarray:
+        """Return log chances, up to a constant. All the senses of a listed word are certain."""
+        if not listed and all(each.confidence is not None for each in found):
+            return np.log([max(each.confidence or 0, 1e-6) for each in found])
+        least = min((each.score for each in found if each.score is not None), default=0.0)
+        return SCORE_WEIGHT * np.array([least if s.score is None else s.score for s in found])
+
+    def _ranked(
+        self, found: list[Suggestion], chances: np.ndarray, context: np.ndarray
+    ) -> list[Suggestion]:
+        vectors = unit(self.target.embed([each.word for each in found]))
+        order = np.argsort(-(chances + CONTEXT_WEIGHT * (vectors @ context)), kind="stable")
+        return [found[at] for at in order]

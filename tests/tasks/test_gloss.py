@@ -1,0 +1,133 @@
+"""Glosses in a space small enough to reason about."""
+
+import json
+from html.parser import HTMLParser
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from isogloss import InputError, Space, gloss
+from isogloss.space.language import Language
+from isogloss.tasks.gloss import layout
+from isogloss.text.lexicon import Lexicon, Pair
+
+AXES = ("money", "seat", "park", "horse", "many", "ice", "cream", "plate")
+GERMAN = {
+    "bank": "money seat",
+    "geld": "money",
+    "park": "park seat",
+    "pferd": "horse",
+    "pferde": "horse horse many",
+    "pferch": "plate",
+    "ross": "horse",
+    "kalte": "ice",
+    "ente": "cream",
+}
+ENGLISH = {
+    "bank": "money",
+    "bench": "seat",
+    "money": "money money many",
+    "park": "park",
+    "horse": "horse",
+    "horses": "horse horse many",
+    "pen": "plate",
+    "cold": "ice",
+    "duck": "cream",
+}
+LISTED = "bank:bank,bank:bench,geld:money,park:park,pferd:horse,kalte:cold,ente:duck"
+
+
+def language(meanings):
+    rows = [[meaning.split().count(axis) for axis in AXES] for meaning in meanings.values()]
+    return Language(list(meanings), np.array(rows, np.float32))
+
+
+def make_space(*more):
+    pairs = [Pair(*pair.split(":")) for pair in LISTED.split(",")]
+    lexicon = Lexicon.weighted([*pairs, Pair("kalte ente", "wine punch"), *more])
+    return Space({"de": language(GERMAN), "en": language(ENGLISH)}, {}, {("de", "en"): lexicon})
+
+
+SPACE = make_space()
+
+
+def glosses(text, space=SPACE):
+    return gloss(space, text, "de", "en")[0]
+
+
+def test_the_sense_follows_the_sentence():
+    money, seat = glosses("Bank Geld")[0], glosses("Bank Park")[0]
+    assert (money.gloss, money.alternatives, money.basis) == ("bank", ("bench",), "dictionary")
+    assert (seat.gloss, seat.alternatives, seat.guessed) == ("bench", ("bank",), False)
+
+
+def test_a_phrase_stays_together_but_not_across_punctuation():
+    assert [(g.text, g.gloss) for g in glosses("Kalte\nEnte")] == [("Kalte\nEnte", "wine punch")]
+    assert [g.gloss for g in glosses("kalte, Ente")] == ["cold", "duck"]
+
+
+def test_a_form_needs_both_the_stem_and_the_meaning_of_its_headword():
+    assert [(g.gloss, g.basis, g.headword, g.guessed) for g in glosses("pferde pferch ross")] == [
+        ("horses", "form", "pferd", True),
+        ("pen", "guess", None, True),
+        ("horse", "guess", None, True),
+    ]
+
+
+def test_a_pair_from_links_is_no_headword():
+    space = make_space(Pair("pferche", "pen", 0.5, "links"))
+    assert glosses("pferch", space)[0].headword is None
+
+
+def test_numbers_and_names_are_copied_and_nothing_is_made_up():
+    assert [(g.gloss, g.basis) for g in glosses("Xyz 1,000 Kampala xyz")] == [
+        (None, "unknown"),
+        ("1,000", "copy"),
+        ("Kampala", "copy"),
+        (None, "unknown"),
+    ]
+
+
+def test_the_dictionary_serves_both_ways_and_one_language_is_refused():
+    assert gloss(SPACE, ["wine punch", "…"], "en", "de")[0][0].gloss == "kalte ente"
+    assert gloss(SPACE, ["…", ""], "en", "de") == [[], []]
+    with pytest.raises(InputError, match="two different"):
+        gloss(SPACE, "bank", "de", "de")
+
+
+@given(st.lists(st.sampled_from([*GERMAN, " ", "\n", ", ", "e\u0301", "İ", "ﬁ", "’", "7"])))
+def test_glosses_point_to_their_text_in_order(parts):
+    text, end = "".join(parts), 0
+    for each in glosses(text):
+        assert end <= each.start < each.end and text[each.start : each.end] == each.text
+        end = each.end
+
+
+def test_text_is_aligned_and_wrapped():
+    assert layout.as_text(glosses("Geld, pferde 馬 kalte Ente"), 20).split("\n") == [
+        "Geld   pferde   馬",
+        "       <pferd",
+        "money  horses?  ?",
+        "",
+        "kalte Ente",
+        "wine punch",
+    ]
+
+
+def test_the_command_prints_text_json_and_a_page(cli, tmp_path):
+    make_space(Pair("ross", '<b x="1">&amp;')).save(tmp_path / "space")
+    command = "gloss", tmp_path / "space", "--from", "de", "--to", "en"
+    assert cli(*command, "Geld", "Pferd").out == "Geld\nmoney\n\nPferd\nhorse\n"
+    typed = "\ufeffBank Park\r\npferde\r\n"
+    first, second = map(json.loads, cli(*command, "--json", stdin=typed).out.splitlines())
+    assert (first["text"], first["glosses"][1]["start"]) == ("Bank Park", 5)
+    assert {"headword": "pferd", "guessed": True}.items() <= second["glosses"][0].items()
+
+    page, shown = HTMLParser(), []
+    page.handle_data = shown.append
+    page.feed(cli(*command, "--html", "ross pferde").out)
+    assert {'<b x="1">&amp;', "horses?", "<pferd"} <= set(shown)
+    assert "choose one" in cli(*command, "--html", "--json", "ross").error
+    assert "no language 'fr'" in cli(*command[:-1], "fr").error
