@@ -1,5 +1,8 @@
 import re
+import subprocess
 import sys
+from contextlib import redirect_stdout
+from pathlib import Path
 
 import pytest
 
@@ -15,3 +18,20 @@ def test_progress_shows_speed_and_time_left_on_standard_error(capsys, monkeypatc
     out, err = capsys.readouterr()
     assert out == ""
     assert re.search(r"Training \[de\].* 25%, [\d,.]+ words/s, \d+:\d\d:\d\d left", err)
+
+
+def test_only_a_file_is_guarded_against_spreadsheets(capsys, tmp_path):
+    terminal.print_rows([["+ve", -1]])
+    assert capsys.readouterr().out == "+ve\t-1\n"
+    with (tmp_path / "labels.tsv").open("w") as file, redirect_stdout(file):
+        terminal.print_rows([["+ve", -1]])
+    assert (tmp_path / "labels.tsv").read_text() == "'+ve\t-1\n"
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_output_to_a_full_disk_gets_one_line(saved_space):
+    command = [sys.executable, "-m", "isogloss", "info", saved_space]
+    with Path("/dev/full").open("w") as full:
+        ended = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    message = "error: the output cannot be written: No space left on device.\n"
+    assert (ended.returncode, ended.stderr) == (1, message)

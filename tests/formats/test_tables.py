@@ -9,6 +9,7 @@ from isogloss.errors import InputError
 from isogloss.formats import files
 from isogloss.formats.tables import read as tables
 from isogloss.formats.tables.read import read_table
+from isogloss.formats.tables.write import check_table, write_rows
 
 
 def rows_of(path, text):
@@ -68,3 +69,35 @@ def test_limits_are_enforced(tmp_path, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 5)
     with pytest.raises(InputError, match="limit"):
         rows_of(tmp_path / "t", "Haus\thouse\n" * 6)
+
+
+def test_a_stray_quote_leaves_the_other_cells_of_its_row_unquoted(tmp_path):
+    rows = rows_of(tmp_path / "t", '"a, b","5 inch,"say ""c"""\n,"x" y,"d"\n"e","f","g"\n')
+    assert [row.cells for row in rows] == [
+        *(["a, b", '"5 inch', 'say "c"'], ["", '"x" y', "d"], ["e", "f", "g"])
+    ]
+
+
+def test_a_written_workbook_keeps_text_as_text_and_numbers_as_numbers(tmp_path):
+    write_rows([["word", "score"], ["=1+1", 0.5], ["#N/A", None], ["a\1b", 2]], tmp_path / "t.XLSX")
+    sheet = openpyxl.load_workbook(tmp_path / "t.XLSX").active
+    assert [(cell.value, cell.data_type) for cell in sheet[2]] == [("=1+1", "s"), (0.5, "n")]
+    assert sheet["A3"].data_type == "s"
+    assert list(read_table(tmp_path / "t.XLSX").rows())[-1].cells == ["a\1b", "2"]
+
+
+def test_excels_spelling_of_a_line_end_is_no_part_of_a_cell(tmp_path):
+    write_rows([["mbwa", "dog_x000D_\n"], ["mti_x000d_", "tree"]], tmp_path / "t.xlsx")
+    cells = [row.cells for row in read_table(tmp_path / "t.xlsx").rows()]
+    assert cells == [["mbwa", "dog"], ["mti", "tree"]]
+
+
+@pytest.mark.parametrize("name", ["t.xlsx", "t.csv", "t.tsv.gz"])
+def test_only_earlier_output_that_nobody_marked_may_be_replaced(tmp_path, name):
+    path = tmp_path / name
+    write_rows([["de", "en", "rank"]], path)
+    check_table(path, "rank", "a ranking")
+    for header, message in (("de en", "not a ranking"), ("de en rank Accept?", "marked")):
+        write_rows([header.split()], path)
+        with pytest.raises(InputError, match=message):
+            check_table(path, "rank", "a ranking")

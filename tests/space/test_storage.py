@@ -2,6 +2,8 @@ import errno
 import json
 import os
 import shutil
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +11,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from isogloss import InputError, Space, load
+from isogloss import InputError, Space, align, load, train
+from isogloss.space import storage
 from isogloss.space.language import Language
 from isogloss.space.subwords import SubwordTable
 from isogloss.text.lexicon import Lexicon, Pair
@@ -141,3 +144,56 @@ def test_models_and_the_weights_of_pairs_are_kept(space, tmp_path):
     opened = load(tmp_path / "space")
     assert list(opened.lexicons["de", "en"].pairs()) == pairs
     np.testing.assert_equal(opened.models, {"extra": model})
+
+
+def test_saves_at_the_same_time_leave_one_whole_space(planted_space, tmp_path):
+    spaces = [planted_space(dim=dim) for dim in (4, 8, 12, 16)]
+    with ThreadPoolExecutor(len(spaces)) as pool:
+        list(pool.map(lambda space: space.save(tmp_path / "out"), spaces * 3))
+    assert load(tmp_path / "out", verify=True).dim in (4, 8, 12, 16)
+    assert {entry.name for entry in (tmp_path / "out").iterdir()} == {"data-12", "space.json"}
+
+
+def test_a_second_run_is_refused_while_the_first_still_reads_its_inputs(tmp_path):
+    reading, refused, out = threading.Event(), threading.Event(), tmp_path / "out"
+
+    def slow_dictionary():
+        reading.set()
+        refused.wait(20)
+        yield from ()
+
+    with ThreadPoolExecutor(1) as pool:
+        first = pool.submit(train, {"a": ["a"], "b": ["b"]}, {"a:b": slow_dictionary()}, out=out)
+        assert reading.wait(20)
+        for verb in (train, align):
+            with pytest.raises(InputError, match="being written by another run"):
+                verb({"a": "unread.txt", "b": "unread.txt"}, out=out)
+        refused.set()
+    assert "no pair" in str(first.exception()) and not out.exists()
+
+
+def test_a_space_that_is_saved_while_it_is_opened_still_opens(
+    saved_space, planted_space, monkeypatch
+):
+    def overtaken(*arguments):
+        monkeypatch.undo()
+        planted_space(dim=8).save(saved_space)
+        return storage.Reader(*arguments)
+
+    monkeypatch.setattr(storage, "Reader", overtaken)
+    assert load(saved_space).dim == 8
+
+
+def test_verifying_finds_a_change_in_any_file(cli, saved_space):
+    assert cli("info", saved_space, "--verify", check=True).err == ""
+    for file in saved_space.glob("data-1/*"):
+        whole = file.read_bytes()
+        file.write_bytes(whole[:-3] + bytes([whole[-3] ^ 1]) + whole[-2:])
+        assert f"{file.name} does not match" in cli("info", saved_space, "--verify").error
+        file.write_bytes(whole)
+
+
+def test_a_space_without_checksums_says_so_and_gains_them_when_saved(cli, old_space):
+    assert "cannot be verified" in cli("info", old_space, "--verify", check=True).err
+    load(old_space).save(old_space)
+    assert cli("info", old_space, "--verify", check=True).err == ""

@@ -9,7 +9,7 @@ import typer
 import isogloss
 from isogloss.cli import options
 from isogloss.cli.options import setting
-from isogloss.cli.terminal import print_json
+from isogloss.cli.terminal import print_json, print_rows
 
 logger = logging.getLogger(__name__)
 
@@ -64,8 +64,6 @@ def label(
     Example:
       isogloss classify label space --classifier topics.json --documents sw=articles/
     """
-    from isogloss.formats.tables.write import delimited
-
     predictions = isogloss.label_documents(isogloss.load(folder), **options.arguments(context))
     shown = [
         each._replace(probability=each.probability and round(each.probability, 4))
@@ -75,4 +73,4 @@ def label(
         for each in shown:
             print_json(each._asdict())
     else:
-        typer.echo(delimited([shown[0]._fields, *shown], "\t"), nl=False)
+        print_rows([shown[0]._fields, *shown])

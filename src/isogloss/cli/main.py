@@ -1,7 +1,9 @@
 """Assembles the commands. Each imports the library only when it runs, so that help is quick."""
 
+import errno
 import io
 import logging
+import os
 import sys
 from typing import Annotated
 
@@ -80,8 +82,17 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Windows would give a pipe its code page.
     try:
-        app(prog_name="isogloss")
+        try:
+            app(prog_name="isogloss")
+        finally:
+            sys.stdout.flush()
     except IsoglossError as error:
         sys.exit(f"error: {error}")
     except MemoryError as error:
         sys.exit(f"error: out of memory ({error}). Lower --dim or --max-words.")
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EPIPE):
+            raise
+        # What is left in the buffer would fail once more at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(f"error: {error.filename or 'the output'} cannot be written: {error.strerror}.")

@@ -12,7 +12,7 @@ import typer
 import isogloss
 from isogloss.cli import options
 from isogloss.cli.options import setting, switch
-from isogloss.cli.terminal import print_json
+from isogloss.cli.terminal import print_json, print_rows
 
 if TYPE_CHECKING:
     from isogloss.space.space import Suggestion
@@ -83,7 +83,7 @@ def induce(
     folder: options.SpaceFolder,
     source: options.Source,
     target: options.Target,
-    out: Annotated[Path | None, setting(".csv or .tsv. [default: standard output]", "FILE")] = None,
+    out: Annotated[Path | None, setting(".xlsx, .csv or .tsv. [default: print]", "FILE")] = None,
     k: Annotated[int, typer.Option("-k", metavar="N", help="Translations for each word.")] = 5,
     min_count: Annotated[int, setting("Leave out rarer words.")] = 0,
     limit: Annotated[
@@ -97,14 +97,13 @@ def induce(
     Example:
       isogloss induce space --from de --to en --out new-entries.csv
     """
-    from isogloss.formats.tables.write import delimited
     from isogloss.tasks.induce import as_table
 
     entries = isogloss.induce(isogloss.load(folder), **options.arguments(context))
     if out:
         logger.info("Wrote %s entries to %s", f"{len(entries):,}", out)
     else:
-        typer.echo(delimited(as_table(entries, source, target), "\t"), nl=False)
+        print_rows(as_table(entries, source, target))
 
 
 def batches(words: list[str] | None, encoding: list[str] | None) -> Iterator[list[str]]:

@@ -8,7 +8,7 @@ import typer
 
 import isogloss
 from isogloss.cli import options
-from isogloss.cli.options import setting
+from isogloss.cli.options import setting, switch
 from isogloss.cli.terminal import print_json, print_table
 from isogloss.errors import InputError
 
@@ -65,14 +65,18 @@ def report(
     logger.info("Wrote %s", out)
 
 
-def info(folder: options.SpaceFolder, as_json: options.AsJson = False) -> None:
+def info(
+    folder: options.SpaceFolder,
+    verify: Annotated[bool, switch("--verify", "Compare every file with its checksum.")] = False,
+    as_json: options.AsJson = False,
+) -> None:
     """Show what a space holds and how it was made.
 
     \b
     Example:
       isogloss info space
     """
-    space = isogloss.load(folder)
+    space = isogloss.load(folder, verify=verify)
     languages = {
         code: {"words": len(each.words), "subword_rows": sum(len(t.rows) for t in each.subwords)}
         for code, each in space.languages.items()

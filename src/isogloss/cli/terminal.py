@@ -2,10 +2,12 @@
 
 import json
 import logging
+import os
+import stat
 import sys
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import timedelta
 from typing import Any
 
@@ -24,6 +26,16 @@ class Messages(logging.Handler):
 
 def print_json(value: Any) -> None:
     typer.echo(json.dumps(value, ensure_ascii=False))
+
+
+def print_rows(rows: Iterable[Sequence[object]]) -> None:
+    """Print cells with tabs between them. Only a file needs guarding against a spreadsheet."""
+    from isogloss.formats.tables.write import delimited
+
+    to_file = False
+    with suppress(OSError):
+        to_file = stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
+    typer.echo(delimited(rows, "\t", guarded=to_file), nl=False)
 
 
 def print_table(rows: Sequence[Sequence[Any]]) -> None:

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from isogloss.formats.dictionaries.read import DictionarySource
-from isogloss.formats.files import FilePath, check_replaceable
+from isogloss.formats.files import FilePath
 from isogloss.formats.sources import Encoding, name_of
-from isogloss.formats.tables.write import write_rows
+from isogloss.formats.tables.write import check_table, write_rows
 from isogloss.inputs.lexicons import check_coverage, read_lexicon
 from isogloss.space.search import CSLS_NEIGHBOURS, rows_per_block
 from isogloss.space.space import Space
@@ -141,7 +141,7 @@ def evaluate_translation(
     Each word's result is also written to the table ``words``, if given.
     """
     if words:  # Only earlier results may be replaced, and so never the test set.
-        check_replaceable(words, b"gold_rank", "a list of results")
+        check_table(words, "gold_rank", "a list of results")
     pair, name = (source, target), name_of(dictionary, "the test dictionary")
     gold = read_lexicon(dictionary, pair, {code: space[code].spell for code in pair}, encoding)
     indexes = space[source].index, space[target].index

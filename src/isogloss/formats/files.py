@@ -221,12 +221,15 @@ def wrong_encoding(name: FilePath, line: int, encoding: str, head: bytes = b"") 
     )
 
 
+def would_replace(path: FilePath) -> bool:
+    """Whether writing to ``path`` would replace any content. A folder is refused."""
+    _refuse_folder(file := local_path(path))
+    return not is_stream(path) and file.is_file() and file.stat().st_size > 0
+
+
 def check_replaceable(path: FilePath, mark: bytes, kind: str) -> None:
     """Refuse to write over anything but earlier output, which has ``mark`` near its start."""
-    file = local_path(path)
-    filled = not is_stream(path) and file.is_file() and file.stat().st_size
-    _refuse_folder(file)
-    if filled and mark not in next(read_bytes(file, 300)):
+    if would_replace(path) and mark not in next(read_bytes(path, 300)):
         raise InputError(f"{path} exists and is not {kind}. Choose another file name.")
 
 

@@ -13,9 +13,9 @@ from isogloss.formats.sources import Encoding, name_of
 from isogloss.inputs.dictionaries import Dictionaries, Supervision
 from isogloss.inputs.vectors import VectorSource, read_language
 from isogloss.methods.hub import align_languages, choose_hub
+from isogloss.pipeline.checkpoints import holding_out
 from isogloss.space.language import Language
 from isogloss.space.space import Space
-from isogloss.space.storage import check_destination
 from isogloss.space.transform import apply_chain
 from isogloss.text.lexicon import check_codes
 from isogloss.threads import limited_to
@@ -28,6 +28,7 @@ _OPTIONS = sorted(
 )
 
 
+@holding_out
 def align(
     vectors: Mapping[str, VectorSource],
     dictionaries: Dictionaries = None,
@@ -70,8 +71,6 @@ def align(
     if threads is not None and threads < 0:
         raise InputError(f"--threads must be at least 0, not {threads}")
     folder = None if out is None else local_path(out)
-    if folder:
-        check_destination(folder)
     # Vector files can take minutes to load, so what is wrong with a dictionary is found first.
     supervision = Supervision.read(dictionaries, exclude, vectors, encoding)
     hub = choose_hub(vectors, supervision.linked, method, hub)

@@ -1,18 +1,38 @@
-"""The checkpoints of a run, from which `--resume` goes on."""
+"""A run's hold on its folder, and the checkpoints there from which `--resume` goes on."""
 
 import json
 import logging
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, ParamSpec, TypeVar, cast
 
 from isogloss.errors import InputError, NoAlignmentError, TrainingError
-from isogloss.space.storage import CHECKPOINTS
+from isogloss.formats.files import FilePath, local_path
+from isogloss.space.folder import locked
+from isogloss.space.storage import CHECKPOINTS, check_destination
 from isogloss.training.checkpoint import parse_record
 
 logger = logging.getLogger(__name__)
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+def holding_out(verb: Callable[_Arguments, _Result]) -> Callable[_Arguments, _Result]:
+    """Lock the folder ``out`` for the whole of a verb, so that a second run is refused at once."""
+
+    @wraps(verb)
+    def held(*arguments: _Arguments.args, **keywords: _Arguments.kwargs) -> _Result:
+        if (out := cast(FilePath | None, keywords.get("out"))) is None:
+            return verb(*arguments, **keywords)
+        check_destination(out)
+        with locked(local_path(out)):
+            return verb(*arguments, **keywords)
+
+    return held
 
 
 @contextmanager
@@ -23,7 +43,7 @@ def checkpoint_folder(
     if out is None:
         yield None
         return
-    folder, is_new = out / CHECKPOINTS, not out.exists()
+    folder = out / CHECKPOINTS
     record = folder / "run.json"
     try:
         if resume and record.exists():
@@ -43,7 +63,7 @@ def checkpoint_folder(
         logger.warning("training is finished and kept. Go on with --resume and another --aligner")
         raise
     except TrainingError:
-        shutil.rmtree(out if is_new else folder, ignore_errors=True)
+        shutil.rmtree(folder, ignore_errors=True)
         raise
     except OSError as error:
         raise InputError(

@@ -4,7 +4,7 @@ import logging
 from dataclasses import asdict, replace
 
 from isogloss.methods.registry import method_named
-from isogloss.pipeline.checkpoints import checkpoint_folder
+from isogloss.pipeline.checkpoints import checkpoint_folder, holding_out
 from isogloss.pipeline.plan import Plan, after, plan_run
 from isogloss.space.space import Space
 from isogloss.threads import limited_to
@@ -13,6 +13,7 @@ from isogloss.version import __version__
 logger = logging.getLogger(__name__)
 
 
+@holding_out
 @after(plan_run)
 def train(plan: Plan) -> Space:
     """Train a space from ``{"de": corpus, ...}`` and ``{"de:en": dictionary, ...}``.

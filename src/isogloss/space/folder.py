@@ -8,8 +8,9 @@ import json
 import os
 import re
 import shutil
+import zlib
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -19,14 +20,51 @@ from isogloss.errors import InputError
 
 _GENERATION = re.compile(r"data-(\d+)")
 _DRAFT = ".manifest.partial"
+_LOCK = ".lock"
 _ROWS_PER_WRITE = 8192
+_SECONDS_FOR_ANOTHER_SAVE = 30
 
 
 def is_leftover(path: Path) -> bool:
     """Whether an interrupted `write_folder` could have left this entry."""
     if _GENERATION.fullmatch(path.name) and path.is_dir():
         return all(re.fullmatch(r"\d+\.(npy|json)", file.name) for file in path.iterdir())
-    return path.name == _DRAFT
+    return path.name in (_DRAFT, _LOCK)
+
+
+@contextmanager
+def locked(folder: Path, wait: float = 0) -> Iterator[None]:
+    """Be the folder's only writer. The holder may lock it again, and a killed one lets go."""
+    from filelock import FileLock, Timeout  # Slow to import, and only writers need it.
+
+    is_new, lock = not folder.exists(), FileLock(folder.resolve() / _LOCK, is_singleton=True)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire(timeout=wait)
+    except Timeout:
+        raise InputError(
+            f"{folder} is being written by another run. Wait for it, or choose another folder."
+        ) from None
+    except OSError as error:
+        raise _unwritable(folder, error) from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            if lock.lock_counter == 1:
+                (folder / _LOCK).unlink()
+            if is_new:
+                folder.rmdir()  # Succeeds only if nothing was written.
+        lock.release()
+
+
+def _checksums(data: Path) -> dict[str, int]:
+    sums = dict.fromkeys(sorted(path.name for path in data.glob("[0-9]*")), 0)
+    for name in sums:
+        with (data / name).open("rb") as file:
+            while block := file.read(1 << 20):
+                sums[name] = zlib.crc32(block, sums[name])
+    return sums
 
 
 @contextmanager
@@ -83,6 +121,13 @@ class Reader:
     def __init__(self, folder: Path, generation: int) -> None:
         self._data = folder / f"data-{generation:d}"
 
+    def verify(self, checksums: Mapping[str, int]) -> None:
+        """Read every file, which mapping an array does not."""
+        found = _checksums(self._data)
+        for name, checksum in checksums.items():
+            if found.get(name) != checksum:
+                raise ValueError(f"{self._data.name}/{name} does not match its checksum")
+
     def array(self, number: int, kind: str, *shape: int | None) -> np.ndarray:
         """Map an array of one kind ("f", "i", "u") and shape, in which None is any length."""
         array = np.lib.format.open_memmap(self._data / f"{number:d}.npy", mode="r")
@@ -106,9 +151,13 @@ class Reader:
 
 def write_folder(manifest: Path, describe: Callable[[Writer], dict[str, Any]]) -> None:
     """Write the data that ``describe`` hands to its writer, then its result as the manifest."""
+    with locked(manifest.parent, _SECONDS_FOR_ANOTHER_SAVE):
+        _write_generation(manifest, describe)
+
+
+def _write_generation(manifest: Path, describe: Callable[[Writer], dict[str, Any]]) -> None:
     folder = manifest.parent
     try:
-        folder.mkdir(parents=True, exist_ok=True)
         earlier = {
             int(match[1]): entry
             for entry in folder.iterdir()
@@ -119,6 +168,7 @@ def write_folder(manifest: Path, describe: Callable[[Writer], dict[str, Any]]) -
         data.mkdir()
         try:
             description = describe(Writer(data)) | {"generation": generation}
+            description["checksums"] = _checksums(data)
             with _durable(folder / _DRAFT) as file:
                 file.write(json.dumps(description, ensure_ascii=False, indent=1).encode())
         except BaseException:
@@ -127,9 +177,13 @@ def write_folder(manifest: Path, describe: Callable[[Writer], dict[str, Any]]) -
             raise
         (folder / _DRAFT).replace(manifest)
     except OSError as error:
-        raise InputError(
-            f"{folder} cannot be written: {error.strerror}. Free some space or choose another "
-            "folder; any earlier model is unchanged."
-        ) from None
+        raise _unwritable(folder, error) from None
     for entry in filter(is_leftover, earlier.values()):
         shutil.rmtree(entry, ignore_errors=True)
+
+
+def _unwritable(folder: Path, error: OSError) -> InputError:
+    return InputError(
+        f"{folder} cannot be written: {error.strerror}. Free some space or choose another "
+        "folder; any earlier model is unchanged."
+    )

@@ -195,9 +195,12 @@ class Space:
         storage.write(path, storage.Parts(*parts, self.format_version))
 
 
-def load(path: str | os.PathLike[str]) -> Space:
-    """Open a saved space. Its arrays are memory-mapped, and no code is run."""
-    return Space(*storage.read(path))
+def load(path: str | os.PathLike[str], *, verify: bool = False) -> Space:
+    """Open a saved space. Its arrays are memory-mapped, and no code is run.
+
+    With ``verify``, every file is first read and compared with its checksum.
+    """
+    return Space(*storage.read(path, verify))
 
 
 def _check_count(k: int) -> None:

@@ -1,6 +1,7 @@
 """The saved form of a space. docs/saved-spaces.md describes it."""
 
 import json
+import logging
 import os
 from dataclasses import asdict
 from pathlib import Path
@@ -16,6 +17,8 @@ from isogloss.space.subwords import SubwordTable
 from isogloss.space.transform import Chain, Step
 from isogloss.text.lexicon import LanguagePair, Lexicon
 from isogloss.text.tokenizer import Tokenizer
+
+logger = logging.getLogger(__name__)
 
 FORMAT_VERSION = 2
 MANIFEST = "space.json"
@@ -52,10 +55,14 @@ def check_destination(path: str | os.PathLike[str]) -> None:
         raise InputError(f"{existing} is a file. Name a folder to save the space in.")
     if not os.access(existing, os.W_OK):
         raise InputError(f"{existing} cannot be written to. Choose another folder.")
-    if existing != folder or (is_space(folder) and b'"isogloss"' in _opening(folder / MANIFEST)):
+    if existing != folder:
         return
-    for entry in folder.iterdir():
-        if entry.name not in (CHECKPOINTS, ".DS_Store") and not is_leftover(entry):
+    # Listed first, since another run may put its manifest there at any moment.
+    entries = [each for each in folder.iterdir() if each.name not in (CHECKPOINTS, ".DS_Store")]
+    if is_space(folder) and b'"isogloss"' in _opening(folder / MANIFEST):
+        return
+    for entry in entries:
+        if not is_leftover(entry):
             raise InputError(
                 f"{folder} holds {entry.name}, and is not a saved space. "
                 "Choose a new or empty folder."
@@ -121,18 +128,26 @@ def _describe_chain(chain: Chain, files: Writer) -> list[list[Any]]:
     return [[step.kind, files.array(step.operand)] for step in chain]
 
 
-def read(path: str | os.PathLike[str]) -> Parts:
+def read(path: str | os.PathLike[str], verify: bool = False) -> Parts:
     folder = Path(path).expanduser()
     if not is_space(folder):
         if (folder / CHECKPOINTS).is_dir():
             raise InputError(f"{path} holds an unfinished run. Finish it with train --resume.")
         raise InputError(f"{path} is not a saved space. Name a folder that train or align wrote.")
+    text = b""
     try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
+        manifest = json.loads(text := (folder / MANIFEST).read_bytes())
         version = manifest["format_version"]
         if version <= FORMAT_VERSION:
-            return _read_parts(manifest, Reader(folder, manifest["generation"]))
+            files = Reader(folder, manifest["generation"])
+            if verify and "checksums" in manifest:
+                files.verify(manifest["checksums"])
+            elif verify:
+                logger.warning("%s was saved without checksums, so it cannot be verified", path)
+            return _read_parts(manifest, files)
     except _DAMAGE as error:
+        if text and text != (folder / MANIFEST).read_bytes():  # It was saved again meanwhile.
+            return read(path, verify)
         raise InputError(
             f"{path} is damaged ({type(error).__name__}: {error}). Copy it again, or train anew."
         ) from None

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from isogloss.errors import InputError
-from isogloss.formats.files import FilePath, check_replaceable
-from isogloss.formats.tables.write import write_rows
+from isogloss.formats.files import FilePath
+from isogloss.formats.tables.write import check_table, write_rows
 from isogloss.space.space import Space
 from isogloss.text.lexicon import lexicon_between
 
@@ -37,7 +37,7 @@ def induce(
     Tokens without a letter are left out. The entries are also written to ``out``, if given.
     """
     if out:
-        check_replaceable(out, b"alternatives", "a list of proposed entries")
+        check_table(out, "alternatives", "a list of proposed entries")
     if limit is not None and limit < 1:
         raise InputError(f"--limit must be at least 1, not {limit}")
     language = space[source]

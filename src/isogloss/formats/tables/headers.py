@@ -10,6 +10,9 @@ from isogloss.formats.tables.read import Row
 NOTE = "<note>"
 """The role of a column of scores, row numbers or parts of speech."""
 
+ACCEPT_TITLES = frozenset({"accept", "accepted", "approve", "approved", "keep", "ok"})
+"""The titles of a column in which a person has marked the rows to use."""
+
 _HEADER_ROWS = 10
 _NUMBER = r"[-+−]?(?:\d++[.,]?\d*+|[.,]\d++)(?:e[-+]?\d++)?\s?%?"
 _PART_OF_SPEECH = (
@@ -65,7 +68,7 @@ def find_header(
 
 
 def titles(cells: list[str]) -> list[str]:
-    return [unicodedata.normalize("NFC", cell).lower().strip("#*: ") for cell in cells]
+    return [unicodedata.normalize("NFC", cell).lower().strip("#*:? ") for cell in cells]
 
 
 def column(rows: Sequence[Row], index: int) -> list[str]:

@@ -20,7 +20,7 @@ from isogloss.limits import MAX_ROWS, MAX_TABLE_SIZE
 logger = logging.getLogger(__name__)
 
 _SAMPLE_LINES = 500
-_SHEET_ROWS = 1 << 20  # Excel's own limit.
+SHEET_ROWS = 1 << 20  # Excel's own limit.
 _DECLARATION = re.compile(r'"?sep=([^\w\n"])"?(?=\n)')
 _FENCE = re.compile(r"```\w*")  # Around a table that was pasted from Markdown.
 _QUOTED = r'"((?:[^"]++|"")*+)"'
@@ -131,6 +131,10 @@ def _record(lines: list[str], start: int, delimiter: str) -> tuple[list[str], in
             cells = next(reader)
             if delimiter != "\t" or not any(0 < c.count("\n") <= c.count("\t") for c in cells):
                 return cells, reader.line_num
+        # The csv module has no way to keep a stray quote and still unquote the other cells.
+        mark = re.escape(delimiter)
+        found = re.findall(rf"(?:^|{mark})(?: *{_QUOTED} *(?={mark}|$)|([^{mark}]*))", lines[start])
+        return [bare or quoted.replace('""', '"') for quoted, bare in found], 1
     return lines[start].split(delimiter), 1
 
 
@@ -170,6 +174,7 @@ def _read_sheets(data: bytes, path: FilePath) -> dict[str, list[Row]]:
     import zipfile
 
     import openpyxl
+    from openpyxl.utils.escape import unescape
 
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_TABLE_SIZE:
@@ -179,8 +184,8 @@ def _read_sheets(data: bytes, path: FilePath) -> dict[str, list[Row]]:
         if sheet.sheet_state != "visible":
             continue
         sheet.reset_dimensions()  # Some programs record a wrong size.
-        for number, values in enumerate(islice(sheet.iter_rows(values_only=True), _SHEET_ROWS), 1):
-            cells = ["" if value is None else str(value).strip() for value in values]
+        for number, values in enumerate(islice(sheet.iter_rows(values_only=True), SHEET_ROWS), 1):
+            cells = ["" if value is None else unescape(str(value)).strip() for value in values]
             if any(cells):
                 sheets.setdefault(sheet.title, []).append(Row(number, cells))
     return sheets

@@ -2,28 +2,85 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from isogloss.formats.files import FilePath, replacing
+from isogloss.errors import InputError
+from isogloss.formats.files import FilePath, replacing, would_replace
+from isogloss.formats.tables.headers import ACCEPT_TITLES, titles
+from isogloss.formats.tables.read import SHEET_ROWS, read_table
+
+Rows = Iterable[Sequence[object]]
+
+_FORMULA = ("=", "+", "-", "@", "\t", "\r")
+_NOT_XML = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]")
 
 
-def delimited(rows: Iterable[Sequence[object]], delimiter: str) -> str:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+def delimited(rows: Rows, delimiter: str, *, guarded: bool = True) -> str:
+    """If ``guarded``, text that a spreadsheet would run as a formula gets a leading apostrophe."""
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(
-        [f"'{cell}" if _is_formula(cell) else cell for cell in row] for row in rows
+        [f"'{cell}" if guarded and _is_formula(cell) else cell for cell in row] for row in rows
     )
     return text.getvalue()
 
 
-def write_rows(rows: Iterable[Sequence[object]], path: FilePath) -> None:
-    """Write commas between the cells of a ``.csv`` file, and tabs otherwise."""
-    # Without a byte-order mark, Excel opens a .csv file in the system's code page.
-    delimiter, encoding = (",", "utf-8-sig") if ".csv" in Path(path).suffixes else ("\t", "utf-8")
+def unguarded(cell: str) -> str:
+    """Take off the apostrophe that `delimited` put on."""
+    return cell[1:] if cell.startswith("'") and _is_formula(cell[1:]) else cell
+
+
+def check_table(path: FilePath, title: str, kind: str) -> None:
+    """Refuse to write over anything but earlier output, whose header has ``title``."""
+    if Path(path).suffix.lower() in (".xls", ".ods"):
+        raise InputError(f"{path}: that format cannot be written. Use .xlsx, .csv or .tsv.")
+    if not would_replace(path):
+        return
+    header: list[str] = []
+    with suppress(InputError, StopIteration):
+        header = titles(next(read_table(path).rows()).cells)
+    if title not in header:
+        raise InputError(f"{path} exists and is not {kind}. Choose another file name.")
+    if ACCEPT_TITLES.intersection(header):
+        raise InputError(f"{path} holds rows that someone has marked. Choose another file name.")
+
+
+def write_rows(rows: Rows, path: FilePath) -> None:
+    """Write a workbook to an ``.xlsx`` file, commas to a ``.csv`` file, and tabs otherwise."""
+    suffixes = Path(str(path).lower()).suffixes
+    if ".xlsx" in suffixes:
+        data = _workbook(list(rows), path)
+    elif ".csv" in suffixes:
+        # Without a byte-order mark, Excel opens the file in the system's code page.
+        data = delimited(rows, ",").encode("utf-8-sig")
+    else:
+        data = delimited(rows, "\t").encode()
     with replacing(path) as file:
-        file.write(delimited(rows, delimiter).encode(encoding))
+        file.write(data)
+
+
+def _workbook(rows: list[Sequence[object]], path: FilePath) -> bytes:
+    import openpyxl
+    from openpyxl.cell import WriteOnlyCell
+
+    if len(rows) > SHEET_ROWS:
+        raise InputError(f"{path}: a sheet holds only {SHEET_ROWS:,} rows. Write a .csv file.")
+    book, saved = openpyxl.Workbook(write_only=True), io.BytesIO()
+    sheet = book.create_sheet()
+    sheet.freeze_panes = "A2"
+
+    def text(value: str) -> object:
+        cell = WriteOnlyCell(sheet, _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", value))
+        cell.data_type = "s"  # Or "=1+1" would be a formula, and "#N/A" an error.
+        return cell
+
+    for row in rows:
+        sheet.append([text(cell) if isinstance(cell, str) else cell for cell in row])
+    book.save(saved)
+    return saved.getvalue()
 
 
 def _is_formula(cell: object) -> bool:
-    return isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return isinstance(cell, str) and cell.startswith(_FORMULA)
