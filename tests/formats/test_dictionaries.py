@@ -138,7 +138,7 @@ def test_incomplete_rows_are_reported_once(read, caplog):
         ("de,en\n", "no pair"),
         ('{"Haus": "house", "Baum": "tree"}', "line 1: this is JSON"),
         ('[\n ["Haus", "house"],\n ["Baum", "tree"]\n]', "line 1: this is JSON"),
-        ('<?xml version="1.0"?>\n<tmx version="1.4">', "line 1: this is XML"),
+        ('<?xml version="1.0"?>\n<xliff version="1.2">', "line 1: this is XML"),
         ("English\tscore\nHaus\t0.5\nBaum\t0.25\n", "no translations"),
         ("a,b," * 20 + "\t" + "c;d;" * 20, "line 1: the row makes over"),
     ],

@@ -184,7 +184,8 @@ def _blocks(
 ) -> Iterator[str]:
     prefix = code if reading.prefixed else None
     readers = [
-        read_corpus(p, encoding=encoding_of(p, reading.encoding), prefix=prefix) for p in parts
+        read_corpus(p, encoding=encoding_of(p, reading.encoding), prefix=prefix, language=code)
+        for p in parts
     ]
     with progress.task(f"Reading {code}", unit="characters") as advance:
         for part, blocks in zip_longest(parts, readers + sides):

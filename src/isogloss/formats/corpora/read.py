@@ -8,6 +8,9 @@ from itertools import chain
 from pathlib import Path
 
 from isogloss.errors import InputError
+from isogloss.formats.field.bibles import RANGE
+from isogloss.formats.field.projects import find_streamed, find_unread
+from isogloss.formats.field.read import read_lines
 from isogloss.formats.files import (
     BLOCK_SIZE,
     FilePath,
@@ -18,6 +21,7 @@ from isogloss.formats.files import (
     refuse_structured,
     visible_files,
 )
+from isogloss.formats.sources import split_name
 from isogloss.limits import MAX_LINE_LENGTH
 
 CorpusSource = FilePath | Iterable[FilePath | Sequence[str]]
@@ -33,16 +37,17 @@ _LAST_BREAK = re.compile(r".*[\s。！？]", re.DOTALL)
 
 
 def read_corpus(
-    source: CorpusSource, *, encoding: str = "utf-8", prefix: str | None = None
+    source: CorpusSource, *, encoding: str = "utf-8", prefix: str | None = None, language: str = ""
 ) -> Iterator[str]:
     """Yield blocks of text in which a newline ends a sentence.
 
     A block ends with white space, and its last sentence may go on in the next one. ``source`` is
     a path, or an iterable of paths, sentences or lists of tokens. With ``prefix="en"``, only
-    tokens spelled ``en_word`` are kept, without the prefix.
+    tokens spelled ``en_word`` are kept, without the prefix. ``language`` picks the text of a
+    file that has several.
     """
     name = source if isinstance(source, str | os.PathLike) else "the corpus"
-    blocks = _blocks(source, encoding)
+    blocks = _blocks(source, encoding, language)
     if prefix is not None:
         unwanted = re.compile(rf"(?<![^ \t\n])(?:{re.escape(prefix)}_|[^ \t\n]+[ \t]*)")
         blocks = (unwanted.sub("", block) for block in blocks)
@@ -71,7 +76,7 @@ def check_corpus(source: CorpusSource, *, encoding: str = "utf-8") -> None:
     if not items:
         raise InputError("the corpus is an empty list. Give it sentences or paths.")
     for item in items:
-        if isinstance(item, os.PathLike):
+        if isinstance(item, os.PathLike) and not find_unread(item, encoding):
             for file in _files(item)[0]:
                 if not is_stream(file):
                     blocks = read_text(file, encoding=encoding, size=_CHECKED_BYTES)
@@ -108,16 +113,16 @@ def _items(source: CorpusSource) -> Iterable[FilePath | Sequence[str]]:
 
 def _names_file(item: object) -> bool:
     # A mistyped file name must not pass for a sentence of one word.
-    return isinstance(item, os.PathLike) or (
-        isinstance(item, str) and (os.path.exists(item) or bool(_FILE_NAME.fullmatch(item)))  # noqa: PTH110
-    )
+    if not isinstance(item, str):
+        return isinstance(item, os.PathLike)
+    return os.path.exists(split_name(item)[0]) or bool(_FILE_NAME.fullmatch(item))  # noqa: PTH110
 
 
-def _blocks(source: CorpusSource, encoding: str) -> Iterator[str]:
+def _blocks(source: CorpusSource, encoding: str, language: str) -> Iterator[str]:
     """Gather short pieces, such as sentences or small files, into blocks."""
     pieces: list[str] = []
     size = 0
-    for piece in _pieces(source, encoding):
+    for piece in _pieces(source, encoding, language):
         pieces.append(piece)
         size += len(piece)
         if size >= BLOCK_SIZE // 2:
@@ -126,14 +131,17 @@ def _blocks(source: CorpusSource, encoding: str) -> Iterator[str]:
     yield "".join(pieces)
 
 
-def _pieces(source: CorpusSource, encoding: str) -> Iterator[str]:
+def _pieces(source: CorpusSource, encoding: str, language: str) -> Iterator[str]:
     for number, item in enumerate(_items(source), 1):
         if isinstance(item, os.PathLike):
+            if project := find_unread(item, encoding):
+                yield from read_lines(project, language)
+                continue
             files, empty = _files(item)
             if empty:
                 logger.warning("%s: skipped %d empty files", item, empty)
             for file in files:
-                yield from _read_file(file, encoding)
+                yield from _read_file(file, encoding, language)
             continue
         try:
             sentence = item if isinstance(item, str) else " ".join(item)
@@ -156,16 +164,18 @@ def _files(path: os.PathLike[str]) -> tuple[list[Path], int]:
     return files, len(found) - len(files)
 
 
-def _read_file(path: Path, encoding: str) -> Iterator[str]:
+def _read_file(path: Path, encoding: str, language: str) -> Iterator[str]:
     blocks = read_text(path, encoding=encoding)
     first = next(blocks)
+    if project := find_streamed(first, blocks, path):
+        return read_lines(project, language)
     blocks = chain([first], blocks)
     if _DUMP.match(first):
         from isogloss.formats.corpora import wikipedia  # Its parser is slow to import.
 
         return wikipedia.read_articles(blocks, path)
     refuse_structured(first, path, "Extract its text into a plain file, one sentence a line.")
-    return _cut_at_spaces(blocks, path)
+    return (block.replace(f"{RANGE}\n", "") for block in _cut_at_spaces(blocks, path))
 
 
 def _cut_at_spaces(blocks: Iterable[str], path: Path) -> Iterator[str]:

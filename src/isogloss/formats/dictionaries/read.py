@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from isogloss.errors import InputError
 from isogloss.formats.dictionaries import dictd, table
 from isogloss.formats.dictionaries.entries import LAYOUT, Pair
+from isogloss.formats.field import read as field
 from isogloss.formats.files import FilePath, WholeFile
 from isogloss.formats.sources import name_of
 
@@ -13,6 +14,7 @@ DictionarySource = FilePath | Iterable[Sequence[str]] | Mapping[str, str | Itera
 
 # Each gives the pairs of a file in its own format, and None for any other. The first answer counts.
 READERS: tuple[Callable[[WholeFile, tuple[str, str]], list[Pair] | None], ...] = (
+    field.read_pairs,
     dictd.read_pairs,
     table.read_pairs,
 )

@@ -10,8 +10,10 @@ import numpy as np
 
 from isogloss.errors import InputError
 from isogloss.formats import files
+from isogloss.formats.field.bibles import EBIBLE_LINES, RANGE
+from isogloss.formats.field.projects import find_streamed
 from isogloss.formats.files import FilePath
-from isogloss.formats.sources import Encoding, encoding_of, name_of
+from isogloss.formats.sources import Encoding, encoding_of
 
 Side = FilePath | Iterable[FilePath | Sequence[str]]
 
@@ -22,21 +24,41 @@ _FROM_END = 0.75
 
 
 def read_pairs(
-    sides: tuple[Side, Side], languages: tuple[str, str], encoding: Encoding
+    sides: tuple[Side, Side], names: list[str], encoding: Encoding
 ) -> Iterator[tuple[str, str]]:
     """Counts are compared before the first pair, unless a side can be read only once."""
-    names = [name_of(side, f"the {code} side") for side, code in zip(sides, languages, strict=True)]
     left, right = (_lines(side, encoding) for side in sides)
-    if all(map(_can_be_read_twice, sides)):
-        lengths = [np.fromiter(map(len, _lines(side, encoding)), np.int32) for side in sides]
-        counts = [len(np.trim_zeros(each, "b")) for each in lengths]
-        if counts[0] != counts[1] and np.count_nonzero(lengths[0]) == np.count_nonzero(lengths[1]):
-            logger.warning("%s and %s pair up only without their blank lines; skipped them", *names)
-            left, right = filter(None, left), filter(None, right)
-        else:
-            _check_counts(lengths, names)
-        yield from zip(left, right, strict=False)
-        return
+    if not all(map(_can_be_read_twice, sides)):
+        return _joined_ranges(_checked_at_the_end(left, right, names))
+    lengths = [np.fromiter(map(len, _lines(side, encoding)), np.int32) for side in sides]
+    if not _counts_agree(lengths) and np.count_nonzero(lengths[0]) == np.count_nonzero(lengths[1]):
+        logger.warning("%s and %s pair up only without their blank lines; skipped them", *names)
+        left, right = filter(None, left), filter(None, right)
+    else:
+        _check_counts(lengths, names)
+    pairs = _joined_ranges(zip(left, right, strict=False))
+    # In that layout, the books that neither side has are thousands of blank lines.
+    return filter(any, pairs) if len(lengths[0]) == len(lengths[1]) == EBIBLE_LINES else pairs
+
+
+def _joined_ranges(pairs: Iterator[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    """Where one side of an eBible text has a range of verses, join the other's to match."""
+    held = None
+    for pair in pairs:
+        if held and RANGE in pair:
+            left, right = ("" if line == RANGE else f" {line}" for line in pair)
+            held = held[0] + left, held[1] + right
+            continue
+        if held:
+            yield held
+        held = pair
+    if held:
+        yield held
+
+
+def _checked_at_the_end(
+    left: Iterator[str], right: Iterator[str], names: list[str]
+) -> Iterator[tuple[str, str]]:
     seen = array("i"), array("i")
     for pair in zip_longest(left, right):
         for line, side_lengths in zip(pair, seen, strict=True):
@@ -79,18 +101,26 @@ def _lines(side: Side, encoding: Encoding) -> Iterator[str]:
 def _file_lines(path: FilePath, encoding: str) -> Iterator[str]:
     blocks = files.read_text(path, encoding=encoding)
     first = next(blocks)
+    if project := find_streamed(first, blocks, path):
+        raise InputError(
+            f"{path} is {project.kind.name}, which is not paired line by line. Give it by its "
+            "path, or in a folder of such files, and not through a pipe or among plain text."
+        )
     files.refuse_structured(first, path, "Extract its text into a plain file, one sentence a line.")
     for _, batch in files.split_lines(chain([first], blocks), path):
         yield from map(str.strip, batch)
 
 
-def _check_counts(lengths: list[np.ndarray], names: list[str]) -> None:
+def _counts_agree(lengths: list[np.ndarray]) -> bool:
     """Blank lines at the end of the longer side do not count."""
-    left, right = lengths
-    shared = min(len(left), len(right))
-    if not (left[shared:].any() or right[shared:].any()):
+    shared = min(map(len, lengths))
+    return not any(side[shared:].any() for side in lengths)
+
+
+def _check_counts(lengths: list[np.ndarray], names: list[str]) -> None:
+    if _counts_agree(lengths):
         return
-    left, right = np.trim_zeros(left, "b"), np.trim_zeros(right, "b")
+    left, right = (np.trim_zeros(side, "b") for side in lengths)
     raise InputError(
         f"{names[0]} has {len(left):,} lines and {names[1]} has {len(right):,}. Judged by the "
         f"lengths of the lines, they part at about line {_parting_line(left, right):,}. Each line "

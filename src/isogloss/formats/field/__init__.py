@@ -1,0 +1,1 @@
+"""The files of field linguists and translators: lexicons, scripture, interlinear text."""

@@ -1,0 +1,74 @@
+"""Scripture as research corpora hold it: the eBible layout, and the Bible corpus's XML."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from isogloss.errors import InputError
+from isogloss.formats.field.verses import Verse
+from isogloss.formats.field.xml_files import elements, text_of
+from isogloss.formats.files import FilePath, WholeFile, local_path
+
+RANGE = "<range>"
+"""In the eBible layout, a verse whose text stands in the line above."""
+
+EBIBLE_LINES = 41_899
+
+_KEY = re.compile(r"(?:b\.)?(\w{3})[ .](\d{1,3})[:.](\d{1,3})")
+_USFM_BOOKS = {
+    "SON": "SNG",
+    "EZE": "EZK",
+    "JOE": "JOL",
+    "NAH": "NAM",
+    "MAR": "MRK",
+    "JOH": "JHN",
+    "PHI": "PHP",
+    "JAM": "JAS",
+    "1JO": "1JN",
+    "2JO": "2JN",
+    "3JO": "3JN",
+}
+
+
+def read_bible_corpus(file: WholeFile) -> Iterator[Verse]:
+    for segment in elements(file, "seg"):
+        yield _verse(segment.get("id", ""), text_of(segment), file.path)
+
+
+def read_ebible(path: FilePath, encoding: str) -> list[Verse]:
+    """Lines of text, keyed by the lines of the ``vref.txt`` that lies with them."""
+    folder = local_path(path).absolute().parent
+    places = (folder, folder.parent, folder.parent / "metadata")
+    index = next((file for place in places for file in sorted(place.glob("vref.txt*"))), None)
+    if index is None:
+        raise InputError(
+            f"{path} has no verse numbers, but the other side is paired by verse. Give USFM for "
+            "both, or, for text in the eBible layout, put vref.txt in the same folder."
+        )
+    keys = WholeFile(index).text.rstrip().split("\n")
+    lines = WholeFile(path, encoding).text.removesuffix("\n").split("\n")
+    if len(lines) < len(keys) or any(map(str.strip, lines[len(keys) :])):
+        raise InputError(
+            f"{path} has {len(lines):,} lines and {index} has {len(keys):,}. In the eBible "
+            "layout, each verse has its line, which is blank if the verse is missing."
+        )
+    return _keyed(zip(keys, map(str.strip, lines), strict=False), index)
+
+
+def _keyed(lines: Iterable[tuple[str, str]], index: Path) -> list[Verse]:
+    verses: list[Verse] = []
+    for key, text in lines:
+        verse = _verse(key, text, index)
+        if text != RANGE:
+            verses.append(verse)
+        elif verses and verses[-1][:2] == verse[:2]:
+            verses[-1] = verses[-1]._replace(last=verse.last)
+    return verses
+
+
+def _verse(key: str, text: str, path: FilePath) -> Verse:
+    found = _KEY.match(key.strip())
+    if not found:
+        raise InputError(f"{path}: {key!r:.40} is not a verse, such as MAT 1:1. Check the file.")
+    number = int(found[3])
+    return Verse(_USFM_BOOKS.get(found[1], found[1]), int(found[2]), number, number, text)

@@ -1,0 +1,117 @@
+"""LIFT lexicons, as FLEx, WeSay and The Combine export them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from isogloss.formats.field import glosses
+from isogloss.formats.field.tiers import Row, Tiers
+from isogloss.formats.field.xml_files import elements, text_of
+from isogloss.formats.files import WholeFile
+
+_NOUN = "writing systems"
+_LEAST_LIKENESS = 1 / 3
+
+
+class Entry(NamedTuple):
+    attributes: dict[str, str]
+    lexeme: Row
+    citation: Row
+    allomorphs: Row
+    morph_type: str
+    senses: list[tuple[str, Row]]  # Each with its identifier.
+    variant_of: list[str]
+
+
+def read_entries(file: WholeFile) -> Iterator[Entry]:
+    for entry in _living(file):
+        morph_type = entry.find("trait[@name='morph-type']")
+        variant_of = entry.iterfind("relation/trait[@name='variant-type']/..")
+        senses = (inner for inner in entry.iter() if inner.tag in ("sense", "subsense"))
+        yield Entry(
+            dict(entry.attrib),
+            _forms(entry, "lexical-unit/form"),
+            _forms(entry, "citation/form"),
+            _forms(entry, "variant/form"),
+            "" if morph_type is None else morph_type.get("value", ""),
+            [(sense.get("id", ""), _meaning(sense)) for sense in senses],
+            [relation.get("ref", "") for relation in variant_of],
+        )
+
+
+def read_words(file: WholeFile) -> Tiers:
+    return as_tiers(list(read_entries(file)))
+
+
+def as_tiers(entries: list[Entry]) -> Tiers:
+    """A row for each sense, or for an entry that has none."""
+    vernacular = vernacular_systems(entries)
+    meanings = {key: [meaning] for entry in entries for key, meaning in entry.senses}
+    for entry in entries:
+        for key in ("id", "guid"):
+            meanings[entry.attributes.get(key, "")] = [meaning for _, meaning in entry.senses]
+    meanings.pop("", None)
+    rows = []
+    for entry in entries:
+        words = {
+            system: glosses.headwords(_spellings(entry, system))
+            for system in vernacular
+            if not glosses.is_affix(entry.morph_type)
+        }
+        own = [meaning for _, meaning in entry.senses]
+        borrowed = [meaning for key in entry.variant_of for meaning in meanings.get(key, ())]
+        for meaning in own or borrowed or [{}]:
+            rows.append({key: meaning[key] for key in meaning if key not in vernacular} | words)
+    return Tiers(_NOUN, rows)
+
+
+def _spellings(entry: Entry, system: str) -> list[str]:
+    """A citation form that is nothing like the lexeme was typed into the wrong field."""
+    lexeme = entry.lexeme.get(system, [])
+    cited = [
+        form
+        for form in entry.citation.get(system, ())
+        if not lexeme or SequenceMatcher(None, lexeme[0], form).ratio() >= _LEAST_LIKENESS
+    ]
+    return cited + lexeme + entry.allomorphs.get(system, [])
+
+
+def vernacular_systems(entries: list[Entry]) -> list[str]:
+    """The writing systems of more headwords than glosses. Stray ones occur on either side."""
+    forms = Counter(system for entry in entries for system in entry.lexeme | entry.citation)
+    glossed = Counter(system for entry in entries for _, row in entry.senses for system in row)
+    return [system for system, count in forms.items() if count > glossed[system]]
+
+
+def read_sentences(file: WholeFile) -> Tiers:
+    rows = []
+    for entry in _living(file):
+        for example in entry.iter("example"):
+            # Of a literal and a free translation, the free one comes first.
+            example[:] = sorted(example, key=lambda inner: "Free" not in inner.get("type", ""))
+            row = _forms(example, "form") | _forms(example, "translation/form")
+            rows.append({system: texts[:1] for system, texts in row.items()})
+    return Tiers(f"examples' {_NOUN}", rows)
+
+
+def _living(file: WholeFile) -> Iterator[Element]:
+    return (entry for entry in elements(file, "entry") if "dateDeleted" not in entry.attrib)
+
+
+def _meaning(sense: Element) -> Row:
+    short, long = _forms(sense, "gloss"), _forms(sense, "definition/form")
+    return {
+        system: glosses.translations(short.get(system, []), long.get(system))
+        for system in short | long
+    }
+
+
+def _forms(parent: Element, path: str) -> Row:
+    row: Row = {}
+    for form in parent.iterfind(path):
+        inner = form.find("text")
+        if text := text_of(form if inner is None else inner):
+            row.setdefault(form.get("lang", ""), []).append(text)
+    return row

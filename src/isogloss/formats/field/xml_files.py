@@ -1,0 +1,77 @@
+"""XML, parsed without ever loading an entity, a document type or a network address."""
+
+import codecs
+import io
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from xml.etree.ElementTree import Element, ParseError, iterparse
+from xml.parsers import expat
+
+from isogloss.errors import InputError
+from isogloss.formats.files import WholeFile, check_encoding
+
+
+class _RootFound(Exception):
+    pass
+
+
+def root_tag(data: bytes | str, name: object) -> str:
+    """The name of the outermost element, or "" if ``data`` does not open like XML.
+
+    Entities are declared before that element, so this is also where they are refused.
+    """
+
+    def refuse(entity: str, *_: object) -> None:
+        raise InputError(
+            f"{name}, line {parser.CurrentLineNumber}: the XML declares the entity {entity!r}, "
+            "and entities are never loaded. Export the file again, or write out their text."
+        )
+
+    def stop(tag: str, _: object) -> None:
+        raise _RootFound(tag)
+
+    parser = expat.ParserCreate()
+    parser.EntityDeclHandler = refuse
+    parser.StartElementHandler = stop
+    try:
+        with suppress(expat.ExpatError, LookupError):
+            parser.Parse(data.lstrip())
+    except _RootFound as found:
+        return str(found)
+    except InputError:
+        raise
+    except ValueError:  # Expat knows no multi-byte encoding but Unicode's.
+        pass
+    return ""
+
+
+def elements(file: WholeFile, *tags: str) -> Iterator[Element]:
+    """Yield each element with one of ``tags``. It is emptied when the next is asked for."""
+    check_encoding(file.encoding)
+    # XML names its own encoding, unless the user names another.
+    data = file.data if codecs.lookup(file.encoding).name == "utf-8" else file.text
+    if not root_tag(data, file.path):
+        raise InputError(f"{file.path}, line 1: this is not XML. Export the file again.")
+    stream = io.BytesIO(data.lstrip()) if isinstance(data, bytes) else io.StringIO(data.lstrip())
+    try:
+        for _, element in iterparse(stream):
+            if element.tag in tags:
+                yield element
+                element.clear()
+    except ParseError as error:
+        raise InputError(
+            f"{file.path}, line {error.position[0]}: the XML is damaged or cut short "
+            f"({expat.ErrorString(error.code)}). Export the file again, or, if it was saved in "
+            "another encoding, name that with --encoding."
+        ) from None
+
+
+def text_of(element: Element, without: Collection[str] = ()) -> str:
+    """The text in and below an element, with a space in place of the children ``without``."""
+    if not without:
+        return " ".join("".join(element.itertext()).split())
+    for inner in list(element.iter()):
+        if inner.tag in without:
+            del inner[:]
+            inner.text = " "
+    return text_of(element)

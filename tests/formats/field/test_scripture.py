@@ -1,0 +1,131 @@
+import random
+import shutil
+
+import pytest
+from field_files import book, write
+
+from isogloss.errors import InputError
+from isogloss.formats.corpora.read import read_corpus
+from isogloss.formats.dictionaries.read import read_dictionary
+from isogloss.formats.parallel.read import read_parallel
+
+MARKED_UP = r"""\id MAT A generated book
+\h Title
+\mt1 Title
+\ip An introduction. \p More of it.
+\c 1
+\s1 A \it heading\it*
+\r (Luke 1:1)
+\p
+\v 1 One\f + \fr 1:1 \ft A \+it note\+it*.\f* begins, \v 2 \wj two \+w goes|lemma="go"\+w*\wj*
+\q1 on~and // on.
+\s2 Another heading
+\q2 \bd A\bd*gain\x - \xo 1:2 \xt Luke 2\x*.
+\v 3 \va 4\va* Three \fig A picture|src="a.png"\fig* \add is\add*
+\esb \p A sidebar. \esbe
+\p \qt-s |who="Ann"\*here\qt-e\*.
+\v 4
+\v 5 Five\f + \ft never closed
+\v 6 \tr \tc1 Six\tc2-3 cells
+\c 2
+\d A title
+\v 1 \zaln-s |x-strong="G1"\*\w Last|x-occurrence="1"\w*\zaln-e\*
+"""
+
+
+def paired(left, right):
+    return list(read_parallel((left, right), ("lug", "en")))
+
+
+def test_usfm_keeps_only_the_verses(tmp_path):
+    assert "".join(read_corpus(write(tmp_path / "a.txt", MARKED_UP))).splitlines() == [
+        "One begins,",
+        "two goes on and on. Again.",
+        "Three is here.",
+        "Five",
+        "Six cells",
+        "Last",
+    ]
+
+
+def test_ranges_parts_and_missing_verses(tmp_path):
+    left = book("MAT", {"1": "a", "2-3": "bc", "5": "e", "4": "d", "6a": "f", "6b": "g", "8": "i"})
+    right = book("MAT", {"1": "A", "2": "B", "3-4": "CD", "5": "E", "6": "FG", "7": "H", "8": ""})
+    assert paired(write(tmp_path / "a.usfm", left), write(tmp_path / "b.usfm", right)) == [
+        ("a", "A"),
+        ("bc d", "B CD"),
+        ("e", "E"),
+        ("f g", "FG"),
+        ("", "H"),
+        ("i", ""),
+    ]
+
+
+@pytest.mark.parametrize("packing", [None, "zip", "xztar"])
+def test_folders_pair_by_book_not_by_file_name(tmp_path, packing):
+    write(tmp_path / "lug/41MATLUG.SFM", book("MAT", {1: "emu"}, {1: "bbiri"}))
+    write(tmp_path / "lug/42MRKLUG.SFM", book("MRK", {1: "ssatu"}))
+    write(tmp_path / "lug/42MRKLUG.BAK", book("MRK", {1: "old"}))
+    write(tmp_path / "lug/Settings.xml", "<ScriptureText/>")
+    write(tmp_path / "en/a.txt", book("MRK", {1: "three"}))
+    write(tmp_path / "en/b.txt", book("MAT", {1: "one"}, {1: "two"}))
+    left = tmp_path / "lug"
+    if packing:
+        left = shutil.make_archive(tmp_path / "packed", packing, tmp_path, "lug")
+    else:
+        write(left / "drafts/42MRKLUG.SFM", book("MRK", {1: "draft"}))
+    assert paired(left, tmp_path / "en") == [("emu", "one"), ("bbiri", "two"), ("ssatu", "three")]
+    assert "".join(read_corpus(left)) == "emu\nbbiri\nssatu\n"
+
+
+def test_a_book_among_plain_text_loses_its_markers(tmp_path):
+    write(tmp_path / "a.usfm", book("MAT", {1: "emu"}))
+    write(tmp_path / "b.txt", "olugero " * 20)
+    assert "".join(read_corpus(tmp_path)).split() == ["emu"] + ["olugero"] * 20
+
+
+def test_a_chapter_numbered_otherwise_is_left_unpaired(tmp_path, caplog):
+    generator = random.Random(0)
+    texts = ["a" * generator.randint(20, 200) for _ in range(12)]
+    plain, titled = dict(enumerate(texts, 1)), dict(enumerate(["title", *texts], 1))
+    longer = dict(enumerate([*texts, "one more"], 1))
+    left = write(tmp_path / "a.usfm", book("PSA", plain, plain))
+    right = write(tmp_path / "b.usfm", book("PSA", titled, longer))
+    assert list(filter(all, paired(left, right))) == [(text, text) for text in texts]
+    assert "(PSA 1)" in caplog.text
+
+
+def test_ebible_with_itself_and_with_usfm(tmp_path):
+    left = write(tmp_path / "corpus/lug.txt", "a\nbc\n<range>\n\n")
+    right = write(tmp_path / "corpus/en.txt", "A\nB\nC\nD\n")
+    usfm = write(tmp_path / "en.usfm", book("MAT", dict(enumerate("ABCD", 1))))
+    expected = [("a", "A"), ("bc", "B C"), ("", "D")]
+    assert paired(left, right) == expected
+    assert "".join(read_corpus(left)).split() == ["a", "bc"]
+    with pytest.raises(InputError, match=r"put vref\.txt"):
+        paired(left, usfm)
+    write(tmp_path / "metadata/vref.txt", "".join(f"MAT 1:{n}\n" for n in range(1, 5)))
+    assert paired(left, usfm) == expected
+    with pytest.raises(InputError, match=r"2 lines .* has 4"):
+        paired(write(left, "a\nb\n"), usfm)
+
+
+def test_the_bible_corpus_has_book_codes_of_its_own(tmp_path):
+    text = '<cesDoc><text><seg id="b.MAR.1.2" type="verse">\n bbiri </seg></text></cesDoc>'
+    usfm = write(tmp_path / "en.usfm", book("MRK", {2: "two"}))
+    assert paired(write(tmp_path / "lug.xml", text), usfm) == [("bbiri", "two")]
+
+
+def test_refusals(tmp_path):
+    one = write(tmp_path / "both/a.usfm", book("MAT", {1: "emu"}))
+    write(tmp_path / "both/b.usfm", book("MAT", {1: "one"}))
+    with pytest.raises(InputError, match="MAT 1 is in both"):
+        paired(tmp_path / "both", one)
+    with pytest.raises(InputError, match="no sentence that has a translation"):
+        paired(one, write(tmp_path / "c.usfm", book("MRK", {1: "one"})))
+    with pytest.raises(InputError, match=r"line 4: \\v has no number"):
+        paired(one, write(tmp_path / "c.usfm", book("MAT", {"": "one"})))
+    with pytest.raises(InputError, match="a book has no code"):
+        paired(one, write(tmp_path / "c.usfm", "\\c 1\n\\v 1 one\n"))
+    with pytest.raises(InputError, match="one language"):
+        read_dictionary(one, ("lug", "en"))
