@@ -63,6 +63,7 @@ def test_differing_counts_are_refused_with_the_place(kind, dropped):
     [
         PAIRS,
         [("lug", "en"), *PAIRS],
+        [("Sentences",), (), *PAIRS],
         [("English", "Luganda"), *(pair[::-1] for pair in PAIRS)],
         [("id", "source", "target"), *((n, *pair) for n, pair in enumerate(PAIRS))],
         [(f"MAT 1:{n}", *pair) for n, pair in enumerate(PAIRS)],

@@ -182,8 +182,9 @@ def test_a_document_type_is_not_opened(tmp_path):
         pairs(write(tmp_path / "a.lift", text))
 
 
-def test_mdf(tmp_path):
-    path = write(tmp_path / "words.db", "\ufeff" + MDF.replace("\n", "\r\n"))
+@pytest.mark.parametrize("newline", ["\r\n", "\r"])
+def test_mdf(tmp_path, newline):
+    path = write(tmp_path / "words.db", "\ufeff" + MDF.replace("\n", newline))
     assert pairs(path) == [
         ("soma", "read"),
         ("soma", "study"),

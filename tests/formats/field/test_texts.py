@@ -5,6 +5,7 @@ import random
 import pytest
 from field_files import book, entry, lift, sense, write
 
+from isogloss.apps.experiments.sections import Files
 from isogloss.errors import InputError
 from isogloss.formats.corpora.read import read_corpus
 from isogloss.formats.dictionaries.read import read_dictionary
@@ -200,3 +201,10 @@ def test_damaged_files_are_read_or_refused_but_never_crash(tmp_path):
                 refused += 1
                 assert str(tmp_path) in str(error) or "parallel text" in str(error)
     assert 0 < refused < len(texts) * 25 * len(readers)
+
+
+def test_an_experiment_tells_the_tiers_of_one_file_apart(tmp_path):
+    write(tmp_path / "a.eaf", EAF)
+    text, translation = (Files(tmp_path).find(f"a.eaf#{name}") for name in ("tx", "ft"))
+    assert text.key != translation.key
+    assert "".join(read_corpus(translation.source)).splitlines() == [b for _, b in PAIRS]

@@ -47,6 +47,7 @@ def test_lift_only_adds(tmp_path):
     pairs = [
         ("Nte", "cattle"),
         ("nte", "cow"),
+        ("nte", "Cattle"),
         ("kaa", "coal"),
         ("ngo", "leopard"),
         ("mbwa", "dog"),

@@ -11,6 +11,7 @@ from typing import Any
 from isogloss.apps.experiments.steps import File
 from isogloss.errors import InputError
 from isogloss.formats.files import FilePath, local_path, read_text
+from isogloss.formats.sources import split_name
 from isogloss.text.lexicon import LanguagePair, language_pair
 
 NamedFiles = list[tuple[str, File]]
@@ -46,14 +47,16 @@ class Files:
     _checked: set[tuple[Any, ...]] = field(default_factory=set)
 
     def find(self, name: str) -> File:
-        path = (self.base / local_path(name)).resolve()
+        found, named = split_name(self.base / local_path(name))
+        path = Path(found).resolve()
         if not (path.is_file() or path.is_dir()):
             raise InputError(f"{path}: no such file. Check the path, or name its folder in --data.")
-        return self._files.setdefault(path, File(path))
+        file = File(path, named)
+        return self._files.setdefault(file.source, file)
 
     def check(self, read: Callable[..., Any], file: File, *arguments: Any, encoding: str) -> None:
         if (call := (read, file, *arguments, encoding)) not in self._checked:
-            read(file.path, *arguments, encoding=encoding)
+            read(file.source, *arguments, encoding=encoding)
             self._checked.add(call)
 
 

@@ -16,11 +16,16 @@ class File:
     """An input file or folder. Only its content counts, so data can move without a rerun."""
 
     path: Path
+    named: str = ""  # The languages or tiers after "#".
+
+    @property
+    def source(self) -> Path:
+        return Path(f"{self.path}#{self.named}") if self.named else self.path
 
     @cached_property
     def key(self) -> str:
         inside = (each for each in sorted(self.path.rglob("*")) if each.is_file())
-        digest = hashlib.sha256()
+        digest = hashlib.sha256(self.named.encode())
         for path in inside if self.path.is_dir() else [self.path]:
             with path.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
@@ -92,4 +97,4 @@ def _substituted(value: Any, folder: Path) -> Any:
         return [_substituted(item, folder) for item in value]
     if isinstance(value, Step):
         return folder / value.key
-    return value.path if isinstance(value, File) else value
+    return value.source if isinstance(value, File) else value

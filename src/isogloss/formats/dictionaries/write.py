@@ -1,6 +1,5 @@
 """Accepted pairs as a lexicon: a workbook, Toolbox's MDF, or LIFT that adds to an original."""
 
-import io
 import re
 import unicodedata
 import uuid
@@ -10,11 +9,12 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from isogloss.errors import InputError
-from isogloss.formats.field import glosses, lift
+from isogloss.formats.field import lift
 from isogloss.formats.field.kinds import LIFT
 from isogloss.formats.field.projects import find_project
 from isogloss.formats.field.tiers import Row, same_language
 from isogloss.formats.files import FilePath, WholeFile
+from isogloss.formats.tables.write import workbook
 from isogloss.version import __version__
 
 # Identifiers come from the words, so a second export updates what the first one added.
@@ -44,7 +44,7 @@ def write_lexicon(
     accepted = list({each[:2]: each for each in cleaned if each.word and each.translation}.values())
     match kind:
         case "xlsx":
-            return _workbook(accepted, languages)
+            return workbook([(*languages, "note"), *accepted], "the lexicon")
         case "sfm":
             return _mdf(accepted, languages)
         case "lift":
@@ -54,25 +54,6 @@ def write_lexicon(
 
 def _clean(text: str) -> str:
     return " ".join(_NOT_XML.sub("", text).split())
-
-
-def _workbook(accepted: list[Accepted], languages: tuple[str, str]) -> bytes:
-    import openpyxl
-
-    book = openpyxl.Workbook()
-    sheet = book.active
-    for number, row in enumerate([(*languages, "note"), *accepted], 1):
-        for column, text in enumerate(row, 1):
-            if text:
-                cell = sheet.cell(number, column, text)
-                # Text, not a formula or a date, even after someone edits the cell.
-                cell.data_type, cell.number_format, cell.quotePrefix = "s", "@", True
-    for letter in "ABC":
-        sheet.column_dimensions[letter].width = 30
-    sheet.freeze_panes = "A2"
-    data = io.BytesIO()
-    book.save(data)
-    return data.getvalue()
 
 
 def _by_headword(accepted: list[Accepted], swap: bool) -> dict[str, list[Accepted]]:
@@ -101,13 +82,12 @@ def _lift(accepted: list[Accepted], languages: tuple[str, str], original: FilePa
     vernacular, analysis = tags[::-1] if swap else tags
     homographs: dict[str, list[lift.Entry]] = {}
     for entry in existing:
-        forms = entry.lexeme.get(vernacular, []) + entry.citation.get(vernacular, [])
-        if not glosses.is_affix(entry.morph_type):
-            for key in set(map(_key, glosses.headwords(forms))):
-                homographs.setdefault(key, []).append(entry)
+        for key in set(map(_key, lift.headwords(entry, vernacular))):
+            homographs.setdefault(key, []).append(entry)
     now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     root = Element("lift", version="0.13", producer=f"isogloss {__version__}")
     written: dict[str, Element] = {}
+    added: set[str] = set()
     for word, senses in _by_headword(accepted, swap).items():
         found = homographs.get(_key(word), [])
         meanings = [meaning for entry in found for _, meaning in entry.senses]
@@ -117,10 +97,12 @@ def _lift(accepted: list[Accepted], languages: tuple[str, str], original: FilePa
         entry = found[0] if can_extend else _new_entry(word, vernacular)
         owner = entry.attributes.get("guid") or entry.attributes["id"]
         for sense in senses:
-            if _key(sense.translation) not in known:
+            guid = _guid(owner, analysis, _key(sense.translation))
+            if _key(sense.translation) not in known and guid not in added:
+                added.add(guid)
                 if owner not in written:
                     written[owner] = _repeat(root, entry, now)
-                _add_sense(written[owner], sense, _guid(owner, analysis, *sense[:2]), analysis)
+                _add_sense(written[owner], sense, guid, analysis)
     indent(root)
     return tostring(root, encoding="utf-8", xml_declaration=True) + b"\n"
 

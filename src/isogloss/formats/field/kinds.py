@@ -47,7 +47,7 @@ _TOOLBOX = {"lx", "ref", "tx", "t", "_sh"}
 
 def kind_of(opening: bytes, name: object, encoding: str) -> Kind | None:
     check_encoding(encoding)
-    text = opening.decode(encoding, "replace").lstrip("\ufeff")
+    text = opening.decode(encoding, "replace").lstrip("\ufeff").replace("\r", "\n")
     if root := root_tag(text, name) or root_tag(opening, name):
         is_flextext = root == "document" and "<interlinear-text" in text.replace("\0", "")
         return _FLEXTEXT if is_flextext else _BY_ROOT.get(root)

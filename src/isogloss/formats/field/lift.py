@@ -55,11 +55,7 @@ def as_tiers(entries: list[Entry]) -> Tiers:
     meanings.pop("", None)
     rows = []
     for entry in entries:
-        words = {
-            system: glosses.headwords(_spellings(entry, system))
-            for system in vernacular
-            if not glosses.is_affix(entry.morph_type)
-        }
+        words = {system: headwords(entry, system) for system in vernacular}
         own = [meaning for _, meaning in entry.senses]
         borrowed = [meaning for key in entry.variant_of for meaning in meanings.get(key, ())]
         for meaning in own or borrowed or [{}]:
@@ -67,15 +63,18 @@ def as_tiers(entries: list[Entry]) -> Tiers:
     return Tiers(_NOUN, rows)
 
 
-def _spellings(entry: Entry, system: str) -> list[str]:
-    """A citation form that is nothing like the lexeme was typed into the wrong field."""
+def headwords(entry: Entry, system: str) -> list[str]:
+    """The forms that can stand in a text. An affix has none."""
+    if glosses.is_affix(entry.morph_type):
+        return []
+    # A citation form that is nothing like the lexeme was typed into the wrong field.
     lexeme = entry.lexeme.get(system, [])
     cited = [
         form
         for form in entry.citation.get(system, ())
         if not lexeme or SequenceMatcher(None, lexeme[0], form).ratio() >= _LEAST_LIKENESS
     ]
-    return cited + lexeme + entry.allomorphs.get(system, [])
+    return glosses.headwords(cited + lexeme + entry.allomorphs.get(system, []))
 
 
 def vernacular_systems(entries: list[Entry]) -> list[str]:

@@ -55,15 +55,19 @@ def _header(rows: list[Row], languages: tuple[str, str]) -> tuple[int, list[str]
 
     Sentences look unlike titles, so one known title is enough: "Luganda, English" is a header.
     """
-    for line, cells in rows[:10]:
+    top = 0
+    for row, below in zip(rows[:10], [*rows[1:], rows[-1]], strict=False):
+        line, cells = row
         if sum(map(bool, cells)) < 2 or cells[0].endswith(":"):
+            # A title has a blank line below it. Any other lone cell may lack its translation.
+            top = line if row.is_comment or below.line > line + 1 else top
             continue
         roles = titles.column_roles(cells, languages)
         is_short = all(len(cell.split()) <= 3 for cell in cells)
         if is_short and set(roles) - {"", headers.NOTE}:
             return line, roles
         break
-    return 0, []
+    return top, []
 
 
 def _usual_width(rows: list[Row]) -> int:

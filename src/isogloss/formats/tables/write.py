@@ -51,7 +51,7 @@ def write_rows(rows: Rows, path: FilePath) -> None:
     """Write a workbook to an ``.xlsx`` file, commas to a ``.csv`` file, and tabs otherwise."""
     suffixes = Path(str(path).lower()).suffixes
     if ".xlsx" in suffixes:
-        data = _workbook(list(rows), path)
+        data = workbook(list(rows), path)
     elif ".csv" in suffixes:
         # Without a byte-order mark, Excel opens the file in the system's code page.
         data = delimited(rows, ",").encode("utf-8-sig")
@@ -61,7 +61,7 @@ def write_rows(rows: Rows, path: FilePath) -> None:
         file.write(data)
 
 
-def _workbook(rows: list[Sequence[object]], path: FilePath) -> bytes:
+def workbook(rows: list[Sequence[object]], path: FilePath) -> bytes:
     import openpyxl
     from openpyxl.cell import WriteOnlyCell
 
