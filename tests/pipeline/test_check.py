@@ -72,6 +72,7 @@ def test_counts_and_coverage_each_way():
     pairs = [("a", "p"), ("a", "q"), ("x", "r"), ("q", "b"), ("z", "z")]
     found = isogloss.check(corpora, {"de:en": pairs}, min_count=2)
     assert found["corpora"]["de"] == {
+        "spelling": "plain",
         **{"sentences": 2, "tokens": 12, "types": 6, "vocabulary": 5},
         "commonest": ["a", "b", "c", "d", "e"],
     }

@@ -53,6 +53,7 @@ def align(
     threads: options.Threads = None,
     seed: options.Seed = None,
     encoding: options.Encodings = None,
+    spelling: options.Spelling = None,
 ) -> None:
     """Map existing vectors into one space. Each method has its own defaults.
 

@@ -61,6 +61,22 @@ def _print_corpora(corpora: dict[str, Any]) -> None:
     print_table([["corpus", *sizes], *rows])
     for code, each in corpora.items():
         typer.echo(f"Commonest in {code}: {' '.join(each['commonest'])}")
+        typer.echo(f"Spelling of {code}: {_in_words(each['spelling'])}")
+
+
+def _in_words(rule: str) -> str:
+    """Explain a rule, which is in the notation of --spelling."""
+    if rule == "plain":
+        return "plain (punctuation is no letter, and no two letters count as one)"
+    kinds: dict[str, list[str]] = {}
+    for item in rule.split():
+        if (len(item) == 2 and "a" in item) or item[::2] == "aa":
+            kind = "signs that are letters"
+        else:
+            kind = "matched where need be" if "~" in item[1:] else "counted as the same"
+        kinds.setdefault(kind, []).append(item)
+    found = "; ".join(f"{kind}: {' '.join(items)}" for kind, items in kinds.items())
+    return f"{found} (--spelling overrides this)"
 
 
 def _print_dictionary(title: str, found: dict[str, Any]) -> None:

@@ -45,6 +45,12 @@ KeepCase = Annotated[bool, switch("--keep-case", "Do not lower-case.")]
 Pretokenized = Annotated[bool, switch("--pretokenized", "Split at spaces only.")]
 Prefixed = Annotated[bool, switch("--prefixed", "Corpora mix languages, as in en_house it_casa.")]
 Segment = Annotated[list[str] | None, setting("Find the words of unspaced text.", "LANG=zh|ja")]
+Spelling = Annotated[
+    list[str] | None,
+    setting(
+        'Letters and equal spellings, such as "a\' ş=ș", or plain. [default: auto]', "LANG=RULE"
+    ),
+]
 Threads = Annotated[int | None, setting("[default: every core]")]
 Seed = Annotated[int | None, setting("[default: 1]")]
 Source = Annotated[str, typer.Option("--from", metavar="LANG", help="The words' language.")]
@@ -74,6 +80,7 @@ _EXAMPLES = dict.fromkeys(
     "features": "train=PATH",
     "pairs": "en=PATH or en:de=PATH",
     "segment": "LANG=zh",
+    "spelling": "LANG=plain",
 }
 
 

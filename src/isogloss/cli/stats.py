@@ -23,6 +23,7 @@ def stats(
     pretokenized: options.Pretokenized = False,
     prefixed: options.Prefixed = False,
     segment: options.Segment = None,
+    spelling: options.Spelling = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Count tokens, types, vocabulary and dictionary entries, and how well they overlap.

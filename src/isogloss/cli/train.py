@@ -80,6 +80,7 @@ def train(
     pretokenized: options.Pretokenized = False,
     prefixed: options.Prefixed = False,
     segment: options.Segment = None,
+    spelling: options.Spelling = None,
 ) -> None:
     """Train a space from text, dictionaries and translated lines. Each method has its own defaults.
 

@@ -46,6 +46,18 @@ class Supervision:
     def fingerprints(self) -> list[list[str]]:
         return [[*each.pair, each.lexicon.fingerprint] for each in self.training]
 
+    def entries(self, code: str) -> dict[str, list[str]]:
+        """Return a language's headwords, each with its translations. Test words are left out."""
+        tested = {
+            w.lower() for each in self.tests if each.pair[0] == code for w in each.lexicon.sources
+        }
+        entries: dict[str, list[str]] = {}
+        for each in (each for each in self.training if code in each.pair):
+            for word, other in each.lexicon if each.pair[0] == code else each.lexicon.reversed():
+                if not (tested and word.lower() in tested):
+                    entries.setdefault(word, []).append(other.lower())
+        return entries
+
     def spelled(self, spellers: Mapping[str, Speller], pairs_only: bool) -> "Supervision":
         """Spell as the languages do, and take out the tests' source words, or just their pairs."""
         training, tests = (

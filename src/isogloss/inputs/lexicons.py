@@ -1,6 +1,7 @@
 """Dictionaries as lexicons: spelled like the corpora, and checked against their words."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 
 from isogloss.errors import InputError
 from isogloss.formats.dictionaries.read import DictionarySource, read_dictionary
@@ -32,7 +33,7 @@ def spelled(
     name: str,
     spellers: Mapping[str, Speller],
 ) -> Lexicon:
-    spell_source, spell_target = spellers[pair[0]], spellers[pair[1]]
+    spell_source, spell_target = cache(spellers[pair[0]]), cache(spellers[pair[1]])
     lexicon = Lexicon.of((spell_source(left), spell_target(right)) for left, right in entries)
     if not lexicon:
         raise InputError(f"{name} holds no pair of words. Give a word and its translation a line.")

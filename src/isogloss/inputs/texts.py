@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any
 
@@ -16,10 +16,11 @@ from isogloss.inputs.dictionaries import Dictionaries, Supervision, listed
 from isogloss.inputs.parallel import Bitext, Parallel, read_parallel_texts
 from isogloss.inputs.parallel_checks import check_order
 from isogloss.inputs.pretrained import Pretrained, read_pretrained
+from isogloss.inputs.spelling import read_rules, spell_entries, spell_text
 from isogloss.inputs.vectors import VectorSource
 from isogloss.space.language import Language
 from isogloss.space.subwords import SubwordTable
-from isogloss.text.corpus import Corpus, encode_corpus
+from isogloss.text.corpus import Corpus
 from isogloss.text.lexicon import LanguagePair, Lexicon, check_codes, language_pair, lexicon_between
 from isogloss.text.tokenizer import Tokenizer, refuse_unsegmented
 
@@ -37,6 +38,7 @@ class Reading:
     prefixed: bool = False
     segment: Mapping[str, str] = field(default_factory=dict)
     exclude_pairs_only: bool = False
+    spelling: Mapping[str, str] | None = None
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,7 @@ class Inputs:
     def fingerprints(self) -> dict[str, Any]:
         return {
             "corpora": {code: corpus.fingerprint for code, corpus in self.corpora.items()},
-            "tokenizers": {code: asdict(each) for code, each in self.tokenizers.items()},
+            "tokenizers": {code: each.settings() for code, each in self.tokenizers.items()},
             "dictionaries": self.supervision.fingerprints,
             "parallel": [[*each.pair, each.counts()["lines"]] for each in self.bitexts],
             "pretrained": {code: each.fingerprint for code, each in self.pretrained.items()},
@@ -137,9 +139,8 @@ def read_inputs(
         for code in codes
     }
 
-    spellers = {code: tokenizer.word for code, tokenizer in tokenizers.items()}
+    rules = read_rules(reading.spelling, tokenizers)
     supervision = Supervision.read(dictionaries, exclude, tokenizers, reading.encoding)
-    supervision = supervision.spelled(spellers, reading.exclude_pairs_only)
     early_check(list(tokenizers), supervision.linked + [text.pair for text in translated])
     hubs = {
         code: read_pretrained(each, code, reading.encoding) for code, each in pretrained.items()
@@ -150,9 +151,13 @@ def read_inputs(
         sides = [text.blocks(code) for text in translated if code in text.pair]
         name = name_of(parts.get(code, [None])[0], f"the {code} corpus")
         blocks = _blocks(parts.get(code, []), sides, code, reading)
-        encoded[code] = (
-            encode_corpus(blocks, tokenizer, name) if sides or code in parts else NO_TEXT
-        )
+        known = tokenizer, supervision.entries(code), rules[code]
+        if sides or code in parts:
+            encoded[code], tokenizers[code] = spell_text(blocks, *known, name)
+        else:
+            encoded[code], tokenizers[code] = NO_TEXT, spell_entries(*known)
+    spellers = {code: tokenizer.word for code, tokenizer in tokenizers.items()}
+    supervision = supervision.spelled(spellers, reading.exclude_pairs_only)
     bitexts = [text.encoded(tokenizers) for text in translated]
     for bitext in bitexts:
         check_order(bitext, _known_apart(bitext, encoded, supervision))

@@ -53,4 +53,4 @@ def _in_memory(source: Any, name: str) -> Language:
     for row, word in enumerate(words):
         rows.setdefault(str(word), row)  # As in a file, the first of a repeated word wins.
     distinct = vectors if len(rows) == len(words) else vectors[list(rows.values())]
-    return Language(list(rows), distinct, Tokenizer(keep_case=True))
+    return Language(list(rows), distinct, Tokenizer.of_vectors())

@@ -11,6 +11,7 @@ from isogloss.errors import InputError
 from isogloss.formats.files import FilePath, local_path
 from isogloss.formats.sources import Encoding, name_of
 from isogloss.inputs.dictionaries import Dictionaries, Supervision
+from isogloss.inputs.spelling import read_rules, spell_vectors
 from isogloss.inputs.vectors import VectorSource, read_language
 from isogloss.methods.hub import align_languages, choose_hub
 from isogloss.pipeline.checkpoints import holding_out
@@ -40,6 +41,7 @@ def align(
     out: FilePath | None = None,
     max_words: int | None = None,
     encoding: Encoding = "utf-8",
+    spelling: Mapping[str, str] | None = None,
     threads: int | None = None,
     iterative_normalization: bool | None = None,
     search_words: int | None = None,
@@ -72,6 +74,7 @@ def align(
         raise InputError(f"--threads must be at least 0, not {threads}")
     folder = None if out is None else local_path(out)
     # Vector files can take minutes to load, so what is wrong with a dictionary is found first.
+    rules = read_rules(spelling, vectors)
     supervision = Supervision.read(dictionaries, exclude, vectors, encoding)
     hub = choose_hub(vectors, supervision.linked, method, hub)
 
@@ -81,6 +84,8 @@ def align(
     if len({each.dim for each in languages.values()}) > 1:
         sizes = (f"{name_of(vectors[c], c)} has {each.dim}" for c, each in languages.items())
         raise InputError(f"the dimensions differ: {', '.join(sizes)}. Give vectors of one size.")
+    for code, language in languages.items():
+        languages[code] = spell_vectors(language, supervision.entries(code), rules[code])
     spellers = {code: each.spell for code, each in languages.items()}
     supervision = supervision.spelled(spellers, exclude_pairs_only)
     lexicons = supervision.checked({code: each.index for code, each in languages.items()})

@@ -34,6 +34,7 @@ def _corpus(text: Text) -> dict[str, Any]:
         "types": len(corpus.words),
         "vocabulary": len(text.index),
         "commonest": corpus.spell(text.vocabulary[:_SHOWN]),
+        "spelling": text.tokenizer.settings()["spelling"],
     }
 
 

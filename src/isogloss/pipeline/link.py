@@ -12,6 +12,7 @@ from isogloss.formats.sources import Encoding
 from isogloss.inputs.dictionaries import Dictionaries, Supervision
 from isogloss.inputs.parallel import Bitext, Parallel, read_parallel_texts
 from isogloss.inputs.parallel_checks import check_order, slips
+from isogloss.inputs.spelling import read_rules, spell_text
 from isogloss.linking.link import link_lines
 from isogloss.space.space import Space, load
 from isogloss.text.lexicon import Lexicon, Pair, lexicon_between
@@ -46,14 +47,19 @@ def link(
     [text], segment = texts, segment or {}
     opened = space if space is None or isinstance(space, Space) else load(space)
     tokenizers = {code: Tokenizer(False, pretokenized, segment.get(code)) for code in text.pair}
-    for code in text.pair if not pretokenized else ():
-        if opened:
-            tokenizers[code] = opened[code].tokenizer
-        if not tokenizers[code].segmenter:
-            refuse_unsegmented(next(text.blocks(code)), f"the {code} side")
+    supervision = Supervision.read(dictionaries, None, text.pair, encoding)
+    for code, rule in read_rules(None, text.pair).items():
+        own, name = (
+            opened[code].tokenizer if opened and not pretokenized else None,
+            f"the {code} side",
+        )
+        if not (pretokenized or (own or tokenizers[code]).segmenter):
+            refuse_unsegmented(next(text.blocks(code)), name)
+        given = text.blocks(code), tokenizers[code], supervision.entries(code), rule, name
+        tokenizers[code] = own or spell_text(*given)[1]
     bitext = text.encoded(tokenizers)
     spellers = {code: tokenizer.word for code, tokenizer in tokenizers.items()}
-    supervision = Supervision.read(dictionaries, None, text.pair, encoding).spelled(spellers, False)
+    supervision = supervision.spelled(spellers, False)
     known = lexicon_between(supervision.merged(), *text.pair)
     check_order(bitext, dict(zip(text.pair, map(set, (known.sources, known.targets)), strict=True)))
     for warning in slips(bitext):

@@ -95,6 +95,7 @@ def plan_run(
     pretokenized: bool = False,
     prefixed: bool = False,
     segment: Mapping[str, str] | None = None,
+    spelling: Mapping[str, str] | None = None,
 ) -> Plan:
     """Read the settings and inputs. Refuse what is unusable, and warn of what looks wrong."""
     given = {name: value for name, value in locals().items() if value is not None}

@@ -24,9 +24,10 @@ def stats(
     pretokenized: bool = False,
     prefixed: bool = False,
     segment: Mapping[str, str] | None = None,
+    spelling: Mapping[str, str] | None = None,
 ) -> dict[str, Any]:
     """Return what `stats --json` prints. An entry is a word or phrase of the dictionaries."""
-    reading = Reading(encoding, keep_case, pretokenized, prefixed, segment or {})
+    reading = Reading(encoding, keep_case, pretokenized, prefixed, segment or {}, spelling=spelling)
     inputs = read_inputs(corpora, dictionaries, None, reading, parallel=parallel)
     seen = {code: dict.fromkeys(each.words, 0) for code, each in inputs.corpora.items()}
     vocabularies = {

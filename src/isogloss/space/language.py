@@ -6,9 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
+from isogloss.limits import MAX_WORD_BYTES
 from isogloss.space.subwords import SubwordTable
 from isogloss.space.transform import Chain, apply_chain, unit
-from isogloss.text.tokenizer import Tokenizer
+from isogloss.text.spelling import Spelling
+from isogloss.text.tokenizer import Tokenizer, refuse_long
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,18 +48,46 @@ class Language:
         if entry in self.index:
             return entry
         word = self.tokenizer.word(entry)
+        rule = self.tokenizer.spelling
+        if rule and (word in self.index or word in self._apart or not self.tokenizer.keep_case):
+            return word
         # Imported vectors keep their case, and many were trained on lower-cased text.
         for spelling in (word, word.replace(" ", "_"), word.lower()):
             if spelling in self.index:
                 return spelling
-        return word
+        if rule is None:
+            return word
+        key = rule.loose_key(word.replace(" ", "_"))
+        found = [each for each in (key, self._by_key.get(key, key)) if each in self.index]
+        return min(found, key=self.index.__getitem__, default=word)
+
+    def spell_query(self, query: str) -> str:
+        """As `spell`, for what a user asks about: a word past the limit is refused."""
+        if query not in self.index:
+            refuse_long(query)
+        return self.spell(query)
+
+    @cached_property
+    def _apart(self) -> frozenset[str]:
+        return frozenset(self.tokenizer.spelling.apart if self.tokenizer.spelling else ())
+
+    @cached_property
+    def _by_key(self) -> dict[str, str]:
+        """The commonest word for each key, leaving out the many words that are their own."""
+        fold, normalize = (
+            (self.tokenizer.spelling or Spelling()).loose_key,
+            self.tokenizer.normalize,
+        )
+        words = reversed(self.words)
+        return {key: word for word in words if (key := fold(normalize(word))) != word}
 
     def lookup(self, words: Sequence[str]) -> np.ndarray:
         """Return a vector for each spelling. A word that can get none has a zero row."""
         rows = np.array([self.index.get(word, -1) for word in words], np.int64)
         vectors = np.zeros((len(words), self.dim), np.float32)
         vectors[rows >= 0] = self.vectors[rows[rows >= 0]]
-        unseen = np.flatnonzero(rows < 0)
+        fits = np.fromiter(map(len, words), np.int64, len(words)) <= MAX_WORD_BYTES
+        unseen = np.flatnonzero((rows < 0) & fits)
         if len(unseen):
             for table in self.subwords:
                 vectors[unseen] += table.vectors([words[at] for at in unseen.tolist()])

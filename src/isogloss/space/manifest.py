@@ -34,7 +34,23 @@ class Table(TypedDict):
     weight: float
 
 
+Character = Annotated[str, msgspec.Meta(min_length=1, max_length=1)]
+
+
+class Spelling(TypedDict):
+    first: str
+    inside: str
+    last: str
+    same: dict[Character, str]
+    similar: dict[Character, str]
+
+
+class Tokenizer(TypedDict, total=False):
+    spelling: Spelling
+
+
 class Language(TypedDict):
+    tokenizer: Tokenizer
     subwords: list[Table]
 
 

@@ -87,7 +87,7 @@ class Space:
 
     def vector(self, word: str, language: str) -> np.ndarray:
         """Return a word's vector, from its n-grams if need be. It is zero if none is known."""
-        return self[language].lookup([self[language].spell(word)])[0]
+        return self[language].lookup([self[language].spell_query(word)])[0]
 
     def embed(self, texts: Iterable[str] | str, language: str) -> np.ndarray:
         """Return one row for each text: the mean of its unit word vectors."""
@@ -113,7 +113,7 @@ class Space:
         """Translate many words at once. The dictionary's entries lead, unless ``vectors_only``."""
         _check_count(k)
         words = [words] if isinstance(words, str) else words
-        spellings = [self[source].spell(word) for word in words]
+        spellings = [self[source].spell_query(word) for word in words]
         queries, keys = unit(self[source].lookup(spellings)), self[target].unit_vectors
         penalties = self.penalties(source, target, retrieval, device)
         found, margins = top_k(queries, keys, max(k, RIVALS), penalties, device)

@@ -3,7 +3,6 @@
 import json
 import logging
 import os
-from dataclasses import asdict
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any, NamedTuple
@@ -16,6 +15,7 @@ from isogloss.space.language import Language
 from isogloss.space.subwords import SubwordTable
 from isogloss.space.transform import Chain, Step
 from isogloss.text.lexicon import LanguagePair, Lexicon
+from isogloss.text.spelling import Spelling
 from isogloss.text.tokenizer import Tokenizer
 
 logger = logging.getLogger(__name__)
@@ -24,6 +24,7 @@ FORMAT_VERSION = 2
 MANIFEST = "space.json"
 CHECKPOINTS = ".checkpoint"
 
+_WORD_LISTS = ("listed", "usual", "apart")
 _DAMAGE = (
     *(OSError, ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError),
     *(SyntaxError, TokenError),  # From NumPy's reading of an array's header.
@@ -102,7 +103,7 @@ def _describe_lexicon(lexicon: Lexicon, files: Writer) -> list[int | None]:
 
 def _describe_language(language: Language, files: Writer) -> dict[str, Any]:
     return {
-        "tokenizer": asdict(language.tokenizer),
+        "tokenizer": _describe_tokenizer(language.tokenizer, files),
         "words": files.strings(language.words),
         "vectors": files.array(language.vectors),
         "counts": files.array(language.counts),
@@ -122,6 +123,17 @@ def _describe_language(language: Language, files: Writer) -> dict[str, Any]:
             for table in language.subwords
         ],
     }
+
+
+def _describe_tokenizer(tokenizer: Tokenizer, files: Writer) -> dict[str, Any]:
+    entry, rule = tokenizer.settings(), tokenizer.spelling
+    if rule is None:
+        del entry["spelling"]  # A reader of format 1 refuses keys that it does not know.
+        return entry
+    signs = {"first": rule.first, "inside": rule.inside, "last": rule.last}
+    folds = {"same": dict(rule.same), "similar": dict(rule.similar)}
+    words = {name: files.strings(list(getattr(rule, name))) for name in _WORD_LISTS}
+    return entry | {"spelling": signs | folds | words}
 
 
 def _describe_chain(chain: Chain, files: Writer) -> list[list[Any]]:
@@ -189,7 +201,17 @@ def _read_language(entry: dict[str, Any], files: Reader) -> Language:
     counts = None if entry["counts"] is None else files.array(entry["counts"], "i", len(words))
     subwords = tuple(_read_table(table, files, vectors.shape[1]) for table in entry["subwords"])
     chain = _read_chain(entry["chain"], files)
-    return Language(words, vectors, Tokenizer(**entry["tokenizer"]), counts, subwords, chain)
+    return Language(
+        words, vectors, _read_tokenizer(entry["tokenizer"], files), counts, subwords, chain
+    )
+
+
+def _read_tokenizer(entry: dict[str, Any], files: Reader) -> Tokenizer:
+    if (rule := entry.get("spelling")) is not None:
+        folds = {name: tuple(rule[name].items()) for name in ("same", "similar")}
+        words = {name: tuple(files.strings(rule[name])) for name in _WORD_LISTS}
+        entry = entry | {"spelling": Spelling(**rule | folds | words)}
+    return Tokenizer(**entry)
 
 
 def _read_table(entry: dict[str, Any], files: Reader, dim: int) -> SubwordTable:

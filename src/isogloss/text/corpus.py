@@ -18,6 +18,7 @@ from isogloss.text.tokenizer import Tokenizer
 logger = logging.getLogger(__name__)
 
 MAX_SENTENCE_LENGTH = 1000  # Longer lines are cut into sentences of this many tokens.
+_TOKENS_PER_BLOCK = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,20 @@ class Corpus:
 
     def spell(self, ids: np.ndarray) -> list[str]:
         return [self.words[index] for index in ids.tolist()]
+
+    def respelled(self, spellings: list[str]) -> "Corpus":
+        """Give each word a new spelling. Words that then agree become one."""
+        if spellings == self.words:
+            return self
+        ids: dict[str, int] = {}
+        new = np.array([ids.setdefault(word, len(ids)) for word in spellings], np.int32)
+        with tempfile.TemporaryFile() as file:
+            for start in range(0, len(self.tokens), _TOKENS_PER_BLOCK):
+                file.write(new[self.tokens[start : start + _TOKENS_PER_BLOCK]].data)
+            tokens = _map(file, np.int32)
+        counts = np.bincount(new, self.counts).astype(np.int64)
+        checksum = zlib.crc32("\n".join([self.fingerprint, *spellings]).encode())
+        return Corpus(list(ids), counts, tokens, self.starts, f"{len(tokens)}:{checksum:08x}")
 
     def sentences(self, numbers: np.ndarray) -> "Corpus":
         """Return some of the sentences, in memory. The words and their counts stay."""
@@ -75,6 +90,11 @@ def encode_corpus(
             if len(counts) < len(encoder.word_ids):
                 counts = np.pad(counts, (0, len(encoder.word_ids)))
             np.add.at(counts, tokens, 1)
+        if too_long and not written:
+            raise InputError(
+                f"{name} has only tokens over the limit of {MAX_TOKEN_LENGTH} characters. "
+                "Put spaces between its words."
+            )
         if not written:
             raise InputError(f"{name} holds no words. Give plain text, one sentence a line.")
         if sentence_start < written:

@@ -4,36 +4,40 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
-from typing import NamedTuple
+from functools import cache, cached_property
+from typing import Any, NamedTuple
 
 import regex
 
 from isogloss.errors import InputError, import_extra
+from isogloss.limits import MAX_TOKEN_LENGTH
+from isogloss.text.spelling import Spelling
+from isogloss.text.words import Alphabet, Splitter, split_as_format_1
 
 SEGMENTERS = ("zh", "ja")
 
-_JOINER = (
-    r"['\-_·׳״](?=[\p{L}\p{N}])"
-    r"|[\u200c\u200d]+(?=[\p{L}\p{M}\p{N}])"
-    r"|(?<=\p{ccc=Virama})\u200d"  # This spells the last letter of many Malayalam words.
-    r"|(?<=\d)[.,](?=\d)"
-)
-_WORD = regex.compile(
-    rf"[\p{{L}}\p{{N}}][\p{{L}}\p{{M}}\p{{N}}]*+(?:(?:{_JOINER})[\p{{L}}\p{{M}}\p{{N}}]*+)*+"
-)
 # Latin, Greek and Cyrillic letters that need nothing but lower-casing.
-_is_plain_word = re.compile(r"[0-9A-Za-zÀ-ÖØ-öø-įı-ɏΑ-ΡΣ-ώЀ-ҁ]+").fullmatch
+_PLAIN = "[0-9A-Za-zÀ-ÖØ-öø-įı-ɏΑ-ΡΣ-ώЀ-ҁ]++"
+_is_plain_word = re.compile(_PLAIN).fullmatch
+_AROUND_WORDS = '.,;:!?()[]"“”„«»'
 _UNSPACED_RUN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー]{1,1000}")
 
 # Typography that does not change which word is meant.
-_PUNCTUATION = str.maketrans("’‘\u2010\u2011", "''--")
+_PUNCTUATION = dict(zip("’‘\u2010\u2011", "''--", strict=True))
 _INVISIBLE = re.compile(  # Soft hyphens, direction marks, Arabic stretching, glyph selectors.
     "[\u00ad\u061c\u0640\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufe00-\ufe0f\ufeff]"
 )
 _PRESENTATION_FORM = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\uff01-\uff9f]")  # Such as "ﬁ", "Ａ".
 _DOTTED_I = re.compile("i\u0307+")
 _INNER_APOSTROPHE = regex.compile(r"(?<=[\p{L}\p{M}])[ʼ´](?=\p{L})")
+_INNER_ACCENT = regex.compile(r"(?<=[\p{L}\p{M}])´(?=\p{L})")
+_INTONATION = re.compile("[՛՜՞՟]")  # Armenian writes these over a word's stressed vowel.
+_has_typography = re.compile(
+    "[ʼ´"
+    + "".join(each.pattern[1:-1] for each in (_INVISIBLE, _PRESENTATION_FORM, _INTONATION))
+    + "]"
+).search
+_LONG_RUN = re.compile(rf"\S{{{MAX_TOKEN_LENGTH + 1}}}")
 
 
 class Token(NamedTuple):
@@ -52,11 +56,19 @@ class Tokenizer:
     With ``pretokenized``, whatever stands between spaces is a token. A ``segmenter``, ``"zh"`` or
     ``"ja"``, finds the words of Chinese or Japanese. No token depends on text beyond the nearest
     white space, so a corpus can be tokenised one distinct chunk at a time.
+
+    ``spelling`` is the language's own rule. Spaces of format 1 have none.
     """
 
     keep_case: bool = False
     pretokenized: bool = False
     segmenter: str | None = None
+    spelling: Spelling | None = None
+
+    @classmethod
+    def of_vectors(cls) -> "Tokenizer":
+        """For words that another tool spelled."""
+        return cls(keep_case=True, spelling=Spelling())
 
     def __post_init__(self) -> None:
         if self.segmenter not in (None, *SEGMENTERS):
@@ -64,52 +76,107 @@ class Tokenizer:
         if self.segmenter and self.pretokenized:
             raise InputError("text that is already tokenised needs no segmenter. Drop one option.")
 
+    def settings(self) -> dict[str, Any]:
+        """Return what makes it differ from others, for the record of a run."""
+        return {
+            "keep_case": self.keep_case,
+            "pretokenized": self.pretokenized,
+            "segmenter": self.segmenter,
+            "spelling": self.spelling and self.spelling.describe(),
+        }
+
     def __call__(self, text: str) -> list[str]:
-        if _is_plain_word(text):
-            return [text if self.keep_case else text.lower()]
-        text = self._normalize(text)
+        return self.usual(self.split(text))
+
+    def usual(self, words: list[str]) -> list[str]:
+        """Give each word the spelling under which the language keeps it."""
+        rule = self.spelling
+        return [rule.find(word) or word for word in words] if rule and rule.usual else words
+
+    def split(self, text: str) -> list[str]:
+        """Return the words as this text spells them."""
+        if plain := self._plain_word(text):
+            return [plain[1] if self.keep_case else plain[1].lower()]
+        text = self.normalize(text)
         if self.pretokenized:
             return text.split()
         if self.segmenter:
             segment = _load_segmenter(self.segmenter)
             text = _UNSPACED_RUN.sub(lambda run: f" {segment(run[0])} ", text)
-        return _WORD.findall(text)
+        return self._splitter(text)
+
+    @cached_property
+    def _splitter(self) -> Splitter:
+        return Alphabet(self.spelling) if self.spelling else split_as_format_1
+
+    @cached_property
+    def _plain_word(self) -> Callable[[str], re.Match[str] | None]:
+        """Most chunks of a corpus are one plain word, with or without punctuation around it."""
+        letters = self._splitter.signs if isinstance(self._splitter, Alphabet) else ""
+        signs = re.escape("".join(sign for sign in _AROUND_WORDS if sign not in letters))
+        around = "" if self.pretokenized else f"[ {signs}]*+"
+        return re.compile(f"{around}({_PLAIN}){around}").fullmatch
 
     def tokens(self, text: str) -> Iterator[Token]:
         """Yield the words of a call, each with its place in the text as it was given."""
         for number, line in enumerate(text.split("\n")):
             for chunk in re.finditer(r"\S+", line):
-                normal, at = self._normalize(chunk[0]), 0
+                normal, at = self.normalize(chunk[0]), 0
                 bounds = self._bounds(chunk[0])
-                for word in self(chunk[0]):
-                    start = max(normal.find(word, at), at)
-                    at = start + len(word)
+                words = self.split(chunk[0])
+                for written, word in zip(words, self.usual(words), strict=True):
+                    start = max(normal.find(written, at), at)
+                    at = start + len(written)
                     first, last = (bounds[min(i, len(bounds) - 1)] for i in (start, at - 1))
                     yield Token(word, number, chunk.start() + first[0], chunk.start() + last[1])
 
     def _bounds(self, chunk: str) -> list[tuple[int, int]]:
         """For each character of the normalised chunk, the span of the letter that it came from."""
         letters = regex.finditer(r"\X", chunk)
-        return [letter.span() for letter in letters for _ in self._normalize(letter[0])]
+        return [letter.span() for letter in letters for _ in self.normalize(letter[0])]
 
     def word(self, entry: str) -> str:
         """Spell a query or dictionary entry as the corpus would. A phrase keeps single spaces."""
         if (entry.isascii() and entry.isalnum()) or _is_plain_word(entry):
-            return entry if self.keep_case else entry.lower()
-        return " ".join(self(entry))
+            return self.usual([entry if self.keep_case else entry.lower()])[0]
+        rule = self.spelling
+        if rule is None or not rule.usual:
+            return " ".join(self(entry))
+        # Standing alone, "ja'" is the "jaʼ" of a text in which ' is a quotation mark.
+        if known := rule.find(self.normalize(entry).strip()):
+            return known
+        phrase = " ".join(self(entry))
+        return rule.find(phrase) or phrase
 
-    def _normalize(self, text: str) -> str:
+    def normalize(self, text: str) -> str:
+        """Undo the typography of a text, and keep its punctuation."""
         if text.isascii():
             return text if self.keep_case else text.lower()
         text = unicodedata.normalize("NFC", text)
         if not self.pretokenized:
-            text = _PRESENTATION_FORM.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
-            text = _INVISIBLE.sub("", text).translate(_PUNCTUATION)
-            text = _INNER_APOSTROPHE.sub("'", text)
+            for typographic, plain in _PUNCTUATION.items():
+                text = text.replace(typographic, plain)
+            if _has_typography(text):
+                text = self._without_typography(text)
         if not self.keep_case:
             # Unicode lowers the Turkish İ to an i with a second dot, which nobody types.
-            text = _DOTTED_I.sub("i", text.lower())
+            text = _DOTTED_I.sub("i", text) if "\u0307" in (text := text.lower()) else text
         return unicodedata.normalize("NFC", text)
+
+    def _without_typography(self, text: str) -> str:
+        text = _PRESENTATION_FORM.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
+        text = _INVISIBLE.sub("", text)
+        if self.spelling is None:
+            return _INNER_APOSTROPHE.sub("'", text)
+        return _INNER_ACCENT.sub("'", _INTONATION.sub("", text))
+
+
+def refuse_long(query: str) -> None:
+    if len(query) > MAX_TOKEN_LENGTH and _LONG_RUN.search(query):
+        raise InputError(
+            f"{query[:20]!r}... is over the limit of {MAX_TOKEN_LENGTH} characters for a word. "
+            "Put spaces between its words."
+        )
 
 
 def refuse_unsegmented(sample: str, name: str) -> None:

@@ -33,6 +33,7 @@ _FILE_NAME = re.compile(r".*\S\.(?:txt|gz|bz2|xz|xml)|[^\s/]*/\S+")
 _PREFIX = re.compile(r"[a-z]{2,3}_")
 # No document type may come first, so a dump cannot declare entities.
 _DUMP = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<mediawiki[\s>]")
+_BREAK = re.compile(r"[ \t\n]")
 _LAST_BREAK = re.compile(r".*[\s。！？]", re.DOTALL)
 
 
@@ -186,16 +187,16 @@ def _cut_at_spaces(blocks: Iterable[str], path: Path) -> Iterator[str]:
             # Chinese on one line has no spaces; one after a full stop changes no token.
             cut = found.end() + 1
             block = f"{found[0]} {block[found.end() :]}"
+        if len(rest) + len(_BREAK.split(block, 1)[0]) > MAX_LINE_LENGTH:
+            raise InputError(
+                f"{path}, line {line}: over {MAX_LINE_LENGTH:,} characters follow each other "
+                "with no space. Check that the file is plain text."
+            )
         if cut:
             yield rest + block[:cut]
             rest, ended = block[cut:], block[cut - 1] == "\n"
             line += block.count("\n")
             continue
         rest += block
-        if len(rest) > MAX_LINE_LENGTH:
-            raise InputError(
-                f"{path}, line {line}: over {MAX_LINE_LENGTH:,} characters follow each other "
-                "with no space. Check that the file is plain text."
-            )
     if rest or not ended:
         yield rest + "\n"

@@ -40,7 +40,7 @@ def read_vectors(
             words, vectors = word2vec.read_binary_vectors(blocks, path, encoding, max_words)
         else:
             words, vectors = read_text_vectors(blocks, path, encoding, max_words)
-    return Language(words, vectors, Tokenizer(keep_case=True), subwords=subwords)
+    return Language(words, vectors, Tokenizer.of_vectors(), subwords=subwords)
 
 
 def _counted(blocks: Iterable[bytes], advance: progress.Advance) -> Iterator[bytes]:
