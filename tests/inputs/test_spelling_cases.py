@@ -210,3 +210,12 @@ def test_the_rule_that_check_prints_can_be_given_back(text, dictionary):
     given = lines_of(text.split()), dictionary.split(",")
     rule = read(*given)[2].spelling.describe()
     assert read(*given, spelling={"xx": rule})[2].spelling.describe() == rule
+
+
+@pytest.mark.parametrize("click", ["|", "||", "/", "!", "#"])
+def test_a_click_in_a_dictionary_file_parts_no_alternatives(tmp_path, click):
+    written = [f"{click}ui", f"dana{click}kha", "ui"]
+    rows = zip(written, ["sun", "dog|cat", "fire/water"], strict=True)
+    (path := tmp_path / "pairs.tsv").write_text("".join(f"{a}\t{b}\n" for a, b in rows))
+    words, sources, _ = read(lines_of(written), path)
+    assert (words, sources) == (written, [written[0], *written[1:2] * 2, "ui", "ui"])

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Iterable, Sequence
 
 from isogloss.errors import InputError
 from isogloss.limits import MAX_COLUMNS
@@ -16,15 +17,25 @@ _MARK = re.compile(f"[{re.escape(MARKS)}]")
 _REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|(?<=\s)<[^<>]*>")
 # Flash-card programs export their cells as HTML.
 _HTML = re.compile(r"</?(?:b|i|u|em|strong|span|font|(br|div))\b[^<>]*>|(&#?\w{2,8};)")
-_BETWEEN = re.compile(r"[;|\n、，；،؛]|(?<!\d),|,(?!\d)|\s/\s")
+_BETWEEN = r"[;\n、，；،؛]|(?<!\d),|,(?!\d)|\s/\s"
+_SPLIT = re.compile(rf"{_BETWEEN}|\|").split
+_SPLIT_BESIDE_CLICKS = re.compile(rf"{_BETWEEN}|\|(?![|\w])").split
+_CLICK = re.compile(r"(?:\|\|?|//?)\w[^|/]*")
 _SLASHED = re.compile(r"[^\s\d/]{2,}(?:/[^\s\d/]{2,})+")
 
 
-def pair_up(source: str, target: str, place: str) -> list[tuple[str, str]]:
+def writes_clicks(cells: Iterable[str]) -> bool:
+    """Whether bars or slashes open words, and so are letters, as in the Khoekhoe "|gui"."""
+    return any(map(_CLICK.fullmatch, cells))
+
+
+def pair_up(
+    source: str, target: str, place: str, clicks: Sequence[bool] = (False, False)
+) -> list[tuple[str, str]]:
     """The pairs that two cells stand for. ``place`` names them in a refusal."""
     if not _MARK.search(source + target):
         return [(source, target)]
-    sources, targets = alternatives(source), alternatives(target)
+    sources, targets = alternatives(source, clicks[0]), alternatives(target, clicks[1])
     if "," in source and "," in target and any(" " in entry for entry in sources + targets):
         return [(source, target)]  # A sentence and its translation, not two lists.
     if len(sources) * len(targets) > MAX_COLUMNS:
@@ -35,13 +46,13 @@ def pair_up(source: str, target: str, place: str) -> list[tuple[str, str]]:
     return [(left, right) for left in sources for right in targets]
 
 
-def alternatives(cell: str) -> list[str]:
+def alternatives(cell: str, clicks: bool = False) -> list[str]:
     """Split a cell into its entries, dropping remarks in brackets."""
     entries: list[str] = []
-    for part in _BETWEEN.split(drop_remarks(_HTML.sub(_plain, cell))):
+    for part in (_SPLIT_BESIDE_CLICKS if clicks else _SPLIT)(drop_remarks(_HTML.sub(_plain, cell))):
         entry = " ".join(part.split())
         # "food/meal" is two entries; "km/h", "1/2" and "he/she managed" are one each.
-        entries += entry.split("/") if _SLASHED.fullmatch(entry) else [entry]
+        entries += entry.split("/") if not clicks and _SLASHED.fullmatch(entry) else [entry]
     return list(filter(None, entries)) or [cell]
 
 

@@ -39,7 +39,8 @@ def read_pairs(file: WholeFile, languages: tuple[str, str]) -> list[Pair]:
         if pairs is not None:
             return pairs
     rows = (row for row in table.rows() if row.line > top and not row.is_comment)
-    return _pairs_by_row(table, rows, columns, prefixes)
+    clicks = [entries.writes_clicks(headers.column(sample, at)) for at in columns[:2]]
+    return _pairs_by_row(table, rows, columns, prefixes, clicks)
 
 
 def _plain_pairs(table: Table, first_line: int) -> list[Pair] | None:
@@ -124,7 +125,7 @@ def _is_reversed(prefixes: list[str], languages: tuple[str, str]) -> bool:
 
 
 def _pairs_by_row(
-    table: Table, rows: Iterable[Row], columns: list[int], prefixes: list[str]
+    table: Table, rows: Iterable[Row], columns: list[int], prefixes: list[str], clicks: list[bool]
 ) -> list[Pair]:
     pairs: list[Pair] = []
     incomplete: list[int] = []
@@ -150,7 +151,7 @@ def _pairs_by_row(
                 if prefixes:
                     pairs += _unprefixed(source, target, prefixes)
                 else:
-                    pairs += entries.pair_up(source, target, place)
+                    pairs += entries.pair_up(source, target, place, clicks)
     _report_skipped(table, incomplete, unclear, read)
     return pairs
 
