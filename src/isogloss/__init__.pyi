@@ -2,6 +2,7 @@
 from .alignment.methods import align_arrays as align_arrays
 from .apps.experiments.run import run_experiment as run_experiment
 from .apps.report.page import write_report as write_report
+from .apps.review.serve import review as review
 from .ecosystem.keyed_vectors import from_gensim as from_gensim
 from .ecosystem.keyed_vectors import to_gensim as to_gensim
 from .errors import InputError as InputError

@@ -82,10 +82,11 @@ def test_a_pair_from_links_is_no_headword():
 
 
 def test_numbers_and_names_are_copied_and_nothing_is_made_up():
-    assert [(g.gloss, g.basis) for g in glosses("Xyz 1,000 Kampala xyz")] == [
+    assert [(g.gloss, g.basis) for g in glosses("Xyz 1,000 Kampala Ross xyz")] == [
         (None, "unknown"),
-        ("1,000", "copy"),
-        ("Kampala", "copy"),
+        ("1,000", "number"),
+        ("Kampala", "name"),
+        ("horse", "guess"),
         (None, "unknown"),
     ]
 

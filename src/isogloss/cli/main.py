@@ -21,6 +21,7 @@ from isogloss.cli import (
     gloss,
     link,
     query,
+    review,
     spaces,
     stats,
     train,
@@ -45,6 +46,7 @@ app.command()(query.translate)
 app.command()(query.neighbours)
 app.command()(query.induce)
 app.command()(gloss.gloss)
+app.command()(review.review)
 app.add_typer(evaluate.app, name="evaluate")
 app.command()(spaces.report)
 app.command()(compare.compare)

@@ -25,8 +25,8 @@ _SURE = 0.5
 class Gloss:
     """A word or phrase, written as ``text`` from ``start`` to ``end`` of its sentence.
 
-    ``basis`` is "dictionary", "form" (of ``headword``), "guess", "copy" (a number, or what seems
-    a name) or "unknown". Forms and guesses have a ``confidence`` if the space was calibrated.
+    ``basis`` is "dictionary", "form" (of ``headword``), "guess", "name" or "number" (both
+    copied), or "unknown". Forms and guesses have a ``confidence`` if the space was calibrated.
     """
 
     text: str
@@ -40,7 +40,7 @@ class Gloss:
 
     @property
     def guessed(self) -> bool:
-        return self.basis in ("form", "guess")
+        return self.basis in ("form", "guess", "name")
 
 
 def gloss(space: Space, texts: Iterable[str] | str, source: str, target: str) -> list[list[Gloss]]:
@@ -114,10 +114,12 @@ class Glosser:
             best, *others = self._ranked(senses, self._chances(senses, listed=True), context)
             names = tuple(each.word for each in others)
             return replace(blank, gloss=best.word, basis="dictionary", alternatives=names)
-        copy = replace(blank, gloss=blank.text, basis="copy")
         if not any(map(str.isalpha, word)):
-            return copy
-        looks_like_name = blank.text.istitle() and not opening
+            return replace(blank, gloss=blank.text, basis="number")
+        copy = replace(blank, gloss=blank.text, basis="name")
+        # Some languages write every noun with a capital, so that alone is not enough.
+        is_foreign = word not in self.source.index or self.target.spell(word) in self.target.index
+        looks_like_name = blank.text[0].isupper() and not opening and is_foreign
         if not (found := found[:_CANDIDATES]):
             return copy if looks_like_name else blank
         headwords = self.headwords(word, found)

@@ -1,0 +1,96 @@
+"""What the page shows of a project, as plain data."""
+
+from typing import Any
+
+from isogloss.apps.review import concordance, decisions, queue
+from isogloss.apps.review.files import MAX_FILE_BYTES
+from isogloss.apps.review.project import Project
+from isogloss.errors import InputError
+from isogloss.tasks.gloss.glosser import Gloss
+from isogloss.tasks.gloss.layout import as_object
+
+MAX_GLOSSED = 20_000
+"""Characters."""
+
+_EXAMPLES_READ = 400
+
+
+def status(project: Project) -> dict[str, Any]:
+    learner, job = project.learner, project.job and project.job.describe()
+    with project.database.transaction() as tables:
+        tally, last_action = queue.tally(tables), decisions.last_action(tables)
+    return {
+        "languages": project.database.setting("languages"),
+        "demo": project.database.setting("demo", False),
+        "ready": project.learner is not None,
+        "job": job,
+        "tally": tally,
+        "last_action": last_action,
+        "learning": learner and learner.describe(),
+    }
+
+
+def setup(project: Project) -> dict[str, Any]:
+    return {
+        "folder": str(project.folder),
+        "trains": project.trains,
+        "kinds": project.files.describe(),
+        "reading": project.reading,
+        "max_file_bytes": MAX_FILE_BYTES,
+    }
+
+
+def card(project: Project, word: str) -> dict[str, Any]:
+    """Gather all that bears on the decision about a word of the source language."""
+    advisor = project.advisor
+    source, target = advisor.languages
+    spelling = source.spell(word)
+    with project.database.transaction() as tables:
+        row = queue.find(tables, word, spelling) or decisions.blank(spelling or word)
+        history = decisions.history(tables, row["word"])
+        found = concordance.hits(tables, 0, source.tokenizer(word), _EXAMPLES_READ)
+    [suggestions] = advisor.suggestions([row["word"]])
+    meanings = [target.spell(each.word) for each in suggestions]
+    examples = [
+        concordance.shown(hit, advisor.languages)
+        | {"suggestion": meanings.index(hit.rendering) if hit.rendering in meanings else None}
+        for hit in concordance.examples(found, meanings)
+    ]
+    return row | {
+        "suggestions": [each._asdict() for each in suggestions],
+        "forms": advisor.forms(spelling, [each.word for each in suggestions[:2]]),
+        "examples": examples,
+        "history": history,
+    }
+
+
+def look_up(
+    project: Project, word: str, side: int, rendering: str | None, offset: int
+) -> dict[str, Any]:
+    """Count a word's renderings, and list its sentences: all, or those of one ``rendering``."""
+    advisor = project.advisor
+    with project.database.transaction() as tables:
+        found = concordance.hits(tables, side, advisor.languages[side].tokenizer(word))
+    chosen = [hit for hit in found if rendering in (None, hit.rendering)]
+    [suggestions] = advisor.suggestions([word], side)
+    return {
+        "uses": len(found),
+        "capped": len(found) >= concordance.MAX_COUNTED,
+        "renderings": concordance.renderings(found),
+        "suggestions": [each._asdict() for each in suggestions],
+        "sentences": [
+            concordance.shown(hit, advisor.languages)
+            for hit in chosen[offset : offset + concordance.PAGE]
+        ],
+        "more": len(chosen) > offset + concordance.PAGE,
+    }
+
+
+def glosses(project: Project, text: str, side: int) -> list[list[Gloss]]:
+    if len(text) > MAX_GLOSSED:
+        raise InputError(f"That is over the limit of {MAX_GLOSSED:,} characters. Paste less.")
+    return list(filter(None, project.advisor.glossers[side](text.splitlines())))
+
+
+def glosses_as_objects(sentences: list[list[Gloss]]) -> list[Any]:
+    return [as_object("", sentence)["glosses"] for sentence in sentences]

@@ -1,0 +1,107 @@
+"""The project's sentences, indexed by word, with the links between their two sides."""
+
+import json
+import textwrap
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, zip_longest
+from sqlite3 import Connection
+from typing import Any, NamedTuple
+
+from isogloss.apps.review.database import quoted
+from isogloss.space.language import Language
+
+MAX_UNPAIRED = 200_000
+"""Lines of each language's untranslated text that are kept as examples."""
+
+MAX_COUNTED = 50_000
+"""Sentences that one look-up reads."""
+
+PAGE = 20
+_LONGEST_LINE = 600
+_SIDES = ("source", "target")
+
+Languages = tuple[Language, Language]
+Links = Sequence[tuple[int, int]]
+
+
+class Hit(NamedTuple):
+    """One use of a word: its places, and those of its ``rendering``, None if untranslated."""
+
+    texts: tuple[str, str]
+    places: tuple[Sequence[int], Sequence[int]]
+    rendering: str | None
+
+
+def rows(
+    languages: Languages,
+    pairs: Sequence[tuple[str, str]],
+    links: Iterable[Links],
+    unpaired: Sequence[Iterable[str]],
+) -> Iterator[tuple[str, ...]]:
+    """Yield the rows for `fill`, translated sentences first. ``unpaired`` has blocks of text."""
+    sources, targets = (islice(_lines(blocks), MAX_UNPAIRED) for blocks in unpaired)
+    texts = chain(pairs, ((line, "") for line in sources), (("", line) for line in targets))
+    for both, linked in zip_longest(texts, links, fillvalue=()):
+        words = (" ".join(each.tokenizer(text)) for each, text in zip(languages, both, strict=True))
+        yield (*words, *both, json.dumps(linked, separators=(",", ":")))
+
+
+def _lines(blocks: Iterable[str]) -> Iterator[str]:
+    for block in blocks:
+        for line in filter(None, map(str.strip, block.split("\n"))):
+            yield from textwrap.wrap(line, _LONGEST_LINE) if len(line) > _LONGEST_LINE else [line]
+
+
+def fill(tables: Connection, sentences: Iterable[tuple[str, ...]]) -> None:
+    tables.execute("DELETE FROM sentences")
+    tables.executemany("INSERT INTO sentences VALUES (?, ?, ?, ?, ?)", sentences)
+
+
+def hits(tables: Connection, side: int, words: list[str], limit: int = MAX_COUNTED) -> list[Hit]:
+    """Find a word or phrase. The index ignores ASCII case and punctuation, so each is checked."""
+    match = f"{_SIDES[side]}_words: {quoted(' '.join(words))}"
+    select = "SELECT * FROM sentences WHERE sentences MATCH ? ORDER BY rowid LIMIT ?"
+    found = []
+    for row in tables.execute(select, [match, limit]) if words else ():
+        own, other, links = row[side].split(), row[1 - side].split(), json.loads(row["links"])
+        for start in (at for at, word in enumerate(own) if word == words[0]):
+            if own[start : start + len(words)] == words:
+                places = range(start, start + len(words))
+                linked = sorted({link[1 - side] for link in links if link[side] in places})
+                rendering = " ".join(other[at] for at in linked) if other else None
+                both = (linked, places) if side else (places, linked)
+                found.append(Hit((row["source"], row["target"]), both, rendering))
+    return found
+
+
+def renderings(found: Iterable[Hit]) -> list[tuple[str, int]]:
+    """Count each rendering, the commonest first. An empty one, with no link, comes last."""
+    counts = Counter(hit.rendering for hit in found if hit.rendering is not None)
+    return sorted(counts.most_common(), key=lambda each: not each[0])
+
+
+def examples(found: Iterable[Hit], wanted: Sequence[str], each: int = 4) -> list[Hit]:
+    """Choose short sentences for each ``wanted`` rendering, and a few for any other."""
+    groups: dict[tuple[int, bool], list[Hit]] = defaultdict(list)
+    distinct = {hit.texts: hit for hit in found}.values()
+    # About a line: shorter ones are often headings, which show little of a word's use.
+    for hit in sorted(distinct, key=lambda hit: abs(len(hit.texts[0]) - 60)):
+        rank = wanted.index(hit.rendering) if hit.rendering in wanted else len(wanted)
+        groups[rank + (hit.rendering is None), not hit.rendering].append(hit)
+    return [hit for key in sorted(groups) for hit in groups[key][:each]]
+
+
+def shown(hit: Hit, languages: Languages) -> dict[str, Any]:
+    """Cut each side into pieces, of which the second, the fourth and so on are to be marked."""
+    sides = map(_pieces, hit.texts, hit.places, languages)
+    return dict(zip(_SIDES, sides, strict=True)) | {"rendering": hit.rendering}
+
+
+def _pieces(text: str, places: Sequence[int], language: Language) -> list[str]:
+    pieces, at = [], 0
+    for place, token in enumerate(language.tokenizer.tokens(text) if places else ()):
+        if place in places:
+            pieces += [text[at : token.start], text[max(at, token.start) : token.end]]
+            at = token.end
+    return [*pieces, text[at:]] if text else []

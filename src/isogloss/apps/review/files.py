@@ -1,0 +1,167 @@
+"""A project's own copies of its inputs, in one folder for each kind."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from isogloss.apps.review.database import Database
+from isogloss.errors import InputError
+from isogloss.formats.corpora.read import CorpusSource, read_corpus
+from isogloss.formats.dictionaries.read import read_dictionary
+from isogloss.formats.files import check_encoding, local_path, visible_files
+from isogloss.formats.parallel.read import read_parallel
+from isogloss.formats.sources import Encoding, encoding_of, split_name
+from isogloss.inputs.parallel import Parallel, read_parallel_texts
+from isogloss.text.lexicon import LanguagePair, language_pair
+
+MAX_FILE_BYTES = 200_000_000
+MAX_FILES = 500
+"""Of one kind."""
+
+SIDES = ("source_side", "target_side")
+TEXTS = ("source_text", "target_text")
+KINDS = ("dictionary", *SIDES, "both_sides", *TEXTS)
+
+_GIVEN = "sentences.txt"
+
+
+class Reading(msgspec.Struct):
+    """How the files of one kind are read. A ``reversed`` table has the target language first.
+
+    ``tiers`` is what the command line takes after a ``#`` in a path.
+    """
+
+    encoding: str = "utf-8"
+    reversed: bool = False
+    tiers: str = ""
+
+
+class Files:
+    def __init__(self, folder: Path, database: Database) -> None:
+        self.folder, self._database = folder, database
+
+    def of(self, kind: str) -> list[Path]:
+        return visible_files(self.folder / kind) if (self.folder / kind).is_dir() else []
+
+    def reading(self, kind: str) -> Reading:
+        return Reading(**self._database.setting(f"reading {kind}", {}))
+
+    def read_as(self, kind: str, reading: Reading) -> None:
+        check_encoding(reading.encoding)
+        self._database.set(**{f"reading {kind}": msgspec.to_builtins(reading)})
+
+    def add(self, kind: str, name: str, blocks: Iterable[bytes]) -> None:
+        """Store a file whole, or not at all. It replaces one of the same name."""
+        if not name.isprintable() or name[:1] in ("", ".") or set(name) & set("/\\:"):
+            raise InputError(f"“{name}” cannot be a file's name. Rename the file.")
+        if len(self.of(kind)) >= MAX_FILES and not (self.folder / kind / name).exists():
+            raise InputError(f"The limit is {MAX_FILES} files of one kind. Join some of them.")
+        (self.folder / kind).mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".", dir=self.folder) as drafts:
+            with Path(drafts, name).open("wb") as file:
+                file.writelines(blocks)
+                file.flush()
+                os.fsync(file.fileno())
+            Path(drafts, name).replace(self.folder / kind / name)
+
+    def remove(self, kind: str, name: str | None = None) -> None:
+        for path in self.of(kind):
+            if name in (None, path.name):
+                path.unlink()
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            kind: msgspec.to_builtins(self.reading(kind))
+            | {"files": [[path.name, path.stat().st_size] for path in self.of(kind)]}
+            for kind in KINDS
+        }
+
+    def encodings(self) -> Encoding:
+        return {
+            path: self.reading(kind).encoding
+            for kind in KINDS
+            for path in (self.folder / kind, *self.of(kind))
+        }
+
+    def corpora(self, pair: LanguagePair) -> dict[str, Path]:
+        kinds = zip(pair, TEXTS, strict=True)
+        return {code: self._whole(kind) for code, kind in kinds if self.of(kind)}
+
+    def tables(self, kind: str, pair: LanguagePair) -> list[tuple[LanguagePair, Path]]:
+        order = pair[::-1] if self.reading(kind).reversed else pair
+        return [(order, self._with_tiers(kind, path)) for path in self.of(kind)]
+
+    def _whole(self, kind: str) -> Path:
+        paths = self.of(kind)
+        return self._with_tiers(kind, paths[0] if len(paths) == 1 else self.folder / kind)
+
+    def _with_tiers(self, kind: str, path: Path) -> Path:
+        return Path(f"{path}#{tiers}") if (tiers := self.reading(kind).tiers) else path
+
+    def sentence_pairs(self, pair: LanguagePair) -> Iterator[tuple[str, str]]:
+        sides = [self.of(kind) for kind in SIDES]
+        sources: list[tuple[LanguagePair, Any]] = [*self.tables("both_sides", pair)]
+        if all(sides):
+            sources.insert(0, (pair, tuple(map(self._whole, SIDES))))
+        elif any(sides):
+            raise InputError("The translated text has only one side. Choose the other too.")
+        for order, source in sources:
+            for both in read_parallel(source, order, encoding=self.encodings()):
+                yield both if order == pair else both[::-1]
+
+    def take(
+        self,
+        pair: LanguagePair,
+        corpora: Mapping[str, CorpusSource],
+        dictionaries: Iterable[tuple[Any, Any]],
+        parallel: Parallel,
+        encoding: Encoding,
+    ) -> None:
+        """Copy in what a caller gave. Its text replaces the project's text of the same kind."""
+        texts = read_parallel_texts(parallel, encoding)
+        tables = [(language_pair(key), path) for key, path in dictionaries]
+        named = {*corpora, *(c for t in texts for c in t.pair), *(c for p, _ in tables for c in p)}
+        if others := sorted(named - set(pair)):
+            raise InputError(f"this review is of {' and '.join(pair)}, and has no {others[0]}.")
+        for order, given in tables:
+            path, tiers = split_name(given)
+            reading = Reading(encoding_of(path, encoding), order != pair, tiers)
+            read_dictionary(given, order, encoding=reading.encoding)
+            if self.reading("dictionary") != reading and any(
+                kept.name != Path(path).name for kept in self.of("dictionary")
+            ):
+                raise InputError(f"{path}: a project's dictionaries need one order and encoding.")
+            with local_path(path).open("rb") as file:
+                self.add("dictionary", Path(path).name, file)
+            self.read_as("dictionary", reading)
+        for code, side, unpaired in zip(pair, SIDES, TEXTS, strict=True):
+            for text in texts:
+                self._replace(side, text.blocks(code))
+            if (corpus := corpora.get(code)) is not None:
+                blocks = read_corpus(corpus, encoding=encoding_of(corpus, encoding), language=code)
+                self._replace(unpaired, blocks)
+
+    def _replace(self, kind: str, blocks: Iterable[str]) -> None:
+        self.add(kind, _GIVEN, (block.encode(errors="replace") for block in blocks))
+        for path in self.of(kind):
+            if path.name != _GIVEN:
+                path.unlink()
+        self.read_as(kind, Reading())
+
+    def fingerprint(self) -> list[Any]:
+        """What changes when any file, or the way to read it, does."""
+        return [
+            [kind, path.name, _checksum(path), *msgspec.structs.astuple(self.reading(kind))]
+            for kind in KINDS
+            for path in self.of(kind)
+        ]
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,62 @@
+// Users' text only ever becomes a text node or a property, so it cannot turn into markup.
+
+export const $ = (id) => document.getElementById(id);
+
+/** Makes an element: h("a.small", { href }, "text", child). Children that are false are left out. */
+export function h(selector, properties, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = Object.assign(document.createElement(tag), properties);
+  element.classList.add(...classes);
+  return fill(element, ...children);
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat().filter(Boolean));
+  return element;
+}
+
+/** Keeps a word's direction from affecting the text around it. */
+export const isolated = (text) => h("bdi", null, text);
+
+export const number = (value) => value.toLocaleString("en");
+export const counted = (value, one, many = `${one}s`) => `${number(value)} ${value === 1 ? one : many}`;
+
+/** A guess is never shown as certain, nor as impossible. */
+export function percent(chance) {
+  return chance < 0.01 ? "<1%" : `${Math.min(99, Math.round(100 * chance))}%`;
+}
+
+export function bar(share) {
+  const filled = h("span");
+  filled.style.width = `${100 * share}%`;
+  return h("span.bar", null, filled);
+}
+
+export function sureness({ listed, confidence }) {
+  if (listed) return h("span.badge", null, "Known");
+  if (confidence === null) return h("span");
+  const title = "The chance that a dictionary would list it";
+  return h("span.sureness", { title }, bar(confidence), percent(confidence));
+}
+
+/** Each side comes in pieces, of which every second one is marked. */
+export function sentence(sides) {
+  const mark = (piece, place) => (place % 2 ? h("mark", null, piece) : piece);
+  return h("li", null, sides.map((pieces) => pieces.length && h("p", { dir: "auto" }, pieces.map(mark))));
+}
+
+let toastTimer;
+
+export function toast(message, bad = false) {
+  fill($("toast"), message).className = bad ? "bad" : "";
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => fill($("toast")), bad ? 9000 : 3500);
+}
+
+export function save(blob, download) {
+  const href = URL.createObjectURL(blob);
+  h("a", { href, download }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export const address = (view, values) => `#${view}?${new URLSearchParams(values)}`;

@@ -1,0 +1,58 @@
+// A word's sentences, and the count of each way in which they translate it.
+
+import { $, address, bar, counted, fill, h, isolated, number, sentence, sureness } from "./dom.js";
+import { get, languageName, newestOnly } from "./server.js";
+
+const lookUp = newestOnly((values) => get("lookup", values));
+
+export async function show(values) {
+  if (!values.get("word")) return $("lookup-word").focus();
+  const asked = Object.fromEntries(values);
+  const side = Number(asked.side === "1");
+  $("lookup-word").value = asked.word;
+  $("lookup-side").value = side;
+  const found = await lookUp(asked);
+  if (!found) return;
+  $("found").hidden = false;
+  fill($("found-word"), isolated(asked.word));
+  fill($("found-count"), `${found.capped ? "the first " : ""}${counted(found.uses, "use")} in your ${languageName(side)} texts`);
+  Object.assign($("found-review"), { hidden: side === 1, href: address("review", { word: asked.word }) });
+  const total = found.renderings.reduce((sum, [, count]) => sum + count, 0);
+  fill($("renderings"), found.renderings.map(([text, count]) => rendering(text, count, total, asked)));
+  $("renderings-panel").hidden = !total;
+  const none = h("li.quiet", null, "There is no evidence for this word.");
+  fill($("found-suggestions"), found.suggestions.length ? found.suggestions.map((each) => suggestion(each, side)) : none);
+  const among = asked.rendering ? [" with ", isolated(asked.rendering)] : " with no clear match";
+  fill($("concordance-title"), h("span", null, "Sentences", "rendering" in asked && among));
+  fill($("concordance"), !found.sentences.length && h("li.quiet", null, "No sentence has it. Check the language, and the spelling."));
+  append(found, asked, side);
+}
+
+function append(found, asked, side) {
+  const sides = ({ source, target }) => (side ? [target, source] : [source, target]);
+  $("concordance").append(...found.sentences.map((each) => sentence(sides(each))));
+  $("more-sentences").hidden = !found.more;
+  $("more-sentences").onclick = async () => {
+    const next = await lookUp({ ...asked, offset: $("concordance").children.length });
+    if (next) append(next, asked, side);
+  };
+}
+
+function rendering(text, count, total, { word, side = 0, rendering: chosen }) {
+  const values = text === chosen ? { word, side } : { word, side, rendering: text };
+  return h("button", { ariaPressed: text === chosen, onclick: () => (location.hash = address("lookup", values)) },
+    text ? h("span", null, isolated(text)) : h("em.quiet", null, "No clear match"),
+    h("span.quiet", null, number(count)),
+    bar(count / total),
+  );
+}
+
+function suggestion(each, side) {
+  const href = address("lookup", { word: each.word, side: 1 - side });
+  return h("li", null, h("a", { href }, isolated(each.word)), sureness(each));
+}
+
+$("lookup-form").onsubmit = (event) => {
+  event.preventDefault();
+  location.hash = address("lookup", { word: $("lookup-word").value.trim(), side: $("lookup-side").value });
+};

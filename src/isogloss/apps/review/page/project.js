@@ -1,0 +1,108 @@
+// Choosing files, seeing what was read, and training.
+
+import { $, counted, fill, h, isolated, number, sentence, toast } from "./dom.js";
+import { ask, follow, get, languageName, Refusal, setStatus, status } from "./server.js";
+import { size, slots } from "./slots.js";
+
+let setup = null;
+
+export async function show() {
+  draw(await get("setup"));
+}
+
+function draw(next) {
+  setup = next;
+  const isOpening = ["open", "index"].includes(status.job?.kind) || status.demo;
+  fill($("project-title"), status.ready ? "Project" : isOpening ? "Preparing your words" : "Start a project");
+  fill($("folder"), setup.folder);
+  if (status.languages) [$("source-code").value, $("target-code").value] = status.languages;
+  $("source-code").disabled = $("target-code").disabled = status.ready || !setup.trains;
+  const need = setup.trains
+    ? "Give a translated text, or else a dictionary with text in each language. The more you give, the better the suggestions."
+    : "This project uses a space that is already trained. Texts give it example sentences, and a LIFT dictionary is what exports add to.";
+  fill($("files-help"), `${need} A file may have up to ${size(setup.max_file_bytes)}.`);
+  fill($("kinds"), slots(setup, changed));
+  fill($("work-title"), setup.trains ? "Check and train" : "Read the texts");
+  fill($("train"), !setup.trains ? "Read the texts" : status.ready ? "Train again" : "Train");
+  $("read").hidden = !setup.trains;
+  $("read").className = setup.reading ? "" : "primary";
+  $("train").className = setup.reading || !setup.trains ? "primary" : "";
+  fill($("reading"), setup.reading && whatWasRead(setup.reading)).hidden = !setup.reading;
+  drawJob();
+}
+
+function changed(next) {
+  status.job = null;
+  draw(next);
+}
+
+function whatWasRead({ corpora, dictionaries, sentence_pairs: pairs, samples, estimate }) {
+  const list = (items) => items.flatMap((item, place) => [place && ", ", item].flat());
+  const figure = (title, value, ...rest) => h("div.figure", null, title, h("strong", null, value), ...rest);
+  const texts = status.languages.map((code, side) => figure(
+    `Text in ${languageName(side)}`, counted(corpora[code].tokens, "word"),
+    `${number(corpora[code].types)} different. The commonest: `, list(corpora[code].commonest.map(isolated)),
+  ));
+  const lexicons = dictionaries.map((each) => figure(
+    isolated(each.name.split(/[\\/]/).pop()), counted(each.pairs, "pair"),
+    `${number(each.usable_pairs)} occur in the texts`, each.examples.length && ", such as ",
+    list(each.examples.slice(0, 3).map(([word, gloss]) => [isolated(word), " ‘", isolated(gloss), "’"])),
+  ));
+  const minutes = Math.round(estimate.seconds / 60);
+  return [
+    h("div.tiles", null, texts, lexicons, pairs && figure("Translated text", counted(pairs, "pair"), "of sentences or verses")),
+    pairs && h("div", null, h("h3", null, "Check that these say the same thing"),
+      h("ul.sentences", null, samples.map((sides) => sentence(sides.map((text) => [text]))))),
+    h("p.quiet", null, `Training should take ${minutes > 1 ? `about ${minutes} minutes` : "a minute or so"}. Your decisions are kept.`),
+  ];
+}
+
+function drawJob() {
+  const { running = false, steps = [], warnings = [], error = "", stopped = false, kind } = status.job ?? {};
+  $("inputs").disabled = $("read").disabled = $("train").disabled = running;
+  $("inputs").hidden = running && kind !== "read";
+  $("reading").hidden = running || !setup?.reading;
+  Object.assign($("stop"), { hidden: !running, disabled: stopped, textContent: stopped ? "Stopping…" : "Stop" });
+  fill($("warnings"), warnings.map((text) => h("li", null, text))).hidden = running || !warnings.length;
+  if ($("job-error").textContent !== error) fill($("job-error"), error).hidden = !error;
+  const isBetween = steps.every((each) => each.finished);
+  fill($("steps"), running && [...steps.slice(-6), ...(isBetween ? [{ name: "Working" }] : [])].map(step)).hidden = !running;
+}
+
+function step({ name, done, total, finished }) {
+  const share = finished ? 1 : total ? Math.min(done / total, 1) : null;
+  const meter = h("progress", { ariaLabel: name, ...(share !== null && { value: share }) });
+  return h(finished ? "li.quiet" : "li", null, h("span", null, name), meter,
+    h("span", null, finished ? "Done" : share !== null && `${Math.floor(100 * share)}%`));
+}
+
+async function nameLanguages() {
+  const codes = [$("source-code").value.trim(), $("target-code").value.trim()];
+  if (!codes.every(Boolean)) throw new Refusal("Type a code for each language, such as wol and en.");
+  if (String(codes) === String(status.languages)) return;
+  const next = await ask("PUT", "languages", codes);
+  setStatus({ ...status, languages: codes });
+  changed(next);
+}
+
+async function start(kind) {
+  if (kind !== "stop") await nameLanguages();
+  const next = await ask("POST", `jobs/${kind}`);
+  status.job = { running: true };
+  setStatus(next);
+}
+
+follow(async (before) => {
+  drawJob();
+  const { job } = status;
+  if (!before.job?.running || !job || job.running) return;
+  await show();
+  if (job.kind === "read" || job.error || job.stopped) return $("work").scrollIntoView({ behavior: "smooth" });
+  toast(`${counted(status.tally.waiting, "word is", "words are")} ready to review.`);
+  if (location.hash === "#project") location.hash = "#review";
+});
+
+for (const kind of ["read", "train", "stop"]) $(kind).onclick = () => start(kind);
+for (const id of ["source-code", "target-code"]) {
+  $(id).onchange = () => $("source-code").value && $("target-code").value && nameLanguages();
+}

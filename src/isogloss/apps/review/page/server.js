@@ -1,0 +1,62 @@
+// Requests, and the project's status, which every view follows.
+
+export class Refusal extends Error {}
+
+export async function send(method, path, body) {
+  let response;
+  try {
+    const isData = body !== undefined && !(body instanceof Blob);
+    response = await fetch(`api/${path}`, { method, body: isData ? JSON.stringify(body) : body });
+  } catch {
+    throw new Refusal("isogloss did not answer, so that was not done. Check that it is still running.");
+  }
+  if (response.ok) return response;
+  const { error } = await response.json().catch(() => ({ error: response.statusText }));
+  throw Object.assign(new Refusal(error), { conflict: response.status === 409 });
+}
+
+export const ask = async (...request) => (await send(...request)).json();
+export const get = (path, values = {}) => ask("GET", `${path}?${new URLSearchParams(values)}`);
+
+/** Wraps a request so that it resolves to null once a newer one has been made. */
+export function newestOnly(request) {
+  let newest = 0;
+  return async (...values) => {
+    const own = ++newest;
+    const answer = await request(...values);
+    return own === newest ? answer : null;
+  };
+}
+
+export let status = null;
+const followers = [];
+let updates = 0;
+
+export const follow = (follower) => followers.push(follower);
+
+export function setStatus(next) {
+  const before = status ?? {};
+  status = next;
+  updates += 1;
+  for (const follower of followers) follower(before);
+}
+
+export async function refreshStatus() {
+  const seen = updates;
+  const next = await get("status");
+  if (seen === updates) setStatus(next); // Otherwise a decision has brought a newer one.
+}
+
+const languageNames = new Intl.DisplayNames("en", { type: "language", fallback: "none" });
+
+/** Side 0 is the language under review, and side 1 that of its glosses. */
+export function languageName(side) {
+  const code = status.languages?.[side];
+  if (!code) return ["your language", "the gloss language"][side];
+  if (status.demo && !side) return "Toy";
+  try {
+    return languageNames.of(code) ?? code;
+  } catch {
+    return code;
+  }
+}

@@ -1,0 +1,225 @@
+"""A review project: a folder with its files, its database, and a space or the way to one."""
+
+import hashlib
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import filelock
+
+import isogloss
+from isogloss import progress
+from isogloss.apps.review import concordance, database, decisions, queue
+from isogloss.apps.review.advisor import Advisor, proposals
+from isogloss.apps.review.files import Files
+from isogloss.apps.review.jobs import Job
+from isogloss.apps.review.learner import Learner
+from isogloss.errors import InputError
+from isogloss.formats.corpora.read import read_corpus
+from isogloss.formats.sources import encoding_of
+from isogloss.space.space import Space, load
+from isogloss.space.storage import MANIFEST, is_space
+from isogloss.text.lexicon import LanguagePair, check_codes, language_pair
+from isogloss.threads import limited_to
+from isogloss.version import __version__
+
+_LOCK = ".lock"
+_SAMPLES = 4
+
+
+class Project:
+    """Until its queue has been prepared, a project has no ``learner`` and only takes files."""
+
+    def __init__(self, folder: Path, threads: int | None = None) -> None:
+        self.folder, self._threads = folder.resolve(), threads
+        self._lock = _claim(self.folder)
+        try:
+            self.database = database.Database(self.folder / database.NAME)
+        except InputError:
+            self._lock.release()
+            raise
+        self.files = Files(self.folder / "files", self.database)
+        self.job: Job | None = None
+        self.learner: Learner | None = None
+        self.reading: dict[str, Any] | None = None
+        self._setting_up = threading.Lock()
+
+    @property
+    def pair(self) -> LanguagePair:
+        if not (codes := self.database.setting("languages")):
+            raise InputError("Name the two languages first.")
+        return language_pair(codes)
+
+    @property
+    def space_folder(self) -> Path:
+        return (self.folder / self.database.setting("space", "space")).resolve()
+
+    @property
+    def trains(self) -> bool:
+        """A space from outside the project is only ever read."""
+        return self.database.setting("space") is None
+
+    @property
+    def advisor(self) -> Advisor:
+        if not self.learner:
+            raise InputError("There is nothing to review yet. Choose files, and train on them.")
+        return self.learner.advisor
+
+    def use_space(self, folder: Path) -> None:
+        beside = folder.resolve().parent == self.folder.parent  # Then they can be moved together.
+        self.database.set(space=f"../{folder.resolve().name}" if beside else str(folder.resolve()))
+
+    def name_languages(self, source: str, target: str) -> None:
+        check_codes([source, target])
+        if source == target:
+            raise InputError("Name two different languages.")
+        if self.database.setting("prepared") and self.pair != (source, target):
+            raise InputError(f"This project is from {' to '.join(self.pair)}. Start another.")
+        self.database.set(languages=[source, target])
+
+    @contextmanager
+    def changing(self) -> Iterator[Files]:
+        """Hold the inputs for a change, which outdates what was read."""
+        with self._setting_up:
+            self._check_idle()
+            self.job = self.reading = None
+            yield self.files
+
+    def decide(self, decided: Sequence[decisions.Decision]) -> list[queue.Row]:
+        return self._change(decisions.record, decided)
+
+    def undo(self, action: int) -> list[queue.Row]:
+        return self._change(decisions.undo, action)
+
+    def _change(self, change: Callable[..., list[queue.Row]], what: Any) -> list[queue.Row]:
+        spell = self.advisor.languages[0].spell
+        with self.database.transaction() as tables:
+            rows = change(tables, what, spell)
+        if self.learner:
+            self.learner.notice(row["word"] for row in rows)
+        return rows
+
+    def _check_idle(self) -> None:
+        if self.job and self.job.running:
+            raise InputError("The files are in use. Wait for that work to end, or stop it.")
+
+    def start(self, kind: str) -> Job:
+        """Start to "read" the files, or to "train" on them. With a space, "open" it as it was
+        left, or "index" the files as they now are.
+        """
+        works: dict[str, Callable[[], None]] = {
+            "read": self._read,
+            "train": self._train,
+            "open": self._open,
+            "index": self._index,
+        }
+
+        def work() -> None:
+            with limited_to(self._threads):
+                works[kind]()
+
+        with self._setting_up:
+            self._check_idle()
+            self.job = Job(kind, work)
+            return self.job
+
+    def close(self) -> None:
+        if self.job:
+            self.job.stop()
+            self.job.wait(5)
+        if self.learner:
+            self.learner.close()
+        self.database.close()
+        self._lock.release()
+
+    def _inputs(self) -> dict[str, Any]:
+        pair, files = self.pair, self.files
+        sentences = list(files.sentence_pairs(pair))
+        if not (sentences or len(files.corpora(pair)) == 2):
+            raise InputError("Choose a translated text, or else some text in each language.")
+        return {
+            "corpora": files.corpora(pair),
+            "dictionaries": files.tables("dictionary", pair),
+            "parallel": {pair: sentences} if sentences else None,
+            "encoding": files.encodings(),
+            "threads": self._threads,
+            **self.database.setting("training", {}),
+        }
+
+    def _read(self) -> None:
+        inputs = self._inputs()
+        pairs = [both for both in (inputs["parallel"] or {}).get(self.pair, ()) if all(both)]
+        self.reading = isogloss.check(**inputs) | {
+            "sentence_pairs": len(pairs),
+            "samples": pairs[:: len(pairs) // _SAMPLES + 1],
+        }
+
+    def _train(self) -> None:
+        if self.trains:
+            isogloss.train(**self._inputs(), out=self.space_folder)
+        self._index()
+        self.reading = None
+
+    def _index(self) -> None:
+        self._open(self.files.fingerprint())
+
+    def _open(self, files: list[Any] | None = None) -> None:
+        """Load the space. Build the queue and the sentences anew if it or ``files`` changed."""
+        space, pair = load(self.space_folder), self.pair
+        languages = space[pair[0]], space[pair[1]]
+        manifest = hashlib.sha256((self.space_folder / MANIFEST).read_bytes()).hexdigest()
+        made, prepared = [manifest, __version__], self.database.setting("prepared", {})
+        if prepared.get("space") != made or files not in (None, prepared["files"]):
+            sentences = self._sentences(space)
+            with progress.task("Finding the missing words"):
+                missing = list(proposals(space, pair))
+            if self.learner:
+                self.learner.close()
+            with progress.task("Saving the list"), self.database.transaction() as tables:
+                queue.fill(tables, missing)
+                decisions.restore(tables, languages[0].spell)
+                concordance.fill(tables, sentences)
+            self.database.set(prepared={"space": made, "files": self.files.fingerprint()})
+        learner = Learner(self.database, space, pair)
+        with self.database.transaction() as tables:
+            learner.notice(each["word"] for each in decisions.standing(tables))
+        self.learner = learner
+
+    def _sentences(self, space: Space) -> list[tuple[str, ...]]:
+        pair, corpora, encodings = self.pair, self.files.corpora(self.pair), self.files.encodings()
+        pairs = [both for both in self.files.sentence_pairs(pair) if any(both)]
+        links = isogloss.link({pair: pairs}, space=space) if pairs else []
+        unpaired = [
+            read_corpus(path, encoding=encoding_of(path, encodings), language=code) if path else ()
+            for code, path in zip(pair, map(corpora.get, pair), strict=True)
+        ]
+        with progress.task("Indexing the sentences"):
+            return list(concordance.rows((space[pair[0]], space[pair[1]]), pairs, links, unpaired))
+
+    @property
+    def has_space(self) -> bool:
+        return not self.trains or is_space(self.space_folder)
+
+
+def _claim(folder: Path) -> filelock.BaseFileLock:
+    """Make the folder if it is new, and keep other programs out of it."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        others = [name for name in os.listdir(folder) if name[0] != "."]  # noqa: PTH208
+        if others and database.NAME not in others:
+            raise InputError(
+                f"{folder} holds {others[0]}, and is neither a space nor a review project. "
+                "Choose a new or empty folder."
+            )
+        lock = filelock.FileLock(folder / _LOCK, thread_local=False)
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise InputError(f"{folder} is already open. Use that page, or stop it first.") from None
+    except OSError as error:
+        raise InputError(
+            f"{folder} cannot hold a project: {error.strerror}. Choose another with --project."
+        ) from None
+    return lock

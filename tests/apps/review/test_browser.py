@@ -1,0 +1,196 @@
+"""The page in Chromium, as people use it."""
+
+import shutil
+from xml.etree import ElementTree
+
+import openpyxl
+import pytest
+
+from isogloss import read_dictionary
+
+MARKUP = "<img/src=x/onerror=alert(1)>"
+PATIENCE = 240_000  # Milliseconds: a first training also compiles the kernels.
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("chromium is not on PATH")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a tab, which must raise no error and fetch nothing from another place."""
+    pages, faults = [], []
+
+    def open_tab(server, **options):
+        pages.append(page := browser.new_page(**options))
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("dialog", lambda dialog: faults.append(dialog.message))
+        page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        page.on("request", lambda sent: server.address in sent.url or faults.append(sent.url))
+        page.goto(server.address)
+        return page
+
+    yield open_tab
+    for page in pages:
+        page.close()
+    assert faults == []
+
+
+def shows(page, selector, text):
+    page.locator(selector).filter(has_text=text).first.wait_for()
+
+
+def is_open(page, word):
+    page.locator("#card[aria-busy=false] #word").get_by_text(word, exact=True).wait_for()
+
+
+def download(page, kind, folder):
+    page.get_by_role("link", name="Export").click()
+    with page.expect_download() as started:
+        page.get_by_role("button", name=f"Download .{kind}").click()
+    started.value.save_as(path := folder / started.value.suggested_filename)
+    return path
+
+
+def write_project(folder, toy):
+    """A LIFT lexicon, and a folder with two books of USFM for each language."""
+    entries = (
+        f'<entry id="e{number}"><lexical-unit><form lang="toy"><text>{word}</text></form>'
+        f'</lexical-unit><sense><gloss lang="en"><text>{meaning}</text></gloss></sense></entry>'
+        for number, (word, meaning) in enumerate(toy.dictionary)
+    )
+    (folder / "toy.lift").write_text(f'<lift version="0.13">{"".join(entries)}</lift>')
+    for code in ("toy", "en"):
+        (folder / code).mkdir()
+        for book, pairs in (("MAT", toy.parallel[:150]), ("MRK", toy.parallel[150:300])):
+            verses = (f"\\v {number} {pair.text(code)}\n" for number, pair in enumerate(pairs, 1))
+            (folder / code / f"{book}.usfm").write_text(f"\\id {book}\n\\c 1\n{''.join(verses)}")
+
+
+def test_from_files_to_an_exported_lexicon(serve, visit, toy, tmp_path):
+    write_project(tmp_path, toy)
+    page = visit(serve())
+    page.get_by_label("Code of your language").fill("toy")
+    page.keyboard.press("Tab")
+    shows(page, "#source_side h4", "In toy")
+    for kind, button, chosen, last in (
+        ("dictionary", "Choose files", tmp_path / "toy.lift", "toy.lift"),
+        ("source_side", "Choose a folder", tmp_path / "toy", "Remove all 2"),
+        ("target_side", "Choose files", sorted((tmp_path / "en").iterdir()), "Remove all 2"),
+    ):
+        with page.expect_file_chooser() as chooser:
+            page.locator(f"#{kind}").get_by_role("button", name=button).click()
+        chooser.value.set_files(chosen)
+        shows(page, f"#{kind}", last)
+    page.get_by_role("button", name="Check the files").click()
+    page.locator("#reading").wait_for(timeout=PATIENCE)
+    read = page.inner_text("#reading")
+    assert "300 pairs" in read and toy.parallel[0].text("en") in read
+    page.get_by_role("button", name="Train").click()
+    page.locator("#steps progress").first.wait_for()
+    page.locator("#card[aria-busy=false]").wait_for(timeout=PATIENCE)
+
+    truth = dict(toy.held_out)
+    word = next(w for w in page.locator("#words strong").all_inner_texts() if w in truth)
+    page.keyboard.press("/")
+    page.keyboard.insert_text(word)
+    page.keyboard.press("Enter")
+    page.locator("#words[aria-busy=false]").wait_for()
+    is_open(page, word)
+    marked = [text.lower() for text in page.locator("#examples mark").all_inner_texts()]
+    assert marked[:2] == [word, truth[word]]
+    page.keyboard.press("a")
+    shows(page, "#toast", "Saved")
+
+    for kind in ("lift", "sfm", "xlsx"):
+        path = download(page, kind, tmp_path)
+        assert read_dictionary(path, ("toy", "en")) == [(word, truth[word])]
+    assert len(ElementTree.parse(path.with_suffix(".lift")).findall("entry")) == 1
+
+    page.get_by_role("link", name="Project").click()
+    page.get_by_role("button", name="Train again").click()
+    page.locator("#review").wait_for(timeout=PATIENCE)
+    assert read_dictionary(download(page, "sfm", tmp_path), ("toy", "en")) == [(word, truth[word])]
+
+
+def test_reviewing_by_keyboard_in_two_tabs_and_on_a_phone(serve, visit, garden):
+    server = serve(garden, "--parallel", "de=de.txt", "--parallel", "en=en.txt")
+    page = visit(server)
+    page.locator("#card").wait_for(timeout=PATIENCE)
+    phone = visit(server, viewport={"width": 360, "height": 700})
+    is_open(phone, "pferd")
+
+    def press(*keys, then):
+        """A key that starts with an apostrophe is text to type."""
+        for key in keys:
+            if key.startswith("'"):
+                page.keyboard.insert_text(key[1:])
+            else:
+                page.keyboard.press(key)
+        is_open(page, then)
+
+    is_open(page, "pferd")
+    press("n", "'<i>ask</i>", "Enter", "e", "'horse; steed", "Enter", then="bäume")
+    press("r", then="pferde")
+    press("u", then="bäume")
+    press("l", then="pferde")
+    # The key in the place of J, on a Russian keyboard.
+    page.dispatch_event("body", "keydown", {"key": "о", "code": "KeyJ"})
+    is_open(page, "garten")
+    page.dispatch_event("body", "keydown", {"key": "a", "code": "KeyA", "repeat": True})
+    press("ArrowDown", then="كتاب")
+    directions = "lines => lines.map(line => getComputedStyle(line).direction)"
+    assert page.locator("#examples p").evaluate_all(directions) == ["rtl", "ltr"]
+    press("x", "j", then=MARKUP)
+    press("x", "Shift+A", then=MARKUP)
+    shows(page, "#confirm", "Accept 2 words?")
+    press("Enter", then="kindergarten")
+
+    phone.get_by_role("button", name="Reject").click()  # It still shows the first word.
+    shows(phone, "#toast", "changed in another tab")
+    shows(phone, "#word-state", "Accepted")
+    assert list(openpyxl.load_workbook(download(page, "xlsx", garden.parent)).active.values) == [
+        ("de", "en", "note"),
+        ("pferd", "horse", "<i>ask</i>"),
+        ("pferd", "steed", "<i>ask</i>"),
+        ("كتاب", "book", None),
+        (MARKUP, "=1+1", None),
+    ]
+
+    def is_sound():
+        """Nothing is wider than the phone, and every control has a name."""
+        for selector, fault in (
+            ("html, main, #desk", "e.scrollWidth > e.clientWidth"),
+            ("input, select, textarea, button", "!(e.ariaLabel || e.labels.length || e.innerText)"),
+        ):
+            faulty = f"all => all.filter(e => {fault}).map(e => e.outerHTML)"
+            assert phone.locator(selector).filter(visible=True).evaluate_all(faulty) == []
+        assert phone.locator("main b b, main i, main img, .sentences b").count() == 0
+
+    is_sound()
+    phone.get_by_role("link", name="See all").click()
+    phone.get_by_role("button", name="steed 2").click()
+    shows(phone, "#concordance-title", "with steed")
+    assert phone.locator("#concordance p").first.inner_text() == "Der Pferd sieht <b>Bäume</b>"
+    is_sound()
+    phone.get_by_role("link", name="Gloss").click()
+    phone.get_by_label("Text", exact=True).fill("Der Hund sieht Garten")
+    phone.get_by_role("button", name="Gloss").click()
+    shows(phone, "#interlinear", "garden?")
+    is_sound()
+    phone.get_by_role("link", name="Project").click()
+    shows(phone, "#source_side", "sentences.txt")
+    is_sound()
+
+    page.get_by_role("link", name="Review", exact=True).click()
+    is_open(page, "kindergarten")
+    server.kill()
+    server.wait()
+    page.keyboard.press("a")
+    shows(page, "#toast", "was not done")
+    is_open(page, "kindergarten")

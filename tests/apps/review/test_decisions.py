@@ -1,0 +1,207 @@
+"""The queue, decisions about it, and what is exported."""
+
+import io
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from random import Random
+
+import openpyxl
+import pytest
+
+import isogloss
+from isogloss import InputError, Space
+from isogloss.text.lexicon import Lexicon
+
+TESTS = Path(__file__).parents[2]
+MARKUP = "<img/src=x/onerror=alert(1)>"
+
+
+def exported(api):
+    sheet = openpyxl.load_workbook(io.BytesIO(api.get("export/xlsx"))).active
+    assert not any(cell.data_type == "f" for row in sheet.rows for cell in row)
+    return list(sheet.values)[1:]
+
+
+def test_the_queue_holds_the_missing_words_and_can_be_ordered_and_filtered(api):
+    missing = ["pferd", "bäume", "pferde", "garten", "كتاب", MARKUP, "kindergarten"]
+    assert api.words() == api.words(order="frequent") == missing
+    assert api.words(order="alphabetical") == sorted(missing)
+    assert api.words(min_count=85) == missing[:2]
+    assert api.words(offset=5) == missing[5:]
+
+
+def test_a_sure_suggestion_for_a_rarer_word_can_be_the_more_useful(api):
+    from isogloss.apps.review import queue
+
+    with api.project.database.transaction() as tables:
+        rows = [("often", 100, 0.1), ("sure", 2, 0.9), ("both", 50, 0.5)]
+        queue.fill(tables, [queue.Proposal(word, word, n, "x", chance) for word, n, chance in rows])
+    assert api.words() == ["both", "often", "sure"]
+    assert api.words(order="sure", min_confidence=0.5) == ["sure", "both"]
+
+
+@pytest.mark.parametrize(
+    ("search", "found"),
+    [
+        ("BAUM", ["bäume"]),
+        ("ba\u0308ume", ["bäume"]),
+        ("p", ["pferd", "pferde"]),
+        ("arte", ["garten", "kindergarten"]),
+        ("Pferde ", ["pferde"]),
+        ("hors", ["pferd", "pferde"]),
+        ("كت", ["كتاب"]),
+        ('" OR *', []),
+        ("%", []),
+        ("\0", []),
+    ],
+)
+def test_search(api, search, found):
+    assert api.words(search=search) == found
+
+
+def test_a_search_pages_through_every_match_with_the_word_itself_first(api):
+    from isogloss.apps.review import queue
+
+    words = [f"abc{number}" for number in range(120)]
+    with api.project.database.transaction() as tables:
+        queue.fill(tables, [queue.Proposal(word, word, 1) for word in [*words, "abc"]])
+    pages = [api.get("words", search="abc", offset=offset) for offset in (0, 50, 100)]
+    assert [row["word"] for page in pages for row in page["words"]] == ["abc", *words]
+    assert [page["more"] for page in pages] == [True, True, False]
+
+
+def test_a_card_has_suggestions_forms_and_marked_sentences(api):
+    card = api.get("word", word="Pferd")
+    assert (card["word"], card["count"], card["suggestions"][0]["word"]) == ("pferd", 100, "horse")
+    assert card["forms"] == [{"word": "pferde", "translation": "horse", "listed": False}]
+    assert api.get("word", word="garten")["forms"] == []  # "kindergarten" only looks like one.
+    assert card["examples"][0] == {
+        "source": ["Der ", "Pferd", " sieht der Hund."],
+        "target": ["The ", "horse", " sees the dog."],
+        "rendering": "horse",
+        "suggestion": 0,
+    }
+
+
+def test_a_look_up_counts_each_rendering_in_either_language(api):
+    found = api.get("lookup", word="pferd")
+    assert (found["uses"], found["renderings"]) == (5, [["horse", 3], ["steed", 2]])
+    steeds = api.get("lookup", word="pferd", rendering="steed")["sentences"]
+    assert [each["target"][1] for each in steeds] == ["steed", "steed"]
+    assert api.get("lookup", word="Horse", side=1)["renderings"] == [["pferd", 3], ["pferde", 1]]
+    assert api.get("lookup", word="hund sieht")["renderings"] == [["dog sees", 3]]
+    garden = api.get("lookup", word="garten")  # One of its sentences has no translation.
+    assert (garden["uses"], garden["renderings"]) == (2, [["garden", 1]])
+    assert api.get("lookup", word='"*')["uses"] == 0
+
+
+def test_only_what_a_person_accepted_is_exported(api):
+    assert api.client.get("/api/export/xlsx").status_code == 400
+    blind = api.post("decisions", [{"word": "pferd", "revision": 0, "state": "accepted"}])
+    assert "Type a translation" in blind.json["error"]
+    api.decide("pferd", "accepted", " horse ;steed;", note="seen\n\\lx twice")
+    api.decide("pferde", "accepted", "horse", headword="pferd", note="plural")
+    api.decide(MARKUP, "accepted", "=1+1")
+    api.decide("bäume", "rejected", "trees")
+    api.decide("garten", "deferred", note="ask")
+    api.decide("kindergarten", "accepted", "school")
+    api.undo()
+    assert exported(api) == [
+        ("pferd", "horse", "seen \\lx twice; plural"),
+        ("pferd", "steed", "seen \\lx twice"),
+        (MARKUP, "=1+1", None),
+    ]
+    assert api.get("export/sfm").count(b"\n\\lx ") == 2
+    assert api.words(state="noted") == ["pferd", "pferde", "garten"]
+    assert api.words(state="all", search="plural") == ["pferde"]
+
+
+def test_an_action_is_saved_whole_or_not_at_all(api):
+    api.decide("garten", "accepted", "yard")
+    stale = [{"word": word, "revision": 0, "state": "deferred"} for word in ("pferd", "garten")]
+    assert api.post("decisions", stale).status_code == 409
+    assert (api.words(state="deferred"), exported(api)) == ([], [("garten", "yard", None)])
+
+    earlier = api.get("status")["last_action"]
+    api.decide("pferd", "deferred")
+    assert api.post("undo", earlier).status_code == 409
+
+
+def test_any_run_of_decisions_can_be_undone_step_by_step(api):
+    def standing():
+        rows = api.get("words", state="all", order="frequent")["words"]
+        tally = api.get("status")["tally"]
+        assert tally == {state: sum(row["state"] == state for row in rows) for state in tally}
+        return [[row[key] for key in ("word", "state", "translation", "note")] for row in rows]
+
+    random, past = Random(0), []
+    for step in range(25):
+        past.append(standing())
+        state = random.choice(["accepted", "rejected", "deferred", "waiting"])
+        word = random.choice(["pferd", "garten", "hund", "neu"])  # Two are not in the queue.
+        api.decide(word, state, f"sense {step}", note=random.choice([None, f"note {step}"]))
+    for expected in reversed(past):
+        api.undo()
+        assert standing() == expected
+
+
+def test_the_queue_learns_from_a_decision_and_forgets_an_undone_one(api):
+    def learned():
+        api.project.learner.learn()
+        assert api.get("status")["learning"]["error"] == ""
+        [glosses] = api.post("gloss", {"text": "Pferd Pferde\n\n"}).json["sentences"]
+        [row] = api.get("words", search="pferde")["words"]
+        return glosses[0]["basis"], glosses[1]["headword"], row["suggestion"]
+
+    assert learned() == ("guess", None, "horse")
+    api.decide("pferd", "accepted", "horse")
+    assert learned() == ("dictionary", "pferd", "horse")
+    api.undo()
+    assert learned() == ("guess", None, "horse")
+    api.decide("pferd", "rejected", "horse")
+    assert learned()[2] != "horse"
+    last = api.get("word", word="pferde")["suggestions"][-1]
+    assert (last["word"], last["evidence"][0]) == ("horse", "you rejected it for pferd")
+
+
+def test_decisions_survive_a_space_that_now_lists_one_word_and_lacks_another(api, garden):
+    api.decide("pferd", "accepted", "steed")
+    api.decide("kindergarten", "deferred", note="ask")
+    old = isogloss.load(garden)
+    german = type(old["de"])(old["de"].words[:-1], old["de"].vectors[:-1].copy())
+    lexicon = Lexicon.of([("pferd", "horse")])
+    Space({"de": german, "en": old["en"]}, {}, {("de", "en"): lexicon}).save(garden)
+    assert api.run("open")["error"] == ""
+    assert "hund" in api.words() and api.words(state="deferred") == ["kindergarten"]
+    assert exported(api) == [("pferd", "steed", None)]
+    assert api.get("lookup", word="pferd")["uses"] == 5
+    assert api.undo().json["words"][0]["word"] == "kindergarten"
+
+
+@pytest.fixture
+def stored(tmp_path):
+    shutil.copytree(TESTS / "released/5a3b478/space", tmp_path / "space")
+    return shutil.copytree(Path(__file__).parent / "version-1", tmp_path / "space.review")
+
+
+def test_a_project_of_version_1_opens_whole(open_project, stored):
+    api = open_project(stored)
+    assert api.run("open")["error"] == ""
+    assert exported(api) == [("kikua", "first", "a note"), ("kikua", "second", "a note")]
+    assert (api.words(state="rejected"), api.words(state="deferred")) == (["kikuu"], ["kiiku"])
+    assert api.get("lookup", word="kiiku")["sentences"][0]["source"] == ["Kikua ", "kiiku", "."]
+    assert api.get("setup")["kinds"]["dictionary"]["encoding"] == "cp1252"
+    assert [row["word"] for row in api.undo().json["words"]] == ["kiiku"]
+
+
+def test_a_newer_or_damaged_project_is_refused_and_left_alone(open_project, stored):
+    with closing(sqlite3.connect(stored / "review.sqlite")) as connection:
+        connection.execute("PRAGMA user_version = 99")
+    with pytest.raises(InputError, match="needs a newer isogloss"):
+        open_project(stored)
+    (stored / "review.sqlite").write_bytes(b"not a database" * 100)
+    with pytest.raises(InputError, match="Restore a copy"):
+        open_project(stored)
+    assert (stored / "review.sqlite").read_bytes() == b"not a database" * 100
