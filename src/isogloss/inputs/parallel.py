@@ -112,7 +112,7 @@ def read_bitexts(
 def read_parallel_texts(parallel: Parallel, encoding: Encoding) -> list[ParallelText]:
     """Return one text for each pair of languages, in the order first given."""
     texts: dict[frozenset[str], ParallelText] = {}
-    for pair, source in _paired(parallel):
+    for pair, source in paired(parallel):
         if frozenset(pair) not in texts:
             texts[frozenset(pair)] = ParallelText(pair)
         text, pairs = texts[frozenset(pair)], read_parallel(source, pair, encoding=encoding)
@@ -120,7 +120,7 @@ def read_parallel_texts(parallel: Parallel, encoding: Encoding) -> list[Parallel
     return list(texts.values())
 
 
-def _paired(parallel: Parallel) -> list[tuple[LanguagePair, Any]]:
+def paired(parallel: Parallel) -> list[tuple[LanguagePair, Any]]:
     """A side goes with the earliest one of another language that is still alone."""
     if name_of(parallel, ""):
         raise InputError(f'say which languages {parallel} has, as in {{"lug:en": path}}')

@@ -104,6 +104,8 @@ def test_from_files_to_an_exported_lexicon(serve, visit, toy, tmp_path):
     is_open(page, word)
     marked = [text.lower() for text in page.locator("#examples mark").all_inner_texts()]
     assert marked[:2] == [word, truth[word]]
+    book, verse = page.locator("#examples cite").first.inner_text().split(" 1:")
+    assert word in toy.parallel[150 * (book == "MRK") + int(verse) - 1].words["toy"]
     page.keyboard.press("a")
     shows(page, "#toast", "Saved")
 
@@ -184,7 +186,7 @@ def test_reviewing_by_keyboard_in_two_tabs_and_on_a_phone(serve, visit, garden):
     shows(phone, "#interlinear", "garden?")
     is_sound()
     phone.get_by_role("link", name="Project").click()
-    shows(phone, "#source_side", "sentences.txt")
+    shows(phone, "#both_sides", "sentences.jsonl")
     is_sound()
 
     page.get_by_role("link", name="Review", exact=True).click()

@@ -81,6 +81,7 @@ def test_a_card_has_suggestions_forms_and_marked_sentences(api):
         "source": ["Der ", "Pferd", " sieht der Hund."],
         "target": ["The ", "horse", " sees the dog."],
         "rendering": "horse",
+        "verse": "",
         "suggestion": 0,
     }
 
@@ -186,12 +187,16 @@ def stored(tmp_path):
     return shutil.copytree(Path(__file__).parent / "version-1", tmp_path / "space.review")
 
 
-def test_a_project_of_version_1_opens_whole(open_project, stored):
+@pytest.mark.parametrize("rebuilt", [False, True])
+def test_a_project_of_version_1_opens_whole(open_project, stored, rebuilt):
     api = open_project(stored)
+    if rebuilt:
+        api.project.database.set(prepared={})
     assert api.run("open")["error"] == ""
     assert exported(api) == [("kikua", "first", "a note"), ("kikua", "second", "a note")]
     assert (api.words(state="rejected"), api.words(state="deferred")) == (["kikuu"], ["kiiku"])
     assert api.get("lookup", word="kiiku")["sentences"][0]["source"] == ["Kikua ", "kiiku", "."]
+    assert api.get("lookup", word="eoess", side=1)["sentences"][0]["verse"] == "MAT 5:3-4"
     assert api.get("setup")["kinds"]["dictionary"]["encoding"] == "cp1252"
     assert [row["word"] for row in api.undo().json["words"]] == ["kiiku"]
 

@@ -4,7 +4,7 @@ import json
 import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice, repeat
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
@@ -31,20 +31,21 @@ class Hit(NamedTuple):
     texts: tuple[str, str]
     places: tuple[Sequence[int], Sequence[int]]
     rendering: str | None
+    verse: str
 
 
 def rows(
     languages: Languages,
-    pairs: Sequence[tuple[str, str]],
+    pairs: Sequence[tuple[str, str, str]],
     links: Iterable[Links],
     unpaired: Sequence[Iterable[str]],
 ) -> Iterator[tuple[str, ...]]:
     """Yield the rows for `fill`, translated sentences first. ``unpaired`` has blocks of text."""
     sources, targets = (islice(_lines(blocks), MAX_UNPAIRED) for blocks in unpaired)
-    texts = chain(pairs, ((line, "") for line in sources), (("", line) for line in targets))
-    for both, linked in zip_longest(texts, links, fillvalue=()):
+    texts = chain(pairs, ((line, "", "") for line in sources), (("", line, "") for line in targets))
+    for (*both, verse), linked in zip(texts, chain(links, repeat(())), strict=False):
         words = (" ".join(each.tokenizer(text)) for each, text in zip(languages, both, strict=True))
-        yield (*words, *both, json.dumps(linked, separators=(",", ":")))
+        yield (*words, *both, verse, json.dumps(linked, separators=(",", ":")))
 
 
 def _lines(blocks: Iterable[str]) -> Iterator[str]:
@@ -55,7 +56,7 @@ def _lines(blocks: Iterable[str]) -> Iterator[str]:
 
 def fill(tables: Connection, sentences: Iterable[tuple[str, ...]]) -> None:
     tables.execute("DELETE FROM sentences")
-    tables.executemany("INSERT INTO sentences VALUES (?, ?, ?, ?, ?)", sentences)
+    tables.executemany("INSERT INTO sentences VALUES (?, ?, ?, ?, ?, ?)", sentences)
 
 
 def hits(tables: Connection, side: int, words: list[str], limit: int = MAX_COUNTED) -> list[Hit]:
@@ -71,7 +72,7 @@ def hits(tables: Connection, side: int, words: list[str], limit: int = MAX_COUNT
                 linked = sorted({link[1 - side] for link in links if link[side] in places})
                 rendering = " ".join(other[at] for at in linked) if other else None
                 both = (linked, places) if side else (places, linked)
-                found.append(Hit((row["source"], row["target"]), both, rendering))
+                found.append(Hit((row["source"], row["target"]), both, rendering, row["verse"]))
     return found
 
 
@@ -95,7 +96,7 @@ def examples(found: Iterable[Hit], wanted: Sequence[str], each: int = 4) -> list
 def shown(hit: Hit, languages: Languages) -> dict[str, Any]:
     """Cut each side into pieces, of which the second, the fourth and so on are to be marked."""
     sides = map(_pieces, hit.texts, hit.places, languages)
-    return dict(zip(_SIDES, sides, strict=True)) | {"rendering": hit.rendering}
+    return dict(zip(_SIDES, sides, strict=True)) | {"rendering": hit.rendering, "verse": hit.verse}
 
 
 def _pieces(text: str, places: Sequence[int], language: Language) -> list[str]:

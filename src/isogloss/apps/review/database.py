@@ -54,8 +54,8 @@ CREATE TRIGGER word_moved AFTER UPDATE OF state ON words BEGIN
 END;
 
 CREATE VIRTUAL TABLE sentences USING fts5(
-    source_words, target_words, source UNINDEXED, target UNINDEXED, links UNINDEXED,
-    tokenize = 'ascii'
+    source_words, target_words, source UNINDEXED, target UNINDEXED, verse UNINDEXED,
+    links UNINDEXED, tokenize = 'ascii'
 );
 PRAGMA user_version = {VERSION};
 COMMIT;

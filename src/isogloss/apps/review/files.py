@@ -14,9 +14,9 @@ from isogloss.errors import InputError
 from isogloss.formats.corpora.read import CorpusSource, read_corpus
 from isogloss.formats.dictionaries.read import read_dictionary
 from isogloss.formats.files import check_encoding, local_path, visible_files
-from isogloss.formats.parallel.read import read_parallel
+from isogloss.formats.parallel.read import read_with_references
 from isogloss.formats.sources import Encoding, encoding_of, split_name
-from isogloss.inputs.parallel import Parallel, read_parallel_texts
+from isogloss.inputs.parallel import Parallel, paired
 from isogloss.text.lexicon import LanguagePair, language_pair
 
 MAX_FILE_BYTES = 200_000_000
@@ -27,7 +27,11 @@ SIDES = ("source_side", "target_side")
 TEXTS = ("source_text", "target_text")
 KINDS = ("dictionary", *SIDES, "both_sides", *TEXTS)
 
-_GIVEN = "sentences.txt"
+# What a caller gives may be a pipe or in memory, so the project keeps it as it was read.
+_GIVEN_TEXT, _GIVEN_PAIRS = "sentences.txt", "sentences.jsonl"
+
+Sentence = tuple[str, str, str]
+"""The source text, the target text, and their verse or ""."""
 
 
 class Reading(msgspec.Struct):
@@ -103,16 +107,20 @@ class Files:
     def _with_tiers(self, kind: str, path: Path) -> Path:
         return Path(f"{path}#{tiers}") if (tiers := self.reading(kind).tiers) else path
 
-    def sentence_pairs(self, pair: LanguagePair) -> Iterator[tuple[str, str]]:
+    def sentence_pairs(self, pair: LanguagePair) -> Iterator[Sentence]:
         sides = [self.of(kind) for kind in SIDES]
-        sources: list[tuple[LanguagePair, Any]] = [*self.tables("both_sides", pair)]
         if all(sides):
-            sources.insert(0, (pair, tuple(map(self._whole, SIDES))))
+            yield from _read([(pair, tuple(map(self._whole, SIDES)))], pair, self.encodings())
         elif any(sides):
             raise InputError("The translated text has only one side. Choose the other too.")
-        for order, source in sources:
-            for both in read_parallel(source, order, encoding=self.encodings()):
-                yield both if order == pair else both[::-1]
+        for path, table in zip(self.of("both_sides"), self.tables("both_sides", pair), strict=True):
+            if path.name != _GIVEN_PAIRS:
+                yield from _read([table], pair, self.encodings())
+                continue
+            try:
+                yield from msgspec.json.Decoder(Sentence).decode_lines(path.read_bytes())
+            except msgspec.DecodeError as error:
+                raise InputError(f"{path} is damaged ({error}). Give the text again.") from None
 
     def take(
         self,
@@ -123,9 +131,9 @@ class Files:
         encoding: Encoding,
     ) -> None:
         """Copy in what a caller gave. Its text replaces the project's text of the same kind."""
-        texts = read_parallel_texts(parallel, encoding)
+        texts = paired(parallel)
         tables = [(language_pair(key), path) for key, path in dictionaries]
-        named = {*corpora, *(c for t in texts for c in t.pair), *(c for p, _ in tables for c in p)}
+        named = {*corpora, *(code for order, _ in (*texts, *tables) for code in order)}
         if others := sorted(named - set(pair)):
             raise InputError(f"this review is of {' and '.join(pair)}, and has no {others[0]}.")
         for order, given in tables:
@@ -139,17 +147,20 @@ class Files:
             with local_path(path).open("rb") as file:
                 self.add("dictionary", Path(path).name, file)
             self.read_as("dictionary", reading)
-        for code, side, unpaired in zip(pair, SIDES, TEXTS, strict=True):
-            for text in texts:
-                self._replace(side, text.blocks(code))
+        if texts:
+            rows = (msgspec.json.encode(row) + b"\n" for row in _read(texts, pair, encoding))
+            self._replace("both_sides", _GIVEN_PAIRS, rows)
+            for side in SIDES:
+                self.remove(side)
+        for code, kind in zip(pair, TEXTS, strict=True):
             if (corpus := corpora.get(code)) is not None:
                 blocks = read_corpus(corpus, encoding=encoding_of(corpus, encoding), language=code)
-                self._replace(unpaired, blocks)
+                self._replace(kind, _GIVEN_TEXT, (text.encode(errors="replace") for text in blocks))
 
-    def _replace(self, kind: str, blocks: Iterable[str]) -> None:
-        self.add(kind, _GIVEN, (block.encode(errors="replace") for block in blocks))
+    def _replace(self, kind: str, name: str, blocks: Iterable[bytes]) -> None:
+        self.add(kind, name, blocks)
         for path in self.of(kind):
-            if path.name != _GIVEN:
+            if path.name != name:
                 path.unlink()
         self.read_as(kind, Reading())
 
@@ -160,6 +171,14 @@ class Files:
             for kind in KINDS
             for path in self.of(kind)
         ]
+
+
+def _read(
+    sources: Iterable[tuple[LanguagePair, Any]], pair: LanguagePair, encoding: Encoding
+) -> Iterator[Sentence]:
+    for order, source in sources:
+        for left, right, verse in read_with_references(source, order, encoding=encoding):
+            yield (left, right, verse) if order == pair else (right, left, verse)
 
 
 def _checksum(path: Path) -> str:

@@ -137,7 +137,7 @@ class Project:
 
     def _inputs(self) -> dict[str, Any]:
         pair, files = self.pair, self.files
-        sentences = list(files.sentence_pairs(pair))
+        sentences = [row[:2] for row in files.sentence_pairs(pair)]
         if not (sentences or len(files.corpora(pair)) == 2):
             raise InputError("Choose a translated text, or else some text in each language.")
         return {
@@ -190,8 +190,8 @@ class Project:
 
     def _sentences(self, space: Space) -> list[tuple[str, ...]]:
         pair, corpora, encodings = self.pair, self.files.corpora(self.pair), self.files.encodings()
-        pairs = [both for both in self.files.sentence_pairs(pair) if any(both)]
-        links = isogloss.link({pair: pairs}, space=space) if pairs else []
+        pairs = [row for row in self.files.sentence_pairs(pair) if any(row[:2])]
+        links = isogloss.link({pair: [row[:2] for row in pairs]}, space=space) if pairs else []
         unpaired = [
             read_corpus(path, encoding=encoding_of(path, encodings), language=code) if path else ()
             for code, path in zip(pair, map(corpora.get, pair), strict=True)

@@ -22,8 +22,11 @@ class Verse(NamedTuple):
 Chapters = dict[tuple[str, int], list[Verse]]
 
 
-def pair_verses(left: Iterable[Verse], right: Iterable[Verse]) -> Iterator[tuple[str, str]]:
-    """Where one side has a range, the other's verses are joined. A lone verse pairs with ""."""
+def pair_verses(left: Iterable[Verse], right: Iterable[Verse]) -> Iterator[tuple[str, str, str]]:
+    """Yield both texts and their reference, such as "MAT 5:3".
+
+    Where one side has a range, the other's verses are joined. A lone verse pairs with "".
+    """
     lefts, rights = _chapters(left), _chapters(right)
     shifted = []
     for key in lefts | rights:
@@ -51,16 +54,19 @@ def _chapters(verses: Iterable[Verse]) -> Chapters:
     return chapters
 
 
-def _pair_chapter(left: list[Verse], right: list[Verse]) -> Iterator[tuple[str, str]]:
+def _pair_chapter(left: list[Verse], right: list[Verse]) -> Iterator[tuple[str, str, str]]:
     sided = [(verse, 0) for verse in left] + [(verse, 1) for verse in right]
-    groups: list[tuple[list[str], list[str]]] = []
+    groups: list[list[tuple[Verse, int]]] = []
     end = -1
     for verse, side in sorted(sided, key=lambda item: item[0].first):
         if verse.first > end:
-            groups.append(([], []))
-        groups[-1][side].append(verse.text)
+            groups.append([])
+        groups[-1].append((verse, side))
         end = max(end, verse.last)
-    return ((" ".join(ours), " ".join(theirs)) for ours, theirs in groups)
+    for group in groups:
+        ours, theirs = (" ".join(v.text for v, side in group if side == own) for own in (0, 1))
+        (book, chapter, first, *_), last = group[0][0], max(verse.last for verse, _ in group)
+        yield ours, theirs, f"{book} {chapter}:{first}" + f"-{last}" * (last > first)
 
 
 def _is_shifted(left: list[Verse], right: list[Verse]) -> bool:

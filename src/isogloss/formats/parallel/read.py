@@ -26,6 +26,13 @@ def read_parallel(
     ``source`` is a path that holds both sides, a tuple of two sides (paths or lines), or any other
     iterable of pairs. A sentence holds no line break, and may be empty.
     """
+    return (row[:2] for row in read_with_references(source, languages, encoding=encoding))
+
+
+def read_with_references(
+    source: ParallelSource, languages: tuple[str, str], *, encoding: Encoding = "utf-8"
+) -> Iterator[tuple[str, str, str]]:
+    """Yield what `read_parallel` does, with the verse of each pair, or "" if it has none."""
     pairs: Iterable[Sequence[str]]
     if isinstance(source, str | os.PathLike):
         pairs = _from_one_file(WholeFile(source, encoding_of(source, encoding)), languages)
@@ -34,9 +41,9 @@ def read_parallel(
     else:
         pairs = _from_memory(source)
     found = False
-    for left, right in pairs:
+    for left, right, *reference in pairs:
         found = found or bool(left.strip() and right.strip())
-        yield " ".join(left.split()), " ".join(right.split())
+        yield " ".join(left.split()), " ".join(right.split()), "".join(reference)
     if not found:
         name = name_of(source, f"the parallel text {':'.join(languages)}")
         raise InputError(

@@ -56,7 +56,7 @@ function showChoice() {
   const supports = (example) => Number(chosen[example.suggestion] ?? false);
   const examples = [...card.examples].sort((a, b) => supports(b) - supports(a)).slice(0, EXAMPLES);
   const none = h("li.quiet", null, "No sentence of this project has it. Add texts under Project.");
-  fill($("examples"), examples.length ? examples.map((each) => sentence([each.source, each.target])) : none);
+  fill($("examples"), examples.length ? examples.map((each) => sentence([each.source, each.target], each.verse)) : none);
   $("all-sentences").hidden = !examples.length;
 }
 

@@ -40,9 +40,10 @@ export function sureness({ listed, confidence }) {
 }
 
 /** Each side comes in pieces, of which every second one is marked. */
-export function sentence(sides) {
+export function sentence(sides, verse) {
   const mark = (piece, place) => (place % 2 ? h("mark", null, piece) : piece);
-  return h("li", null, sides.map((pieces) => pieces.length && h("p", { dir: "auto" }, pieces.map(mark))));
+  const lines = sides.map((pieces) => pieces.length && h("p", { dir: "auto" }, pieces.map(mark)));
+  return h("li", null, verse && h("cite", null, verse), lines);
 }
 
 let toastTimer;

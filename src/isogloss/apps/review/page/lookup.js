@@ -30,7 +30,7 @@ export async function show(values) {
 
 function append(found, asked, side) {
   const sides = ({ source, target }) => (side ? [target, source] : [source, target]);
-  $("concordance").append(...found.sentences.map((each) => sentence(sides(each))));
+  $("concordance").append(...found.sentences.map((each) => sentence(sides(each), each.verse)));
   $("more-sentences").hidden = !found.more;
   $("more-sentences").onclick = async () => {
     const next = await lookUp({ ...asked, offset: $("concordance").children.length });
