@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from isogloss.text.interchange import interchanged
 from isogloss.text.look_alikes import look_alikes
 from isogloss.text.spelling import Fold, Folds, typed
 
@@ -26,8 +27,12 @@ def learn_variants(counts: Mapping[str, int], meanings: Meanings) -> tuple[Folds
     """Return a rule's ``same`` and ``similar``. ``counts`` are the text's, commonest word first."""
     evidence = _Evidence(counts, meanings)
     unwritten, unlisted = evidence.optional_marks()
-    alike = evidence.alike(Fold(tuple((unwritten | unlisted).items())))
-    same = unwritten | _toward_one(alike, evidence.in_text + evidence.in_dictionary)
+    rates = evidence.in_text + evidence.in_dictionary
+    pairs = [
+        *evidence.alike(Fold(tuple((unwritten | unlisted).items()))),
+        *interchanged(evidence.counts, evidence.meanings, rates),
+    ]
+    same = unwritten | _toward_one(pairs, rates)
     phrases = [word.replace(" ", "_") for word in meanings if " " in word]
     if sum(phrase in counts for phrase in phrases) > _JOINED_SHARE * len(phrases):
         same["_"] = " "
@@ -225,9 +230,6 @@ def _toward_one(pairs: Iterable[tuple[str, str]], rates: Counter[str]) -> dict[s
         ranked = sorted(letters, key=lambda each: (-rates[each], each))
         # Words in ASCII are never folded, so a Latin set must end there, and no other may.
         chosen = min(ranked, key=lambda each: each.isascii() != _is_latin(ranked[0]))
-        folds[letter] = chosen
-    return {
-        letter: chosen
-        for letter, chosen in folds.items()
-        if not (letter == chosen or (letter + chosen).isascii())
-    }
+        if letter != chosen and (letter + chosen).isascii() == "".join(letters).isascii():
+            folds[letter] = chosen
+    return folds
