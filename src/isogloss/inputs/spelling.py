@@ -11,7 +11,7 @@ from isogloss.errors import InputError
 from isogloss.space.language import Language
 from isogloss.text.alphabet import confirmed, learn_alphabet
 from isogloss.text.corpus import Corpus, encode_corpus
-from isogloss.text.spelling import Folds, Spelling, typed
+from isogloss.text.spelling import Fold, Folds, Spelling, typed
 from isogloss.text.tokenizer import Tokenizer
 from isogloss.text.usual import told_apart, with_usual
 from isogloss.text.variants import Meanings, learn_variants
@@ -123,8 +123,8 @@ def spell_vectors(language: Language, entries: Entries, stated: Stated) -> Langu
 def _with_alphabet(tokenizer: Tokenizer, entries: Entries, text: str, stated: Stated) -> Tokenizer:
     tokenizer, learned = replace(tokenizer, spelling=Spelling()), Spelling()
     if stated.learns and not tokenizer.pretokenized:
-        headwords = [tokenizer.normalize(word).strip() for word in entries]
-        learned = learn_alphabet(headwords, tokenizer.normalize(text[:_SAMPLE_LENGTH]))
+        sample = tokenizer.normalize(text[:_SAMPLE_LENGTH])
+        learned = learn_alphabet(_normalized(tokenizer, entries), sample)
     return replace(tokenizer, spelling=stated.and_learned(learned))
 
 
@@ -134,7 +134,7 @@ def _with_variants(
     """Return the rule with what the text has shown, and the headwords as it spells them."""
     rule = tokenizer.spelling or Spelling()
     if counts and rule.listed:
-        headwords = {typed(tokenizer.normalize(word)) for word in entries}
+        headwords = set(Fold().of_all(_normalized(tokenizer, entries)))
         rule = stated.and_learned(confirmed(rule, counts, headwords))
     spell = replace(tokenizer, spelling=rule).word
     meanings = _grouped((spell(word), senses) for word, senses in entries.items())
@@ -148,6 +148,10 @@ def _with_variants(
     return replace(
         rule, same=_joined(same, rule.same), similar=_joined(similar, rule.similar)
     ), meanings
+
+
+def _normalized(tokenizer: Tokenizer, entries: Entries) -> list[str]:
+    return list(map(str.strip, tokenizer.normalize("\n".join(entries)).split("\n")))
 
 
 def _joined(learned: Folds, stated: Folds) -> Folds:

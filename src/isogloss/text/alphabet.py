@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import regex
 
-from isogloss.text.spelling import Spelling, typed
+from isogloss.text.spelling import Fold, Spelling, typed
 from isogloss.text.words import QUOTES, signs_of, word_pattern
 
 TSHEG = "་"
@@ -105,17 +105,14 @@ def confirmed(rule: Spelling, words: Iterable[str], headwords: Collection[str]) 
     """Drop the signs at a word's edge that the text never writes. They were notation, as in *ka."""
     if not (rule.listed or rule.first or rule.last):
         return rule
-    signed = {word for word in typed("\n".join(words)).split("\n") if not word.isalnum()}
-    edges = {word[:1] for word in signed}, {word[-1:] for word in signed}
-    first, last = (
-        "".join(sign for sign in signs if sign in seen or sign in QUOTES)
-        for signs, seen in zip((rule.first, rule.last), edges, strict=True)
-    )
+    text = "\n".join(["", *Fold().of_all(list(words)), ""])
+    first = "".join(sign for sign in rule.first if sign in QUOTES or f"\n{sign}" in text)
+    last = "".join(sign for sign in rule.last if sign in QUOTES or f"{sign}\n" in text)
 
     def stays(word: str) -> bool:
         opening, _, closing = signs_of(word)
         bare = word.removeprefix(opening).removesuffix(closing)
         in_alphabet = set(opening) <= set(first) and set(closing) <= set(last)
-        return in_alphabet or word in signed or bare in headwords
+        return in_alphabet or bare in headwords or f"\n{word}\n" in text
 
     return replace(rule, first=first, last=last, listed=tuple(filter(stays, rule.listed)))

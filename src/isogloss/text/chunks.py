@@ -41,17 +41,17 @@ class ChunkEncoder:
             at, count, new = number_chunks(
                 np.frombuffer(data, np.uint8), at, *table, self._numbers, self._new_spans
             )
-            for start, end in zip(*self._new_spans[:new].T.tolist(), strict=True):
-                self._learn(data[start:end].decode(errors="surrogatepass"))
+            spans = map(slice, *self._new_spans[:new].T.tolist())
+            self._learn(b"\n".join([*map(data.__getitem__, spans), b""]))
             yield self._words_of(self._numbers[:count])
 
-    def _learn(self, chunk: str) -> None:
-        for word in self._tokenizer(chunk):
-            fits = len(word) <= MAX_TOKEN_LENGTH
-            self._ids.append(
-                self.word_ids.setdefault(word, len(self.word_ids)) if fits else TOO_LONG
-            )
-        self._starts.append(len(self._ids))
+    def _learn(self, chunks: bytes) -> None:
+        words, ends = self._tokenizer.by_line(chunks.decode(errors="surrogatepass"))
+        ids, first = self.word_ids, len(self._ids)
+        self._starts.extend([first + end for end in ends])
+        self._ids.extend(
+            [ids.setdefault(w, len(ids)) if len(w) <= MAX_TOKEN_LENGTH else TOO_LONG for w in words]
+        )
 
     def _words_of(self, chunks: np.ndarray) -> np.ndarray:
         starts = np.frombuffer(self._starts, np.int64)

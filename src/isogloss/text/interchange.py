@@ -50,6 +50,8 @@ def _in_synonyms(meanings: Mapping[str, frozenset[str]]) -> Counter[tuple[str, .
     found = Counter[tuple[str, ...]]()
     for words in sorted({pair for group in groups for pair in combinations(group, 2)}):
         differing = [letters for letters in zip(*words, strict=True) if letters[0] != letters[1]]
-        if len(differing) == 1 and not any(each in " -'_" or each.isdigit() for each in differing[0]):
+        if len(differing) == 1 and not any(
+            each in " -'_" or each.isdigit() for each in differing[0]
+        ):
             found[tuple(sorted(differing[0]))] += 1
     return found

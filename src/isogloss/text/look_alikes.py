@@ -1,8 +1,11 @@
 """Letters that look alike, by Unicode's list of confusables (UTS 39)."""
 
+import json
 import unicodedata
 from collections.abc import Iterable
 from functools import cache
+from importlib.resources import files
+from typing import Any
 
 
 def look_alikes(letters: Iterable[str]) -> list[list[str]]:
@@ -27,8 +30,16 @@ def _prototype(character: str) -> str:
 
 
 def _confusables(character: str) -> list[str]:
-    from confusable_homoglyphs.confusables import confusables_data
-
+    listed = _list()
     # It writes right-to-left letters between two direction marks.
-    entries = confusables_data.get(character) or confusables_data.get(f"\u200e{character}\u200e")
-    return [entry["c"].strip("\u200e") for entry in entries or ()]
+    entries = listed.get(character) or listed.get(f"\u200e{character}\u200e")
+    return [each["c"].strip("\u200e") for each in json.loads(bytes(entries))] if entries else []
+
+
+@cache
+def _list() -> dict[str, Any]:
+    """Importing the package's module would parse every entry, and load a web client."""
+    import msgspec
+
+    data = files("confusable_homoglyphs").joinpath("confusables.json").read_bytes()
+    return msgspec.json.decode(data, type=dict[str, msgspec.Raw])

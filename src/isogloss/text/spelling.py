@@ -1,7 +1,7 @@
 """A language's spelling rule: which signs are letters, and which spellings are one word."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -23,6 +23,7 @@ LOOK_ALIKES = {
 
 TYPED = {ord(each): sign for sign, group in LOOK_ALIKES.items() for each in group}
 _LOOK_ALIKE = re.compile(f"[{''.join(LOOK_ALIKES.values())}]")
+_FEW_WORDS = 100
 
 Folds = tuple[tuple[str, str], ...]
 """Characters, each with what it counts as: another character, or nothing."""
@@ -47,6 +48,20 @@ class Fold:
         word = word.casefold() if self._caseless else word
         return word.translate(self._tables[word.isascii()]) if self._applies(word) else word
 
+    def of_all(self, words: Sequence[str]) -> list[str]:
+        """Return the keys of many words at once."""
+        text = "\n".join(words).casefold() if self._caseless else "\n".join(words)
+        if len(words) < _FEW_WORDS or text.count("\n") >= len(words):
+            return list(map(self, words))
+        for code, other in self._tables[0].items():
+            if chr(code).isascii() and not other.isascii():
+                return list(map(self, words))
+            text = text.replace(chr(code), other)
+        return text.split("\n")
+
+    def first_by_key(self, words: Sequence[str]) -> dict[str, str]:
+        return dict(zip(reversed(self.of_all(words)), reversed(words), strict=True))
+
 
 def _closed(table: Mapping[int, str]) -> dict[int, str]:
     """Follow each chain of replacements to its end. In a circle, the first character stays."""
@@ -56,10 +71,6 @@ def _closed(table: Mapping[int, str]) -> dict[int, str]:
             closed = {key: to.replace(chr(code), other) for key, to in closed.items()}
             closed[code] = other
     return closed
-
-
-def first_by_key(keys: Iterable[str], words: Iterable[str]) -> dict[str, str]:
-    return dict(reversed(list(zip(keys, words, strict=True))))
 
 
 @dataclass(frozen=True, repr=False)
@@ -97,17 +108,28 @@ class Spelling:
             return word
         return self._by_key.get(self.key(word)) or self._by_loose_key.get(self.loose_key(word))
 
+    def respelled(self, words: Sequence[str]) -> list[str]:
+        """Return `find` of each word, or the word itself."""
+        if len(words) < _FEW_WORDS:
+            return [self.find(word) or word for word in words]
+        known, keys = self._known, self.key.of_all(words)
+        found = [w if w in known else self._by_key.get(k) for w, k in zip(words, keys, strict=True)]
+        if all(found):
+            return found  # type: ignore[return-value]
+        loose = map(self._by_loose_key.get, self.loose_key.of_all(words), words)
+        return [exact or other for exact, other in zip(found, loose, strict=True)]
+
     @cached_property
     def _known(self) -> frozenset[str]:
         return frozenset(self.usual + self.apart)
 
     @cached_property
     def _by_key(self) -> dict[str, str]:
-        return first_by_key(map(self.key, self.usual), self.usual)
+        return self.key.first_by_key(self.usual)
 
     @cached_property
     def _by_loose_key(self) -> dict[str, str]:
-        return first_by_key(map(self.loose_key, self.usual), self.usual)
+        return self.loose_key.first_by_key(self.usual)
 
     def describe(self) -> str:
         """Say what is particular to this language, in the notation of ``--spelling``."""

@@ -12,14 +12,12 @@ import regex
 from isogloss.errors import InputError, import_extra
 from isogloss.limits import MAX_TOKEN_LENGTH
 from isogloss.text.spelling import Spelling
-from isogloss.text.words import Alphabet, Splitter, split_as_format_1
+from isogloss.text.words import Alphabet, Splitter, lone_words, split_as_format_1
 
 SEGMENTERS = ("zh", "ja")
 
 # Latin, Greek and Cyrillic letters that need nothing but lower-casing.
-_PLAIN = "[0-9A-Za-zÀ-ÖØ-öø-įı-ɏΑ-ΡΣ-ώЀ-ҁ]++"
-_is_plain_word = re.compile(_PLAIN).fullmatch
-_AROUND_WORDS = '.,;:!?()[]"“”„«»'
+_is_plain_word = re.compile(r"[0-9A-Za-zÀ-ÖØ-öø-įı-ɏΑ-ΡΣ-ώЀ-ҁ]+").fullmatch
 _UNSPACED_RUN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー]{1,1000}")
 
 # Typography that does not change which word is meant.
@@ -91,31 +89,40 @@ class Tokenizer:
     def usual(self, words: list[str]) -> list[str]:
         """Give each word the spelling under which the language keeps it."""
         rule = self.spelling
-        return [rule.find(word) or word for word in words] if rule and rule.usual else words
+        return rule.respelled(words) if rule and rule.usual else words
 
     def split(self, text: str) -> list[str]:
         """Return the words as this text spells them."""
-        if plain := self._plain_word(text):
-            return [plain[1] if self.keep_case else plain[1].lower()]
-        text = self.normalize(text)
-        if self.pretokenized:
-            return text.split()
-        if self.segmenter:
-            segment = _load_segmenter(self.segmenter)
-            text = _UNSPACED_RUN.sub(lambda run: f" {segment(run[0])} ", text)
-        return self._splitter(text)
+        if _is_plain_word(text):
+            return [text if self.keep_case else text.lower()]
+        return self._splitter(self._segmented(self.normalize(text)))
+
+    def by_line(self, text: str) -> tuple[list[str], list[int]]:
+        """Return the words of many short lines, and where among them each line ends."""
+        text, split = self._segmented(self.normalize(text)), self._splitter
+        lines = text.split("\n")[:-1]
+        signs = split.signs if isinstance(split, Alphabet) else ""
+        lone = [""] * len(lines) if self.pretokenized else lone_words(text, signs)
+        words, ends = [], []
+        for word, line in zip(lone, lines, strict=True):
+            if word:
+                words.append(word)
+            else:
+                words += split(line)
+            ends.append(len(words))
+        return self.usual(words), ends
+
+    def _segmented(self, text: str) -> str:
+        if not self.segmenter:
+            return text
+        segment = _load_segmenter(self.segmenter)
+        return _UNSPACED_RUN.sub(lambda run: f" {segment(run[0]).strip()} ", text)
 
     @cached_property
     def _splitter(self) -> Splitter:
+        if self.pretokenized:
+            return str.split
         return Alphabet(self.spelling) if self.spelling else split_as_format_1
-
-    @cached_property
-    def _plain_word(self) -> Callable[[str], re.Match[str] | None]:
-        """Most chunks of a corpus are one plain word, with or without punctuation around it."""
-        letters = self._splitter.signs if isinstance(self._splitter, Alphabet) else ""
-        signs = re.escape("".join(sign for sign in _AROUND_WORDS if sign not in letters))
-        around = "" if self.pretokenized else f"[ {signs}]*+"
-        return re.compile(f"{around}({_PLAIN}){around}").fullmatch
 
     def tokens(self, text: str) -> Iterator[Token]:
         """Yield the words of a call, each with its place in the text as it was given."""

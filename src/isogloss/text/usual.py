@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from isogloss.text.spelling import LOOK_ALIKES, Fold, Spelling, first_by_key
+from isogloss.text.spelling import LOOK_ALIKES, Fold, Spelling
 from isogloss.text.variants import Meanings
 
 _HAS_SIGN = re.compile(f"[{re.escape(''.join([*LOOK_ALIKES, *LOOK_ALIKES.values()]))}]").search
+_has_letter = re.compile(r"[^\W\d_]").search
 
 
 def with_usual(rule: Spelling, words: Sequence[str], meanings: Meanings, cased: bool) -> Spelling:
@@ -20,15 +21,15 @@ def with_usual(rule: Spelling, words: Sequence[str], meanings: Meanings, cased: 
             [word for word in each if word in bare or _HAS_SIGN(word)] for each in (words, meanings)
         )
     apart = told_apart(headwords, meanings, rule.key)
-    words = [word for word in words if word not in apart and any(map(str.isalpha, word))]
-    usual = first_by_key(map(rule.key, words), words)
+    words = [word for word in words if word not in apart and _has_letter(word)]
+    usual = rule.key.first_by_key(words)
     unwritten = [word for word in headwords if word not in apart and rule.key(word) not in usual]
     unwritten = [word for word in unwritten if " " not in word]  # A phrase is spelled by its words.
     if rule.similar or cased:
         apart |= told_apart(headwords, meanings, rule.loose_key).intersection(unwritten)
-        found = set(map(rule.loose_key, words))
+        found = set(rule.loose_key.of_all(words))
         unwritten = [w for w in unwritten if w not in apart and rule.loose_key(w) not in found]
-    chosen = {*usual.values(), *first_by_key(map(rule.key, unwritten), unwritten).values()}
+    chosen = {*usual.values(), *rule.key.first_by_key(unwritten).values()}
     in_order = tuple(word for word in [*words, *unwritten] if word in chosen)
     return replace(rule, usual=in_order, apart=tuple(sorted(apart)))
 
@@ -40,6 +41,8 @@ def _without_joiners(words: Iterable[str]) -> set[str]:
 
 def told_apart(headwords: Iterable[str], meanings: Meanings, key: Fold) -> set[str]:
     """Return the headwords that share a key with one that is translated otherwise."""
-    keys = {word: key(word) for word in headwords}
+    keys = dict(zip(words := list(headwords), key.of_all(words), strict=True))
+    shared = Counter(keys.values())
+    keys = {word: key for word, key in keys.items() if shared[key] > 1}
     senses = Counter(key for key, _ in {(key, meanings[word]) for word, key in keys.items()})
     return {word for word, key in keys.items() if senses[key] > 1}

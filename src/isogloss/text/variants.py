@@ -10,13 +10,14 @@ import numpy as np
 
 from isogloss.text.interchange import interchanged
 from isogloss.text.look_alikes import look_alikes
-from isogloss.text.spelling import Fold, Folds, typed
+from isogloss.text.spelling import Fold, Folds
 
 Meanings = Mapping[str, frozenset[str]]
 """Each headword's translations."""
 
 _Value = TypeVar("_Value")
 
+_MOST_WORDS = 30_000  # Of the text, beside the headwords, as evidence.
 _ONE_SIDED = 3  # One side writes a mark this many times as often as the other.
 _COMMONEST = 40  # A letter is judged by this many words.
 _JOINED_SHARE = 0.05  # Of the phrases, are written with underscores in the text.
@@ -25,12 +26,13 @@ _SIGNED_SHARE = 0.02  # Of the headwords, have a sign that the text leaves out.
 
 def learn_variants(counts: Mapping[str, int], meanings: Meanings) -> tuple[Folds, Folds]:
     """Return a rule's ``same`` and ``similar``. ``counts`` are the text's, commonest word first."""
-    evidence = _Evidence(counts, meanings)
+    rarer = {word: counts[word] for word in meanings if word in counts}
+    evidence = _Evidence(dict(islice(counts.items(), _MOST_WORDS)) | rarer, meanings)
     unwritten, unlisted = evidence.optional_marks()
     rates = evidence.in_text + evidence.in_dictionary
     pairs = [
         *evidence.alike(Fold(tuple((unwritten | unlisted).items()))),
-        *interchanged(evidence.counts, evidence.meanings, rates),
+        *interchanged(counts, evidence.meanings, rates),
     ]
     same = unwritten | _toward_one(pairs, rates)
     phrases = [word.replace(" ", "_") for word in meanings if " " in word]
@@ -163,10 +165,9 @@ class _Evidence:
 
 
 def _typed_keys(by_word: Mapping[str, _Value]) -> dict[str, _Value]:
-    found: dict[str, _Value] = {}
-    for word, value in zip(map(typed, by_word), by_word.values(), strict=True):
-        found.setdefault(word, value)
-    return found
+    keys = Fold().of_all(list(by_word))
+    first = dict(zip(reversed(keys), reversed(list(by_word.values())), strict=True))
+    return {key: first[key] for key in keys}
 
 
 def _code_points(words: Iterable[str]) -> np.ndarray:

@@ -25,10 +25,11 @@ _UNICODE_JOINERS = (
     r"""|(?<=\p{Hebrew})["”](?=\p{Hebrew})"""
     rf"|{_MODIFIER}"
 )
+_AROUND = r"""[\p{Term}\p{Ps}\p{Pe}\p{Pi}\p{Pf}"'-]"""
 _MOST_SIGNS = 3  # In a row, as in "||'a".
 
 split_as_format_1: Splitter = regex.compile(
-    rf"{_LETTER}{_MORE}*+(?:(?:{_JOINERS}){_MORE}*+)*+"
+    rf"{_LETTER}{_MORE}*+(?:(?!\s)(?:{_JOINERS}){_MORE}*+)*+"
 ).findall
 
 
@@ -48,7 +49,8 @@ def word_pattern(first: str = "", inside: str = "", last: str = "") -> regex.Pat
     opening = rf"(?:{run(first, 1)}(?=\p{{L}}))?" if first else ""
     closing = rf"(?:(?<!\d){run(last, 1)})?" if last else ""
     return regex.compile(
-        rf"{opening}{_MODIFIER}?{_LETTER}{_MORE}*+(?:(?:{joiners}){_MORE}*+)*+{closing}", regex.V1
+        rf"{opening}{_MODIFIER}?{_LETTER}{_MORE}*+(?:(?!\s)(?:{joiners}){_MORE}*+)*+{closing}",
+        regex.V1,
     )
 
 
@@ -60,6 +62,20 @@ def signs_of(word: str) -> tuple[str, str, str]:
 
 _EDGES = regex.compile(r"([\p{P}\p{S}]*+)((?:.*[^\p{P}\p{S}])?)(.*)", regex.DOTALL).fullmatch
 _SIGNS = regex.compile(r"(?<!\d)[\p{P}\p{S}](?!\d)").findall
+
+
+def lone_words(lines: str, signs: str) -> list[str]:
+    """For each line, its word if it is only letters with punctuation around them, or else "".
+
+    Most chunks of a corpus are so. The standard module finds them several times as fast as the
+    full pattern does, given classes of just the characters that occur.
+    """
+    present = "".join(sorted(set(lines).difference(signs)))
+    letters, more, around = (
+        re.escape("".join(regex.findall(kind, present)) + always)
+        for kind, always in ((_LETTER, "a"), (_MORE, "a"), (_AROUND, " "))
+    )
+    return re.findall(rf"[{around}]*+(?:([{letters}][{more}]*+)[{around}]*+|.*)\n", lines)
 
 
 class Alphabet:
