@@ -57,7 +57,9 @@ def test_any_headword_is_found_in_a_sentence_that_holds_it(headwords, others):
     for headword in headwords:
         assert (word := tokenizer.word(headword)) in corpus.words
         for sentence in (setting.format(headword) for setting in SETTINGS):
-            places = [sentence[t.start : t.end] for t in tokenizer.tokens(sentence) if t.word == word]
+            places = [
+                sentence[t.start : t.end] for t in tokenizer.tokens(sentence) if t.word == word
+            ]
             assert places == [headword]
 
 

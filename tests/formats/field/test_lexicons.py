@@ -94,6 +94,7 @@ def pairs(path, languages=("lug", "en"), **options):
         ("house-LOC", ["house"]),
         ("palm (of hand)", ["palm"]),
         ("I", ["I"]),
+        ("|gui", ["|gui"]),
         ("3.5", ["3.5"]),
         ("mother-in-law", ["mother-in-law"]),
         *((label, []) for label in ("NPST.UNCERT", "3sg", "1PL.POSS", "$loc.dem", "???", "[name]")),

@@ -48,6 +48,11 @@ def test_usfm_keeps_only_the_verses(tmp_path):
     ]
 
 
+def test_bars_and_slashes_that_are_letters_or_stops_stay(tmp_path):
+    path = write(tmp_path / "a.usfm", book("MAT", {1: r"\wj |gui //gam आओ | जाओ\wj* \w a|b\w*"}))
+    assert "".join(read_corpus(path)) == "|gui //gam आओ | जाओ a\n"
+
+
 def test_ranges_parts_and_missing_verses(tmp_path):
     left = book("MAT", {"1": "a", "2-3": "bc", "5": "e", "4": "d", "6a": "f", "6b": "g", "8": "i"})
     right = book("MAT", {"1": "A", "2": "B", "3-4": "CD", "5": "E", "6": "FG", "7": "H", "8": ""})

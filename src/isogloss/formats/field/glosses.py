@@ -2,7 +2,7 @@
 
 import regex
 
-from isogloss.formats.dictionaries.entries import alternatives, drop_remarks
+from isogloss.formats.dictionaries.entries import alternatives, drop_remarks, writes_clicks
 
 _LONGEST_DEFINITION = 3  # Words. A longer one explains, and does not translate.
 _SHORTEST_STEM = 3
@@ -42,4 +42,5 @@ def translations(glosses: list[str], definitions: list[str] | None = None) -> li
 
 
 def _parts(text: str) -> list[str]:
-    return alternatives(text) if _LETTER.search(drop_remarks(text)) else []
+    has_words = _LETTER.search(drop_remarks(text))
+    return alternatives(text, writes_clicks([text])) if has_words else []

@@ -9,8 +9,11 @@ from isogloss.formats.files import WholeFile
 
 _MARKER = re.compile(r"\\\+?([a-zA-Z]*)\d*(?:-\d+|-[se]\b)?(\*?)")
 _NUMBERS = re.compile(r"\s*(\d{1,3})[a-z]?(?:\u200f?[-–,](\d{1,3})[a-z]?)*\.?")
+_SPACE = re.compile(r"~|//(?!\w)")  # Before a letter, two slashes are a click.
 # Their text runs up to a closing marker, and is not part of the verse.
 _ASIDES = {"f", "fe", "ef", "x", "ex", "fig", "fm", "rq", "va", "vp", "ca", "pro", "cat"}
+# These may have an attribute with no name. Elsewhere a bar can be a click or a full stop.
+_ATTRIBUTED = {"w", "rb", "jmp", "ref", "xt", ""}
 # Paragraphs of verse text, and other paragraphs. Any other marker only styles the text.
 _BODY = set(
     "p m po pr cls pmo pm pmc pmr pi mi nb pc ph b q qr qc qm lh li lf lim tr lit".split()  # noqa: SIM905
@@ -56,7 +59,7 @@ def _running_text(text: str) -> Iterator[tuple[str, str, int]]:
         if not closes and piece[:1].isspace():
             piece = piece[1:]  # This space only ends the marker.
         following = markers[index + 1] if index + 1 < len(markers) else None
-        if following and following[2]:
+        if following and following[2] and (following[1] in _ATTRIBUTED or '="' in piece):
             piece = piece.partition("|")[0]  # Attributes, as in \w grace|strong="G5485"\w*.
         if marker in ("id", "c", "v"):
             # An unclosed note must not swallow the rest of the book.
@@ -76,4 +79,4 @@ def _running_text(text: str) -> Iterator[tuple[str, str, int]]:
 
 
 def _joined(pieces: list[str]) -> str:
-    return " ".join("".join(pieces).replace("//", " ").replace("~", " ").split())
+    return " ".join(_SPACE.sub(" ", "".join(pieces)).split())
