@@ -148,3 +148,11 @@ def test_a_dump_gives_article_text_only(tmp_path):
 )
 def test_markup_is_reduced_to_prose(markup, prose):
     assert strip_markup(markup, {"file"}) == prose
+
+
+def test_wikiextractors_tags_are_dropped_wherever_a_block_ends(tmp_path):
+    article = (
+        '<doc id="1" url="http://x/?id=1" title="a > b">\nPaka\n\nna &amp; ya&lt;br&gt;la\n</doc>\n'
+    )
+    (tmp_path / "wiki_00").write_text(article * 15_000)
+    assert text_of(tmp_path / "wiki_00") == "Paka\n\nna & ya la\n" * 15_000

@@ -147,3 +147,21 @@ def test_a_folder_has_a_document_in_each_visible_file(tmp_path):
 def test_identifiers_do_not_stand_in_for_a_missing_text_column(file, form):
     with pytest.raises(InputError, match="line 1: no column has the title text"):
         read_labelled(file(table(form, "index_id\tcategory\n")))
+
+
+@pytest.mark.parametrize(
+    "form", ["__label__{}, {}", "__label__{} , {}", "__label__{},{}", "{1} __label__{0}"]
+)
+def test_what_stands_around_a_fasttext_label_is_no_part_of_it(file, form):
+    assert rows_of(read_labelled(file(table(form)))) == ROWS
+
+
+def test_fasttext_labels_with_and_without_a_comma_are_one_class(file):
+    found = read_labelled(file("__label__a, one\n__label__a two\n__label__b,_c three\n"))
+    assert rows_of(found) == [("a", "one"), ("a", "two"), ("b,_c", "three")]
+
+
+@pytest.mark.parametrize("between", [",", " , ", " ", " some text "])
+def test_two_fasttext_labels_are_refused_however_they_are_joined(file, between):
+    with pytest.raises(InputError, match="line 1: there are two labels"):
+        read_labelled(file(f"__label__a{between}__label__b text\n__label__a more\n"))

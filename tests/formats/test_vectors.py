@@ -148,3 +148,22 @@ def test_a_large_file_loads_in_about_its_own_size(tmp_path):
     tracemalloc.stop()
     np.testing.assert_array_equal(language.vectors, vectors)
     assert peak < 1.6 * vectors.nbytes
+
+
+@pytest.mark.parametrize("form", ["/c/{}/{}", "{}:{}", "{}_{}"])
+@pytest.mark.parametrize("is_binary", [False, True])
+def test_each_language_of_one_file_gets_its_own_rows(tmp_path, form, is_binary):
+    words = [form.format(*each) for each in (("de", "eis"), ("en", "ice_cream"), ("en", "eis"))]
+    write_word2vec(tmp_path / "all", words, VECTORS, binary=is_binary)
+    german, english = (read_vectors(tmp_path / "all", code=code) for code in ("deu", "en"))
+    assert (german.words, english.words) == (["eis"], ["ice_cream", "eis"])
+    np.testing.assert_array_equal(english.vectors, VECTORS[1:])
+    assert read_vectors(tmp_path / "all", code="en", max_words=1).words == ["ice_cream"]
+    with pytest.raises(InputError, match=r"prefix of fr\. Its languages include de, en"):
+        read_vectors(tmp_path / "all", code="fr")
+
+
+def test_words_that_merely_look_prefixed_are_kept(tmp_path):
+    for words in (["tag_1", "tag_2", "tag_3"], ["de_facto", "the", "of"]):
+        write_word2vec(tmp_path / "v", words, VECTORS)
+        assert read_vectors(tmp_path / "v", code="de").words == words

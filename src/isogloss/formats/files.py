@@ -37,7 +37,12 @@ _NOT_DATA = {
 }
 _STRUCTURED = {
     "JSON": re.compile(r'\s*(?:(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\[\s*(?:\[\s*)?"[^"\n]*"\s*,\s*")'),
-    "XML": re.compile(r"\s*<\?xml\s"),
+    "XML": re.compile(r"\s*<(?:\?xml\s|!DOCTYPE\s|\w+\s[^<>]*\bxmlns\b)"),
+    "CoNLL-U": re.compile(r"\s*(?:#.*\n)*+1(?:-\d)?(?:\t[^\t\n]+){9}\n[12](?:-\d)?\t.*_"),
+    "a file of word vectors": re.compile(r"\d+ \d+ *\n[^\d\s-]\S*(?: -?\d*\.\d\S*){2}"),
+    "part of a StarDict dictionary": re.compile("StarDict's dict ifo file"),
+    "a Lingvo DSL dictionary": re.compile(r'\s*#NAME\s+"'),
+    "SQL": re.compile(r"\s*(?:(?:--|/\*).*\s+)*+(?:(?:CREATE|DROP) TABLE|INSERT INTO|PRAGMA) "),
 }
 
 
@@ -55,6 +60,12 @@ class WholeFile:
     @cached_property
     def text(self) -> str:
         return "".join(decode([self.data], self.path, self.encoding))
+
+    @cached_property
+    def opening(self) -> list[str]:
+        """The first lines that are neither blank nor comments, by which a format is known."""
+        lines = [] if self.is_zip else self.text[: BLOCK_SIZE // 8].split("\n")
+        return [line for line in map(str.strip, lines) if line and line[0] != "#"][:100]
 
     @property
     def is_zip(self) -> bool:
@@ -190,7 +201,7 @@ def split_lines(blocks: Iterable[str], name: FilePath) -> Iterator[tuple[int, li
 
 
 def refuse_structured(opening: str, name: FilePath, remedy: str) -> None:
-    """Refuse JSON and XML, whose keys, tags and escapes would pass for words."""
+    """Refuse JSON, XML and the like, whose keys, tags and escapes would pass for words."""
     for kind, pattern in _STRUCTURED.items():
         if pattern.match(opening):
             raise InputError(f"{name}, line 1: this is {kind}. {remedy}")

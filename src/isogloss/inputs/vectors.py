@@ -27,7 +27,8 @@ def read_language(
         raise InputError(f"--max-words must be at least 1, not {max_words}")
     if isinstance(source, str | os.PathLike):
         if not Path(source).expanduser().is_dir():
-            return read_vectors(source, max_words=max_words, encoding=encoding_of(source, encoding))
+            own = encoding_of(source, encoding)
+            return read_vectors(source, max_words=max_words, encoding=own, code=code)
         source = load(source)
     if isinstance(source, Space):
         source = source[code]

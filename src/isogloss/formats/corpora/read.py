@@ -1,5 +1,6 @@
 """Corpora, from files, folders, pipes or memory, as large blocks of text."""
 
+import html
 import logging
 import os
 import re
@@ -19,6 +20,7 @@ from isogloss.formats.files import (
     local_path,
     read_text,
     refuse_structured,
+    split_lines,
     visible_files,
 )
 from isogloss.formats.sources import split_name
@@ -33,6 +35,9 @@ _FILE_NAME = re.compile(r".*\S\.(?:txt|gz|bz2|xz|xml)|[^\s/]*/\S+")
 _PREFIX = re.compile(r"[a-z]{2,3}_")
 # No document type may come first, so a dump cannot declare entities.
 _DUMP = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<mediawiki[\s>]")
+_EXTRACT = re.compile(r"\s*<doc[\s>]", re.IGNORECASE)
+_DOC_LINE = re.compile(r"^ *</?doc\b.*>\s*?\n", re.IGNORECASE | re.MULTILINE)
+_TAG = re.compile(r"</?[A-Za-z][^<>\n]*>")
 _BREAK = re.compile(r"[ \t\n]")
 _LAST_BREAK = re.compile(r".*[\s。！？]", re.DOTALL)
 
@@ -175,8 +180,17 @@ def _read_file(path: Path, encoding: str, language: str) -> Iterator[str]:
         from isogloss.formats.corpora import wikipedia  # Its parser is slow to import.
 
         return wikipedia.read_articles(blocks, path)
+    if _EXTRACT.match(first):
+        return _without_tags(blocks, path)
     refuse_structured(first, path, "Extract its text into a plain file, one sentence a line.")
     return (block.replace(f"{RANGE}\n", "") for block in _cut_at_spaces(blocks, path))
+
+
+def _without_tags(blocks: Iterable[str], path: Path) -> Iterator[str]:
+    """Articles between ``<doc>`` lines. WikiExtractor escapes the tags that it leaves in them."""
+    for _, lines in split_lines(blocks, path):
+        text = _DOC_LINE.sub("", "".join(f"{line}\n" for line in lines))
+        yield html.unescape(_TAG.sub(" ", html.unescape(text)))
 
 
 def _cut_at_spaces(blocks: Iterable[str], path: Path) -> Iterator[str]:

@@ -16,7 +16,11 @@ MARKS = ',;|/([{<"\n、，；،؛'
 _MARK = re.compile(f"[{re.escape(MARKS)}]")
 _REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|(?<=\s)<[^<>]*>")
 # Flash-card programs export their cells as HTML.
-_HTML = re.compile(r"</?(?:b|i|u|em|strong|span|font|(br|div))\b[^<>]*>|(&#?\w{2,8};)")
+_HTML = re.compile(
+    r"</?(?:[abisu]|em|strong|span|font|su[bp]|img|ruby|rb|(br|hr|div|p|[uo]l|li|t[rd]|table|tbody))"
+    r"(?:\s[^<>]*|/)?>|(&#?\w{2,8};)|<(r[tp]|style)\b[^<>]*>[^<]*</\3>|\[sound:[^\[\]]*\]",
+    re.IGNORECASE,
+)
 _BETWEEN = r"[;\n、，；،؛]|(?<!\d),|,(?!\d)|\s/\s"
 _SPLIT = re.compile(rf"{_BETWEEN}|\|").split
 _SPLIT_BESIDE_CLICKS = re.compile(rf"{_BETWEEN}|\|(?![|\w])").split
@@ -37,7 +41,8 @@ def pair_up(
         return [(source, target)]
     sources, targets = alternatives(source, clicks[0]), alternatives(target, clicks[1])
     if "," in source and "," in target and any(" " in entry for entry in sources + targets):
-        return [(source, target)]  # A sentence and its translation, not two lists.
+        # A sentence and its translation, not two lists.
+        return [(plain_text(source), plain_text(target))]
     if len(sources) * len(targets) > MAX_COLUMNS:
         raise InputError(
             f"{place}: the row makes over {MAX_COLUMNS:,} pairs. Check that the file is a "
@@ -49,11 +54,16 @@ def pair_up(
 def alternatives(cell: str, clicks: bool = False) -> list[str]:
     """Split a cell into its entries, dropping remarks in brackets."""
     entries: list[str] = []
-    for part in (_SPLIT_BESIDE_CLICKS if clicks else _SPLIT)(drop_remarks(_HTML.sub(_plain, cell))):
+    for part in (_SPLIT_BESIDE_CLICKS if clicks else _SPLIT)(drop_remarks(plain_text(cell))):
         entry = " ".join(part.split())
         # "food/meal" is two entries; "km/h", "1/2" and "he/she managed" are one each.
         entries += entry.split("/") if not clicks and _SLASHED.fullmatch(entry) else [entry]
     return list(filter(None, entries)) or [cell]
+
+
+def plain_text(cell: str) -> str:
+    """Take out HTML. What it shows on separate lines stays so."""
+    return _HTML.sub(_plain, cell).strip()
 
 
 def _plain(markup: re.Match[str]) -> str:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from isogloss.errors import InputError
-from isogloss.formats.dictionaries import dictd, table
+from isogloss.formats.dictionaries import anki, cedict, dictd, ding, table
 from isogloss.formats.dictionaries.entries import LAYOUT, Pair
 from isogloss.formats.field import read as field
 from isogloss.formats.files import FilePath, WholeFile
@@ -16,6 +16,9 @@ DictionarySource = FilePath | Iterable[Sequence[str]] | Mapping[str, str | Itera
 READERS: tuple[Callable[[WholeFile, tuple[str, str]], list[Pair] | None], ...] = (
     field.read_pairs,
     dictd.read_pairs,
+    anki.read_pairs,
+    ding.read_pairs,
+    cedict.read_pairs,
     table.read_pairs,
 )
 

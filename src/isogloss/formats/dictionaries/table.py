@@ -1,4 +1,4 @@
-"""Dictionaries as tables: which columns hold the words, and which rows are pairs."""
+"""Dictionaries as tables: which rows are pairs."""
 
 import logging
 import re
@@ -7,18 +7,21 @@ from collections.abc import Iterable
 from itertools import islice
 
 from isogloss.errors import InputError
-from isogloss.formats.dictionaries import entries, titles
+from isogloss.formats.dictionaries import entries, marks, titles
+from isogloss.formats.dictionaries.columns import choose_columns, refuse_junk
 from isogloss.formats.dictionaries.entries import LAYOUT, Pair
 from isogloss.formats.files import WholeFile
+from isogloss.formats.languages import language_code
 from isogloss.formats.tables import headers
 from isogloss.formats.tables.read import Row, Table, as_table
+from isogloss.formats.tables.write import unguarded
 from isogloss.limits import MAX_COLUMNS, MAX_ROWS
 
 logger = logging.getLogger(__name__)
 
 _SAMPLE_ROWS = 2000
 _PREFIXED = re.compile(r"([a-z]{2,3}(?:-[A-Za-z]+)?)_(.*)", re.DOTALL)
-_SCORE = re.compile(r"-?(?:\d*\.|0,)\d+")
+_RULE = re.compile(r"[-:=+|]{6,}")
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NAME\?|REF!|VALUE!|DIV/0!|ERROR!)")
 _RARE_SPACES = set(filter(str.isspace, map(chr, range(0x3001)))) - set("\t\n ")
 _NOT_PLAIN = {*entries.MARKS, "#", *_RARE_SPACES}
@@ -26,21 +29,35 @@ _NOT_SEPARATORS = bytes(set(range(256)) - set(b"\t\n ,;|"))
 
 
 def read_pairs(file: WholeFile, languages: tuple[str, str]) -> list[Pair]:
-    table = as_table(file)
+    return read_rows(as_table(file), languages)
+
+
+def read_rows(table: Table, languages: tuple[str, str]) -> list[Pair]:
     opening = list(islice(table.rows(), _SAMPLE_ROWS))
-    top, _, roles = titles.dictionary_header(opening, languages)
-    sample = [row for row in opening if row.line > top and not row.is_comment]
-    columns = _named_columns(roles, languages) or _word_columns(sample, roles, table)
+    header = titles.dictionary_header(opening, languages)
+    sample = [row for row in opening if row.line > header.line and _is_filled(row)]
+    accept = marks.find_column(opening, header)
+    if accept is not None and not header.line:
+        header = headers.Header(*sample.pop(0), [""] * accept + [headers.NOTE])
+    columns = choose_columns(sample, header, languages, table)
+    refuse_junk(sample, columns, table.name)
     prefixes = _prefixes(sample, columns)
     if prefixes and _is_reversed(prefixes, languages):
         columns, prefixes = [columns[1], columns[0]], prefixes[::-1]
-    if columns[:2] == [0, 1] and not prefixes and sample:
+    if columns[:2] == [0, 1] and not prefixes and sample and accept is None:
         pairs = _plain_pairs(table, sample[0].line)
         if pairs is not None:
             return pairs
-    rows = (row for row in table.rows() if row.line > top and not row.is_comment)
+    rows: Iterable[Row] = (r for r in table.rows() if r.line > header.line and _is_filled(r))
+    if accept is not None:
+        rows = marks.accepted(list(rows), accept, table.name)
     clicks = [entries.writes_clicks(headers.column(sample, at)) for at in columns[:2]]
     return _pairs_by_row(table, rows, columns, prefixes, clicks)
+
+
+def _is_filled(row: Row) -> bool:
+    """Whether a row is neither a comment nor a rule, such as Markdown has under a header."""
+    return not (row.is_comment or _RULE.fullmatch("".join(row.cells)))
 
 
 def _plain_pairs(table: Table, first_line: int) -> list[Pair] | None:
@@ -58,55 +75,6 @@ def _plain_pairs(table: Table, first_line: int) -> list[Pair] | None:
     return list(zip(alternating, alternating, strict=True))
 
 
-def _named_columns(roles: list[str], languages: tuple[str, str]) -> list[int] | None:
-    """The source column and the target columns, if the header tells them."""
-    ours = titles.language_roles(languages)
-    for source, target in (ours, (titles.SOURCE, titles.TARGET)):
-        if source != target and source in roles and target in roles:
-            targets = [index for index, role in enumerate(roles) if role == target]
-            if targets[-1] == len(roles) - 1:  # Further translations may follow, untitled.
-                targets += range(len(roles), MAX_COLUMNS)
-            return [roles.index(source), *targets]
-    return None
-
-
-def _word_columns(sample: list[Row], roles: list[str], table: Table) -> list[int]:
-    """The columns that hold words, judged by their contents."""
-    sample = [row for row in sample if len(row.cells) > 1]
-    width = min(max((len(row.cells) for row in sample), default=0), MAX_COLUMNS)
-    cells = [headers.column(sample, i) for i in range(width)]
-    filled = [i for i in range(width) if cells[i]]
-    words = [
-        i
-        for i in filled
-        if roles[i : i + 1] != [headers.NOTE]
-        and not headers.are_notes(cells[i])
-        and (i < 2 or len(set(cells[i])) * 10 > len(cells[i]))  # Or a few labels over and over.
-    ]
-    scores = (
-        sum(1 for cell in cells[filled[1]] if _SCORE.fullmatch(cell)) if len(filled) == 2 else 0
-    )
-    if len(words) == 1 and scores * 2 > len(sample):
-        raise InputError(f"{table.name} holds words and scores, but no translations. {LAYOUT}")
-    if len(words) < 2 or len(cells[words[1]]) * 2 < len(sample):
-        words = filled[:2] if len(filled) > 1 else [0, 1]
-    extra = words[2:]
-    if roles:
-        extra = [i for i in extra if i >= len(roles) or roles[i] == titles.TARGET]
-    elif extra and table.delimiter != " " and 2 < len(sample) == len(cells[extra[-1]]):
-        # Lists of translations differ in length; a full rectangle is some other kind of table.
-        logger.warning(
-            "%s: read columns %d and %d and skipped %d more; if they hold translations, "
-            "give the columns the titles word, translation, translation",
-            table.name,
-            words[0] + 1,
-            words[1] + 1,
-            len(extra),
-        )
-        return words[:2]
-    return words[:2] + extra + list(range(max(width, 2), MAX_COLUMNS))
-
-
 def _prefixes(sample: list[Row], columns: list[int]) -> list[str]:
     """The language prefixes of two columns spelled like ``en_house it_casa``, or none."""
     prefixes = []
@@ -120,7 +88,7 @@ def _prefixes(sample: list[Row], columns: list[int]) -> list[str]:
 
 
 def _is_reversed(prefixes: list[str], languages: tuple[str, str]) -> bool:
-    first, second, source, target = map(titles.language_code, (*prefixes, *languages))
+    first, second, source, target = map(language_code, (*prefixes, *languages))
     return source != target and (first == target or second == source)
 
 
@@ -151,7 +119,7 @@ def _pairs_by_row(
                 if prefixes:
                     pairs += _unprefixed(source, target, prefixes)
                 else:
-                    pairs += entries.pair_up(source, target, place, clicks)
+                    pairs += entries.pair_up(unguarded(source), unguarded(target), place, clicks)
     _report_skipped(table, incomplete, unclear, read)
     return pairs
 

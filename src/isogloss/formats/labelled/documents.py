@@ -24,7 +24,7 @@ _LABEL_TITLES = "label category class topic tag sentiment genre intent target la
 _TEXT_TITLES = "text document content body article sentence review tweet message headline".split()  # noqa: SIM905
 _ROLES = dict.fromkeys(_LABEL_TITLES, "<label>") | dict.fromkeys(_TEXT_TITLES, "<text>")
 _LAYOUT = "Give each row a label and a text, under the titles label and text."
-_FASTTEXT_ROW = re.compile(r"\s*__label__(\S+)\s*(.*)")
+_FASTTEXT_ROW = re.compile(r"(?:.*\s)?__label__")
 _IDENTIFIER = re.compile(r"(?=.*\d)[!-~]+")  # ASCII with a digit and no space.
 _BYTES_LITERAL = re.compile(r"""b(['"]).*\1""", re.DOTALL)
 
@@ -95,7 +95,7 @@ def _from_memory(number: int, item: object) -> Row:
 
 def _labelled_rows(table: Table) -> list[Row]:
     """Return rows of exactly a label and a text, of which either may be empty."""
-    if table.text.lstrip().startswith("__label__"):
+    if _FASTTEXT_ROW.match(table.text.lstrip().partition("\n")[0]):
         return _fasttext_rows(table)
     rows = list(table.rows())
     header = _find_header(rows, table)
@@ -118,14 +118,18 @@ def _labelled_rows(table: Table) -> list[Row]:
 
 
 def _fasttext_rows(table: Table) -> list[Row]:
+    """A label may stand anywhere in its line, and tutorials put a comma after it."""
+    lines = {number: line for number, line in enumerate(table.lines, 1) if line.strip()}
+    # If a comma follows every label, the text may start right after it.
+    is_csv = all(re.search(r"__label__[^\s,;]*[,;]", line) for line in lines.values())
+    mark = re.compile(r"__label__([^\s,;]*)" if is_csv else r"__label__(\S*)")
     rows = []
-    for number, line in enumerate(table.lines, 1):
-        if found := _FASTTEXT_ROW.fullmatch(line):
-            if found[2].startswith("__label__"):
-                raise InputError(f"{table.name}, line {number}: there are two labels. Keep one.")
-            rows.append(Row(number, [found[1], found[2].strip()]))
-        elif line.strip():
-            rows.append(Row(number, ["", line]))
+    for number, line in lines.items():
+        if line.count("__label__") > 1:
+            raise InputError(f"{table.name}, line {number}: there are two labels. Keep one.")
+        before, label, after = mark.split(line) if "__label__" in line else (line, "", "")
+        text = before.strip() + " " + after.strip().lstrip(",;").lstrip()
+        rows.append(Row(number, [label.rstrip(",;"), text.strip()]))
     return rows
 
 

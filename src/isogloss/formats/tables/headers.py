@@ -43,15 +43,17 @@ def find_header(
 ) -> Header:
     """The first row with two known titles, or with one known title above a column of notes.
 
-    Of two such rows together, the second counts. Data ends the search, unless a title stands above
-    it and a blank line below. With ``one_title``, any known title in the first row will do.
+    Of two such rows together, the second counts, unless it has fewer titles. Data ends the search,
+    unless a title stands above it and a blank line below. With ``one_title``, any known title in
+    the first row will do.
     """
     found = NO_HEADER
     data_rows = 0
     for index, row in enumerate(rows[:_HEADER_ROWS]):
         if not data_rows or (data_rows < index and row.line > rows[index - 1].line + 1):
             roles = roles_of(row.cells)
-            if _is_header(row.cells, roles, rows[index + 1 : index + 20]):
+            is_fuller = sum(map(bool, roles)) >= sum(map(bool, found.roles))
+            if is_fuller and _is_header(row.cells, roles, rows[index + 1 : index + 20]):
                 found = Header(*row, roles)
                 continue
             if found.line:
@@ -83,6 +85,10 @@ def is_note(cell: str) -> bool:
 
 def are_notes(cells: list[str]) -> bool:
     return bool(cells) and sum(map(is_note, cells[:200])) >= 0.6 * len(cells[:200])
+
+
+def are_words(cells: list[str]) -> bool:
+    return bool(cells) and not are_notes(cells)
 
 
 def _is_header(cells: list[str], roles: list[str], below: Sequence[Row]) -> bool:

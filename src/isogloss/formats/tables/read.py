@@ -76,10 +76,10 @@ def as_table(file: WholeFile) -> Table:
         raise InputError(f"{name} is over the limit of {MAX_ROWS:,} lines. Keep fewer rows.")
     if declared := _DECLARATION.match(text):
         return Table(name, text[declared.end() :], declared[1])
-    return Table(name, text, _find_delimiter(text))
+    return Table(name, text, find_delimiter(text))
 
 
-def _find_delimiter(text: str) -> str:
+def find_delimiter(text: str) -> str:
     """The mark that most lines have. A space is the last resort, since phrases hold spaces."""
     sample = re.sub(rf"(?<![^\t\n,;| ]){_QUOTED}", "x", text[: BLOCK_SIZE // 8])
     sample = re.sub(r"(?<=[ ;|]\d),(?=\d)", "", sample)  # A decimal comma.

@@ -16,11 +16,16 @@ from isogloss.text.tokenizer import Tokenizer
 
 
 def read_vectors(
-    path: FilePath, *, max_words: int | None = None, encoding: str = "utf-8"
+    path: FilePath,
+    *,
+    max_words: int | None = None,
+    encoding: str = "utf-8",
+    code: str | None = None,
 ) -> Language:
     """Read word2vec text or binary, GloVe, or a fastText model with its n-gram rows.
 
-    ``max_words`` keeps the first words, which these tools order by falling frequency.
+    ``max_words`` keeps the first words, which these tools order by falling frequency. Of a file
+    that holds several languages under prefixes, ``code`` picks one.
     """
     check_encoding(encoding)
     if max_words is not None and max_words < 1:
@@ -37,9 +42,9 @@ def read_vectors(
         if fasttext.is_fasttext(head):
             words, vectors, subwords = fasttext.read_fasttext(blocks, path, max_words)
         elif word2vec.is_binary(head):
-            words, vectors = word2vec.read_binary_vectors(blocks, path, encoding, max_words)
+            words, vectors = word2vec.read_binary_vectors(blocks, path, encoding, max_words, code)
         else:
-            words, vectors = read_text_vectors(blocks, path, encoding, max_words)
+            words, vectors = read_text_vectors(blocks, path, encoding, max_words, code)
     return Language(words, vectors, Tokenizer.of_vectors(), subwords=subwords)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from isogloss.errors import InputError
 from isogloss.formats.files import FilePath
+from isogloss.formats.vectors.prefixes import OwnRows
 from isogloss.limits import MAX_DIMENSIONS, MAX_ROWS
 
 logger = logging.getLogger(__name__)
@@ -37,8 +38,10 @@ class VectorRows:
         max_words: int | None,
         unit: str,
         remedy: str = "Name the file's encoding with --encoding.",
+        language: str | None = None,
     ) -> None:
         self.name, self.encoding, self.max_words, self.unit = name, encoding, max_words, unit
+        self.own = OwnRows(language)
         self._remedy = remedy
         self._words: dict[str, None] = {}
         self._values = bytearray()
@@ -78,6 +81,11 @@ class VectorRows:
     def finish(self) -> tuple[list[str], np.ndarray]:
         if self._perhaps_latin is not None and not self._saw_utf8:
             raise self._wrong_encoding(self._perhaps_latin)
+        if not self._words and self.own.found:
+            raise InputError(
+                f"{self.name} has no word with the prefix of {self.own.language}. Its languages "
+                f"include {', '.join(list(self.own.found)[:20])}. Use the code that the file uses."
+            )
         if not self._words:
             raise InputError(f"{self.name} holds no word with a vector. Check the path.")
         skipped = [

@@ -25,7 +25,11 @@ _is_number = re.compile(
 
 
 def read_text_vectors(
-    blocks: Iterable[bytes], name: FilePath, encoding: str, max_words: int | None
+    blocks: Iterable[bytes],
+    name: FilePath,
+    encoding: str,
+    max_words: int | None,
+    language: str | None,
 ) -> tuple[list[str], np.ndarray]:
     batches = _filled_lines(decode(blocks, name, encoding, "surrogateescape"), name)
     first = next(batches) + next(batches, [])  # A last line with no newline comes on its own.
@@ -35,11 +39,12 @@ def read_text_vectors(
     else:
         promised, dimensions = MAX_ROWS, _usual_width(first, name)
     check_shape(name, promised if header else 1, dimensions)
-    rows = VectorRows(name, encoding, max_words, "line")
+    rows = VectorRows(name, encoding, max_words, "line", language=language)
     read, last_line = 0, 1
     for lines in chain([first], batches):
         if wanted := lines[: promised - read]:
-            _add(rows, wanted, dimensions)
+            if own := rows.own.pick([line for _, line in wanted]):
+                _add(rows, [(wanted[at][0], line) for at, line in own], dimensions)
             read, last_line = read + len(wanted), wanted[-1][0]
         if rows.full:
             break

@@ -59,22 +59,24 @@ def is_binary(head: bytes) -> bool:
 
 
 def read_binary_vectors(
-    blocks: Iterator[bytes], name: FilePath, encoding: str, max_words: int | None
+    blocks: Iterator[bytes],
+    name: FilePath,
+    encoding: str,
+    max_words: int | None,
+    language: str | None,
 ) -> tuple[list[str], np.ndarray]:
     header, _, body = next(blocks).partition(b"\n")
     promised, dimensions = map(int, header.split())
     check_shape(name, promised, dimensions)
     if " ".encode(encoding) != b" ":  # UTF-16 was meant for other files: this one has ASCII spaces.
         encoding = "utf-8"
-    rows = VectorRows(name, encoding, max_words, "row")
+    rows = VectorRows(name, encoding, max_words, "row", language=language)
     fields = _fields(chain([body], blocks), name, promised, dimensions)
     while not rows.full and (batch := list(islice(fields, min(_BATCH, max_words or _BATCH)))):
         numbers, words, values = zip(*batch, strict=True)
-        rows.add(
-            numbers,
-            [word.decode(encoding, "surrogateescape") for word in words],
-            np.frombuffer(b"".join(values), "<f4").reshape(-1, dimensions),
-        )
+        own = dict(rows.own.pick([word.decode(encoding, "surrogateescape") for word in words]))
+        vectors = np.frombuffer(b"".join(values[at] for at in own), "<f4").reshape(-1, dimensions)
+        rows.add([numbers[at] for at in own], list(own.values()), vectors)
     return rows.finish()
 
 

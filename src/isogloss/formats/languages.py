@@ -1,0 +1,87 @@
+"""The codes and names by which files call a language."""
+
+import re
+from functools import cache
+from typing import Any
+
+# What ISO 639 lacks: a language's own name, and the commonest other names of English.
+# Each entry has its codes, its English name, and then those.
+_LANGUAGES = """
+af afr afrikaans | am amh amharic አማርኛ | ar ara arabic العربية | bg bul bulgarian български
+bn ben bengali বাংলা | ca cat catalan català | cs ces czech čeština | cy cym welsh cymraeg
+da dan danish dansk | de deu german deutsch | el ell greek ελληνικά | es spa spanish español
+en eng english englisch anglais inglés inglês inglese engels angol английский kiingereza
+et est estonian eesti | eu eus basque euskara | fa fas persian farsi فارسی | fi fin finnish suomi
+fr fra french français | ga gle irish gaeilge | ha hau hausa | he heb hebrew עברית
+hi hin hindi हिन्दी | hr hrv croatian hrvatski | hu hun hungarian magyar | ig ibo igbo
+id ind indonesian | is isl icelandic íslenska | it ita italian italiano | ja jpn japanese 日本語
+ko kor korean 한국어 | la lat latin | lt lit lithuanian lietuvių | lv lav latvian latviešu
+ms msa malay melayu | ne nep nepali नेपाली | nl nld dutch nederlands | no nor norwegian norsk
+pl pol polish polski | pt por portuguese português | ro ron romanian română | so som somali
+ru rus russian русский | sk slk slovak slovenčina | sl slv slovenian slovenščina
+sq sqi albanian shqip | sr srp serbian српски | sv swe swedish svenska | ta tam tamil தமிழ்
+sw swh swahili kiswahili | te tel telugu తెలుగు | th tha thai ไทย | tl tgl tagalog filipino
+tr tur turkish türkçe | uk ukr ukrainian українська | ur urd urdu اردو | vi vie vietnamese
+xh xho xhosa isixhosa | yo yor yoruba yorùbá | zh zho chinese 中文 | zu zul zulu isizulu
+"""
+_NAMES = [entry.split() for entry in re.split(r"[|\n]", _LANGUAGES.strip())]
+_CODES = {name: names[0] for names in _NAMES for name in names}
+_ENGLISH = {names[0]: names[2].title() for names in _NAMES}
+_CLASS_PREFIX = "(?:[a-z]{0,2}[aeiou])?"  # As in Luganda for Ganda, and Setswana for Tswana.
+
+
+def language_code(name: str) -> str:
+    """One spelling for ``de``, ``deu``, ``de-AT`` and ``German``, or for ``lg`` and ``lug``."""
+    name = re.split(r"[-_]", name.lower())[0]
+    if name in _CODES or len(name) > 3 or not (known := _iso(name)):
+        return _CODES.get(name, name)
+    return known.pt1 or known.pt3 or name
+
+
+def language_name(code: str) -> str | None:
+    """The English name, or None for a code of the user's own."""
+    if name := _ENGLISH.get(language_code(code)):
+        return name
+    return _bare(known.name) if (known := _iso(language_code(code))) else None
+
+
+def is_called(code: str, title: str) -> bool:
+    """Whether ``title``, in lower case, is a code or a name of the language."""
+    return bool(_spellings(language_code(code)).fullmatch(title))
+
+
+def code_of_name(title: str, *, rare: bool = False) -> str | None:
+    """The language with this name. Many ``rare`` ones have names such as Even and Bench."""
+    if len(title) < 4:
+        return None
+    known = _iso(title.title()) if rare and title not in _CODES else None
+    return language_code(known.pt3 or known.pt5) if known else _CODES.get(title)
+
+
+def are_related(first: str, second: str) -> bool:
+    """Whether one is the other or its macrolanguage, as Chinese is Mandarin's."""
+    codes = [language_code(first), language_code(second)]
+    parents = [known.macro() for known in map(_iso, codes) if known]
+    return codes[0] == codes[1] or any(
+        each and language_code(each.pt3) in codes for each in parents
+    )
+
+
+@cache
+def _spellings(code: str) -> re.Pattern[str]:
+    patterns = [re.escape(name) for name in (code, *_CODES) if _CODES.get(name, name) == code]
+    if code not in _CODES and (known := _iso(code)):
+        patterns += filter(None, (known.pt2b, known.pt3))
+        for name in (_bare(name).lower() for name in (known.name, *known.other_names())):
+            patterns.append(_CLASS_PREFIX * (len(name) > 3) + re.sub(r"\W", r"\\W?", name))
+    return re.compile("|".join(patterns))
+
+
+def _iso(code_or_name: str) -> Any:
+    import iso639  # Its tables take a while to load, and the common languages need none.
+
+    return iso639.Lang(code_or_name) if iso639.is_language(code_or_name) else None
+
+
+def _bare(name: str) -> str:
+    return name.partition(" (")[0]
