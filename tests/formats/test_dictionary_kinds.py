@@ -84,7 +84,7 @@ def test_edict(read):
     [
         ("wo:en", "Wolof,French,English", "{0},mot{2},{1}"),
         ("wol:eng", "Pulaar,English,Wolof", "x{2},{1},{0}"),
-        ("lug:en", "Soga,Luganda,English", "x{2},{0},{1}"),
+        ("tsn:en", "Pedi,Setswana,English", "x{2},{0},{1}"),
         ("lug:en", "English,Luganda", "{1},{0}"),
         ("quc:en", "Spanish,Gloss,K’iche’,English", "x{2},y{2},{0},{1}"),
         ("tpi:en", "Motu,Tok Pisin,English", "x{2},{0},{1}"),

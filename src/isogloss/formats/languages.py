@@ -16,7 +16,8 @@ fr fra french français | ga gle irish gaeilge | ha hau hausa | he heb hebrew ע
 hi hin hindi हिन्दी | hr hrv croatian hrvatski | hu hun hungarian magyar | ig ibo igbo
 id ind indonesian | is isl icelandic íslenska | it ita italian italiano | ja jpn japanese 日本語
 ko kor korean 한국어 | la lat latin | lt lit lithuanian lietuvių | lv lav latvian latviešu
-ms msa malay melayu | ne nep nepali नेपाली | nl nld dutch nederlands | no nor norwegian norsk
+lg lug luganda oluganda | ms msa malay melayu | ne nep npi nepali नेपाली
+nl nld dutch nederlands | no nor norwegian norsk
 pl pol polish polski | pt por portuguese português | ro ron romanian română | so som somali
 ru rus russian русский | sk slk slovak slovenčina | sl slv slovenian slovenščina
 sq sqi albanian shqip | sr srp serbian српски | sv swe swedish svenska | ta tam tamil தமிழ்
@@ -26,8 +27,9 @@ xh xho xhosa isixhosa | yo yor yoruba yorùbá | zh zho chinese 中文 | zu zul 
 """
 _NAMES = [entry.split() for entry in re.split(r"[|\n]", _LANGUAGES.strip())]
 _CODES = {name: names[0] for names in _NAMES for name in names}
-_ENGLISH = {names[0]: names[2].title() for names in _NAMES}
-_CLASS_PREFIX = "(?:[a-z]{0,2}[aeiou])?"  # As in Luganda for Ganda, and Setswana for Tswana.
+_ENGLISH = {names[0]: next(name for name in names if len(name) > 3).title() for names in _NAMES}
+_PLACEHOLDERS = ("src", "tgt", "toy")  # ISO 639 has these too, but nobody means its languages.
+_CLASS_PREFIX = "(?:[a-z]{0,2}[aeiou])?"  # As in Setswana for Tswana.
 
 
 def language_code(name: str) -> str:
@@ -40,6 +42,8 @@ def language_code(name: str) -> str:
 
 def language_name(code: str) -> str | None:
     """The English name, or None for a code of the user's own."""
+    if code in _PLACEHOLDERS:
+        return None
     if name := _ENGLISH.get(language_code(code)):
         return name
     return _bare(known.name) if (known := _iso(language_code(code))) else None

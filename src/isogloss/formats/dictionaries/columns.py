@@ -54,10 +54,9 @@ def _untitled(
     }
     free = [i for i, role in left.items() if not titles.is_language(role)]
     free = [i for i, role in left.items() if i not in free and are_related(code, role)] or free
-    is_own_code = code in ("src", "tgt") or not language_name(code)
     if not left:
         raise InputError(f"{name} holds one column of words, but no translations. {LAYOUT}")
-    if not free and is_own_code and len(left) == sides.count([]):
+    if not free and not language_name(code) and len(left) == sides.count([]):
         return min(left)
     if not free:
         raise InputError(
