@@ -55,7 +55,8 @@ def test_spelling_twice_is_spelling_once(headwords, others, keep_case):
 def test_any_headword_is_found_in_a_sentence_that_holds_it(headwords, others):
     corpus, tokenizer = learned(headwords, headwords + others)
     for headword in headwords:
-        assert (word := tokenizer.word(headword)) in corpus.words
+        word = tokenizer.word(headword)
+        assert word in corpus.words
         for sentence in (setting.format(headword) for setting in SETTINGS):
             places = [
                 sentence[t.start : t.end] for t in tokenizer.tokens(sentence) if t.word == word
