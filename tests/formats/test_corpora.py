@@ -143,6 +143,8 @@ def test_a_dump_gives_article_text_only(tmp_path):
         ("* [[Dune: Part Two]]", "Dune: Part Two"),
         ("l''''arbre''' '''''b''''' ''c", "l'arbre b c"),
         ("-{a}- -{zh-hans:b;zh-hant:c}- -{H|zh-cn:x;zh-tw:y}--{R|d}-", "a b d"),
+        ("a{{w|{{x|{{y|{{z}}}}}}}}<ref><i>r</i></ref> [[b|<i>c</i>]] [[d|{{e}}]]", "a c"),
+        ("{|\n|\n{|\n| inner\n|}\nouter\n|}\n== A ==\n*# b", "b"),
         ("a {{ never closed", "a  never closed"),
     ],
 )

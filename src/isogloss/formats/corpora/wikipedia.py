@@ -17,6 +17,10 @@ _HIDDEN_TAG = re.compile(
     "source|syntaxhighlight|pre|code|table|templatedata|includeonly"
 )
 _MEDIA = re.compile(r"\.(?:jpe?g|png|svg|gif|tiff?|og[gva]|web[mp]|pdf)\s*$", re.IGNORECASE)
+# The parser spends its time on making nodes. Most are of these kinds, with nothing nested in them.
+_FLAT_ASIDE = re.compile(r"\{\{[^{}]*+\}\}|<ref\b[^<>]*+(?:(?<=/)>|>[^<]*+</ref>)")
+_FLAT_LINK = re.compile(r"\[\[(?:[^\[\]{}<>|:\n]++\|)?([^\[\]{}<>|:\n]*+)\]\]")
+_FLAT_LAYOUT = re.compile(r"^(?:\*++|=.*=$|\{\|(?:.*\n(?!\{\||\|\}))*+.*\n\|\})", re.MULTILINE)
 # What the parser leaves: emphasis, switches, stray braces, rows of a table that a template opened.
 # Of four apostrophes, the first is a letter, as in the French l''''arbre'''.
 _NOT_PROSE = re.compile(r"'{5}(?!')|'{2,3}(?!')|__[A-Z]+__|\{\{|\}\}|^[|!].*", re.MULTILINE)
@@ -44,6 +48,8 @@ def read_articles(blocks: Iterable[str], name: FilePath) -> Iterator[str]:
 
 def strip_markup(text: str, namespaces: set[str]) -> str:
     """Reduce wiki markup to its prose. Links into ``namespaces`` (lower case) are dropped."""
+    text = _FLAT_ASIDE.sub("", _FLAT_ASIDE.sub("", text))  # A reference often holds a template.
+    text = _FLAT_LAYOUT.sub("", _FLAT_LINK.sub(r"\1", text))
     # Emphasis that is never closed would keep the parser from seeing the markup around it.
     text = _prose(mwparserfromhell.parse(text, skip_style_tags=True), namespaces)
     text = _VARIANTS.sub(lambda found: "" if found[1] else found[2] or found[3], text)
