@@ -13,7 +13,7 @@ from isogloss.text.alphabet import confirmed, learn_alphabet
 from isogloss.text.corpus import Corpus, encode_corpus
 from isogloss.text.spelling import Fold, Folds, Spelling, typed
 from isogloss.text.tokenizer import Tokenizer
-from isogloss.text.usual import told_apart, with_usual
+from isogloss.text.usual import told_apart, variable, with_usual
 from isogloss.text.variants import Meanings, learn_variants
 
 Entries = Mapping[str, Collection[str]]
@@ -88,16 +88,21 @@ def spell_text(
     ranked = corpus.vocabulary(1)
     counts = dict(zip(corpus.spell(ranked), corpus.counts[ranked].tolist(), strict=True))
     rule, meanings = _with_variants(tokenizer, entries, counts, stated)
-    rule = with_usual(rule, list(counts), meanings, tokenizer.keep_case)
-    tokenizer = replace(tokenizer, spelling=rule)
-    return corpus.respelled(tokenizer.usual(corpus.words)), tokenizer
+    words, headwords = variable(rule, list(counts), meanings, tokenizer.keep_case)
+    rule = with_usual(rule, words, headwords, meanings, tokenizer.keep_case)
+    usual = {old: new for old, new in zip(words, rule.respelled(words), strict=True) if old != new}
+    if usual:
+        corpus = corpus.respelled([usual.get(word, word) for word in corpus.words])
+    return corpus, replace(tokenizer, spelling=rule)
 
 
 def spell_entries(tokenizer: Tokenizer, entries: Entries, stated: Stated) -> Tokenizer:
     """Return the tokeniser of a language that has no text."""
     tokenizer = _with_alphabet(tokenizer, entries, "", stated)
     rule, meanings = _with_variants(tokenizer, entries, {}, stated)
-    return replace(tokenizer, spelling=with_usual(rule, [], meanings, tokenizer.keep_case))
+    cased = tokenizer.keep_case
+    headwords = variable(rule, [], meanings, cased)[1]
+    return replace(tokenizer, spelling=with_usual(rule, [], headwords, meanings, cased))
 
 
 def spell_vectors(language: Language, entries: Entries, stated: Stated) -> Language:

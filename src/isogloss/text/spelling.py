@@ -53,6 +53,8 @@ class Fold:
         text = "\n".join(words).casefold() if self._caseless else "\n".join(words)
         if len(words) < _FEW_WORDS or text.count("\n") >= len(words):
             return list(map(self, words))
+        if not (self._caseless or self._applies(text)):
+            return list(words)
         for code, other in self._tables[0].items():
             if chr(code).isascii() and not other.isascii():
                 return list(map(self, words))

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain
 
 from isogloss.text.spelling import LOOK_ALIKES, Fold, Spelling
 from isogloss.text.variants import Meanings
@@ -12,14 +13,20 @@ _HAS_SIGN = re.compile(f"[{re.escape(''.join([*LOOK_ALIKES, *LOOK_ALIKES.values(
 _has_letter = re.compile(r"[^\W\d_]").search
 
 
-def with_usual(rule: Spelling, words: Sequence[str], meanings: Meanings, cased: bool) -> Spelling:
+def variable(rule: Spelling, words: list[str], meanings: Meanings, cased: bool) -> list[list[str]]:
+    """Return the words, and then the headwords, that may have another spelling."""
+    if rule.same or rule.similar or cased:
+        return [words, list(meanings)]
+    signed = [list(filter(_HAS_SIGN, each)) for each in (words, meanings)]
+    if not (bare := _without_joiners(chain(*signed))):
+        return signed
+    return [[w for w in each if w in bare or _HAS_SIGN(w)] for each in (words, meanings)]
+
+
+def with_usual(
+    rule: Spelling, words: list[str], headwords: list[str], meanings: Meanings, cased: bool
+) -> Spelling:
     """``words`` are the text's, commonest first. A word is written as the text mostly writes it."""
-    headwords: Collection[str] = meanings
-    if not (rule.same or rule.similar or cased):  # Then only words with signs have variants.
-        bare = _without_joiners([*words, *meanings])
-        words, headwords = (
-            [word for word in each if word in bare or _HAS_SIGN(word)] for each in (words, meanings)
-        )
     apart = told_apart(headwords, meanings, rule.key)
     words = [word for word in words if word not in apart and _has_letter(word)]
     usual = rule.key.first_by_key(words)

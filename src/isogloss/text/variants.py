@@ -11,6 +11,7 @@ import numpy as np
 from isogloss.text.interchange import interchanged
 from isogloss.text.look_alikes import look_alikes
 from isogloss.text.spelling import Fold, Folds
+from isogloss.text.words import code_points
 
 Meanings = Mapping[str, frozenset[str]]
 """Each headword's translations."""
@@ -164,14 +165,12 @@ class _Evidence:
         return mixed if mixed >= 0.7 * len(words) else 0
 
 
-def _typed_keys(by_word: Mapping[str, _Value]) -> dict[str, _Value]:
-    keys = Fold().of_all(list(by_word))
+def _typed_keys(by_word: Mapping[str, _Value]) -> Mapping[str, _Value]:
+    words = list(by_word)
+    if (keys := Fold().of_all(words)) == words:
+        return by_word
     first = dict(zip(reversed(keys), reversed(list(by_word.values())), strict=True))
     return {key: first[key] for key in keys}
-
-
-def _code_points(words: Iterable[str]) -> np.ndarray:
-    return np.frombuffer("\n".join(words).encode("utf-32-le", "surrogatepass"), "<u4")
 
 
 def _rates(words: Collection[str], counts: Iterable[int]) -> Counter[str]:
@@ -180,7 +179,8 @@ def _rates(words: Collection[str], counts: Iterable[int]) -> Counter[str]:
         return Counter()
     weights = np.fromiter(counts, float, len(words))
     lengths = np.fromiter(map(len, words), int, len(words)) + 1
-    rates = np.bincount(_code_points(words), np.repeat(weights / weights.sum(), lengths)[:-1])
+    shares = np.repeat(weights / weights.sum(), lengths)[:-1]
+    rates = np.bincount(code_points("\n".join(words)), shares)
     return Counter({chr(code): rates[code] for code in np.flatnonzero(rates) if code != 10})
 
 
@@ -190,7 +190,7 @@ def _translated(words: list[str], table: Mapping[int, str]) -> list[str]:
         return words
     codes = np.full(max(*table, 10) + 1, 10, "<u4")
     codes[list(table)] = [ord(other or "\0") for other in table.values()]
-    found = codes[_code_points(words)]
+    found = codes[code_points("\n".join(words))]
     return found[found > 0].tobytes().decode("utf-32-le", "surrogatepass").split("\n")
 
 

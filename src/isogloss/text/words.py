@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+import numpy as np
 import regex
 
 from isogloss.text.spelling import LOOK_ALIKES, Spelling, typed
@@ -64,13 +65,18 @@ _EDGES = regex.compile(r"([\p{P}\p{S}]*+)((?:.*[^\p{P}\p{S}])?)(.*)", regex.DOTA
 _SIGNS = regex.compile(r"(?<!\d)[\p{P}\p{S}](?!\d)").findall
 
 
+def code_points(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+
+
 def lone_words(lines: str, signs: str) -> list[str]:
     """For each line, its word if it is only letters with punctuation around them, or else "".
 
     Most chunks of a corpus are so. The standard module finds them several times as fast as the
     full pattern does, given classes of just the characters that occur.
     """
-    present = "".join(sorted(set(lines).difference(signs)))
+    codes = np.flatnonzero(np.bincount(code_points(lines))).tolist()
+    present = "".join(each for each in map(chr, codes) if each not in signs)
     letters, more, around = (
         re.escape("".join(regex.findall(kind, present)) + always)
         for kind, always in ((_LETTER, "a"), (_MORE, "a"), (_AROUND, " "))
