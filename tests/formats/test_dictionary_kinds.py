@@ -137,6 +137,11 @@ def test_only_accepted_rows_are_used(read, top, marks, kept):
     assert read(f"{top}\n{rows}") == [PAIRS[index] for index in kept]
 
 
+def test_rows_with_no_headword_are_not_split_at_their_spaces(read, caplog):
+    assert read("gato\tcat\n\tice cream\n\tsun, moon\n\tbig dog\n") == PAIRS[:1]
+    assert "3 with no word or no translation" in caplog.text
+
+
 def test_accept_may_be_a_translation(read):
     assert ("aceptar", "accept") in read("aceptar\tagree\taccept\nmar\tsea\n")
     assert ("aceptar", "accept") in read("aceptar\taccept\nsí\tyes\nno\tno\n")
@@ -165,6 +170,9 @@ def test_proposed_entries_are_read_back_as_they_were_marked(space, tmp_path, nam
         (table("<http://x/{0}> <http://x/means> <http://x/{1}> ."), "markup or code"),
         (table("word: {0}\nclass: n\ngloss: {1}\n"), r"same few labels \(word, class, gloss\)"),
         ("# text = a\n" + "1\ta\ta@\n2\tb\tb@\n".replace("@", "\t_" * 7), "CoNLL-U"),
+        (table("{0} B-LOC\nes O\n"), "column 2 holds tags"),
+        (table("{2}\n00:00:0{2},000 --> 00:00:0{2},900\n{0}, {1}\n"), "subtitles"),
+        ('File type = "ooTextFile"\n' + table('text = "{}"'), "TextGrid"),
         ('#NAME "Mine"\n' + table("{}\n\t[trn]{}[/trn]"), "Lingvo"),
         ("StarDict's dict ifo file\nversion=2.4.2\nwordcount=3\n", "StarDict"),
         ("-- dump\n" + table("INSERT INTO t VALUES ('{}', '{}');"), "SQL"),

@@ -156,6 +156,14 @@ def test_what_stands_around_a_fasttext_label_is_no_part_of_it(file, form):
     assert rows_of(read_labelled(file(table(form)))) == ROWS
 
 
+@pytest.mark.parametrize(
+    ("top", "form", "end"),
+    [("```txt\n", "__label__{} {}", "```\n"), ("", '"__label__{}","{}"', ",\n")],
+)
+def test_fasttext_labels_survive_a_chat_and_a_spreadsheet(file, top, form, end):
+    assert rows_of(read_labelled(file(table(form, top) + end))) == ROWS
+
+
 def test_fasttext_labels_with_and_without_a_comma_are_one_class(file):
     found = read_labelled(file("__label__a, one\n__label__a two\n__label__b,_c three\n"))
     assert rows_of(found) == [("a", "one"), ("a", "two"), ("b,_c", "three")]

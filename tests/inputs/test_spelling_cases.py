@@ -87,6 +87,16 @@ def test_compounds_are_joined_on_either_side_of_a_dictionary():
     assert found["dictionaries"][0]["examples"] == [["sun", "sinh_viên"], ["dog", "máy_tính"]]
 
 
+@pytest.mark.parametrize("written", ["學校 貓 山", "学校 猫 山"])
+def test_cedict_meets_a_text_in_either_script(tmp_path, written):
+    entries = (
+        "學校 学校 [xue2 xiao4] /house/\n貓 猫 [mao1] /cat/CL:隻|只[zhi1]/\n山 山 [shan1] /tree/\n"
+    )
+    (path := tmp_path / "cedict_ts.u8").write_text(entries, "utf-8")
+    words, sources, _ = read(lines_of(written.split()), path)
+    assert words == [word for word in sources if word in words] == written.split()
+
+
 def test_armenian_marks_split_no_word():
     words, sources, tokenizer = read(lines_of(["ո՞վ", "արի՛", "վա՜յ"]), ["ով", "արի", "վայ"])
     assert words == sources == ["ով", "արի", "վայ"]

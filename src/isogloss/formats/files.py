@@ -42,6 +42,8 @@ _STRUCTURED = {
     "a file of word vectors": re.compile(r"\d+ \d+ *\n[^\d\s-]\S*(?: -?\d*\.\d\S*){2}"),
     "part of a StarDict dictionary": re.compile("StarDict's dict ifo file"),
     "a Lingvo DSL dictionary": re.compile(r'\s*#NAME\s+"'),
+    "a file of subtitles": re.compile(r"\s*(?:WEBVTT\b|\d+ *\n[\d:,.]+ --> )"),
+    "a Praat TextGrid": re.compile(r'\s*File type = "ooTextFile'),
     "SQL": re.compile(r"\s*(?:(?:--|/\*).*\s+)*+(?:(?:CREATE|DROP) TABLE|INSERT INTO|PRAGMA) "),
 }
 

@@ -17,7 +17,9 @@ logger = logging.getLogger(__name__)
 _JUDGED_ROWS = 200
 _MOST_FIELDS = 30
 _NUMBERS = re.compile(r"[-+−\d.,][-+\d.,%e ]*$")
+_TAGS = re.compile(r"(?:O|[BIES]-[A-Z]+|NOUN|VERB|ADJ|ADP|DET|PRON|PROPN|PUNCT)$")
 _MARKUP = re.compile(r"<[/!?]?\w|[\[{]['\"]|.*(?:\\[A-Za-z]|\w\{\w+[,}]\S|</\w|\w://)")
+_NOT_WORDS = (_NUMBERS, "numbers"), (_TAGS, "tags"), (_MARKUP, "markup or code")
 
 
 def choose_columns(
@@ -109,7 +111,7 @@ def refuse_junk(sample: list[Row], columns: list[int], name: str) -> None:
     sample = [row for row in sample[:_JUDGED_ROWS] if len(row.cells) > max(columns[:2])]
     for index in columns[:2]:
         cells = [(line, entries.plain_text(cells[index])) for line, cells in sample]
-        for pattern, kind in ((_NUMBERS, "numbers"), (_MARKUP, "markup or code")):
+        for pattern, kind in _NOT_WORDS:
             lines = [line for line, cell in cells if pattern.match(cell[:200])]
             if len(lines) * 2 > max(len(sample), 2):
                 raise InputError(

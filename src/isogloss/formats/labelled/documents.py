@@ -25,6 +25,7 @@ _TEXT_TITLES = "text document content body article sentence review tweet message
 _ROLES = dict.fromkeys(_LABEL_TITLES, "<label>") | dict.fromkeys(_TEXT_TITLES, "<text>")
 _LAYOUT = "Give each row a label and a text, under the titles label and text."
 _FASTTEXT_ROW = re.compile(r"(?:.*\s)?__label__")
+_NO_DOCUMENT = re.compile(r"[\s,;]*|```\w*\s*")
 _IDENTIFIER = re.compile(r"(?=.*\d)[!-~]+")  # ASCII with a digit and no space.
 _BYTES_LITERAL = re.compile(r"""b(['"]).*\1""", re.DOTALL)
 
@@ -53,6 +54,8 @@ def read_labelled(source: LabelledSource, *, encoding: str = "utf-8") -> Documen
         if not (label and text):
             raise InputError(f"{place}: the {'text' if label else 'label'} is missing. {_LAYOUT}")
     labels = [unicodedata.normalize("NFC", row.cells[0]) for row in rows]
+    if isinstance(source, str | os.PathLike):
+        labels = [label.removeprefix("__label__") for label in labels]
     return Documents(name, places, [_unescaped(row.cells[1]) for row in rows], labels)
 
 
@@ -95,7 +98,7 @@ def _from_memory(number: int, item: object) -> Row:
 
 def _labelled_rows(table: Table) -> list[Row]:
     """Return rows of exactly a label and a text, of which either may be empty."""
-    if _FASTTEXT_ROW.match(table.text.lstrip().partition("\n")[0]):
+    if any(map(_FASTTEXT_ROW.match, table.text.lstrip().split("\n", 3)[:3])):
         return _fasttext_rows(table)
     rows = list(table.rows())
     header = _find_header(rows, table)
@@ -119,7 +122,7 @@ def _labelled_rows(table: Table) -> list[Row]:
 
 def _fasttext_rows(table: Table) -> list[Row]:
     """A label may stand anywhere in its line, and tutorials put a comma after it."""
-    lines = {number: line for number, line in enumerate(table.lines, 1) if line.strip()}
+    lines = {n: line for n, line in enumerate(table.lines, 1) if not _NO_DOCUMENT.fullmatch(line)}
     # If a comma follows every label, the text may start right after it.
     is_csv = all(re.search(r"__label__[^\s,;]*[,;]", line) for line in lines.values())
     mark = re.compile(r"__label__([^\s,;]*)" if is_csv else r"__label__(\S*)")

@@ -85,7 +85,9 @@ def find_delimiter(text: str) -> str:
     sample = re.sub(r"(?<=[ ;|]\d),(?=\d)", "", sample)  # A decimal comma.
     filled = (line for line in sample.split("\n") if line.strip() and not line.startswith("# "))
     lines = list(islice(filled, _SAMPLE_LINES))
-    if sum("\t" in line.strip() for line in lines) * 2 >= len(lines):
+    tabbed = [line for line in lines if "\t" in line]
+    inner = sum("\t" in line.strip() for line in tabbed)  # The others have an empty cell.
+    if not lines or (inner and len(tabbed) * 2 >= len(lines)):
         return "\t"
     mark = max(";,|", key=lambda mark: _fit(lines, mark))
     spaced = sum(" " in line.strip() or "\t" in line for line in lines)
