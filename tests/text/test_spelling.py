@@ -90,3 +90,15 @@ def test_letters_are_interchanged_only_if_text_and_dictionary_both_show_it(alike
     assert tokenizer.word("ሠው") == ("ሰው" if alike else "ሠው")
     _, tokenizer = spell_text(iter([" ".join(words[::3])]), Tokenizer(), entries, rule, "text")
     assert tokenizer.spelling.describe() == "plain"
+
+
+@pytest.mark.parametrize(("shape", "uses"), [("{0}{1}ን", 1), ("{1}{0}ን", 60)])
+def test_suffixes_and_slips_of_typing_are_no_interchanged_letters(shape, uses):
+    stems = [first + last for first in "ለመረበተ" for last in "ነከገ"]
+    usual, other = ([shape.format(stem, letter) for stem in stems] for letter in "ቱት")
+    entries = {
+        word: [stem] for each in (usual, other) for word, stem in zip(each, stems[:4], strict=False)
+    }
+    text = " ".join(usual * uses + other + ["ት"] * 1000)
+    rule = read_rules(None, ["x"])["x"]
+    assert spell_text(iter([text]), Tokenizer(), entries, rule, "text")[1].spelling.same == ()

@@ -9,6 +9,7 @@ _MOST_SYNONYMS = 10
 _FEWEST_WORDS, _MOST_WORDS = 10, 40
 # For letters that only inflection or loans exchange, the share is at most a half, and mostly tiny.
 _LEAST_SHARE = 0.55
+_SLIPS = 0.02  # A spelling with less than this share of the uses is a typing error.
 
 
 def interchanged(
@@ -22,9 +23,10 @@ def interchanged(
         if alike < 2:
             continue
         rare, common = sorted(pair, key=rates.__getitem__)
-        having = (word for word in counts if rare in word and rare in word[:-1] and len(word) > 2)
+        # Late in a word, the letters may differ by a suffix, as in ቤቱን "the house" and ቤትን.
+        having = (w for w in counts if rare in w and rare in w[: len(w) // 2] and len(w) > 2)
         words = list(islice(having, _MOST_WORDS))
-        both = sum(word.replace(rare, common) in counts for word in words)
+        both = sum(counts.get(w.replace(rare, common), 0) >= _SLIPS * counts[w] for w in words)
         if len(words) < _FEWEST_WORDS or both < _LEAST_SHARE * len(words):
             continue
         twins = ((word, word.replace(rare, common)) for word in meanings if rare in word[:-1])
