@@ -26,6 +26,7 @@ for corpus in corpora:
 class Cost:
     seconds: float
     megabytes: float
+    processor_seconds: float
 
 
 def measure(*arguments: object, env: dict[str, str] | None = None) -> Cost:
@@ -36,7 +37,8 @@ def measure(*arguments: object, env: dict[str, str] | None = None) -> Cost:
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"failed: {arguments}")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6)
+    busy = usage.ru_utime + usage.ru_stime
+    return Cost(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6, busy)
 
 
 def command(*arguments: object) -> Cost:
