@@ -1,6 +1,6 @@
 """Measures the default method on the novels.
 
-Parts: race, random_words, three_languages, ablation, usual_weights.
+Parts: race, random_words, three_languages.
 python benchmarks/auto.py DATA [PART ...] [--keep FOLDER]
 """
 
@@ -8,8 +8,6 @@ import argparse
 import json
 import random
 import tempfile
-from collections.abc import Collection
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -17,24 +15,10 @@ from harness import command, gensim, german_inputs, header, plain_novels, row
 
 import isogloss
 from isogloss.evaluate.translation import Precision
-from isogloss.methods.auto.held_out import hold_out
-from isogloss.methods.auto.method import train_models
-from isogloss.methods.auto.parts import PARTS, TRAITS, Parts, gather_parts, spelling_table
-from isogloss.methods.auto.placement import place
-from isogloss.methods.auto.sizes import Widths
-from isogloss.methods.auto.weights import OWN_MEANING_BOOST, fit_weights
 from isogloss.pipeline.plan import plan_run
 from isogloss.text.lexicon import Lexicon
 
 RANDOM_WORDS = 1000
-ADDITIONS = {  # Each row of the ablation keeps the parts of the rows above it.
-    "Own meaning": [("own", "meaning")],
-    "+ own context": [("own", "context")],
-    "+ own spelling": [("own", "spelling")],
-    "+ n-grams' meaning": [("ngrams", "meaning")],
-    "+ n-grams' spelling": [("ngrams", "spelling")],
-    "+ neighbours": [("neighbours", "meaning"), ("neighbours", "spelling")],
-}
 
 
 def novels(data: Path, *codes: str) -> dict[str, Path]:
@@ -121,73 +105,8 @@ def three_languages(data: Path, folder: Path) -> None:
         row(f"`{method}`", *(f"{score.p_at_1:.1f} ({score.words})" for score in scores))
 
 
-@dataclass(frozen=True)
-class SomeParts(Parts):
-    kept: Collection[tuple[str, str]] = ()
-
-    def of(self, words: list[str]) -> tuple[list[np.ndarray], np.ndarray]:
-        vectors, traits = super().of(words)
-        return [v * (part in self.kept) for part, v in zip(PARTS, vectors, strict=True)], traits
-
-
-def dev_scores(corpora: dict[str, Path], dictionary: Path, tests: list[Path]) -> list[list[float]]:
-    """Return P@1 on each test for each row of `ADDITIONS`, with the weights fitted anew."""
-    source = next(iter(corpora))
-    plan = plan_run(corpora, {(source, "en"): dictionary}).run
-    widths, seed = Widths.of(plan.options.dim), plan.options.seed
-    spelling, held = (
-        spelling_table(widths.spelling, seed),
-        hold_out(plan.texts, plan.lexicons, seed),
-    )
-    models, _ = train_models(plan, widths, spelling)
-    trial, final = (
-        gather_parts(models, place(models, lexicons, "en"), spelling, lexicons, widths)
-        for lexicons in (held.training, plan.lexicons)
-    )
-    kept, rows = [], []
-    for added in ADDITIONS.values():
-        kept += added
-        some = {code: SomeParts(**vars(parts), kept=kept) for code, parts in trial.items()}
-        weights, mask = fit_weights(some, held.tuning), [[part in kept] for part in PARTS]
-        space = isogloss.Space({c: final[c].language(weights[c] * mask) for c in final})
-        scores = (isogloss.evaluate_translation(space, test, source, "en") for test in tests)
-        rows.append([score.all_words.p_at_1 for score in scores])
-    return rows
-
-
-def ablation(data: Path, folder: Path) -> None:
-    news, german = data / "news", data / "novels"
-    swahili = dev_scores(
-        {code: news / f"{code}.txt" for code in ("sw", "en")},
-        news / "sw-en.train.tsv",
-        [news / "sw-en.dev.tsv"],
-    )
-    tests = [german / f"de-en.{name}.tsv" for name in ("dev", "unseen-dev")]
-    scores = dev_scores(novels(data, "de", "en"), german / "de-en.large.tsv", tests)
-    header("Parts", "de dev", "de unseen dev", "sw dev")
-    for name, first, second in zip(ADDITIONS, scores, swahili, strict=True):
-        row(name, *first, *second)
-
-
-def usual_weights(data: Path, folder: Path) -> None:
-    """Print `USUAL_WEIGHTS` anew: the mean of the weights that the large dictionaries give."""
-    fitted = []
-    for code in ("de", "hu"):
-        space = isogloss.train(novels(data, code, "en"), {(code, "en"): pairs(data, code, "large")})
-        for language in space.metadata["weights"].values():
-            fitted.append([list(traits.values()) for traits in language.values()])
-    mean = np.mean(fitted, axis=0)
-    mean[PARTS.index(("own", "meaning")), : TRAITS.index("unseen")] /= OWN_MEANING_BOOST
-    header("Part", *TRAITS)
-    for part, weights in zip(PARTS, mean, strict=True):
-        row(" ".join(part), *(f"{weight:.2f}" for weight in weights))
-
-
 def main() -> None:
-    parts = {
-        part.__name__: part
-        for part in (race, random_words, three_languages, ablation, usual_weights)
-    }
+    parts = {part.__name__: part for part in (race, random_words, three_languages)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", default=list(parts))

@@ -11,6 +11,9 @@ from pathlib import Path
 
 from isogloss.text.tokenizer import Tokenizer
 
+SMALL_LANGUAGES = "lug", "wol", "amh", "npi", "min"
+MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+
 _GENSIM = """
 import json, sys
 from gensim import models
@@ -69,6 +72,16 @@ def plain_novels(data: Path, folder: Path, lines: int | None) -> dict[str, Path]
 def german_inputs(data: Path, corpora: dict[str, Path]) -> list[str]:
     dictionary = f"--dictionary=de:en={data / 'novels' / 'de-en.large.tsv'}"
     return [dictionary, *(f"--corpus={code}={path}" for code, path in corpora.items())]
+
+
+def small_inputs(data: Path, code: str) -> dict:
+    """Return the arguments of `train` for one of the small languages, but for the hub's model."""
+    folder = data / "lowres" / code
+    return {
+        "corpora": {code: folder / "text.txt.xz", "en": folder.with_name("en") / "text.txt.xz"},
+        "dictionaries": {f"{code}:en": folder / "dictionary.train.tsv"},
+        "parallel": {side: folder / f"parallel.{side}.txt.xz" for side in (code, "en")},
+    }
 
 
 def row(*cells: object) -> None:

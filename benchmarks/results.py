@@ -1,7 +1,7 @@
 """Scores one system on the test files and writes its rows into docs/results.md.
 
-    python benchmarks/results.py data SPACE --name '`skipgram`' --seconds 39 --megabytes 320
-    python benchmarks/results.py data FEATURES --name XLM-R --seconds 169 --megabytes 1700
+    python benchmarks/results.py data SPACE --name '`skipgram`'
+    python benchmarks/results.py data FEATURES --name XLM-R
 
 SPACE joins English with de, hu or sw. FEATURES holds news/ and sib200/, as written by
 `evaluate classification --save-features`. A row with the same name is replaced.
@@ -79,18 +79,18 @@ def topics(system: isogloss.Space | Path, data: Path, task: str, codes: list[str
     return cells
 
 
-def measure(folder: Path, data: Path, name: str, cost: list[str]) -> Iterator[Row]:
+def measure(folder: Path, data: Path, name: str) -> Iterator[Row]:
     if (folder / "news").is_dir():
         system, codes = folder, list(COLLECTIONS)
     else:
         system = isogloss.load(folder)
         codes = [code for code in COLLECTIONS if code in system.languages]
         for code in codes:
-            yield "Translation", [code, name], [*translation(system, data, code), *cost]
+            yield "Translation", [code, name], translation(system, data, code)
         if "de" in codes:
-            yield "Word similarity", [name], [*similarity(system, data), *cost]
+            yield "Word similarity", [name], [*similarity(system, data)]
     if "sw" in codes:
-        yield "News", [name], [*topics(system, data, "news", ["sw"])["sw"], *cost]
+        yield "News", [name], [*topics(system, data, "news", ["sw"])["sw"]]
     for code, cells in topics(system, data, "sib200", codes).items():
         yield "SIB-200", [code, name], cells
 
@@ -116,14 +116,11 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("system", type=Path)
     parser.add_argument("--name", required=True)
-    parser.add_argument("--seconds", type=float, required=True, help="to make the system")
-    parser.add_argument("--megabytes", type=float, required=True, help="its peak memory")
     parser.add_argument("--threads", type=int, default=0)
     parser.add_argument("--page", type=Path, default=Path(__file__).parents[1] / "docs/results.md")
     options = parser.parse_args()
-    cost = [f"{options.seconds:,.0f}", f"{options.megabytes:,.0f}"]
     with limited_to(options.threads):
-        for heading, key, cells in measure(options.system, options.data, options.name, cost):
+        for heading, key, cells in measure(options.system, options.data, options.name):
             line = f"| {' | '.join(key + cells)} |"
             print(f"{heading}: {line}")
             lines = with_row(options.page.read_text("utf-8").splitlines(), heading, key, line)

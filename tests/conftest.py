@@ -111,3 +111,8 @@ def saved_space(space, tmp_path):
     """The folder that holds ``space``."""
     space.save(tmp_path / "space")
     return tmp_path / "space"
+
+
+@pytest.fixture(autouse=True)
+def _own_hub_cache(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("ISOGLOSS_HUB_CACHE", str(tmp_path_factory.mktemp("cache")))

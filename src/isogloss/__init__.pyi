@@ -21,6 +21,7 @@ from .pipeline.check import check as check
 from .pipeline.link import link as link
 from .pipeline.stats import stats as stats
 from .pipeline.train import train as train
+from .pipeline.update import update as update
 from .space.space import Space as Space
 from .space.space import load as load
 from .tasks.classify.classifier import fit_classifier as fit_classifier

@@ -30,7 +30,7 @@ TRAIN = (
 
 def contents(folder):
     files = filter(Path.is_file, Path(folder).rglob("*"))
-    return {path.relative_to(folder): path.read_bytes() for path in files}
+    return {path.relative_to(folder): path.read_bytes() for path in files if path.name != ".lock"}
 
 
 def struck(work, name, counted, count):

@@ -16,7 +16,9 @@ PAIRS = [("Bank", "bank"), ("Bank", "bench"), ("Ufer", "bank"), ("Haus", "house"
 
 
 def lexicons(dictionaries, exclude=None, **reading):
-    found = read_inputs(CORPORA, dictionaries, exclude, Reading(**reading)).select(1)[1]
+    found = read_inputs(CORPORA, dictionaries, exclude, Reading(**reading)).select(
+        dict.fromkeys(CORPORA, 1)
+    )[1]
     return {":".join(pair): list(lexicon) for pair, lexicon in found.items()}
 
 
@@ -84,7 +86,7 @@ def test_unusable_dictionaries_are_refused(dictionaries, exclude, message):
 )
 def test_unusable_corpora_are_refused(corpora, message):
     with pytest.raises(InputError, match=message):
-        read_inputs(corpora, None, None, Reading()).select(1)
+        read_inputs(corpora, None, None, Reading()).select(dict.fromkeys(corpora, 1))
 
 
 def test_files_each_with_its_own_encoding_equal_the_text_in_memory(tmp_path):

@@ -52,7 +52,8 @@ def test_faults_between_corpora_are_named(data):
 
 def test_faults_of_a_dictionary_are_named(data):
     phrases = [(word, f"the {meaning}") for word, meaning in data.dictionary] + data.dictionary[:9]
-    few, mostly_phrases = warnings_of(data, pairs=phrases)
+    few, mostly_phrases = warnings_of(data, pairs=phrases, method="subword")
+    assert warnings_of(data, pairs=phrases) == []
     assert "only 9 pairs" in few and "mostly phrases" in mostly_phrases
     [alike] = warnings_of(data, pairs=data.dictionary + [(f"w{i}", f"w{i}") for i in range(999)])
     assert "with itself" in alike

@@ -2,12 +2,17 @@ import pytest
 
 from isogloss import InputError, TrainingError, load
 from isogloss.pipeline.checkpoints import checkpoint_folder
+from isogloss.space.folder import locked
 
 IDENTITY = {"min_count": 5, "corpora": {"de": "1", "en": "2"}}
 
 
 def stop_midway(out, error):
-    with pytest.raises(error), checkpoint_folder(out, IDENTITY, resume=False) as folder:
+    with (
+        pytest.raises(error),
+        locked(out),
+        checkpoint_folder(out, IDENTITY, resume=False) as folder,
+    ):
         (folder / "0.state").write_text("epoch 1")
         raise error
 

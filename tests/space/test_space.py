@@ -68,8 +68,10 @@ def test_a_word_with_no_vector_gets_only_its_dictionary_entries(space):
 @given(st.text(max_size=12))
 def test_any_string_can_be_translated(planted_space, text):
     space = planted_space()
-    scores = [each.score for each in space.translate(text, "de", "en", vectors_only=True)]
-    assert len(scores) == (5 if space.vector(text, "de").any() else 0)
+    found = space.translate(text, "de", "en", vectors_only=True)
+    scores = [each.score for each in found if not each.evidence[0].startswith("a name")]
+    is_word = text.islower() and text.isascii() and text.isalpha()
+    assert len(found) == 5 if is_word and space.vector(text, "de").any() else len(found) <= 5
     assert np.isfinite(scores).all() and scores == sorted(scores, reverse=True)
 
 

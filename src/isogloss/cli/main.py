@@ -39,6 +39,7 @@ app = typer.Typer(
 app.command()(demo.demo)
 app.command()(check.check)
 app.command()(train.train)
+app.command()(train.update)
 app.command()(align.align)
 app.command()(align.apply_map)
 app.command()(link.link)

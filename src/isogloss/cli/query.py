@@ -15,7 +15,7 @@ from isogloss.cli.options import setting, switch
 from isogloss.cli.terminal import print_json, print_rows
 
 if TYPE_CHECKING:
-    from isogloss.space.space import Suggestion
+    from isogloss.space.suggestions import Suggestion
 
 logger = logging.getLogger(__name__)
 
@@ -24,6 +24,7 @@ Words = Annotated[
     typer.Argument(metavar="[WORD]...", help="Without any, one a line from standard input."),
 ]
 Count = Annotated[int, typer.Option("-k", metavar="N", help="Suggestions for each word.")]
+MinCount = Annotated[int, setting("Leave out rarer words; 1 adds even those seen once.")]
 
 
 def translate(
@@ -47,12 +48,16 @@ def translate(
       isogloss translate space --from de --to en Häuser gingen
     """
     space = isogloss.load(folder)
-    space.penalties(source, target, retrieval, device)  # Fails before any input is awaited.
+    space.translate_all([], source, target, k, retrieval=retrieval, device=device)  # Fails early.
     for batch in batches(words, encoding):
         results = space.translate_all(
             batch, source, target, k, retrieval=retrieval, vectors_only=vectors_only, device=device
         )
         for word, found in zip(batch, results, strict=True):
+            if not found and " " in space[source].spell(word):
+                logger.warning(
+                    "%r has no entry. For a phrase or sentence, use isogloss gloss.", word[:40]
+                )
             _show(word, space.knows(word, source), "translations", found, as_json)
 
 
@@ -61,6 +66,7 @@ def neighbours(
     language: Annotated[str, setting("The words' language.", "LANG")],
     words: Words = None,
     k: Count = 10,
+    min_count: MinCount = 0,
     encoding: options.Encodings = None,
     as_json: options.AsJson = False,
 ) -> None:
@@ -74,7 +80,7 @@ def neighbours(
     space[language]  # Fails before any input is awaited.
     for batch in batches(words, encoding):
         for word in batch:
-            found = space.neighbours(word, language, k)
+            found = space.neighbours(word, language, k, min_count=min_count)
             _show(word, space.knows(word, language), "neighbours", found, as_json)
 
 
@@ -85,7 +91,7 @@ def induce(
     target: options.Target,
     out: Annotated[Path | None, setting(".xlsx, .csv or .tsv. [default: print]", "FILE")] = None,
     k: Annotated[int, typer.Option("-k", metavar="N", help="Translations for each word.")] = 5,
-    min_count: Annotated[int, setting("Leave out rarer words.")] = 0,
+    min_count: MinCount = 0,
     limit: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Only the surest entries.")
     ] = None,
@@ -128,7 +134,7 @@ def _show(word: str, known: bool, key: str, found: list["Suggestion"], as_json: 
     if as_json:
         print_json({"word": word, "known": known, key: list(map(_as_object, found))})
         return
-    listed = ", ".join(map(_as_text, found)) or "(no vector)"
+    listed = ", ".join(_as_text(each, each is found[0]) for each in found) or f"(no {key})"
     typer.echo(f"{word}{'' if known else ' (unseen)'}: {listed}")
 
 
@@ -139,9 +145,10 @@ def _as_object(suggestion: "Suggestion") -> dict[str, Any]:
     }
 
 
-def _as_text(suggestion: "Suggestion") -> str:
+def _as_text(suggestion: "Suggestion", explain: bool) -> str:
     if suggestion.in_dictionary:
         return f"{suggestion.word} [dictionary]"
+    why = f" [{'; '.join(suggestion.evidence)}]" if explain and suggestion.evidence else ""
     if suggestion.confidence is not None:
-        return f"{suggestion.word} {suggestion.confidence:.0%}"
-    return f"{suggestion.word} {suggestion.score:.2f}"
+        return f"{suggestion.word} {suggestion.confidence:.0%}{why}"
+    return suggestion.word + ("" if suggestion.score is None else f" {suggestion.score:.2f}") + why

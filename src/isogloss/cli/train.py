@@ -1,6 +1,7 @@
-"""`isogloss train`."""
+"""`isogloss train` and `update`."""
 
 import logging
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -91,6 +92,23 @@ def train(
     """
     isogloss.train(**library_arguments(context))
     logger.info("Saved the space in %s", out)
+
+
+def update(
+    folder: options.SpaceFolder,
+    dictionary: options.Dictionaries = None,
+    out: Annotated[Path | None, setting("Save here. [default: in place]", "DIR")] = None,
+    encoding: options.Encodings = None,
+) -> None:
+    """Add accepted pairs to a space, so that related forms improve, with no retraining.
+
+    \b
+    Example:
+      isogloss update space --dictionary lug:en=accepted.xlsx
+    """
+    pairs = options.dictionary_paths(dictionary)
+    isogloss.update(folder, pairs, out=out, encoding=options.encodings(encoding))
+    logger.info("Saved the space in %s", out or folder)
 
 
 def library_arguments(context: typer.Context, *others: str) -> dict[str, Any]:

@@ -1,8 +1,8 @@
-"""Word translation, scored by the vectors alone."""
+"""Word translation, scored without the dictionary's own entries."""
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any
 
@@ -15,12 +15,14 @@ from isogloss.formats.tables.write import check_table, write_rows
 from isogloss.inputs.lexicons import check_coverage, read_lexicon
 from isogloss.space.search import CSLS_NEIGHBOURS, rows_per_block
 from isogloss.space.space import Space
+from isogloss.space.suggestions import Suggestion
 from isogloss.space.transform import unit
 from isogloss.text.lexicon import Lexicon, lexicon_between
 from isogloss.version import __version__
 
 logger = logging.getLogger(__name__)
 
+_RANKED = 48
 _RANK_EDGES = (0, 1000, 5000, 10_000, 20_000, 50_000, 100_000)
 
 
@@ -147,7 +149,7 @@ def evaluate_translation(
     indexes = space[source].index, space[target].index
     check_coverage(gold, name, pair, *indexes, may_be_uncovered=True)
     trained_on = lexicon_between(space.lexicons, source, target)
-    if leaked := len(set(gold.sources).intersection(trained_on.sources)):
+    if leaked := len(set(gold.sources).intersection(trained_on.entries.sources)):
         logger.warning(
             "%s: %d test words are also in the training dictionary, which flatters the score. "
             "Train with --exclude %s:%s=%s",
@@ -181,8 +183,8 @@ def score_lexicon(
     device: str = "cpu",
 ) -> TranslationScore:
     sources, targets = space[source], space[target]
-    penalties = space.penalties(source, target, retrieval, device)
-    answers = gold.translations()
+    learned, answers = retrieval == "csls" and space.is_ranked(source, target), gold.translations()
+    penalties = space.penalties(source, target, "nn" if learned else retrieval, device)
     words, step = list(answers), rows_per_block(len(targets.words))
     results = []
     for start in range(0, len(words), step):
@@ -198,12 +200,22 @@ def score_lexicon(
             shown = prediction if query.any() else None
             results.append(WordResult(word, tuple(answers[word]), shown, rank, place))
     rule = f"csls{CSLS_NEIGHBOURS}" if retrieval == "csls" else retrieval
+    if learned:
+        lists = space.translate_all(words, source, target, _RANKED, vectors_only=True)
+        results, rule = list(map(_reranked, results, lists)), "learned"
     signature = (
         f"{source}:{target}|retrieval:{rule}|sources:{len(sources.words)}"
         f"|candidates:{len(targets.words)}|unseen:{'subwords' if sources.subwords else 'wrong'}"
         f"|dict:{gold.fingerprint}|v:{__version__}"
     )
     return TranslationScore(tuple(results), signature)
+
+
+def _reranked(result: WordResult, found: list[Suggestion]) -> WordResult:
+    """The learned ranking orders its candidates, and all other words follow by their cosine."""
+    ranks = (rank for rank, each in enumerate(found, 1) if each.word in result.gold)
+    rank = next(ranks, result.rank and max(result.rank, _RANKED + 1))
+    return replace(result, prediction=found[0].word if found else None, rank=rank)
 
 
 def _best_rank(scores: np.ndarray, gold_rows: list[int | None]) -> int | None:

@@ -67,14 +67,18 @@ class Supervision:
         return Supervision([_cleared(each, tests, pairs_only) for each in training], tests)
 
     def checked(
-        self, indexes: Mapping[str, Mapping[str, int]], lenient: bool = False
+        self, indexes: Mapping[str, Mapping[str, int]], lenient: bool = False, by_word: bool = False
     ) -> dict[LanguagePair, Lexicon]:
         """Refuse a dictionary that does not fit the vocabularies, or else merge them all."""
         for group, may_be_uncovered in ((self.training, lenient), (self.tests, True)):
             for each in group:
                 both = indexes[each.pair[0]], indexes[each.pair[1]]
                 check_coverage(
-                    each.lexicon, each.name, each.pair, *both, may_be_uncovered=may_be_uncovered
+                    each.lexicon.word_by_word() if by_word else each.lexicon,
+                    each.name,
+                    each.pair,
+                    *both,
+                    may_be_uncovered=may_be_uncovered,
                 )
         return self.merged()
 

@@ -49,6 +49,7 @@ class Text:
     tokenizer: Tokenizer
     vocabulary: np.ndarray
     index: dict[str, int]
+    min_count: int
 
     @property
     def words(self) -> list[str]:
@@ -71,11 +72,12 @@ class Inputs:
     pretrained: dict[str, Pretrained]
 
     def select(
-        self, min_count: int, max_words: int = 0, lenient: bool = False
+        self, min_counts: Mapping[str, int], max_words: int = 0, phrases: bool = False
     ) -> tuple[dict[str, Text], dict[LanguagePair, Lexicon]]:
         """Choose the vocabularies, and check the dictionaries against them."""
         texts = {}
         for code, corpus in self.corpora.items():
+            min_count = min_counts[code]
             vocabulary = corpus.vocabulary(min_count, max_words or None)
             if not len(corpus.tokens):
                 pass  # All that is known of this language is pretrained, or in its dictionary.
@@ -91,9 +93,11 @@ class Inputs:
                     "Give running text, one sentence a line."
                 )
             index = {word: row for row, word in enumerate(corpus.spell(vocabulary))}
-            texts[code] = Text(corpus, self.tokenizers[code], vocabulary, index)
+            texts[code] = Text(corpus, self.tokenizers[code], vocabulary, index, min_count)
         indexes = {code: text.index for code, text in texts.items()}
-        return texts, self.supervision.checked(indexes, lenient)
+        if phrases and (self.bitexts or self.pretrained):
+            return texts, self.supervision.checked(indexes, lenient=True)
+        return texts, self.supervision.checked(indexes, by_word=phrases)
 
     def fingerprints(self) -> dict[str, Any]:
         return {

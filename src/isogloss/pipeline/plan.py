@@ -115,9 +115,14 @@ def plan_run(
 
     early_check = partial(chosen.check_settings, settings=settings)
     inputs = read_inputs(corpora, dictionaries, exclude, reading, early_check, parallel, pretrained)
-    sized = chosen.sized([len(corpus.tokens) for corpus in inputs.corpora.values()])
-    options: Options = chosen.options.updated(**sized | changes)
-    texts, lexicons = inputs.select(options.min_count, options.max_words, chosen.uses_everything)
+    sizes = {code: len(corpus.tokens) for code, corpus in inputs.corpora.items()}
+
+    def options_for(*tokens: int) -> Options:
+        return chosen.options.updated(**chosen.sized(tokens, bool(pretrained)) | changes)
+
+    options = options_for(*sizes.values())
+    min_counts = {code: options_for(size).min_count for code, size in sizes.items()}
+    texts, lexicons = inputs.select(min_counts, options.max_words, chosen.uses_everything)
     run = Run(texts, lexicons, options, settings, inputs.bitexts, inputs.pretrained)
     if not chosen.uses_everything:
         with limited_to(options.threads):

@@ -1,4 +1,4 @@
-"""The chance that a suggestion is right: a logistic model of its CSLS score among its rivals."""
+"""The chance that a suggestion is right: a logistic model of its score among its rivals."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,8 @@ import numpy as np
 RIVALS = 10
 SIGNALS = ("constant", "score", "share", "unseen")
 _SHARPNESS = 10.0
-_USUAL = np.array([0.0, 4.0, 0.8, -1.0])  # Where few held-out words leave the coefficients.
+_USUAL = np.array([0.0, 8.0, 0.2, 0.0])  # Where few held-out words leave the coefficients.
+_LEEWAY = np.array([4.0, 50.0, 4.0, 2.0])
 
 
 def signals(scores: np.ndarray, unseen: np.ndarray) -> np.ndarray:
@@ -32,9 +33,11 @@ def calibrate(scores: np.ndarray, unseen: np.ndarray, right: np.ndarray) -> list
 
     inputs = signals(scores.astype(float), unseen)
 
+    weights = 1 / np.arange(1, scores.shape[1] + 1)  # The first suggestions matter most.
+
     def loss(coefficients: np.ndarray) -> float:
-        odds, prior = inputs @ coefficients, np.sum((coefficients - _USUAL) ** 2) / 4
-        return np.sum(np.logaddexp(0, odds) - right * odds) + prior
+        odds, prior = inputs @ coefficients, np.sum((coefficients - _USUAL) ** 2 / _LEEWAY)
+        return np.sum((np.logaddexp(0, odds) - right * odds) * weights) + prior
 
     # With no negative slope, confidence cannot contradict the order of the suggestions.
     free, rising = (None, None), (0, None)

@@ -2,10 +2,9 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, zip_longest
 from types import MappingProxyType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -14,24 +13,15 @@ from isogloss.space import storage
 from isogloss.space.confidence import RIVALS, confidences
 from isogloss.space.language import Language
 from isogloss.space.search import CSLS_NEIGHBOURS, csls_radii, soft_maxima, top_k
+from isogloss.space.suggestions import Suggestion, with_entries, with_name
 from isogloss.space.transform import unit
 from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
 
+if TYPE_CHECKING:
+    from isogloss.space.ranking import Ranker
+
 RETRIEVALS = ("csls", "nn", "isf")
 _ISF_BETA = 30.0
-
-
-@dataclass(frozen=True)
-class Suggestion:
-    """A translation or a neighbour. ``score`` is None for a dictionary entry with no vector.
-
-    ``confidence`` is the chance that a dictionary would list it, where the space was calibrated.
-    """
-
-    word: str
-    score: float | None
-    in_dictionary: bool = False
-    confidence: float | None = None
 
 
 class Space:
@@ -64,6 +54,7 @@ class Space:
         self.models = dict(models or {})
         self.format_version = format_version
         self._radii = dict(radii or {})
+        self._rankers: dict[LanguagePair, Ranker] = {}
         self._soft_maxima: dict[LanguagePair, np.ndarray] = {}
 
     def __repr__(self) -> str:
@@ -94,10 +85,20 @@ class Space:
         return self[language].embed([texts] if isinstance(texts, str) else texts)
 
     def translate(
-        self, word: str, source: str, target: str, k: int = 5, **options: Any
+        self,
+        word: str,
+        source: str,
+        target: str,
+        k: int = 5,
+        *,
+        retrieval: str = "csls",
+        vectors_only: bool = False,
+        device: str = "cpu",
     ) -> list[Suggestion]:
         """Return a word's best ``k`` translations. The options are those of `translate_all`."""
-        return self.translate_all([word], source, target, k, **options)[0]
+        return self.translate_all(
+            [word], source, target, k, retrieval=retrieval, vectors_only=vectors_only, device=device
+        )[0]
 
     def translate_all(
         self,
@@ -110,38 +111,95 @@ class Space:
         vectors_only: bool = False,
         device: str = "cpu",
     ) -> list[list[Suggestion]]:
-        """Translate many words at once. The dictionary's entries lead, unless ``vectors_only``."""
+        """Translate many words at once. The dictionary's entries lead, unless ``vectors_only``.
+
+        What is no word has no translation, and a phrase has only its dictionary entries.
+        """
         _check_count(k)
-        words = [words] if isinstance(words, str) else words
-        spellings = [self[source].spell_query(word) for word in words]
-        queries, keys = unit(self[source].lookup(spellings)), self[target].unit_vectors
-        penalties = self.penalties(source, target, retrieval, device)
+        typed, modern = [words] if isinstance(words, str) else list(words), self.format_version > 1
+        language, pair = self[source], (source, target)
+        spellings = [language.spell_query(word) for word in typed]
+        entries = lexicon_between(
+            {} if vectors_only else self.lexicons, *pair
+        ).entries.translations()
+        asked = [
+            word
+            for word in dict.fromkeys(spellings)
+            if word in language.index
+            or (any(map(str.isalnum, word)) and not (modern and " " in word))
+        ]
+        if retrieval == "csls" and self.is_ranked(*pair):
+            lists = self._by_ranking(asked, pair, k)
+        else:
+            lists = self._by_vectors(asked, pair, k, entries, retrieval, device)
+        guesses, results = dict(zip(asked, lists, strict=True)), []
+        for word, spelling in zip(typed, spellings, strict=True):
+            found = with_entries(guesses.get(spelling, []), entries.get(spelling, []))
+            if modern and spelling in guesses and source != target:
+                found = with_name(found, word, spelling in language.index, self[target])
+            results.append(found[:k])
+        return results
+
+    def is_ranked(self, source: str, target: str) -> bool:
+        """Whether a learned ranking takes the place of CSLS in this direction."""
+        return f"ranking {source}:{target}" in self.models
+
+    def _chances(self, scores: np.ndarray, words: list[str], pair: LanguagePair) -> list[Any]:
+        calibration = self.metadata.get("confidence", {}).get(":".join(pair))
+        if not (calibration and words):
+            return np.full(scores.shape, None).tolist()
+        unseen = np.array([word not in self[pair[0]].index for word in words], bool)
+        return confidences(scores, unseen, calibration).tolist()
+
+    def _by_ranking(self, words: list[str], pair: LanguagePair, k: int) -> list[list[Suggestion]]:
+        from isogloss.space.ranking import Network, Ranker, describer  # SciPy is slow to import.
+
+        if pair not in self._rankers:
+            network = Network(**self.models[f"ranking {':'.join(pair)}"])
+            self._rankers[pair] = Ranker(describer(self.languages, self.models, pair), network)
+        ranked = list(self._rankers[pair].rank(words, max(k, RIVALS)))
+        chances = self._chances(np.array([each.scores for each in ranked]), words, pair)
+        answers = self[pair[1]].words
+        return [
+            [
+                Suggestion(answers[row], score, False, chance, why)
+                for row, score, why, chance in zip(
+                    rows.tolist(), scores.tolist(), reasons, sure, strict=True
+                )
+            ]
+            for (rows, scores, reasons), sure in zip(ranked, chances, strict=True)
+        ]
+
+    def _by_vectors(
+        self,
+        words: list[str],
+        pair: LanguagePair,
+        k: int,
+        entries: Mapping[str, list[str]],
+        retrieval: str,
+        device: str,
+    ) -> list[list[Suggestion]]:
+        """Return the nearest words, and after them the scores of the word's other entries."""
+        target, penalties = pair[1], self.penalties(*pair, retrieval, device)
+        queries, keys = unit(self[pair[0]].lookup(words)), self[target].unit_vectors
         found, margins = top_k(queries, keys, max(k, RIVALS), penalties, device)
-        scale, offsets, chances = 1, np.zeros(len(queries)), np.full(found.shape, None)
+        scale, offsets, chances = 1, np.zeros(len(queries)), np.full(found.shape, None).tolist()
         if retrieval == "csls":
             scale, offsets = 2, top_k(queries, keys, CSLS_NEIGHBOURS, device=device)[1].mean(axis=1)
-            if calibration := self.metadata.get("confidence", {}).get(f"{source}:{target}"):
-                unseen = np.array([word not in self[source].index for word in spellings], bool)
-                chances = confidences(scale * margins - offsets[:, None], unseen, calibration)
-        lexicon = lexicon_between({} if vectors_only else self.lexicons, source, target)
-        entries = lexicon.translations()
-
-        results = []
-        for i, spelling in enumerate(spellings):
-            listed = entries.get(spelling, [])
-            ranked: dict[str, float] = {}
-            spelled = [self[target].words[row] for row in found[i]]
-            sure = dict(zip(spelled, chances[i].tolist(), strict=True)) | dict.fromkeys(listed, 1.0)
-            if queries[i].any():
-                ranked = self._margins(queries[i], listed, target, penalties)
-                ranked |= zip(spelled, margins[i].tolist(), strict=True)
-            scores = {word: float(scale * margin - offsets[i]) for word, margin in ranked.items()}
-            order = sorted(
-                dict.fromkeys([*listed, *scores]),
-                key=lambda word: (word not in listed, -scores.get(word, -np.inf)),
-            )
-            results.append([Suggestion(w, scores.get(w), w in listed, sure[w]) for w in order[:k]])
-        return results
+            chances = self._chances(scale * margins - offsets[:, None], words, pair)
+        lists: list[list[Suggestion]] = [[] for _ in words]
+        for i in np.flatnonzero(queries.any(axis=1)):
+            nearest = [self[target].words[row] for row in found[i]]
+            ranked = dict(zip(nearest, margins[i].tolist(), strict=True))
+            others = [word for word in entries.get(words[i], []) if word not in ranked]
+            ranked |= self._margins(queries[i], others, target, penalties)
+            lists[i] = [
+                Suggestion(
+                    word, float(scale * margin - offsets[i]), False, chance, ("similar use",)
+                )
+                for (word, margin), chance in zip_longest(ranked.items(), chances[i])
+            ]
+        return lists
 
     def _margins(
         self, query: np.ndarray, words: list[str], target: str, penalties: np.ndarray
@@ -156,14 +214,30 @@ class Space:
             if vector.any()
         }
 
-    def neighbours(self, word: str, language: str, k: int = 10) -> list[Suggestion]:
-        """Return the ``k`` other words of the same language with the highest cosine."""
+    def words(self, language: str, min_count: int = 0) -> dict[str, int | None]:
+        """Return the vocabulary with its counts. A ``min_count`` also reaches rarer words."""
+        own = self[language]
+        if own.counts is None:
+            if min_count:
+                raise InputError("imported vectors have no counts. Leave out --min-count.")
+            return dict.fromkeys(own.words)
+        counts = dict(zip(own.words, own.counts.tolist(), strict=True))
+        if min_count and (rare := self.models.get(f"rare {language}")):
+            counts |= zip(rare["words"], rare["counts"].tolist(), strict=True)
+        return {word: count for word, count in counts.items() if count >= min_count}
+
+    def neighbours(
+        self, word: str, language: str, k: int = 10, *, min_count: int = 0
+    ) -> list[Suggestion]:
+        """Return the ``k`` others of the language's `words` with the highest cosine."""
         _check_count(k)
         own, query = self[language], unit(self.vector(word, language))
-        if not query.any():
+        words = list(self.words(language, min_count)) if min_count else own.words
+        if not (query.any() and words and own.spell(word)):
             return []
-        rows, cosines = top_k(query[None], own.unit_vectors, k + 1)
-        near = map(Suggestion, (own.words[row] for row in rows[0]), cosines[0].tolist())
+        keys = unit(own.lookup(words)) if min_count else own.unit_vectors
+        rows, cosines = top_k(query[None], keys, k + 1)
+        near = map(Suggestion, (words[row] for row in rows[0]), cosines[0].tolist())
         return [each for each in near if each.word != own.spell(word)][:k]
 
     def penalties(
@@ -190,7 +264,8 @@ class Space:
         """Write the space as a folder. A space already there is replaced in one step."""
         storage.check_destination(path)
         for source, target in combinations(self.languages, 2):
-            self.penalties(source, target, device=device)
+            if not self.is_ranked(source, target):
+                self.penalties(source, target, device=device)
         parts = self.languages, self.metadata, self.lexicons, self._radii, dict(self.models)
         storage.write(path, storage.Parts(*parts, self.format_version))
 

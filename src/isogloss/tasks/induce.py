@@ -19,6 +19,7 @@ class Entry:
     confidence: float | None
     score: float
     alternatives: tuple[str, ...]
+    evidence: tuple[str, ...] = ()
 
 
 def induce(
@@ -34,30 +35,28 @@ def induce(
 ) -> list[Entry]:
     """Return an entry with ``k`` translations for each unlisted word, the surest first.
 
-    Tokens without a letter are left out. The entries are also written to ``out``, if given.
+    A ``min_count`` of 1 also lists the words seen once. Tokens without a letter are left out.
+    The entries are also written to ``out``, if given.
     """
     if out:
         check_table(out, "alternatives", "a list of proposed entries")
     if limit is not None and limit < 1:
         raise InputError(f"--limit must be at least 1, not {limit}")
-    language = space[source]
     if source == target:
         raise InputError(f"name two different languages, not {source} twice")
-    if min_count and language.counts is None:
-        raise InputError("imported vectors have no counts. Leave out --min-count.")
-    counts = [None] * len(language.words) if language.counts is None else language.counts.tolist()
-    listed = set(lexicon_between(space.lexicons, source, target).sources)
+    listed = set(lexicon_between(space.lexicons, source, target).entries.sources)
     wanted = {
         word: count
-        for word, count in zip(language.words, counts, strict=True)
-        if word not in listed and any(map(str.isalpha, word)) and (count or 0) >= min_count
+        for word, count in space.words(source, min_count).items()
+        if word not in listed and any(map(str.isalpha, word)) and count != 0
     }
     lists = space.translate_all(wanted, source, target, k, vectors_only=True, device=device)
     entries = []
     for (word, count), found in zip(wanted.items(), lists, strict=True):
         if found:
             best, others = found[0], tuple(each.word for each in found[1:])
-            entries.append(Entry(word, count, best.word, best.confidence, best.score or 0, others))
+            figures = best.confidence, best.score or 0
+            entries.append(Entry(word, count, best.word, *figures, others, best.evidence))
     entries = sorted(entries, key=lambda entry: (-(entry.confidence or 0), -entry.score))[:limit]
     if out:
         write_rows(as_table(entries, source, target), out)
@@ -65,8 +64,17 @@ def induce(
 
 
 def as_table(entries: list[Entry], source: str, target: str) -> list[list[object]]:
-    rows: list[list[object]] = [[source, target, "confidence", "score", "count", "alternatives"]]
+    rows: list[list[object]] = [
+        [source, target, "confidence", "score", "count", "alternatives", "why"]
+    ]
     for each in entries:
         figures = each.confidence and round(each.confidence, 3), round(each.score, 3), each.count
-        rows.append([each.word, each.translation, *figures, ", ".join(each.alternatives)])
+        rows.append(
+            [
+                each.word,
+                each.translation,
+                *figures,
+                *map(", ".join, (each.alternatives, each.evidence)),
+            ]
+        )
     return rows

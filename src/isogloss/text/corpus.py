@@ -57,6 +57,17 @@ class Corpus:
         checksum = zlib.crc32("\n".join([self.fingerprint, *spellings]).encode())
         return Corpus(list(ids), counts, tokens, self.starts, f"{len(tokens)}:{checksum:08x}")
 
+    def opening(self, tokens: int) -> "Corpus":
+        """Return the sentences within the first ``tokens``, as if nothing had followed them."""
+        starts = self.starts[: np.searchsorted(self.starts, tokens, "right")]
+        kept, counts = self.tokens[: starts[-1]], np.zeros(len(self.words), np.int64)
+        np.add.at(counts, kept, 1)
+        words = self.words[: int(kept.max()) + 1]
+        checksum = zlib.crc32(
+            "\n".join(words).encode(), zlib.crc32(starts.data, zlib.crc32(kept.data))
+        )
+        return Corpus(words, counts[: len(words)], kept, starts, f"{len(kept)}:{checksum:08x}")
+
     def sentences(self, numbers: np.ndarray) -> "Corpus":
         """Return some of the sentences, in memory. The words and their counts stay."""
         lengths = self.starts[numbers + 1] - self.starts[numbers]

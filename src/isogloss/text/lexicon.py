@@ -109,6 +109,11 @@ class Lexicon:
             pair for one, other in self for pair in product(one.split(), other.split())
         )
 
+    @cached_property
+    def entries(self) -> "Lexicon":
+        """The pairs that people gave, without those from links."""
+        return self.where(each != "links" for each in self.origins) if self.origins else self
+
     def translations(self) -> dict[str, list[str]]:
         """Return the targets of each source word. The index is built once, and is shared."""
         return self._index

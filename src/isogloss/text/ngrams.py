@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 FNV64 = "fnv1a-64-code-points"
+SOUND = "fnv1a-64-sounds"  # Of the word's rough pronunciation.
 FASTTEXT = "fasttext-fnv1a-32"
 
 
@@ -15,6 +16,10 @@ def ngram_hashes(
 
     Lengths count characters, brackets included. A repeated n-gram is listed each time.
     """
+    if scheme == SOUND:
+        from isogloss.text.likeness import sound  # Only such tables pay for its imports.
+
+        words = list(map(sound, words))
     text = "".join([f"<{word}>" for word in words]).encode("utf-32-le", "surrogatepass")
     characters = np.frombuffer(text, "<u4")
     lengths = np.fromiter(map(len, words), np.int64, len(words)) + 2
@@ -54,6 +59,7 @@ def _absorb_signed_bytes(state: np.ndarray, characters: np.ndarray) -> np.ndarra
 
 _SCHEMES: dict[str, tuple[np.generic, Callable[[np.ndarray, np.ndarray], np.ndarray]]] = {
     FNV64: (np.uint64(14695981039346656037), _absorb_code_points),
+    SOUND: (np.uint64(14695981039346656037), _absorb_code_points),
     FASTTEXT: (np.uint32(2166136261), _absorb_signed_bytes),
 }
 SCHEMES = tuple(_SCHEMES)

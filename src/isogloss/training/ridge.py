@@ -18,13 +18,14 @@ def fit_subwords(
     *,
     min_n: int,
     max_n: int,
-    ridge: float,
+    ridge: float | np.ndarray,
     sweeps: int = 5,
     seed: int = 1,
 ) -> SubwordTable:
     """Minimise the squared error of the table's vectors, plus ``ridge`` times its squared rows.
 
-    The table pools by root, so a word with few known n-grams gets a short vector.
+    The table pools by root, so a word with few known n-grams gets a short vector. A ``ridge``
+    for each word divides that word's error instead.
     """
     layout, dim = with_subwords(words, min_n, max_n), targets.shape[1]
     features = 1 / np.sqrt(layout.sizes)
@@ -35,10 +36,11 @@ def fit_subwords(
     table, slack = aligned_rows(layout.row_count, dim), aligned_rows(len(words), dim)
     slack[:, :dim] = targets
     side = Side(table, layout.starts, layout.rows, weights, np.float32(1))
+    ridges = np.full(len(words), ridge, float)
     random = np.random.default_rng(seed)
     for _ in range(sweeps):
         order = random.permutation(len(words))
-        sweep(side, slack, features, squares, float(ridge), order, aligned_rows(1, dim))
+        sweep(side, slack, features, squares, ridges, order, aligned_rows(1, dim))
     del slack
     rows = table[:, :dim].astype(np.float16)
     return SubwordTable(

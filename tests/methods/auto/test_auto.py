@@ -49,7 +49,8 @@ def test_dictionary_entries_lead_and_the_rest_have_falling_confidences(toy, fold
     printed = cli("translate", folder, "--from=toy", "--to=en", word, "-k12", "--json", check=True)
     first, *others = json.loads(printed.out)["translations"]
     assert (first["word"], first["in_dictionary"], first["confidence"]) == (translation, True, 1)
-    chances = [each["confidence"] for each in others if not each["in_dictionary"]]
+    assert not any(each["in_dictionary"] for each in others)
+    chances = [each.confidence for each in isogloss.load(folder).translate(word, "toy", "en")[1:]]
     assert chances == sorted(chances, reverse=True)
     assert 0 <= chances[-1] < chances[0] < 1
 
@@ -96,5 +97,51 @@ def test_without_a_dictionary_shared_spellings_align_and_a_warning_says_so(toy, 
 
 
 def test_less_text_gets_more_epochs_and_keeps_rarer_words():
-    assert sized_settings([10**7, 10**7]) == {"dim": 448, "min_count": 5, "epochs": 10}
-    assert sized_settings([50_000, 80_000]) == {"dim": 224, "min_count": 2, "epochs": 40}
+    assert sized_settings([10**7, 10**7], False) == {"dim": 336, "min_count": 5, "epochs": 5}
+    assert sized_settings([50_000, 80_000], True) == {"dim": 528, "min_count": 2, "epochs": 25}
+
+
+@pytest.mark.parametrize("query", ["!!!", "", "🙂", "one whole sentence"])
+def test_what_is_no_word_has_no_translation(folder, query):
+    assert isogloss.load(folder).translate(query, "toy", "en") == []
+
+
+def test_a_sentence_is_pointed_to_gloss(folder, cli):
+    printed = cli("translate", folder, "--from=toy", "--to=en", "one whole sentence", check=True)
+    assert "isogloss gloss" in printed.err
+
+
+@pytest.mark.parametrize(("name", "written"), [("Nairobi", "Nairobi"), ("Найроби", "Nayrobi")])
+def test_a_name_is_copied_or_transliterated(folder, name, written):
+    first = isogloss.load(folder).translate(name, "toy", "en")[0]
+    assert (first.word, first.confidence) == (written, None)
+    assert first.evidence[0].startswith("a name")
+
+
+def test_words_seen_once_can_be_listed(toy, folder):
+    space = isogloss.load(folder)
+    usual, everything = (isogloss.induce(space, "toy", "en", min_count=n) for n in (0, 1))
+    once = {entry.word for entry in everything if entry.count == 1}
+    assert len(once) > 50 and not once & {entry.word for entry in usual}
+    near = space.neighbours(toy.dictionary[0][0], "toy", 10_000, min_count=1)
+    assert once <= {each.word for each in near}
+
+
+def test_a_shuffled_dictionary_is_called_useless(toy, caplog):
+    words, meanings = map(list, zip(*toy.dictionary, strict=True))
+    rare = [f"{meaning}{number % 9}" for number, meaning in enumerate(meanings)]
+    np.random.default_rng(0).shuffle(rare)
+    english = toy.corpora["en"][:1500] + [" ".join(rare)] * 2
+    corpora = {"toy": toy.corpora["toy"][:3000], "en": english}
+    isogloss.train(
+        corpora, {"toy:en": list(zip(words, rare, strict=True))}, **SMALL | {"epochs": 1}
+    )
+    [warning] = [each for each in caplog.records if "of no use" in each.message]
+    assert warning.levelno == logging.WARNING and "its own translation" in warning.message
+
+
+def test_a_few_held_out_words_give_no_confidences(toy):
+    corpora = {code: lines[:1500] for code, lines in toy.corpora.items()}
+    space = isogloss.train(corpora, {"toy:en": toy.dictionary[:70]}, **SMALL | {"epochs": 1})
+    assert 10 <= space.metadata["held_out"]["toy:en"]["words"] < 50
+    assert space.translate("qwzxk", "toy", "en")[0].confidence is None

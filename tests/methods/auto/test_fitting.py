@@ -7,29 +7,21 @@ import pytest
 from scipy.optimize import approx_fprime
 
 from isogloss.methods.auto.held_out import hold_out, like_the_corpus
-from isogloss.methods.auto.parts import gather_parts, spelling_table
-from isogloss.methods.auto.placement import Monolingual, place
-from isogloss.methods.auto.sizes import Widths
-from isogloss.methods.auto.weights import USUAL_WEIGHTS, Lists, fit_weights, ranking_loss
+from isogloss.methods.auto.parts import endings
+from isogloss.methods.auto.teaching import with_cores
 from isogloss.space.confidence import calibrate, confidences
-from isogloss.space.language import Language
-from isogloss.space.subwords import SubwordTable
-from isogloss.space.transform import unit
+from isogloss.space.ranking import Network
 from isogloss.text.lexicon import Lexicon
 from isogloss.text.ngrams import ngram_hashes
+from isogloss.training.ranker import descend, gradients
 from isogloss.training.ridge import fit_subwords
-
-
-def made_up_words(random, count):
-    return list(
-        dict.fromkeys("".join(random.choice(list("abcdefghijkl"), 7)) for _ in range(count))
-    )
 
 
 def test_ridge_reaches_the_closed_form():
     words, unseen = ["haus", "häuser", "maus", "banana", "aaaaaaaaaaaaaaaaaaaa"], ["hausmaus", "zz"]
     targets = np.random.default_rng(0).standard_normal((5, 3)).astype(np.float32)
-    table = fit_subwords(words, targets, min_n=2, max_n=4, ridge=0.7, sweeps=50)
+    ridges = np.array([0.7, 2, 0.7, 5, 1])
+    table = fit_subwords(words, targets, min_n=2, max_n=4, ridge=ridges, sweeps=50)
 
     owners, hashes = ngram_hashes(words + unseen, 2, 4)
     columns = np.unique(hashes, return_inverse=True)[1]
@@ -37,57 +29,53 @@ def test_ridge_reaches_the_closed_form():
     np.add.at(features, (owners, columns), 1)
     features /= np.sqrt(features.sum(axis=1, keepdims=True))
     kernel = features @ features[:5].T
-    wanted = kernel[5:] @ np.linalg.solve(kernel[:5] + 0.7 * np.eye(5), targets)
+    wanted = kernel[5:] @ np.linalg.solve(kernel[:5] + np.diag(ridges), targets)
     np.testing.assert_allclose(table.vectors(unseen), wanted, atol=1e-3)
     assert np.abs(wanted[0]).max() > 0.05
 
 
-def test_the_ranking_loss_has_the_right_gradients():
+def network_of(flat):
+    return Network(0, 1, flat[:12].reshape(4, 3), flat[12:15], flat[15:])
+
+
+def test_the_rankers_gradients_are_those_of_its_loss():
     random = np.random.default_rng(0)
-    left, right = random.standard_normal((6, 1, 7, 5)), random.standard_normal((6, 4, 7, 5))
-    products = (a @ b.swapaxes(-1, -2) for a, b in ((left, right), (left, left), (right, right)))
-    traits = random.random((6, 1, 4)), random.random((6, 4, 4))
-    lists = Lists(*products, *traits, random.random((6, 4)), np.tile([True, False], (6, 2)))
+    inputs, right = random.standard_normal((6, 5, 4)), random.random((6, 5)) < 0.25
+    hopeful = right.any(axis=1)
+    assert 0 < hopeful.sum() < 6
 
-    def at(flat):
-        return ranking_loss(lists, flat[:28].reshape(7, 4), flat[28:56].reshape(7, 4), flat[56])
+    def loss(flat):
+        odds = network_of(flat).log_odds(inputs)
+        shares = (np.exp(odds) * right).sum(axis=1) / np.exp(odds).sum(axis=1)
+        pointwise = np.logaddexp(0, odds) - right * odds
+        return (0.3 * pointwise.sum() - np.log(shares[hopeful]).sum()) / 6
 
-    point = random.standard_normal(57)
-    gradient = np.concatenate([np.ravel(part) for part in at(point)[1:]])
-    np.testing.assert_allclose(gradient, approx_fprime(point, lambda x: at(x)[0]), atol=1e-4)
-
-
-@pytest.fixture(scope="module")
-def planted():
-    """Two languages whose vectors are noisy turns of each other, with unrelated spellings."""
-    random, spelling = np.random.default_rng(0), spelling_table(12, 1)
-    meanings, models = random.standard_normal((900, 12)), {}
-    for code in "xy":
-        words, turn = made_up_words(random, 1000)[:900], np.linalg.qr(random.random((12, 12)))[0]
-        vectors = np.float32((meanings + 0.3 * random.standard_normal((900, 12))) @ turn)
-        table = SubwordTable(np.float32(random.standard_normal((99, 12))), 3, 6)
-        noise = np.float32(random.standard_normal((900, 12)))
-        language = Language(words, vectors, subwords=(table,))
-        models[code] = Monolingual(language, noise, np.full(900, 30), spelling.vectors(words))
-    pairs = list(zip(*(models[code].language.words for code in "xy"), strict=True))
-    lexicons = {("x", "y"): Lexicon.of(pairs[:500])}
-    parts = gather_parts(models, place(models, lexicons, "y"), spelling, lexicons, Widths.of(28))
-    return parts, Lexicon.of(pairs[500:])
+    point = random.standard_normal(19)
+    slopes = np.concatenate([each.ravel() for each in gradients(network_of(point), inputs, right)])
+    np.testing.assert_allclose(slopes, approx_fprime(point, loss), atol=1e-5)
 
 
-def test_the_weights_move_to_the_one_part_that_carries_meaning(planted):
-    parts, gold = planted
-    fitted = fit_weights(parts, {("x", "y"): gold})["x"][:, 0]
-    usual = fit_weights(parts, {})["x"][:, 0]
-    noise = [1, 2, 4]  # Own spelling, contexts and predicted spelling.
-    assert (np.abs(fitted[noise]) / fitted[0]).sum() < (usual[noise] / usual[0]).sum() / 2
+def test_the_ranker_finds_the_feature_that_marks_the_answer():
+    random = np.random.default_rng(0)
+    inputs = random.standard_normal((600, 8, 4))
+    inputs[..., 3] = 1
+    right = inputs[..., 2] == inputs[..., 2].max(axis=1, keepdims=True)
+    start = network_of(0.3 * random.standard_normal(19))
+    settings = {"steps": 200, "rate": 0.05, "pull": 1e-3, "towards_start": False}
+    best = descend(start, inputs[:400], right[:400], **settings).log_odds(inputs[400:]).argmax(1)
+    assert right[400:][range(200), best].mean() > 0.9
 
 
-def test_the_saved_tables_give_unseen_words_their_weighted_parts(planted):
-    parts, unseen = planted[0]["x"], ["abcabcab", "lkjihg"]
-    language = parts.language(USUAL_WEIGHTS)
-    wanted = unit(parts.vectors(unseen, USUAL_WEIGHTS))
-    np.testing.assert_allclose(unit(language.lookup(unseen)), wanted, atol=1e-5)
+def test_a_gloss_is_also_taught_without_its_function_words():
+    glosses = Lexicon.of([("lya", "to eat"), ("mbwa", "a dog"), ("muti", "kind of tree")])
+    cores = set(with_cores(glosses, [], ["to", "a", "of"])) - set(glosses)
+    assert cores == {("lya", "eat"), ("mbwa", "dog")}
+
+
+def test_endings_are_learned_from_the_vocabulary():
+    words = ["walk", "walked", "walks", "jump", "jumped", "jumps", "moved", "bus"]
+    marks = endings(words, 3).argmax(axis=1).tolist()
+    assert marks == [0, 1, 2, 0, 1, 2, 1, 0]
 
 
 def zipf_text(code, count=5000):
@@ -103,17 +91,13 @@ def test_held_out_words_have_the_frequencies_of_the_corpus():
     assert np.median([text.index[word] for word in drawn]) == pytest.approx(2500, abs=400)
 
 
-def test_no_held_out_word_is_trained_on_or_serves_twice():
+def test_no_held_out_word_is_trained_on():
     lexicon = Lexicon.of((f"x{i}", f"y{(i + j) % 5000}") for i in range(5500) for j in (0, 7))
-    held = hold_out({code: zipf_text(code) for code in "xy"}, {("x", "y"): lexicon}, 1)
+    held = hold_out({code: zipf_text(code) for code in "xy"}, {("x", "y"): lexicon}, "y", 1)
     trained = {word for pair in held.training["x", "y"] for word in pair}
-    for pair in (("x", "y"), ("y", "x")):
-        tuning, scoring = set(held.tuning[pair].sources), set(held.scoring[pair].sources)
-        assert (
-            len(tuning) == len(scoring) == (275 if pair[0] == "x" else 250)
-        )  # x has unseen words.
-        assert not tuning & scoring
-        assert not (tuning | scoring) & trained
+    forward, backward = (set(held.gold[pair].sources) for pair in (("x", "y"), ("y", "x")))
+    assert (len(forward), len(backward)) == (1550, 500)  # x has unseen words.
+    assert not (forward | backward) & trained
 
 
 def test_calibration_recovers_planted_chances():

@@ -1,52 +1,50 @@
-"""Dictionary words that are kept out of a trial run, to tune and to score it."""
+"""Dictionary words that are kept out of a trial, to adapt, score and calibrate the ranking."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from isogloss.inputs.texts import Text
 from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
 
-_MOST_WORDS = 2000  # For each direction.
-_SHARE, _SHARE_OF_FEW = 0.1, 0.2
-_FEWEST_TO_SCORE, _FEWEST_TO_TUNE = 10, 200
+_MOST_WORDS = 1500  # For each direction.
+_FEWEST_WORDS = 10
+_SHARES = 0.3, 0.1  # Towards the hub, and from it.
+_UNSEEN_SHARE = 0.1
 
 
-@dataclass
-class HeldOut:
-    """For each direction, words with those of their translations that can be retrieved."""
-
+class HeldOut(NamedTuple):
     training: dict[LanguagePair, Lexicon]
-    tuning: dict[LanguagePair, Lexicon] = field(default_factory=dict)
-    scoring: dict[LanguagePair, Lexicon] = field(default_factory=dict)
+    gold: dict[LanguagePair, Lexicon]  # For each direction.
 
 
 def hold_out(
-    texts: Mapping[str, Text], lexicons: Mapping[LanguagePair, Lexicon], seed: int
+    texts: Mapping[str, Text], lexicons: Mapping[LanguagePair, Lexicon], hub: str, seed: int
 ) -> HeldOut:
-    """Draw words in both directions of each dictionary. No word both tunes and scores."""
-    random, held = np.random.default_rng(seed), HeldOut({})
+    """Draw single words in both directions of each dictionary, and take out all their pairs."""
+    random, held = np.random.default_rng(seed), HeldOut({}, {})
     removed: dict[str, set[str]] = {code: set() for code in texts}
     for source, target in (each for pair in lexicons for each in (pair, pair[::-1])):
-        lexicon = lexicon_between(lexicons, source, target)
-        lexicon = lexicon.where(word in texts[target].index for word in lexicon.targets)
-        words = [word for word in dict.fromkeys(lexicon.sources) if word not in removed[source]]
-        known = [word for word in words if word in texts[source].index]
-        count = min(round(len(known) * _SHARE), _MOST_WORDS)
-        tunes = count >= _FEWEST_TO_TUNE
-        count = count if tunes else min(round(len(known) * _SHARE_OF_FEW), _FEWEST_TO_TUNE)
-        if count < _FEWEST_TO_SCORE:
-            continue
-        drawn = like_the_corpus(known, texts[source], count, random)
-        unseen = [word for word in words if word not in texts[source].index]
-        chosen = random.permutation(len(unseen))[: min(round(len(unseen) * _SHARE), count // 2)]
-        drawn += [unseen[at] for at in chosen]
-        scoring, tuning = set(drawn[:: 2 if tunes else 1]), set(drawn[1::2] if tunes else [])
-        if tunes:
-            held.tuning[source, target] = lexicon.where(word in tuning for word in lexicon.sources)
-        held.scoring[source, target] = lexicon.where(word in scoring for word in lexicon.sources)
-        removed[source] |= scoring | tuning
+        lexicon, text = lexicon_between(lexicons, source, target), texts[source]
+        # A word whose translations the other text lacks would measure that text, not the space.
+        answers = texts[target].index if len(texts[target].index) > len(text.index) / 2 else None
+        words = [
+            word
+            for word, entries in lexicon.translations().items()
+            if " " not in word
+            and word not in removed[source]
+            and (not answers or any(each in answers for e in entries for each in e.split()))
+        ]
+        known, unseen = ([w for w in words if (w in text.index) == seen] for seen in (True, False))
+        count = min(round(len(known) * _SHARES[source == hub]), _MOST_WORDS)
+        drawn = like_the_corpus(known, text, count, random) if count else []
+        wanted = min(round(len(unseen) * _UNSEEN_SHARE), count // 3 if text.index else _MOST_WORDS)
+        drawn += [unseen[at] for at in random.permutation(len(unseen))[:wanted]]
+        if len(drawn) >= _FEWEST_WORDS:
+            chosen = set(drawn)
+            held.gold[source, target] = lexicon.where(word in chosen for word in lexicon.sources)
+            removed[source] |= chosen
     for (source, target), lexicon in lexicons.items():
         kept = (
             left not in removed[source] and right not in removed[target] for left, right in lexicon

@@ -1,25 +1,20 @@
-"""Trains each language, tunes and scores a trial on held-out words, then refits on everything."""
+"""Learns each language, adapts the ranking in a trial on held-out words, then refits on all."""
 
 import logging
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
 from isogloss import progress
-from isogloss.methods.auto.held_out import hold_out
-from isogloss.methods.auto.parts import PARTS, TRAITS, Parts, gather_parts, spelling_table
-from isogloss.methods.auto.placement import Monolingual, place
-from isogloss.methods.auto.sizes import Widths, extra_passes, sized_settings
-from isogloss.methods.auto.weights import fit_weights
+from isogloss.methods.auto.assembly import Materials, assemble
+from isogloss.methods.auto.held_out import HeldOut, hold_out
+from isogloss.methods.auto.ranker import Adapted, adapt, examples, usual_network
+from isogloss.methods.auto.sizes import extra_passes, sized_settings, widths_of
+from isogloss.methods.auto.teaching import link_all
+from isogloss.methods.auto.verdict import verdict
 from isogloss.methods.cost import token_seconds, training_cost
 from isogloss.methods.hub import choose_hub
 from isogloss.methods.method import JOINT_OBJECTIVE, Estimate, Method, Outcome, Run
-from isogloss.methods.monolingual import train_alone
-from isogloss.space.confidence import RIVALS, calibrate
-from isogloss.space.space import Space
-from isogloss.space.subwords import SubwordTable
-from isogloss.text.lexicon import LanguagePair, Lexicon
+from isogloss.text.lexicon import LanguagePair
 from isogloss.training.options import FASTTEXT
 
 logger = logging.getLogger(__name__)
@@ -29,9 +24,10 @@ class Auto(Method):
     options = FASTTEXT.updated(negative=10)
     ignored = (*JOINT_OBJECTIVE, "balance")
     settings: Mapping[str, Any] = {"hub": None}
+    uses_everything = True
 
-    def sized(self, tokens: Sequence[int]) -> dict[str, int]:
-        return sized_settings(tokens)
+    def sized(self, tokens: Sequence[int], pretrained: bool) -> dict[str, int]:
+        return sized_settings(tokens, pretrained)
 
     def check_settings(
         self, codes: Collection[str], linked: Collection[LanguagePair], settings: Mapping[str, Any]
@@ -39,90 +35,73 @@ class Auto(Method):
         choose_hub(codes, linked, "vecmap-identical", settings["hub"])
 
     def estimate(self, run: Run) -> Estimate:
-        trained = run.options.updated(dim=Widths.of(run.options.dim).meaning)
+        widths = widths_of(run.options.dim, bool(run.pretrained))
+        per_token = token_seconds(run.options.updated(dim=widths.meaning), skip_gram=True)
         passes = [extra_passes(size, max(run.sizes)) for size in run.sizes]
-        cost = training_cost(run, passes, token_seconds(trained, skip_gram=True), searches=3)
+        cost = training_cost(run, passes, per_token, searches=0.5)
         values = run.options.dim * sum(map(len, run.lexicons.values()))
-        return Estimate(
-            cost.seconds + values * 0.5e-6, cost.memory_bytes + values * 10, cost.threads
-        )
+        cells = sum(int(each.lengths.prod(axis=0).sum()) for each in run.bitexts)
+        seconds = cost.seconds + values * 0.5e-6 + cells * 0.5e-6
+        return Estimate(seconds, cost.memory_bytes + values * 10, cost.threads)
 
     def run(self, run: Run) -> Outcome:
-        return train_auto(run)
-
-
-def train_auto(run: Run) -> Outcome:
-    widths = Widths.of(run.options.dim)
-    hub = choose_hub(run.texts, run.lexicons, "vecmap-identical", run.settings["hub"])
-    spelling = spelling_table(widths.spelling, run.options.seed)
-    models, losses = train_models(run, widths, spelling)
-
-    def parts_from(lexicons: Mapping[LanguagePair, Lexicon]) -> dict[str, Parts]:
-        return gather_parts(models, place(models, lexicons, hub), spelling, lexicons, widths)
-
-    held = hold_out(run.texts, run.lexicons, run.options.seed)
-    with progress.task("Learning from the dictionary", 4, "steps") as advance:
-        parts = parts_from(held.training if held.scoring else run.lexicons)
-        advance(1)
-        weights = fit_weights(parts, held.tuning)
-        advance(1)
-        languages = {code: parts.pop(code).language(weights[code]) for code in models}
-        notes = _score_trial(Space(languages), held.scoring)
-        advance(1)
-        if held.scoring:
-            languages.clear()
-            parts = parts_from(run.lexicons)
-            languages = {code: parts.pop(code).language(weights[code]) for code in models}
-        advance(1)
-    _say_what_to_expect(run, notes["held_out"])
-    named = {code: _named(each) for code, each in weights.items()}
-    return Outcome(languages, {"losses": losses, "hub": hub, "weights": named, **notes})
-
-
-def train_models(
-    run: Run, widths: Widths, spelling: SubwordTable
-) -> tuple[dict[str, Monolingual], dict[str, list[float]]]:
-    """Return each language's skip-gram model, and its losses."""
-    models, losses = {}, {}
-    options = run.options.updated(dim=widths.meaning)
-    for (code, text), size in zip(run.texts.items(), run.sizes, strict=True):
-        trained = train_alone(run, code, options, passes=extra_passes(size, max(run.sizes)))
-        language, counts = text.language(trained.vectors, trained.subwords), text.counts
-        models[code] = Monolingual(language, trained.contexts, counts, spelling.vectors(text.words))
-        losses[code] = trained.losses
-    return models, losses
-
-
-def _score_trial(trial: Space, scoring: Mapping[LanguagePair, Lexicon]) -> dict[str, Any]:
-    scores, coefficients = {}, {}
-    for pair, gold in scoring.items():
-        answers = gold.translations()
-        lists = dict(zip(answers, trial.translate_all(answers, *pair, RIVALS), strict=True))
-        lists = {word: found for word, found in lists.items() if found}
-        right = np.array([[each.word in answers[word] for each in lists[word]] for word in lists])
-        unseen = np.array([word not in trial[pair[0]].index for word in lists])
-        scores[":".join(pair)] = {
-            "words": int(np.sum(~unseen)),
-            "p_at_1": 100 * float(right[~unseen, 0].mean()),
-            "p_at_5": 100 * float(right[~unseen, :5].any(axis=1).mean()),
+        materials, held = prepare(run)
+        with progress.task("Learning to translate", 2, "steps") as advance:
+            adapted = _trial(materials, held)
+            advance(1)
+            space = assemble(materials, run.lexicons)
+            advance(1)
+        models = dict(space.models)
+        for pair in (
+            name.partition(" ")[2] for name in space.models if name.startswith("evidence ")
+        ):
+            network = adapted[pair].network if pair in adapted else usual_network()
+            models[f"ranking {pair}"] = network._asdict()
+        hub, scores = materials.hub, {pair: each.score for pair, each in adapted.items()}
+        notes = {
+            "losses": {code: each.losses for code, each in materials.models.items() if each.losses},
+            "hub": hub,
+            "held_out": scores,
+            "confidence": {p: each.calibration for p, each in adapted.items() if each.calibration},
+            "verdicts": {
+                code: verdict(
+                    run,
+                    code,
+                    hub,
+                    next((s for p, s in scores.items() if p.startswith(f"{code}:")), None),
+                )
+                for code in run.texts
+                if code != hub
+            },
         }
-        similarities = np.array([[each.score for each in found] for found in lists.values()])
-        coefficients[":".join(pair)] = calibrate(similarities, unseen, right)
-    return {"held_out": scores, "confidence": coefficients}
+        _say_what_to_expect(notes)
+        return Outcome(space.languages, notes, models)
 
 
-def _say_what_to_expect(run: Run, scores: Mapping[str, Mapping[str, float]]) -> None:
-    for pair, score in scores.items():
+def prepare(run: Run) -> tuple[Materials, HeldOut]:
+    """The links are made once, without the held-out words, which would leak through them."""
+    hub = run.settings["hub"] or next(iter(run.pretrained), None)
+    joined = [*run.lexicons, *(each.pair for each in run.bitexts)]
+    hub = choose_hub(run.texts, joined, "vecmap-identical", hub)
+    held = hold_out(run.texts, run.lexicons, hub, run.options.seed)
+    return Materials.gather(run, hub, link_all(run, held.training)), held
+
+
+def _trial(materials: Materials, held: HeldOut) -> dict[str, Adapted]:
+    if not held.gold:
+        return {}
+    trial = assemble(materials, held.training)
+    return {
+        ":".join(pair): adapt(usual_network(), examples(trial, pair, gold))
+        for pair, gold in held.gold.items()
+        if f"evidence {':'.join(pair)}" in trial.models
+    }
+
+
+def _say_what_to_expect(notes: Mapping[str, Any]) -> None:
+    for pair, score in notes["held_out"].items():
         message = "%s: P@1 %.1f%%, P@5 %.1f%% on %d words held out of the dictionary"
         logger.info(message, pair, score["p_at_1"], score["p_at_5"], score["words"])
-    if len(run.texts) > 1 and not scores:
-        logger.warning(
-            "%s, so there is no held-out score. The languages were aligned from words that are "
-            "spelled alike: expect names, cognates and at best frequent words to translate.",
-            "the dictionary is too small" if run.lexicons else "there is no dictionary",
-        )
-
-
-def _named(weights: np.ndarray) -> dict[str, dict[str, float]]:
-    rows = (dict(zip(TRAITS, row, strict=True)) for row in weights.round(3).tolist())
-    return dict(zip(map(" ".join, PARTS), rows, strict=True))
+    for each in notes["verdicts"].values():
+        level = logging.INFO if each["useful"] else logging.WARNING
+        logger.log(level, "%s %s", each["summary"], each["advice"])

@@ -1,182 +1,184 @@
-"""The vectors of which a word's final vector is a weighted sum."""
+"""A word's vector: a weighted sum of its own parts, and of parts from known translations."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from isogloss.methods.auto.placement import Monolingual
-from isogloss.methods.auto.sizes import Widths
+from isogloss.space.blocks import Widths
 from isogloss.space.language import Language
 from isogloss.space.search import top_k
 from isogloss.space.subwords import SubwordTable
-from isogloss.space.transform import Chain, Step, apply_chain, unit
-from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
+from isogloss.space.transform import Step, unit
+from isogloss.text.lexicon import Lexicon
+from isogloss.text.ngrams import SOUND
 from isogloss.training.ridge import fit_subwords
 
-# Each part is (where it comes from, the block that it adds to).
-PARTS = (
-    ("own", "meaning"),
-    ("own", "spelling"),
-    ("own", "context"),
-    ("ngrams", "meaning"),
-    ("ngrams", "spelling"),
-    ("neighbours", "meaning"),
-    ("neighbours", "spelling"),
-)
-TRAITS = ("known", "frequency", "listed", "unseen")  # A part's weight is linear in these.
+# The weight of each part in each block of `Widths`.
+WEIGHTS = {
+    "own": (0.6, 0.3, 0.6, 0.2, 0.3),
+    "own, unseen": (0.15, 0.15, 0, 0, 0),
+    "n-grams": (0.6, 0.6, 0.6, 0.3),
+    "entries": (0.3, 0.2, 0.3, 0.15),
+    "neighbours": (0.35, 0.3, 0.35, 0.15),
+}
 
 _SPELLING_ROWS = 1 << 15
-_RIDGE = 2.0
-_NEIGHBOURS, _NEAR, _FALLOFF = 20, 0.7, 0.15
-_WORDS_PER_BLOCK = 20_000
+_RIDGE, _SWEEPS = 2.0, 4
+_LEAST_SURE, _ANCHOR_SURE = 0.08, 0.3
+_NEIGHBOURS, _NEAR, _FALLOFF, _MOST_ANCHORS = 20, 0.7, 0.15, 15_000
+_WORDS_PER_BLOCK = 10_000
+
+
+def scales(part: str, widths: Widths) -> np.ndarray:
+    return np.repeat(np.array(WEIGHTS[part], np.float32), widths[: len(WEIGHTS[part])])
 
 
 def spelling_table(width: int, seed: int) -> SubwordTable:
-    """Return random codes for n-grams. Words of any language that share n-grams lie near."""
+    """Return random codes for n-grams. Words of any language that sound alike lie near."""
     signs = np.random.default_rng(seed).integers(0, 2, (_SPELLING_ROWS, width), np.int8) * 2 - 1
-    return SubwordTable(signs.astype(np.float16), 2, 4, chain=(Step("unit"),))
+    return SubwordTable(signs.astype(np.float16), 2, 4, SOUND, chain=(Step("unit"),))
+
+
+def endings(words: Sequence[str], width: int) -> np.ndarray:
+    """Mark each word's ending: one of those that most often make a word of another, or none."""
+    known = set(words)
+
+    def ending(word: str) -> str:
+        cuts = (cut for cut in (1, 2, 3) if len(word) - cut > 2 and word[:-cut] in known)
+        return word[-cut:] if (cut := next(cuts, 0)) else ""
+
+    common = [end for end, _ in Counter(filter(None, map(ending, words))).most_common(width - 1)]
+    # An ending also counts where its base is spelled otherwise, but one letter proves nothing.
+    found = [next((e for e in (w[-3:], w[-2:], ending(w)) if e in common), "") for w in words]
+    marks = np.eye(width + 1, width, dtype=np.float32)[[["", *common].index(e) for e in found]]
+    return unit(marks - marks.mean(axis=0))
+
+
+def phrase_vectors(language: Language, entries: Sequence[str]) -> np.ndarray:
+    """Look entries up. A phrase is the mean of its words, of which the commonest count least."""
+    missing = [at for at, each in enumerate(entries) if " " in each and each not in language.index]
+    skipped = set(missing)
+    vectors = language.lookup(["" if at in skipped else each for at, each in enumerate(entries)])
+    ranks = np.arange(1, len(language.words) + 1)
+    vectors[missing] = language.embed([entries[at] for at in missing], ranks / (ranks + 100))
+    return unit(vectors)
 
 
 @dataclass(frozen=True)
-class Parts:
-    """One language's parts. Those from the dictionary hold meaning and spelling side by side."""
+class Own:
+    """What a language has by itself, in the shared axes. ``hub_only`` has the hub's two blocks."""
 
     meaning: Language
     spelling: Language
-    contexts: np.ndarray
-    counts: np.ndarray
-    listed: np.ndarray  # Whether each word of the vocabulary is in a dictionary.
-    ngrams: SubwordTable | None = None
-    neighbours: np.ndarray | None = None
+    hub_only: Language | None
+    widths: Widths
 
-    @property
-    def widths(self) -> Widths:
-        return Widths(self.meaning.dim, self.spelling.dim, self.contexts.shape[1])
+    def of(self, entries: Sequence[str]) -> np.ndarray:
+        """Return the blocks that translations can take over."""
+        vectors = np.zeros((len(entries), self.widths.translated), np.float32)
+        split = self.widths.meaning + self.widths.spelling
+        vectors[:, : self.widths.meaning] = phrase_vectors(self.meaning, entries)
+        vectors[:, self.widths.meaning : split] = self.spelling.lookup(entries)
+        if self.hub_only and self.hub_only.dim:
+            blocks = 1 + bool(self.widths.pretrained)
+            vectors[:, split:] = phrase_vectors(self.hub_only, entries) * blocks**0.5
+        return vectors
 
-    def of(self, words: list[str]) -> tuple[list[np.ndarray], np.ndarray]:
-        """Return the words' vectors for each of `PARTS`, and their `TRAITS`."""
-        rows = np.array([self.meaning.index.get(word, -1) for word in words], np.int64)
-        known, split = (rows >= 0)[:, None], [self.meaning.dim]
-        nothing = np.zeros((len(words), self.meaning.dim + self.spelling.dim), np.float32)
-        vectors = [
-            self.meaning.lookup(words),
-            self.spelling.lookup(words),
-            self.contexts[rows] * known,
-            *np.hsplit(self.ngrams.vectors(words) if self.ngrams else nothing, split),
-            *np.hsplit(
-                nothing if self.neighbours is None else self.neighbours[rows] * known, split
-            ),
+
+@dataclass(frozen=True)
+class Translated:
+    """Words with the mean of their translations' vectors, and how sure those translations are."""
+
+    words: list[str]
+    vectors: np.ndarray
+    sure: np.ndarray
+
+    @classmethod
+    def of(
+        cls,
+        taught: Iterable[tuple[Lexicon, Callable[[list[str]], np.ndarray], Language]],
+        width: int,
+    ) -> "Translated":
+        """Each lexicon comes with the vectors and the counts of its target language."""
+        taught = [each for each in taught if each[0]]
+        index = _numbered([word for lexicon, _, _ in taught for word in lexicon.sources])
+        sums, sure = np.zeros((len(index), width), np.float32), np.zeros(len(index), np.float32)
+        for lexicon, vectors_of, target in taught:
+            translations = _numbered(lexicon.targets)
+            words, columns = lexicon.rows(index, translations).T
+            weights = np.array(lexicon.weights, np.float32)
+            np.maximum.at(sure, words, weights)
+            # Of a word's entries, a frequent one is the likelier, and has the better vector.
+            rows = np.array([target.index.get(word, -1) for word in translations])
+            counts = np.clip(np.asarray(target.counts)[rows] * (rows >= 0), 0.3, 3000)
+            trust = (counts**0.25)[columns] * (weights == 1)
+            weights[weights == 1] = (trust / np.bincount(words, trust)[words].clip(1e-9))[
+                weights == 1
+            ]
+            pairs = csr_array((weights, (words, columns)), (len(index), len(translations)))
+            sums += pairs @ vectors_of(list(translations))
+        sums *= np.sqrt(3 / np.maximum(np.einsum("ij,ij->i", sums, sums), 1e-12))[:, None]
+        kept = np.flatnonzero(sure >= _LEAST_SURE)
+        spellings = list(index)
+        return cls(
+            [spellings[at] for at in kept],
+            sums if len(kept) == len(sums) else sums[kept],
+            sure[kept],
+        )
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return _numbered(self.words)
+
+    def entries(self, words: Sequence[str]) -> np.ndarray:
+        """Return the vectors of any words, shortened by their doubt. Most are zero."""
+        rows = np.array([self.index.get(word, -1) for word in words], np.int64)
+        return self.vectors[rows] * (self.sure[rows] * (rows >= 0))[:, None]
+
+    def ngram_table(self, widths: Widths) -> SubwordTable:
+        return placed(self.fitted(), "n-grams", widths, slice(widths.translated))
+
+    def fitted(self) -> SubwordTable:
+        """Return n-gram rows that predict a word's vector."""
+        # Each word of a phrase has its own beginning and end.
+        spellings, ridges = [word.replace(" ", "><") for word in self.words], _RIDGE / self.sure
+        return fit_subwords(spellings, self.vectors, min_n=2, max_n=6, ridge=ridges, sweeps=_SWEEPS)
+
+    def anchors(self, words: Sequence[str]) -> np.ndarray:
+        """Return the places of the commonest ``words`` whose translations are sure."""
+        sure = [
+            at
+            for at, w in enumerate(words)
+            if w in self.index and self.sure[self.index[w]] > _ANCHOR_SURE
         ]
-        frequency = np.log(np.minimum(self.counts[rows], 2000) / 30) / 2
-        traits = np.column_stack([np.ones(len(rows)), frequency, self.listed[rows]]) * known
-        return vectors, np.hstack([traits, ~known]).astype(np.float32)
-
-    def vectors(self, words: list[str], weights: np.ndarray) -> np.ndarray:
-        """Return the sums of the parts, given a weight for each part and trait."""
-        sums = np.zeros((len(words), sum(self.widths)), np.float32)
-        for start in range(0, len(words), _WORDS_PER_BLOCK):
-            rows = slice(start, start + _WORDS_PER_BLOCK)
-            vectors, traits = self.of(words[rows])
-            for (_, block), part, weight in zip(PARTS, vectors, weights, strict=True):
-                sums[rows, self.widths.columns(block)] += (traits @ weight)[:, None] * part
-        return sums
-
-    def language(self, weights: np.ndarray) -> Language:
-        """Return the finished language, whose tables give unseen words the same sums."""
-        widths, axes = self.widths, np.eye(sum(self.widths), dtype=np.float32)
-        into = {
-            part: np.float32(weight[TRAITS.index("unseen")]) * axes[widths.columns(part[1])]
-            for part, weight in zip(PARTS, weights, strict=True)
-        }
-        tables = [(table, into["own", "meaning"]) for table in self.meaning.subwords]
-        tables += [(table, into["own", "spelling"]) for table in self.spelling.subwords]
-        if self.ngrams:
-            tables += [(self.ngrams, np.vstack([into["ngrams", b] for b in widths._fields[:2]]))]
-        return replace(
-            self.meaning,
-            vectors=unit(self.vectors(self.meaning.words, weights)),
-            subwords=tuple(
-                replace(table, chain=(*table.chain, Step("multiply", matrix)))
-                for table, matrix in tables
-            ),
-            chain=(),
-        )
+        return np.array(sure[:_MOST_ANCHORS], np.int64)
 
 
-def gather_parts(
-    models: Mapping[str, Monolingual],
-    matrices: Mapping[str, Mapping[str, np.ndarray]],
-    spelling: SubwordTable,
-    lexicons: Mapping[LanguagePair, Lexicon],
-    widths: Widths,
-) -> dict[str, Parts]:
-    def into_space(code: str, block: str) -> Chain:
-        matrix = np.ascontiguousarray(matrices[block][code][:, : getattr(widths, block)])
-        return *models[code].centring(block), Step("multiply", matrix), Step("unit")
-
-    own = {
-        code: Parts(
-            model.language.transformed(into_space(code, "meaning")),
-            replace(model.language, vectors=model.spellings, subwords=(spelling,)),
-            apply_chain(into_space(code, "context"), model.contexts),
-            model.counts,
-            np.zeros(len(model.counts), bool),
-        )
-        for code, model in models.items()
-    }
-
-    def with_dictionary(code: str) -> Parts:
-        words, targets = _translated(code, own, lexicons)
-        if not words:
-            return own[code]
-        rows = np.array([models[code].language.index.get(word, -1) for word in words])
-        listed = np.isin(np.arange(len(own[code].counts)), rows)
-        neighbours = _from_neighbours(models[code], rows[rows >= 0], targets[rows >= 0])
-        ngrams = fit_subwords(words, targets, min_n=2, max_n=6, ridge=_RIDGE)
-        return replace(own[code], listed=listed, ngrams=ngrams, neighbours=neighbours)
-
-    return {code: with_dictionary(code) for code in models}
+def placed(table: SubwordTable, part: str, widths: Widths, columns: slice) -> SubwordTable:
+    """Return a table whose vectors come out in some columns of the whole, at a part's weights."""
+    weights = scales(part, widths)
+    matrix = (np.eye(len(weights), sum(widths), dtype=np.float32) * weights[:, None])[columns]
+    return replace(table, chain=(*table.chain, Step("multiply", matrix)))
 
 
-def _translated(
-    code: str, own: Mapping[str, Parts], lexicons: Mapping[LanguagePair, Lexicon]
-) -> tuple[list[str], np.ndarray]:
-    """Return a language's dictionary words, and the mean meaning and spelling of their entries."""
-    entries = {other: lexicon_between(lexicons, code, other) for other in own if other != code}
-    index = _numbered([word for lexicon in entries.values() for word in lexicon.sources])
-    split = own[code].meaning.dim
-    sums = np.zeros((len(index), split + own[code].spelling.dim), np.float32)
-    for other, lexicon in entries.items():
-        if not lexicon:
-            continue
-        parts, translations = own[other], _numbered(lexicon.targets)
-        rows = np.array([parts.meaning.index.get(word, -1) for word in translations])
-        # A frequent translation is the likelier one, and has the better vector.
-        trust = np.where(rows >= 0, (np.minimum(parts.counts[rows], 3000) / 5) ** 0.25, 0.5)
-        words, columns = lexicon.rows(index, translations).T
-        shape = len(index), len(translations)
-        links = csr_array((trust[columns].astype(np.float32), (words, columns)), shape)
-        sums[:, :split] += links @ parts.meaning.lookup(list(translations))
-        sums[:, split:] += links @ parts.spelling.lookup(list(translations))
-    sums *= np.sqrt(2 / np.maximum(np.einsum("ij,ij->i", sums, sums), 1e-12))[:, None]
-    return list(index), sums
+def neighbour_shares(usage: np.ndarray, anchors: np.ndarray) -> csr_array:
+    """Weigh, for each word, the anchors that are used most like it. No word is its own."""
+    if not len(anchors):
+        return csr_array((len(usage), 0), dtype=np.float32)
+    nearest, cosines = top_k(usage, usage[anchors], _NEIGHBOURS)
+    shares = np.exp((cosines - _NEAR) / _FALLOFF) * (anchors[nearest] != np.c_[: len(usage)])
+    shares /= 1 + shares.sum(axis=1, keepdims=True)  # With no near word, the vector stays short.
+    starts = np.arange(0, nearest.size + 1, nearest.shape[1])
+    return csr_array((shares.ravel(), nearest.ravel(), starts), (len(usage), len(anchors)))
+
+
+def blocks(count: int) -> list[slice]:
+    return [slice(at, at + _WORDS_PER_BLOCK) for at in range(0, count, _WORDS_PER_BLOCK)]
 
 
 def _numbered(words: list[str]) -> dict[str, int]:
     return {word: number for number, word in enumerate(dict.fromkeys(words))}
-
-
-def _from_neighbours(
-    model: Monolingual, rows: np.ndarray, targets: np.ndarray
-) -> np.ndarray | None:
-    """Give each word the translations of the nearest other words that have some."""
-    if not len(rows):
-        return None
-    usage = unit(np.hstack([model.centred("meaning"), model.centred("context")]))
-    nearest, cosines = top_k(usage, usage[rows], _NEIGHBOURS)
-    shares = np.exp((cosines - _NEAR) / _FALLOFF) * (rows[nearest] != np.c_[: len(usage)])
-    shares /= 1 + shares.sum(axis=1, keepdims=True)  # With no near word, the vector stays short.
-    starts = np.arange(0, nearest.size + 1, nearest.shape[1])
-    return csr_array((shares.ravel(), nearest.ravel(), starts), (len(usage), len(rows))) @ targets

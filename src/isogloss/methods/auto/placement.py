@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,36 +10,19 @@ from isogloss.alignment.induction import candidates, mutual_pairs
 from isogloss.alignment.maps import Maps
 from isogloss.alignment.methods import align_arrays
 from isogloss.alignment.vecmap import whitened_maps
-from isogloss.space.language import Language
-from isogloss.space.transform import Chain, Step, apply_chain, unit
-from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
+from isogloss.methods.auto.parts import spelling_table
+from isogloss.methods.auto.usage import Monolingual
+from isogloss.space.transform import unit
+from isogloss.text.lexicon import LanguagePair, Lexicon
 
 logger = logging.getLogger(__name__)
 
 _SEARCH_WORDS = 10_000
 _FEWEST_SEEDS = 10
-_ROUNDS = ((1000, 8), (10_000, 2))  # Of self-learning, below so many dictionary pairs.
+_ROUNDS = ((1000, 8), (5000, 2))  # Of self-learning, below so many dictionary pairs.
+_LEAST_WEIGHT = 0.15
 _GUESS_WEIGHT = 0.5  # Of a pair that is only spelled alike, or was induced.
 _SPELLING_WEIGHT = 0.4  # Beside the mapped vectors, when pairs are induced.
-
-
-@dataclass(frozen=True)
-class Monolingual:
-    """A language's skip-gram model, its output vectors, and its words' spelling codes."""
-
-    language: Language
-    contexts: np.ndarray
-    counts: np.ndarray
-    spellings: np.ndarray
-
-    def table(self, block: str) -> np.ndarray:
-        return self.language.vectors if block == "meaning" else self.contexts
-
-    def centring(self, block: str) -> Chain:
-        return Step("unit"), Step("subtract", unit(self.table(block)).mean(axis=0)), Step("unit")
-
-    def centred(self, block: str) -> np.ndarray:
-        return apply_chain(self.centring(block), self.table(block))
 
 
 def place(
@@ -104,7 +86,14 @@ def _pairs(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return pairs of rows and their weights. Where the dictionary is small, guesses join it."""
     indexes, words = (source.language.index, target.language.index), source.language.words
-    listed = lexicon_between(lexicons, *pair).rows(*indexes)
+    lexicon = lexicons.get(pair, Lexicon([], [], []))
+    lexicon = lexicon.where(
+        weight >= _LEAST_WEIGHT and left in indexes[0] and right in indexes[1]
+        for left, right, weight, _ in lexicon.pairs()
+    )
+    listed = lexicon.rows(*indexes)
+    if not (source.counts.any() and target.counts.any()):  # A language with no text has no usage.
+        return np.zeros((1, 2), np.int64), np.ones(1)
     tables = source.centred("meaning"), target.centred("meaning")
 
     def with_guesses(guesses: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -113,6 +102,7 @@ def _pairs(
         # A rare word's vector is noisy, and a word with many translations is near none of them.
         evidence = np.minimum(np.minimum(source.counts[left], target.counts[right]), 1000) ** 0.25
         weights = evidence / np.sqrt(np.bincount(left)[left] * np.bincount(right)[right])
+        weights[: len(listed)] *= lexicon.weights or 1
         weights[len(listed) :] *= _GUESS_WEIGHT
         return pairs, weights
 
@@ -121,9 +111,16 @@ def _pairs(
     if not len(listed) and len(guesses) < _FEWEST_SEEDS:
         found = align_arrays(*tables, method="vecmap-unsupervised")
         guesses = _induced((found.map_source(tables[0]), found.map_target(tables[1])))
+    spelling = spelling_table(source.language.dim, 1)
+    codes = [
+        spelling.vectors(each.language.words[: _SEARCH_WORDS * bool(rounds)])
+        for each in (source, target)
+    ]
     for _ in range(rounds):
-        mapped = whitened_maps(*tables, *with_guesses(guesses))(*tables)
-        spelled = zip(mapped, (source.spellings, target.spellings), strict=True)
+        mapped = whitened_maps(*tables, *with_guesses(guesses))(
+            *(t[:_SEARCH_WORDS] for t in tables)
+        )
+        spelled = zip(mapped, codes, strict=True)
         guesses = _induced([np.hstack([rows, _SPELLING_WEIGHT * code]) for rows, code in spelled])
     if not len(listed) and not weigh_evidence(*mapped).convincing:
         logger.warning("%s and %s did not align: expect only like spellings to translate", *pair)

@@ -14,7 +14,7 @@ def sweep(
     slack: np.ndarray,
     features: np.ndarray,
     squares: np.ndarray,
-    ridge: float,
+    ridges: np.ndarray,
     order: np.ndarray,
     work: np.ndarray,
 ) -> None:
@@ -26,6 +26,7 @@ def sweep(
     step, width = row(work, 0), work.shape[1]
     for at in range(len(order)):
         word = order[at]
+        ridge = ridges[word]
         if at + 1 < len(order):
             fetch_word(side, order[at + 1])
         compose(step, side, word)

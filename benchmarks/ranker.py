@@ -1,0 +1,113 @@
+"""Fits the network from which `auto` adapts its ranking, to words of the training dictionaries.
+
+python benchmarks/ranker.py DATA --keep FOLDER --out src/isogloss/methods/auto/usual_network.json
+
+Each language is tried with several choices of inputs. No dev or test word is used.
+"""
+
+import argparse
+import json
+import pickle
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from harness import MODEL, SMALL_LANGUAGES, header, row, small_inputs
+
+from isogloss.methods.auto.assembly import Materials, assemble
+from isogloss.methods.auto.held_out import hold_out
+from isogloss.methods.auto.ranker import Examples, adapt, examples
+from isogloss.methods.auto.sizes import widths_of
+from isogloss.methods.auto.teaching import link_all
+from isogloss.methods.auto.usage import from_vectors
+from isogloss.pipeline.plan import plan_run
+from isogloss.space.evidence import LinkCounts
+from isogloss.space.ranking import Network
+from isogloss.space.transform import unit
+from isogloss.training.ranker import descend
+
+HIDDEN, MOST_WORDS = 32, 700
+# What each trial leaves out.
+TRIALS = {
+    "lug": [(), ("pretrained",), ("links",), ("corpus", "dictionary")],
+    "wol": [(), ("pretrained", "links"), ("corpus",)],
+    "amh": [(), ("pretrained", "dictionary"), ("links", "corpus")],
+    "npi": [(), ("links",), ("pretrained", "links")],
+    "min": [(), ("pretrained",), ("links",), ("dictionary",)],
+}
+
+
+def trials(data: Path, code: str) -> dict[tuple, Examples]:
+    run = plan_run(**small_inputs(data, code), pretrained={"en": MODEL}).run
+    held = hold_out(run.texts, run.lexicons, "en", seed=2)
+    whole, found = Materials.gather(run, "en", link_all(run, held.training)), {}
+    for without in TRIALS[code]:
+        materials = whole
+        if "links" in without:
+            materials = replace(materials, links=dict.fromkeys(whole.links, LinkCounts.none()))
+        if "corpus" in without:
+            words, vectors = whole.hub_only.words, whole.hub_only.vectors[:, : whole.widths.meaning]
+            models = whole.models | {"en": from_vectors(words, unit(vectors))}
+            materials = replace(materials, models=models)
+        if "pretrained" in without:
+            widths = widths_of(run.options.dim - whole.widths.pretrained, pretrained=False)
+            hub_only = replace(whole.hub_only, vectors=whole.hub_only.vectors[:, -widths.ending :])
+            materials = replace(
+                materials, run=replace(run, pretrained={}), widths=widths, hub_only=hub_only
+            )
+        trial = assemble(materials, {} if "dictionary" in without else held.training)
+        for pair, gold in held.gold.items():
+            each = examples(trial, pair, gold)
+            kept = np.random.default_rng(0).permutation(len(each.right))[:MOST_WORDS]
+            found[code, pair, without] = Examples(*(column[kept] for column in each))
+    return found
+
+
+def fit(sets: list[Examples], steps: int) -> Network:
+    features, right, _ = map(np.concatenate, zip(*sets, strict=True))
+    sample, random = features[::5].reshape(-1, features.shape[-1]), np.random.default_rng(0)
+    width = sample.shape[1] + 1
+    weights = random.normal(0, width**-0.5, (width, HIDDEN)), random.normal(0, 0.1, HIDDEN)
+    parts = (
+        sample.mean(axis=0, dtype=float),
+        sample.std(axis=0, dtype=float) + 1e-3,
+        *weights,
+        np.zeros(width),
+    )
+    start = Network(*(part.astype(np.float32) for part in parts))
+    inputs = start.inputs(features)
+    return descend(start, inputs, right, steps=steps, rate=0.01, pull=1e-3, towards_start=False)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--keep", type=Path, required=True, help="a folder for the examples")
+    parser.add_argument("--out", type=Path, help="without it, score each language left out in turn")
+    options, sets = parser.parse_args(), {}
+    for code in SMALL_LANGUAGES:
+        if not (kept := options.keep / f"{code}.pickle").exists():
+            kept.write_bytes(pickle.dumps(trials(options.data, code)))
+        sets |= pickle.loads(kept.read_bytes())
+    if options.out:
+        network = fit(list(sets.values()), 3000)
+        rounded = {
+            name: np.round(part.astype(float), 4).tolist()
+            for name, part in network._asdict().items()
+        }
+        options.out.write_text(json.dumps(rounded) + "\n")
+        return
+    header(
+        "Language",
+        "Direction",
+        "Left out",
+        "Held-out P@1, by a network that never saw the language",
+    )
+    for code in SMALL_LANGUAGES:
+        network = fit([each for key, each in sets.items() if key[0] != code], 1000)
+        for (_, pair, without), each in ((k, v) for k, v in sets.items() if k[0] == code):
+            row(code, ":".join(pair), ", ".join(without), adapt(network, each).score["p_at_1"])
+
+
+if __name__ == "__main__":
+    main()

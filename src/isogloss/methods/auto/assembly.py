@@ -1,0 +1,173 @@
+"""From each language's own model, dictionaries and links to one space with its evidence."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from isogloss.methods.auto.parts import (
+    Own,
+    Translated,
+    blocks,
+    endings,
+    neighbour_shares,
+    placed,
+    scales,
+    spelling_table,
+)
+from isogloss.methods.auto.placement import place
+from isogloss.methods.auto.sizes import widths_of
+from isogloss.methods.auto.teaching import Lexicons, Links, lessons, vocabulary, with_cores
+from isogloss.methods.auto.usage import (
+    LARGE,
+    Monolingual,
+    from_text,
+    from_vectors,
+    own_tokens,
+    principal,
+)
+from isogloss.methods.method import Run
+from isogloss.space.blocks import Widths
+from isogloss.space.evidence import Evidence
+from isogloss.space.language import Language
+from isogloss.space.search import top_k
+from isogloss.space.space import Space
+from isogloss.space.storage import Model
+from isogloss.space.transform import Chain, Step, apply_chain, unit
+from isogloss.text.lexicon import lexicon_between
+
+_CROWD, _CROWD_NEIGHBOURS = 600, 2
+
+
+@dataclass(frozen=True)
+class Materials:
+    """What takes long to make, and serves both the trial and the final space."""
+
+    run: Run
+    hub: str
+    widths: Widths
+    models: dict[str, Monolingual]
+    links: Links
+    hub_only: Language
+
+    @classmethod
+    def gather(cls, run: Run, hub: str, links: Links) -> "Materials":
+        widths, models = widths_of(run.options.dim, hub in run.pretrained), {}
+        words = {code: list(vocabulary(run, code, run.lexicons, links)) for code in run.texts}
+        encoded = {code: each.encode(words[code]) for code, each in run.pretrained.items()}
+        own = [principal(encoded[hub], widths.pretrained)] if widths.pretrained else []
+        hub_only = Language(words[hub], np.hstack([*own, endings(words[hub], widths.ending)]))
+        for code, text in run.texts.items():
+            if code in encoded and (code != hub or own_tokens(run, code) < LARGE):
+                models[code] = from_vectors(words[code], principal(encoded[code], widths.meaning))
+            encoded.pop(code, None)
+            if code not in models and not text.index:
+                nothing = np.zeros((len(words[code]), widths.meaning), np.float32)
+                models[code] = from_vectors(words[code], nothing)
+        for code in (code for code in run.texts if code not in models):
+            models[code] = from_text(run, code, widths.meaning, code == hub)
+        return cls(run, hub, widths, {code: models[code] for code in run.texts}, links, hub_only)
+
+
+def assemble(materials: Materials, lexicons: Lexicons) -> Space:
+    run, widths, links = materials.run, materials.widths, materials.links
+    counts = {code: vocabulary(run, code, lexicons, links) for code in run.texts}
+    bare = {
+        code: Language(
+            list(each),
+            np.zeros((len(each), 0)),
+            run.texts[code].tokenizer,
+            np.array([*each.values()]),
+        )
+        for code, each in counts.items()
+    }
+    entries = {
+        (a, b): with_cores(lexicon_between(lexicons, a, b), bare[a].words, bare[b].words)
+        for a, b in links
+    }
+    taught = {pair: lessons(entries[pair], links[pair]) for pair in links}
+    matrices = place(
+        materials.models, {p: each for p, each in taught.items() if each}, materials.hub
+    )
+    spelling = spelling_table(widths.spelling, run.options.seed)
+
+    def into_space(code: str, block: str) -> Chain:
+        matrix = np.ascontiguousarray(matrices[block][code][:, : getattr(widths, block)])
+        return *materials.models[code].centring(block), Step("multiply", matrix), Step("unit")
+
+    own = {
+        code: Own(
+            model.language.transformed(into_space(code, "meaning")),
+            Language([], np.zeros((0, widths.spelling), np.float32), subwords=(spelling,)),
+            materials.hub_only if code == materials.hub else None,
+            widths,
+        )
+        for code, model in materials.models.items()
+    }
+    languages, models = {}, {"blocks": {"widths": np.array(widths)}}
+    for code, model in materials.models.items():
+        # A pretrained hub is left as it is: the little that we know could only blur it.
+        others = [] if code == materials.hub in run.pretrained else [c for c in bare if c != code]
+        sources = ((taught[code, other], own[other].of, bare[other]) for other in others)
+        contexts = apply_chain(into_space(code, "context"), model.contexts)
+        languages[code], models[f"usage {code}"] = _finished(
+            bare[code], model, own[code], contexts, Translated.of(sources, widths.translated)
+        )
+        models[f"rare {code}"] = _rare_words(run, bare[code], code)
+    for source, target in (pair for pair in links if taught[pair]):
+        evidence = Evidence.gather(
+            entries[source, target], links[source, target], languages[target]
+        )
+        models[f"evidence {source}:{target}"] = evidence.parts()
+        crowd = languages[source].vectors[:: -(-len(bare[source].words) // _CROWD)]
+        crowding = top_k(languages[target].vectors, crowd, _CROWD_NEIGHBOURS)[1].mean(axis=1)
+        models[f"crowding {source}:{target}"] = {"values": crowding}
+    return Space(languages, lexicons=lexicons, models=models)
+
+
+def _finished(
+    bare: Language, model: Monolingual, own: Own, contexts: np.ndarray, translated: Translated
+) -> tuple[Language, Model]:
+    """Return the language, and its words' own meanings with the lengths of their sums."""
+    widths, words, head = own.widths, bare.words, slice(own.widths.translated)
+    rows = np.array([model.language.index.get(word, -1) for word in words])
+    # The more tokens a word has, the more its usage says.
+    tokens = np.clip(model.counts[rows] * (rows >= 0), 1, 2000)
+    trust = (1 + np.log(tokens / 30, dtype=np.float32) / 6)[:, None]
+    tables = [
+        placed(t, "own, unseen", widths, widths.columns("meaning")) for t in own.meaning.subwords
+    ]
+    tables += [placed(own.spelling.subwords[0], "own, unseen", widths, widths.columns("spelling"))]
+    sums = np.zeros((len(words), sum(widths)), np.float32)
+    for block in blocks(len(words)):
+        sums[block, head] = own.of(words[block])
+    sums[:, widths.columns("context")] = contexts[rows] * (rows >= 0)[:, None] * trust
+    usage = sums[:, : widths.meaning].astype(np.float16)
+    sums[:, : widths.meaning] *= trust
+    sums *= scales("own", widths)
+    if translated.words:
+        tables.append(translated.ngram_table(widths))
+        anchors = translated.anchors(model.language.words)
+        used = unit(np.hstack([model.centred("meaning"), model.centred("context")]))
+        shares = neighbour_shares(used, anchors)
+        anchored = translated.entries([model.language.words[at] for at in anchors])
+        anchored *= scales("neighbours", widths)
+        for block in blocks(len(words)):
+            sums[block] += tables[-1].vectors(words[block])
+            sums[block, head] += translated.entries(words[block]) * scales("entries", widths)
+            sums[block, head] += (
+                shares[rows[block]] @ anchored * (trust * (rows >= 0)[:, None])[block]
+            )
+    lengths = np.sqrt(np.einsum("ij,ij->i", sums, sums)).clip(1e-9)
+    sums /= lengths[:, None]
+    return replace(bare, vectors=sums, subwords=tuple(tables)), {
+        "vectors": usage,
+        "lengths": lengths,
+    }
+
+
+def _rare_words(run: Run, language: Language, code: str) -> Model:
+    """The text's other words, so that they too can be listed."""
+    corpus = run.texts[code].corpus
+    ids = corpus.vocabulary(1)
+    ids = ids[np.array([word not in language.index for word in corpus.spell(ids)], bool)][:200_000]
+    return {"words": corpus.spell(ids), "counts": corpus.counts[ids]}

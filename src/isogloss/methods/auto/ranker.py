@@ -1,0 +1,75 @@
+"""Adapts the ranking to one pair of languages on held-out words, and scores and calibrates it."""
+
+import json
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from isogloss.methods.auto.teaching import with_cores
+from isogloss.space.confidence import RIVALS, calibrate
+from isogloss.space.ranking import SCORE_PER_LOG_ODDS, WORDS_PER_BLOCK, Network, describer
+from isogloss.space.space import Space
+from isogloss.text.lexicon import LanguagePair, Lexicon
+from isogloss.training.ranker import descend
+
+FEWEST_TO_ADAPT = 50  # With fewer held-out words there are no confidences either.
+_PULL = 15.0  # Towards the usual network, in units of one word's loss.
+
+
+class Examples(NamedTuple):
+    features: np.ndarray  # (words, candidates, features)
+    right: np.ndarray
+    unseen: np.ndarray
+
+
+class Adapted(NamedTuple):
+    network: Network
+    score: dict[str, Any]
+    calibration: list[float] | None
+
+
+def usual_network() -> Network:
+    """Return the network that `benchmarks/ranker.py` fits to several languages."""
+    stored = json.loads(files(__package__).joinpath("usual_network.json").read_bytes())
+    return Network(*(np.array(stored[name], np.float32) for name in Network._fields))
+
+
+def examples(trial: Space, pair: LanguagePair, gold: Lexicon) -> Examples:
+    source, target = trial[pair[0]], trial[pair[1]]
+    answers = with_cores(gold, [], target.words).translations()
+    words, describing = list(answers), describer(trial.languages, trial.models, pair)
+    starts = range(0, len(words), WORDS_PER_BLOCK)
+    found = [describing.candidates(words[at : at + WORDS_PER_BLOCK]) for at in starts]
+    rows = np.concatenate([each.rows for each in found]).tolist()
+    right = [
+        [target.words[at] in answers[w] for at in row] for w, row in zip(words, rows, strict=True)
+    ]
+    unseen = np.array([word not in source.index for word in words])
+    return Examples(np.concatenate([each.stacked() for each in found]), np.array(right), unseen)
+
+
+def adapt(usual: Network, held: Examples) -> Adapted:
+    """Each half of the words is scored by a network that has learned only from the other."""
+    inputs, enough = usual.inputs(held.features), len(held.right) >= FEWEST_TO_ADAPT
+
+    def learned(words: slice) -> Network:
+        if not enough:
+            return usual
+        some, count = (inputs[words], held.right[words]), len(held.right[words])
+        steps, pull = 60 + count // 8, _PULL / count
+        return descend(usual, *some, steps=steps, rate=0.004, pull=pull, towards_start=True)
+
+    odds = np.empty(held.right.shape)
+    for half in (0, 1):
+        odds[half::2] = learned(slice(1 - half, None, 2)).log_odds(inputs[half::2])
+    order = np.argsort(-odds, axis=1)[:, :RIVALS]
+    right, odds = (np.take_along_axis(each, order, axis=1) for each in (held.right, odds))
+    scored = right[~held.unseen] if not held.unseen.all() else right
+    score = {
+        "words": len(scored),
+        "p_at_1": 100 * float(scored[:, 0].mean()),
+        "p_at_5": 100 * float(scored[:, :5].any(axis=1).mean()),
+    }
+    calibration = calibrate(SCORE_PER_LOG_ODDS * odds, held.unseen, right) if enough else None
+    return Adapted(learned(slice(None)), score, calibration)

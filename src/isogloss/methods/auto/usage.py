@@ -1,0 +1,108 @@
+"""What is known of each language by itself: from its text, or from a pretrained model."""
+
+import logging
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from isogloss.errors import InputError
+from isogloss.inputs.cache import cache_path
+from isogloss.inputs.texts import Text
+from isogloss.methods.auto.sizes import extra_passes
+from isogloss.methods.method import Run
+from isogloss.methods.monolingual import train_alone
+from isogloss.space.language import Language
+from isogloss.space.space import Space, load
+from isogloss.space.transform import Chain, Step, apply_chain, unit
+from isogloss.version import __version__
+
+logger = logging.getLogger(__name__)
+
+LARGE = 1_000_000  # Tokens, from which a hub's own text is enough, and worth keeping a model of.
+_TRUSTED = 1000  # A pretrained vector is as good as one from so many tokens.
+_AXES_FROM = 20_000
+
+
+@dataclass(frozen=True)
+class Monolingual:
+    """A language's word vectors, their output vectors, and the tokens that each one rests on."""
+
+    language: Language
+    contexts: np.ndarray
+    counts: np.ndarray
+    losses: list[float]
+
+    def table(self, block: str) -> np.ndarray:
+        return self.language.vectors if block == "meaning" else self.contexts
+
+    def centring(self, block: str) -> Chain:
+        return Step("unit"), Step("subtract", self._means[block]), Step("unit")
+
+    def centred(self, block: str) -> np.ndarray:
+        return apply_chain(self.centring(block), self.table(block))
+
+    @cached_property
+    def _means(self) -> dict[str, np.ndarray]:
+        return {block: unit(self.table(block)).mean(axis=0) for block in ("meaning", "context")}
+
+
+def principal(vectors: np.ndarray, width: int) -> np.ndarray:
+    """Return unit rows on the main axes of the first ones, half whitened. Zero rows stay zero."""
+    sample = vectors[:_AXES_FROM]
+    centred = sample - (mean := sample.mean(axis=0))
+    variances, axes = (each[..., ::-1][..., :width] for each in np.linalg.eigh(centred.T @ centred))
+    axes = np.pad(
+        axes * (variances + variances[0] * 1e-4) ** -0.25, [(0, 0), (0, width - len(variances))]
+    )
+    return unit(vectors @ axes - mean @ axes) * vectors.any(axis=1, keepdims=True)
+
+
+def from_vectors(words: list[str], vectors: np.ndarray) -> Monolingual:
+    counts = np.where(vectors.any(axis=1), _TRUSTED, 0)
+    return Monolingual(Language(words, vectors), np.zeros_like(vectors), counts, [])
+
+
+def own_tokens(run: Run, code: str) -> int:
+    """Count the tokens that come before the language's sides of parallel text."""
+    sides = (each.sides[each.pair.index(code)] for each in run.bitexts if code in each.pair)
+    return len(run.texts[code].corpus.tokens) - sum(len(side.tokens) for side in sides)
+
+
+def from_text(run: Run, code: str, width: int, is_hub: bool) -> Monolingual:
+    """A large hub is trained on its corpus alone, so that the cache serves any other language."""
+    options, tokens = run.options.updated(dim=width), own_tokens(run, code)
+    if not (is_hub and tokens >= max(LARGE, 0.8 * max(run.sizes))):
+        passes = extra_passes(len(run.texts[code].corpus.tokens), max(run.sizes))
+        return _trained(replace(run, options=options), code, passes)
+    text = _opening(run.texts[code], tokens, options.max_words)
+    settings = asdict(options) | {"threads": None, "min_count": len(text.index)}
+    folder = cache_path("skipgram", f"{__version__} {text.corpus.fingerprint} {settings}")
+    with suppress(InputError):
+        kept = load(folder)
+        logger.info("%s: its model is taken from the cache", code)
+        language, contexts = kept["hub"], kept.models["contexts"]["vectors"]
+        return Monolingual(language, contexts, text.counts, kept.metadata["losses"]["hub"])
+    model = _trained(replace(run, texts=run.texts | {code: text}, options=options), code, 1)
+    parts = {"contexts": {"vectors": model.contexts}}
+    try:
+        Space({"hub": model.language}, {"losses": {"hub": model.losses}}, models=parts).save(folder)
+    except InputError as error:
+        logger.warning("%s is not cached: %s", code, error)
+    return model
+
+
+def _trained(run: Run, code: str, passes: float) -> Monolingual:
+    trained, text = train_alone(run, code, run.options, passes=passes), run.texts[code]
+    tables = tuple(replace(table, rows=table.rows.astype(np.float16)) for table in trained.subwords)
+    return Monolingual(
+        text.language(trained.vectors, tables), trained.contexts, text.counts, trained.losses
+    )
+
+
+def _opening(text: Text, tokens: int, max_words: int) -> Text:
+    corpus = text.corpus.opening(tokens)
+    vocabulary = corpus.vocabulary(text.min_count, max_words or None)
+    index = {word: row for row, word in enumerate(corpus.spell(vocabulary))}
+    return Text(corpus, text.tokenizer, vocabulary, index, text.min_count)

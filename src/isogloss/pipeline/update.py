@@ -1,0 +1,59 @@
+"""More pairs into a finished space, with no retraining."""
+
+import logging
+
+from isogloss.errors import InputError
+from isogloss.formats.files import FilePath
+from isogloss.formats.sources import Encoding
+from isogloss.inputs.dictionaries import Dictionaries, Supervision
+from isogloss.methods.auto.updating import teach
+from isogloss.space.space import Space, load
+from isogloss.space.storage import check_destination
+from isogloss.text.lexicon import Lexicon, Pair, lexicon_between
+
+logger = logging.getLogger(__name__)
+
+
+def update(
+    space: Space | FilePath,
+    dictionaries: Dictionaries,
+    *,
+    out: FilePath | None = None,
+    encoding: Encoding = "utf-8",
+) -> Space:
+    """Return the space with the pairs of ``{"lug:en": dictionary}`` added and learned from.
+
+    It is saved in ``out``, or else in the folder that it came from, if it was given as one. Its
+    words and axes stay, so classifiers and taggers go on working.
+    """
+    if not isinstance(space, Space):
+        out = out or space
+        space = load(space)
+    if out:
+        check_destination(out)
+    supervision = Supervision.read(dictionaries, None, space.languages, encoding)
+    if not supervision.training:
+        raise InputError("give the pairs to add, as in --dictionary lug:en=accepted.tsv")
+    supervision = supervision.spelled({c: each.spell for c, each in space.languages.items()}, False)
+    indexes = {code: each.index for code, each in space.languages.items()}
+    space = Space(space.languages, space.metadata, space.lexicons, None, space.models)
+    for pair, given in supervision.checked(indexes, lenient=True).items():
+        listed = lexicon_between(space.lexicons, *pair).translations()
+        new = Lexicon.weighted(
+            Pair(word, each, origin="decision")
+            for word, each in given
+            if each not in listed.get(word, ())
+        )
+        logger.info("%s: %s new pairs of %s", ":".join(pair), f"{len(new):,}", f"{len(given):,}")
+        if not new:
+            continue
+        directions = {pair: new, (pair[1], pair[0]): new.reversed()}
+        kept = next((key for key in directions if key in space.lexicons), pair)
+        space.lexicons[kept] = lexicon_between(space.lexicons, *kept) | directions[kept]
+        taught = {key[0]: teach(space, key, added) for key, added in directions.items()}
+        for code, (language, models) in taught.items():
+            space.languages[code] = language
+            space.models = {**space.models, **models}
+    if out:
+        space.save(out)
+    return space

@@ -1,0 +1,132 @@
+"""`auto` with parallel text, a pretrained hub and glosses, and `update`."""
+
+import json
+
+import numpy as np
+import pytest
+
+import isogloss
+from isogloss.inputs import pretrained
+from isogloss.methods.auto import usage
+
+SMALL = {"dim": 66, "epochs": 3, "sample": 0.01, "threads": 1}
+
+
+def p_at_1(space, pairs, source="toy", target="en"):
+    return isogloss.evaluate_translation(space, pairs, source, target).all_words.p_at_1
+
+
+@pytest.fixture(scope="module")
+def lines(toy):
+    return [(pair.text("toy"), pair.text("en")) for pair in toy.parallel]
+
+
+@pytest.fixture(scope="module")
+def english(toy):
+    """Vectors of another width, in which the forms of a word lie near each other."""
+    words = sorted({word for _, word in toy.dictionary + toy.held_out + toy.unseen})
+    random = np.random.default_rng(0)
+    stems = {word[:4]: random.standard_normal(50) for word in words}
+    return {word: stems[word[:4]] + 0.7 * random.standard_normal(50) for word in words}
+
+
+def test_parallel_text_alone_is_enough_and_links_are_the_reason(toy, lines, cli, tmp_path):
+    (tmp_path / "both.tsv").write_text("\n".join(map("\t".join, lines)))
+    flags = [f"--{name}={value}" for name, value in SMALL.items()]
+    cli(
+        "train",
+        f"--parallel=toy:en={tmp_path}/both.tsv",
+        "--out",
+        tmp_path / "space",
+        *flags,
+        check=True,
+    )
+    space = isogloss.load(tmp_path / "space")
+    assert p_at_1(space, toy.held_out) > 65
+    assert p_at_1(space, [pair[::-1] for pair in toy.dictionary], "en", "toy") > 65
+    word, meaning = toy.dictionary[0]
+    printed = cli("translate", tmp_path / "space", "--from=toy", "--to=en", word, "--json").out
+    first = json.loads(printed)["translations"][0]
+    assert (first["word"], first["in_dictionary"], first["confidence"]) == (meaning, False, None)
+    assert first["evidence"][0].startswith("linked in ")
+
+
+def test_other_methods_take_sure_links_as_a_dictionary(toy, lines):
+    space = isogloss.train(parallel={"toy:en": lines}, method="skipgram", dim=16, epochs=1)
+    pairs, gold = list(space.lexicons["toy", "en"].pairs()), {*toy.dictionary, *toy.held_out}
+    assert len(pairs) > 100 and {pair.origin for pair in pairs} == {"links"}
+    assert np.mean([pair[:2] in gold for pair in pairs]) > 0.8
+    assert not space.translate(pairs[0].source, "toy", "en")[0].in_dictionary
+
+
+def test_a_pretrained_hub_needs_no_text_on_either_side(toy, english):
+    space = isogloss.train(None, {"toy:en": toy.dictionary}, pretrained={"en": english}, **SMALL)
+    assert p_at_1(space, toy.unseen) > 60
+    assert space.vector("neverseen", "en").any()
+    with pytest.raises(isogloss.InputError, match="needs auto"):
+        isogloss.train(toy.corpora, pretrained={"en": english}, method="subword")
+
+
+def test_glosses_that_are_all_phrases_teach_and_can_be_answers(toy):
+    corpora = {code: each[:3000] for code, each in toy.corpora.items()}
+    glosses = [(word, f"the {meaning}") for word, meaning in toy.dictionary]
+    space = isogloss.train(corpora, {"toy:en": glosses}, **SMALL)
+    assert p_at_1(space, toy.unseen + [(word, f"the {each}") for word, each in toy.unseen]) > 60
+    word, meaning = next(pair for pair in toy.unseen if pair[1] in dict(toy.dictionary).values())
+    assert f"the {meaning}" in [each.word for each in space.translate(word, "toy", "en", 10)]
+
+
+def test_a_large_hub_is_trained_once_for_any_parallel_text(toy, lines, monkeypatch, caplog):
+    monkeypatch.setattr(usage, "LARGE", 1000)
+    caplog.set_level("INFO")
+    settings = SMALL | {"epochs": 1, "min_count": 20}
+    corpus = {"en": toy.corpora["en"]}
+    first = isogloss.train(corpus, parallel={"toy:en": lines[:200]}, **settings)
+    assert "from the cache" not in caplog.text
+    isogloss.train(corpus, parallel={"toy:en": lines[200:500]}, **settings)
+    assert "from the cache" in caplog.text
+    again = isogloss.train(corpus, parallel={"toy:en": lines[:200]}, **settings)
+    np.testing.assert_array_equal(again["en"].vectors, first["en"].vectors)
+
+
+def test_a_model_encodes_each_text_once_and_again_when_it_has_changed(monkeypatch):
+    encoded, version = [], [1]
+
+    class Counting:
+        def __init__(self, name, bfloat16):
+            self.shorten = lambda tokens: None
+
+        def embed(self, texts, unit=""):
+            encoded.extend(text for text in texts if text != "isogloss")
+            return np.array([[len(text), 9 * version[0]] for text in texts], np.float32)
+
+    monkeypatch.setattr(pretrained, "Encoder", Counting)
+    first = pretrained.read_pretrained("some/model", "en", "utf-8").encode(["a", "bb", "a"])
+    second = pretrained.read_pretrained("some/model", "en", "utf-8").encode(["bb", "ccc"])
+    assert encoded == ["a", "bb", "ccc"]
+    np.testing.assert_array_equal(first[1], second[0])
+    version[0] = -1
+    third = pretrained.read_pretrained("some/model", "en", "utf-8").encode(["a", "dddd"])
+    assert encoded[3:] == ["a", "dddd"] and (third[:, 1] < 0).all()
+
+
+@pytest.mark.parametrize("method", ["auto", "skipgram"])
+def test_update_improves_related_forms(toy, method, cli, tmp_path):
+    corpora = {code: each[:2000] for code, each in toy.corpora.items()}
+    some, folder = len(toy.dictionary) // 5, tmp_path / "space"
+    before = isogloss.train(
+        corpora,
+        {"toy:en": toy.dictionary[:some]},
+        method=method,
+        out=folder,
+        **SMALL,
+    )
+    (tmp_path / "new.tsv").write_text(
+        "\n".join("\t".join(p[::-1]) for p in toy.dictionary[some - 5 :])
+    )
+    cli("update", folder, f"--dictionary=en:toy={tmp_path}/new.tsv", check=True)
+    after = isogloss.load(folder)
+    assert p_at_1(after, toy.unseen) > p_at_1(before, toy.unseen) + 15
+    assert after["toy"].words == before["toy"].words
+    origins = [pair.origin for pair in after.lexicons["toy", "en"].pairs()]
+    assert origins == ["dictionary"] * some + ["decision"] * (len(toy.dictionary) - some)
