@@ -26,7 +26,7 @@ from isogloss.space.language import Language
 from isogloss.text.lexicon import Lexicon
 
 SIZES = 500, 50_000
-LISTED, TARGETS, DIM, ROUNDS = 200, 2000, 32, 100
+LISTED, TARGETS, DIM, ROUNDS = 200, 2000, 32, 60
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
 
 
@@ -99,7 +99,7 @@ def measure(servers: list[Server]) -> None:
             server.ask("Open a word", "word", word=word)
             server.accept("Decide")
     for server in servers:  # Learning starts after a pause, and competes with the next decision.
-        for _ in range(8):
+        for _ in range(6):
             time.sleep(0.72)
             server.accept("Decide just as learning has started")
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from copy import copy
+from functools import cached_property
 from typing import Any, NamedTuple
-
-from rapidfuzz import fuzz, process
 
 import isogloss
 from isogloss.apps.review.decisions import senses
 from isogloss.apps.review.queue import Proposal, Row
+from isogloss.apps.review.stems import Stems
 from isogloss.space.space import Space, Suggestion
 from isogloss.tasks.gloss.forms import same_meaning, stem_share
 from isogloss.tasks.gloss.glosser import Glosser
@@ -16,7 +16,6 @@ from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
 
 SUGGESTIONS = 5
 _FORMS = 8
-_SPELLED_ALIKE = 20
 _SAME_WORD = 0.7
 
 
@@ -54,7 +53,7 @@ class Advisor:
     """Starts from the space as it was trained, so that an undone decision leaves no trace."""
 
     def __init__(
-        self, trained: Space, pair: LanguagePair, queued: Sequence[str], decided: Sequence[Row]
+        self, trained: Space, pair: LanguagePair, stems: Stems, decided: Sequence[Row]
     ) -> None:
         self.pair, self.languages = pair, (trained[pair[0]], trained[pair[1]])
         accepted = [
@@ -66,8 +65,7 @@ class Advisor:
             if self.languages[0].spell(word) and self.languages[1].spell(sense)
         ]
         self.space = _with_pairs(trained, pair, accepted) if accepted else trained
-        self.glossers = Glosser(self.space, *pair), Glosser(self.space, *pair[::-1])
-        self._words = sorted({*queued, *self.glossers[0].senses})
+        self.stems = stems
         self._rejected: dict[str, list[str]] = {}
         for each in decided:
             if each["state"] == "rejected":
@@ -89,13 +87,13 @@ class Advisor:
             results.append(kept + doubted)
         return results
 
-    def spelled_alike(self, spelling: str) -> list[str]:
-        near = process.extract(spelling, self._words, scorer=fuzz.ratio, limit=_SPELLED_ALIKE)
-        return [word for word, *_ in near if word != spelling and stem_share(spelling, word)]
+    @cached_property
+    def glossers(self) -> tuple[Glosser, Glosser]:
+        return Glosser(self.space, *self.pair), Glosser(self.space, *self.pair[::-1])
 
     def forms(self, spelling: str, meanings: Sequence[str]) -> list[dict[str, Any]]:
         """Return the words that share a stem with this one, and one of these meanings."""
-        alike = self.spelled_alike(spelling)
+        alike = self.stems.sharing(spelling)
         return [
             {"word": word, "translation": found[0].word, "listed": found[0].listed}
             for word, found in zip(alike, self.suggestions(alike), strict=True)

@@ -8,8 +8,9 @@ from typing import Any
 from isogloss.apps.review import decisions, queue
 from isogloss.apps.review.advisor import Advisor
 from isogloss.apps.review.database import Database
+from isogloss.apps.review.stems import Stems
 from isogloss.space.space import Space
-from isogloss.text.lexicon import LanguagePair
+from isogloss.text.lexicon import LanguagePair, lexicon_between
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +28,9 @@ class Learner:
         self._news: list[str] = []
         self._lock, self._timer = threading.Lock(), threading.Timer(0, self.learn)
         self._closed = False
+        with database.transaction() as tables:
+            queued = [row[0] for row in tables.execute("SELECT spelling FROM words")]
+        self._stems = Stems([*queued, *lexicon_between(trained.lexicons, *pair).sources])
         self.advisor = self._advisor()
 
     def describe(self) -> dict[str, Any]:
@@ -63,13 +67,12 @@ class Learner:
 
     def _advisor(self) -> Advisor:
         with self._database.transaction() as tables:
-            queued = [row[0] for row in tables.execute("SELECT spelling FROM words")]
             decided = decisions.standing(tables)
-        return Advisor(self._trained, self._pair, queued, decided)
+        return Advisor(self._trained, self._pair, self._stems, decided)
 
     def _refresh(self, news: list[str]) -> None:
         spellings = [self.advisor.languages[0].spell(word) for word in dict.fromkeys(news)]
-        spellings += [form for each in spellings for form in self.advisor.spelled_alike(each)]
+        spellings += [form for each in spellings for form in self._stems.sharing(each)]
         with self._database.transaction() as tables:
             rows = [row for each in spellings if (row := queue.find(tables, each, each))]
             head = "SELECT * FROM words WHERE state = 'waiting' ORDER BY usefulness DESC LIMIT ?"

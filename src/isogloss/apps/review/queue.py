@@ -108,7 +108,11 @@ def page(tables: Connection, query: Query, spelling: str = "") -> dict[str, Any]
     else:
         select = f"SELECT * FROM words WHERE {conditions} ORDER BY {_ORDERS[query.order]}"
     rows += tables.execute(f"{select} LIMIT {PAGE + 1} OFFSET :offset", values)
-    return {"words": [dict(row) for row in rows[:PAGE]], "more": len(rows) > PAGE}
+    names = rows[0].keys() if rows else ()
+    return {
+        "words": [dict(zip(names, row, strict=True)) for row in rows[:PAGE]],
+        "more": len(rows) > PAGE,
+    }
 
 
 def _searchable(*texts: str | None) -> str:

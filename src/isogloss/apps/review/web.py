@@ -143,10 +143,11 @@ def run(kind: Literal["read", "train", "stop"]) -> dict[str, Any]:
 
 
 @api.get("/words")
-def words() -> dict[str, Any]:
+def words() -> Response:
     query, source = _query(queue.Query), _project().advisor.languages[0]
     with _project().database.transaction() as tables:
-        return queue.page(tables, query, source.spell(query.search))
+        page = queue.page(tables, query, source.spell(query.search))
+    return Response(msgspec.json.encode(page), mimetype="application/json")  # Asked at every key.
 
 
 @api.get("/word")

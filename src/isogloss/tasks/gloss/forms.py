@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
-_SHORTEST_STEM = 3
+SHORTEST_STEM = 3
 
 
 def stem_share(one: str, other: str) -> float:
@@ -13,7 +13,7 @@ def stem_share(one: str, other: str) -> float:
     """
     stem = SequenceMatcher(None, one, other, autojunk=False).find_longest_match().size
     share = 2 * stem / (len(one) + len(other) or 1)
-    return share if stem >= _SHORTEST_STEM and share >= 0.5 and " " not in one + other else 0.0
+    return share if stem >= SHORTEST_STEM and share >= 0.5 and " " not in one + other else 0.0
 
 
 def same_meaning(translations: Iterable[str], others: Iterable[str]) -> bool:
