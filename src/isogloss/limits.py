@@ -26,3 +26,9 @@ MAX_ARTICLE_LENGTH = 50_000_000
 
 MAX_LINKED_WORDS = 500
 """Words in a line of parallel text. The time to link a line grows with the cube of its length."""
+
+MAX_TAGS = 500
+"""Different tags in annotated text. A tagger's time grows with their square."""
+
+MAX_TAGGED_LENGTH = 2000
+"""Tokens in an annotated sentence."""

@@ -1,0 +1,1 @@
+"""Sentences with a tag for each token: CoNLL-U and token-tag columns."""

@@ -1,0 +1,1 @@
+"""Tags for the tokens of a language, learned from annotations in another."""
