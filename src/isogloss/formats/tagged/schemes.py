@@ -1,11 +1,12 @@
 """Tag sets: plain tags, or spans written in BIO, IOB1 or BIOES."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 PLAIN, BIO, IOB1, BIOES = SCHEMES = ("plain", "BIO", "IOB1", "BIOES")
 OUTSIDE = "O"
-PREFIXES = {BIO: "BI", IOB1: "BI", BIOES: "BIES"}
+_LIKE_A_SPAN = re.compile(r"[A-Za-z][-_]\w.*|\w+[-_][BI]")
 
 
 class Span(NamedTuple):
@@ -14,6 +15,13 @@ class Span(NamedTuple):
     kind: str
     start: int
     end: int
+
+
+def are_spans(tags: set[str]) -> bool:
+    """Whether a tag set is meant as spans, in a known scheme or not. "N-SG" alone is no sign."""
+    if OUTSIDE in tags:
+        return tags <= {OUTSIDE, *"BIES"} or any(map(_LIKE_A_SPAN.fullmatch, tags))
+    return 2 * sum(tag[:2] in ("B-", "I-", "E-", "S-") for tag in tags) > len(tags)
 
 
 def spans_of(tags: Sequence[str]) -> list[Span]:
@@ -46,10 +54,3 @@ def tags_of(spans: Iterable[Span], length: int, scheme: str) -> list[str]:
 
 def rewritten(tags: Sequence[str], scheme: str) -> list[str]:
     return list(tags) if scheme == PLAIN else tags_of(spans_of(tags), len(tags), scheme)
-
-
-def impossible(tags: Sequence[str], scheme: str) -> Iterator[tuple[int, str]]:
-    """Yield each place at which the scheme would write these spans otherwise, and its tag."""
-    for place, (tag, proper) in enumerate(zip(tags, rewritten(tags, scheme), strict=True)):
-        if tag != proper:
-            yield place, proper
