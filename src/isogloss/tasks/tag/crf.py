@@ -1,6 +1,6 @@
 """A conditional random field that learns from tags which are certain, likely or unknown."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +8,8 @@ import numpy as np
 from isogloss.errors import TrainingError
 from isogloss.native.lanes import LANES
 from isogloss.tasks.tag import crf_kernels
+
+_SLIGHT = 0.01
 
 
 class Features(NamedTuple):
@@ -97,6 +99,11 @@ class Crf:
         weights = np.concatenate([weights, self.weights])[first]
         used = weights.any(axis=1)
         return Crf(keys[used], weights[used], dense.copy(), moves[:, : len(moves)].copy())
+
+    def pruned(self) -> "Crf":
+        """Return this model in 16 bits, without the features that hardly count."""
+        kept = np.abs(self.weights).max(axis=1) >= _SLIGHT
+        return replace(self, keys=self.keys[kept], weights=self.weights[kept].astype(np.float16))
 
     @property
     def _width(self) -> int:

@@ -1,0 +1,102 @@
+"""Everything that a tagger learns from, read and checked before the long work."""
+
+import logging
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from isogloss.errors import InputError
+from isogloss.formats.corpora.read import CorpusSource, read_corpus
+from isogloss.formats.sources import Encoding, encoding_of
+from isogloss.formats.tagged.read import Tagged, TaggedSource, read_tagged
+from isogloss.inputs.parallel import Parallel
+from isogloss.space.space import Space
+from isogloss.tasks.tag.tagset import TagSet
+from isogloss.tasks.tag.translations import read_translations
+
+logger = logging.getLogger(__name__)
+
+Annotations = Mapping[str, TaggedSource]
+_Item = TypeVar("_Item")
+
+MOST_PARALLEL_CHARACTERS, MOST_CORPUS_CHARACTERS = 4_000_000, 8_000_000
+
+
+@dataclass(frozen=True)
+class Lessons:
+    """``parallel`` lines are (source, target), and ``corpus`` lines are in the target language."""
+
+    source: str
+    target: str
+    tagset: TagSet
+    annotated: dict[str, Tagged]
+    dev: dict[str, Tagged]
+    parallel: list[tuple[str, str]]
+    corpus: list[str]
+
+
+def read_lessons(
+    space: Space,
+    train: Annotations | None,
+    target: str,
+    dev: Annotations | None,
+    parallel: Parallel,
+    corpus: Mapping[str, CorpusSource] | None,
+    scheme: str | None,
+    encoding: Encoding,
+) -> Lessons:
+    dev, corpus = dev or {}, corpus or {}
+    if not (train and isinstance(train, Mapping)):
+        raise InputError('train maps a language to its annotations, as in {"en": path}')
+    source, *more = [code for code in train if code != target] or [target]
+    if more:
+        raise InputError(f"give --train for one language, and for {target} too if there is any")
+    for code in (source, target):
+        space[code]
+    for option, given in (("dev", dev), ("corpus", corpus)):
+        if not isinstance(given, Mapping) or given.keys() - {source, target}:
+            raise InputError(f"give {option} in {source} or {target}, as in --{option} LANG=PATH")
+    if source != target and source in corpus:
+        logger.warning("only text in %s is used, so the %s corpus is not read", target, source)
+
+    def read(each: TaggedSource, strict: bool) -> Tagged:
+        return read_tagged(each, encoding=encoding_of(each, encoding), scheme=scheme, strict=strict)
+
+    annotated = {code: read(train[code], True) for code in (source, target) if code in train}
+    tagset = TagSet.of([*annotated.values()])
+    held_out = {code: read(each, False) for code, each in dev.items()}
+    for each in held_out.values():
+        tagset.check_comparable(each)
+    pairs = read_translations(parallel, source, target, encoding)
+    lines = _lines(corpus[target], encoding) if target in corpus else ()
+    return Lessons(
+        source,
+        target,
+        tagset,
+        annotated,
+        held_out,
+        evenly(((pair, len(pair[1])) for pair in pairs), MOST_PARALLEL_CHARACTERS),
+        evenly(((line, len(line)) for line in lines if line.strip()), MOST_CORPUS_CHARACTERS),
+    )
+
+
+def _lines(source: Any, encoding: Encoding) -> Iterator[str]:
+    paths = isinstance(source, list) and source and isinstance(source[0], os.PathLike)
+    for part in source if paths else [source]:
+        for block in read_corpus(part, encoding=encoding_of(part, encoding)):
+            yield from block.split("\n")
+
+
+def evenly(sized: Iterable[tuple[_Item, int]], most: int) -> list[_Item]:
+    """Keep every item, every second, every fourth... whichever first fits in ``most``."""
+    kept: list[tuple[_Item, int]] = []
+    step, total = 1, 0
+    for number, item in enumerate(sized):
+        if number % step == 0:
+            kept.append(item)
+            total += item[1]
+            while total > most and len(kept) > 1:
+                kept, step = kept[::2], 2 * step
+                total = sum(size for _, size in kept)
+    return [item for item, _ in kept]

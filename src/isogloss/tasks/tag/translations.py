@@ -1,0 +1,51 @@
+"""Parallel text for a tagger: its lines as written, and the links between their tokens."""
+
+import logging
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from isogloss.errors import InputError
+from isogloss.formats.sources import Encoding
+from isogloss.inputs.parallel import Parallel, read_parallel_texts
+from isogloss.linking.link import link_lines
+from isogloss.tasks.tag.text import Text
+from isogloss.text.corpus import Corpus
+from isogloss.text.lexicon import Lexicon
+
+logger = logging.getLogger(__name__)
+
+
+def read_translations(
+    parallel: Parallel, source: str, target: str, encoding: Encoding
+) -> list[tuple[str, str]]:
+    """Return (source, target) lines, but for those with an empty side or two equal ones."""
+    lines: list[tuple[str, str]] = []
+    for text in read_parallel_texts(parallel, encoding):
+        if source == target or {*text.pair} != {source, target}:
+            raise InputError(
+                f"the parallel text is {':'.join(text.pair)}, but tags are carried from {source} "
+                f"to {target}. Give --parallel for those two languages, or leave it out."
+            )
+        lines = text.lines if text.pair[0] == source else [(b, a) for a, b in text.lines]
+    usable = [(a, b) for a, b in lines if a.strip() and b.strip() and a != b]
+    if len(usable) < len(lines):
+        skipped = len(lines) - len(usable)
+        logger.warning("skipped %d parallel lines, empty on a side or the same on both", skipped)
+    return usable
+
+
+def link_tokens(
+    texts: Sequence[Text], spellings: Sequence[Sequence[str]], known: Lexicon | None
+) -> csr_array:
+    """Return the chance of a link from each token of the second text to each of the first."""
+    sides = []
+    for text, spelled in zip(texts, spellings, strict=True):
+        words = Text.of([spelled])
+        tokens = words.tokens[text.tokens]
+        counts = np.bincount(tokens, minlength=len(words.words))
+        sides.append(Corpus(words.words, counts, tokens, text.starts, ""))
+    links, (source, target) = link_lines(sides[0], sides[1], known), texts
+    places = target.starts[links.line] + links.right, source.starts[links.line] + links.left
+    return csr_array((links.weight, places), (len(target.tokens), len(source.tokens)))

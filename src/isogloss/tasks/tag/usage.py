@@ -1,0 +1,64 @@
+"""What unannotated text shows of a word: its capitals, and which frequent words stand next to it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array, hstack
+
+from isogloss.space.transform import unit
+from isogloss.tasks.tag.words import Words
+
+USAGE_DIM = 32
+_NEIGHBOURS = 300  # The commonest words. All others count as one.
+_MOST_WORDS = 60_000
+_CAPITAL_SHARES = 1e-9, 0.13, 0.5, 0.86, 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Usage:
+    """``habits`` (a band for the share of capitals) and ``vectors`` end with a row for no word."""
+
+    words: list[str]
+    habits: np.ndarray
+    vectors: np.ndarray
+
+    @classmethod
+    def of(cls, words: Words) -> "Usage":
+        forms, inner = words.forms, ~words.text.opening
+        counts = np.bincount(forms.tokens, minlength=len(forms.words))
+        order = np.argsort(-counts, kind="stable")
+        kept = order[: min(np.count_nonzero(counts > 1), _MOST_WORDS)]
+        seen, capitals = (
+            np.bincount(forms.tokens, marked, len(counts))[kept]
+            for marked in (inner, inner & words.capital[words.text.tokens])
+        )
+        habits = (1 + np.digitize(capitals / np.maximum(seen, 1), _CAPITAL_SHARES)) * (seen > 1)
+
+        ranks = np.minimum(np.argsort(order), _NEIGHBOURS)[forms.tokens]
+        ones, shape = np.ones(len(ranks), np.float32), (len(counts), _NEIGHBOURS + 2)
+        sides = [forms.shifted(ranks, offset, _NEIGHBOURS + 1) for offset in (-1, 1)]
+        company = hstack([csr_array((ones, (forms.tokens, side)), shape) for side in sides])
+        vectors = _reduced(company.tocsr()[kept], counts[kept])
+        return cls(
+            [forms.words[at] for at in kept.tolist()],
+            np.append(habits, 0).astype(np.uint8),
+            np.pad(vectors, ((0, 1), (0, 0))).astype(np.float16),
+        )
+
+    def rows(self, spellings: list[str]) -> np.ndarray:
+        return np.array([self._index.get(word, -1) for word in spellings], np.int64)
+
+    @cached_property
+    def _index(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.words)}
+
+
+def _reduced(company: csr_array, counts: np.ndarray) -> np.ndarray:
+    """Principal components of the roots of the shares. The first is only frequency."""
+    roots = company.sqrt()
+    roots = diags_array((2.0 * counts) ** -0.5) @ roots @ diags_array((roots.sum(0) + 1) ** -0.25)
+    sizes, axes = np.linalg.eigh((roots.T @ diags_array(np.minimum(counts, 50.0)) @ roots).toarray())
+    best = slice(-2, -2 - USAGE_DIM, -1)
+    vectors = unit(roots @ (axes[:, best] * np.maximum(sizes[best], 1e-3) ** -0.25))
+    return vectors * np.sqrt(counts / (counts + 2))[:, None]

@@ -1,0 +1,183 @@
+import gzip
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from isogloss import InputError
+from isogloss.formats.tagged.read import read_tagged
+from isogloss.formats.tagged.schemes import Span, spans_of, tags_of
+from isogloss.formats.tagged.write import TaggedLine, as_conllu, conllu_column
+
+TOKENS = [["Maki", "Sàll", ",", '"', "Dakar"], ["#", "Thiès", "Louga"]]
+TAGS = [["B-PER", "I-PER", "O", "O", "B-LOC"], ["O", "B-LOC", "B-LOC"]]
+SCHEMES = {
+    "BIO": TAGS,
+    "IOB1": [["I-PER", "I-PER", "O", "O", "I-LOC"], ["O", "I-LOC", "B-LOC"]],
+    "BIOES": [["B-PER", "E-PER", "O", "O", "S-LOC"], ["O", "S-LOC", "S-LOC"]],
+}
+
+
+def columns(layout="{token} {tag}", tags=TAGS, gap="", quote=str):
+    sentences = (
+        "".join(
+            layout.format(n=n, token=quote(token), tag=tag) + "\n"
+            for n, (token, tag) in enumerate(zip(*each, strict=True), 1)
+        )
+        for each in zip(TOKENS, tags, strict=True)
+    )
+    return f"{gap}\n".join(sentences)
+
+
+def as_excel(cell):
+    return '"' + cell.replace('"', '""') + '"' if cell in ',"' else cell
+
+
+def read(folder, text, **options):
+    (folder / "tags.txt").write_text(text, "utf-8", newline="")
+    return read_tagged(folder / "tags.txt", **options)
+
+
+LAYOUTS = {
+    "spaces": columns(),
+    "aligned": columns("  {token:10}{tag}  "),
+    "tabs": columns("{token}\t{tag}"),
+    "windows": "\ufeff" + columns().replace("\n", "\r\n").strip(),
+    "decomposed": unicodedata.normalize("NFD", columns()),
+    "conll-2003": "-DOCSTART- -X- -X- O\n\n" + columns("{token} NN B-NP {tag}"),
+    "quote as a tag": columns("{token}\t{token}\t{tag}"),
+    "numbered": "# text = Maki Sàll\n" + columns("{n}\t{token}\t{tag}\t-\tfatou"),
+    "comment": "# checked in May\n" + columns(gap="\n\n"),
+    "header": "Tag\tWord\n" + columns("{tag}\t{token}", gap="\t", quote=as_excel),
+    "csv": "token,label\n" + columns("{token},{tag}", gap=",", quote=as_excel),
+    "semicolons": columns("{token};{tag}", gap=";", quote=as_excel),
+    "misc": columns("{n}\t{token}\t_\t_\t_\t_\t_\t_\t_\tSpaceAfter=No|NE={tag}"),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_layout_gives_the_same_sentences(tmp_path, layout):
+    found = read(tmp_path, LAYOUTS[layout])
+    assert (found.tokens, found.tags, found.scheme) == (TOKENS, TAGS, "BIO")
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_the_scheme_is_found_and_spans_are_held_in_bio(tmp_path, scheme):
+    found = read(tmp_path, columns(tags=SCHEMES[scheme]))
+    assert (found.tags, found.scheme) == (TAGS, scheme)
+
+
+def test_conllu_gives_its_words_and_their_upos(tmp_path):
+    rows = [
+        ("1-2", "du", "_"),
+        ("1", "de", "ADP"),
+        ("2", "le", "DET"),
+        ("2.1", "est", "AUX"),
+        ("3", "10 000", "NUM"),
+        ("4", "_", "SYM"),
+        ("1", "#", "SYM"),
+    ]
+    lines = [f"{n}\t{form}\t_\t{tag}\tX\t_\t0\troot\t_\t_\n" for n, form, tag in rows]
+    text = "# newdoc\n# text = du\t10 000_\n" + "".join(lines[:-1]) + "\n" + lines[-1]
+    (tmp_path / "a.conllu.gz").write_bytes(gzip.compress(text.encode()))
+    found = read_tagged(tmp_path / "a.conllu.gz")
+    assert found.tokens == [["de", "le", "10 000", "_"], ["#"]]
+    assert (found.tags, found.scheme) == ([["ADP", "DET", "NUM", "SYM"], ["SYM"]], "plain")
+    with pytest.raises(InputError, match="line 5: the tag is missing"):
+        read(tmp_path, text.replace("DET", "_"))
+    with pytest.raises(InputError, match="line 5: 9 of the columns"):
+        read(tmp_path, text.replace("DET\t", ""))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (", O", ",", "line 3: 1 of the columns"),
+        ("Dakar", "New Dakar", "line 5: 3 of the columns"),
+        ("Dakar B-LOC", "Dakar U-LOC", "line 5: the tag 'U-LOC' is of no known scheme"),
+        ("Dakar B-LOC", "Dakar LOC", "line 5: the tag 'LOC' is of no known scheme"),
+        ("B-PER", "PER-B", "line 1: the tag 'PER-B' is of no known scheme"),
+        ("Dakar B-LOC", "Dakar I-LOC", "line 5: I-LOC makes an impossible span in BIO"),
+        ("I-PER", "I-ORG", "line 2: I-ORG makes an impossible span in BIO"),
+        ("I-PER", "E-PER", "line 2: E-PER makes an impossible span in BIO,"),
+    ],
+)
+def test_a_fault_is_refused_with_its_line(tmp_path, old, new, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, columns().replace(old, new))
+
+
+def test_an_unclosed_span_is_impossible_in_bioes(tmp_path):
+    with pytest.raises(InputError, match="line 2: I-PER makes an impossible span in BIOES"):
+        read(tmp_path, columns(tags=SCHEMES["BIOES"]).replace("E-PER", "I-PER"))
+
+
+def test_a_test_set_may_have_an_impossible_span(tmp_path, caplog):
+    assert read(tmp_path, columns().replace("Dakar B", "Dakar I"), strict=False).tags == TAGS
+    assert "line 5: I-LOC" in caplog.text
+
+
+def test_plain_tags_may_look_like_spans(tmp_path):
+    assert read(tmp_path, "a N-SG\nb V-PST\nc S-PL\n").scheme == "plain"
+    assert read(tmp_path, "a N-SG\nb O\n", scheme="plain").tags == [["N-SG", "O"]]
+    with pytest.raises(InputError, match="no scheme 'bilou'"):
+        read(tmp_path, columns(), scheme="bilou")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("one\ntwo\n", "no tag"), ("# text = a\n", "no tag"), ("a X\n" * 2001, "2,001 tokens")],
+    ids=["words", "comments", "no blank line"],
+)
+def test_what_is_not_annotated_sentences_is_refused(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, text)
+
+
+@pytest.mark.parametrize("given", [[], ["a b"], [[("a",)]], [[("a", "")]], [("ab", "cd")], 3])
+def test_sentences_in_memory_are_pairs_of_strings(given):
+    with pytest.raises(InputError, match=r"\(token, tag\)"):
+        read_tagged(given)
+
+
+@given(st.lists(st.tuples(st.sampled_from(["A", "B-C", None]), st.integers(1, 3))))
+def test_every_scheme_keeps_every_span(runs):
+    spans, length = [], 0
+    for kind, size in runs:
+        spans += [Span(kind, length, length + size)] * bool(kind)
+        length += size
+    for scheme in SCHEMES:
+        assert spans_of(tags_of(spans, length, scheme)) == spans
+
+
+LINE = TaggedLine(3, " Maki  Sàll,", ["Maki", "Sàll", ","], [], [(1, 5), (7, 11), (11, 12)])
+WRITTEN = {
+    "UPOS": (["PROPN", "PROPN", "PUNCT"], "plain"),
+    "XPOS": (["NNP", "NNP", ","], "plain"),
+    "MISC": (["B-PER", "E-PER", "O"], "BIOES"),
+}
+
+
+def written(column):
+    tags, scheme = WRITTEN[column]
+    return as_conllu(LINE._replace(tags=tags), conllu_column(tags, scheme))
+
+
+@pytest.mark.parametrize("column", WRITTEN)
+def test_conllu_is_read_back_by_us_and_by_the_conllu_package(tmp_path, column):
+    tags = ["B-PER", "I-PER", "O"] if column == "MISC" else WRITTEN[column][0]
+    assert read(tmp_path, written(column) * 2).tags == [tags] * 2
+    [sentence] = pytest.importorskip("conllu").parse(written(column))
+    assert sentence.metadata == {"sent_id": "3", "text": "Maki Sàll,"}
+    assert [word["misc"].get("NE") or word[column.lower()] for word in sentence] == tags
+    assert [word["misc"]["TokenRange"] for word in sentence] == ["1:5", "7:11", "11:12"]
+
+
+def test_spacy_converts_each_kind_of_tag():
+    convert = pytest.importorskip("spacy.training.converters").conllu_to_docs
+    upos, xpos, names = (next(convert(written(column), no_print=True)) for column in WRITTEN)
+    assert upos.text.strip() == "Maki Sàll,"
+    assert [word.pos_ for word in upos] == WRITTEN["UPOS"][0]
+    assert [word.tag_ for word in xpos] == WRITTEN["XPOS"][0]
+    assert [(each.text, each.label_) for each in names.ents] == [("Maki Sàll", "PER")]
