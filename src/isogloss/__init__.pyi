@@ -12,6 +12,7 @@ from .errors import TrainingError as TrainingError
 from .evaluate.classification import evaluate_classification as evaluate_classification
 from .evaluate.comparison import compare as compare
 from .evaluate.similarity import evaluate_similarity as evaluate_similarity
+from .evaluate.tagging import evaluate_tagging as evaluate_tagging
 from .evaluate.translation import evaluate_translation as evaluate_translation
 from .formats.dictionaries.read import read_dictionary as read_dictionary
 from .formats.vectors.export import export as export
@@ -29,4 +30,7 @@ from .tasks.classify.classifier import label_documents as label_documents
 from .tasks.classify.classifier import load_classifier as load_classifier
 from .tasks.gloss.glosser import gloss as gloss
 from .tasks.induce import induce as induce
+from .tasks.tag.fit import fit_tagger as fit_tagger
+from .tasks.tag.label import label_tokens as label_tokens
+from .tasks.tag.tagger import load_tagger as load_tagger
 from .version import __version__ as __version__

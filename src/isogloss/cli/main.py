@@ -24,6 +24,7 @@ from isogloss.cli import (
     review,
     spaces,
     stats,
+    tag,
     train,
 )
 from isogloss.cli.terminal import Messages, show_task
@@ -53,6 +54,8 @@ app.command()(spaces.report)
 app.command()(compare.compare)
 app.command()(experiment.experiment)
 app.add_typer(classify.app, name="classify")
+app.add_typer(tag.app, name="tag")
+evaluate.app.command()(tag.tagging)
 app.command()(stats.stats)
 app.command()(spaces.export)
 app.command()(spaces.info)

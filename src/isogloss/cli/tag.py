@@ -89,7 +89,9 @@ def tagging(
     context: typer.Context,
     test: Annotated[str, setting("Annotated sentences to score.", "LANG=PATH")],
     folder: Annotated[Path | None, typer.Argument(metavar="[DIR]", help="A saved space.")] = None,
-    tagger: Annotated[Path | None, setting("What `tag fit` saved, or else --train.", "FILE")] = None,
+    tagger: Annotated[
+        Path | None, setting("What `tag fit` saved, or else --train.", "FILE")
+    ] = None,
     train: Annotated[list[str] | None, setting(_TRAIN, "LANG=PATH")] = None,
     dev: Annotated[
         str | None, setting("Others, on which --encoder chooses its best step.", "LANG=PATH")

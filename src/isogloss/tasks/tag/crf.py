@@ -62,7 +62,9 @@ class Crf:
     def posteriors(self, features: Features) -> np.ndarray:
         """Return each token's distribution over the tags."""
         scores, moves = self.scores(features), self._wide(self.moves)
-        odds, spare = (np.zeros(shape, np.float32) for shape in ((3, *moves.shape), (3, self._width)))
+        odds, spare = (
+            np.zeros(shape, np.float32) for shape in ((3, *moves.shape), (3, self._width))
+        )
         out = np.empty_like(scores)
         crf_kernels.find_posteriors(features.starts, scores, moves, odds, spare, out)
         return out[:, : len(moves) - 1]

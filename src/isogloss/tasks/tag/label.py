@@ -6,7 +6,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 
 from isogloss.errors import InputError
-from isogloss.formats.files import FilePath, local_path, read_text, refuse_structured, split_lines, visible_files
+from isogloss.formats.files import (
+    FilePath,
+    local_path,
+    read_text,
+    refuse_structured,
+    split_lines,
+    visible_files,
+)
 from isogloss.formats.sources import Encoding, encoding_of, name_of
 from isogloss.formats.tagged.write import TaggedLine
 from isogloss.space.space import Space

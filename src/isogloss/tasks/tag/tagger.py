@@ -81,8 +81,7 @@ class Tagger:
     def check(self, space: Space, language: str) -> None:
         if language not in self.models:
             raise InputError(
-                f"the tagger is for {' and '.join(self.models)}. "
-                f"Fit another with --to {language}."
+                f"the tagger is for {' and '.join(self.models)}. Fit another with --to {language}."
             )
         if not self.models[language].belongs_to(space[language]):
             raise InputError("the tagger was fitted in another space. Use that, or fit again.")
@@ -110,11 +109,14 @@ class Tagger:
         content = {
             "format": FORMAT,
             "format_version": FORMAT_VERSION,
-            **vars(self.tagset),
+            "tags": self.tagset.tags,
+            "scheme": self.scheme,
             "origin": self.origin,
             "dev_scores": self.dev_scores,
             "models": {
-                code: dict(zip(_LISTS, (x.view.templates, x.view.usage.words, x.frequent), strict=True))
+                code: dict(
+                    zip(_LISTS, (x.view.templates, x.view.usage.words, x.frequent), strict=True)
+                )
                 for code, x in self.models.items()
             },
         }
@@ -176,7 +178,11 @@ def _model(archive: zipfile.ZipFile, number: int, lists: dict[str, Any], tags: i
     def read(name: str, kind: type, *shape: int | None) -> np.ndarray:
         array = np.load(io.BytesIO(archive.read(f"{number}/{name}.npy")), allow_pickle=False)
         sizes = zip(shape, array.shape, strict=True)
-        if array.dtype != kind or np.isnan(array).any() or any(a not in (b, None) for a, b in sizes):
+        if (
+            array.dtype != kind
+            or np.isnan(array).any()
+            or any(a not in (b, None) for a, b in sizes)
+        ):
             raise ValueError(f"{name} does not fit")
         return array
 

@@ -68,7 +68,3 @@ class TagSet:
     def numbers(self, tags: Sequence[Sequence[str]]) -> np.ndarray:
         index = {tag: number for number, tag in enumerate(self.tags)}
         return np.array([*map(index.__getitem__, chain(*tags))], np.int64)
-
-    def names(self, numbers: np.ndarray, starts: np.ndarray) -> list[list[str]]:
-        names, bounds = [*map(self.tags.__getitem__, numbers.tolist())], starts.tolist()
-        return [names[start:end] for start, end in zip(bounds, bounds[1:], strict=False)]

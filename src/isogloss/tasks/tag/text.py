@@ -33,6 +33,11 @@ class Text:
         tokens = np.fromiter(map(index.__getitem__, flat), np.int32, len(flat))
         return cls(words, tokens, np.cumsum([0, *map(len, sentences)], dtype=np.int64))
 
+    def respelled(self, spellings: Sequence[str]) -> "Text":
+        """Return this text with another spelling for each word. Words may become one."""
+        distinct = Text.of([spellings])
+        return Text(distinct.words, distinct.tokens[self.tokens], self.starts)
+
     def shifted(self, values: np.ndarray, offset: int, outside: int) -> np.ndarray:
         """Give each token the value of the one ``offset`` further on in its sentence."""
         if not offset:

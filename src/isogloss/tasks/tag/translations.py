@@ -1,7 +1,6 @@
 """Parallel text for a tagger: its lines as written, and the links between their tokens."""
 
 import logging
-from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -36,16 +35,13 @@ def read_translations(
     return usable
 
 
-def link_tokens(
-    texts: Sequence[Text], spellings: Sequence[Sequence[str]], known: Lexicon | None
-) -> csr_array:
-    """Return the chance of a link from each token of the second text to each of the first."""
+def link_tokens(source: Text, target: Text, lines: int, known: Lexicon | None) -> csr_array:
+    """Link the first ``lines`` of two texts. Return the chances, target by source tokens."""
     sides = []
-    for text, spelled in zip(texts, spellings, strict=True):
-        words = Text.of([spelled])
-        tokens = words.tokens[text.tokens]
-        counts = np.bincount(tokens, minlength=len(words.words))
-        sides.append(Corpus(words.words, counts, tokens, text.starts, ""))
-    links, (source, target) = link_lines(sides[0], sides[1], known), texts
+    for text in (source, target):
+        tokens = text.tokens[: text.starts[lines]]
+        counts = np.bincount(tokens, minlength=len(text.words))
+        sides.append(Corpus(text.words, counts, tokens, text.starts[: lines + 1], ""))
+    links = link_lines(sides[0], sides[1], known)
     places = target.starts[links.line] + links.right, source.starts[links.line] + links.left
     return csr_array((links.weight, places), (len(target.tokens), len(source.tokens)))

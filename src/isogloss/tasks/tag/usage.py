@@ -1,4 +1,4 @@
-"""What unannotated text shows of a word: its capitals, and which frequent words stand next to it."""
+"""What plain text shows of a word: its capitals, and which frequent words stand next to it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -58,7 +58,9 @@ def _reduced(company: csr_array, counts: np.ndarray) -> np.ndarray:
     """Principal components of the roots of the shares. The first is only frequency."""
     roots = company.sqrt()
     roots = diags_array((2.0 * counts) ** -0.5) @ roots @ diags_array((roots.sum(0) + 1) ** -0.25)
-    sizes, axes = np.linalg.eigh((roots.T @ diags_array(np.minimum(counts, 50.0)) @ roots).toarray())
+    sizes, axes = np.linalg.eigh(
+        (roots.T @ diags_array(np.minimum(counts, 50.0)) @ roots).toarray()
+    )
     best = slice(-2, -2 - USAGE_DIM, -1)
     vectors = unit(roots @ (axes[:, best] * np.maximum(sizes[best], 1e-3) ** -0.25))
     return vectors * np.sqrt(counts / (counts + 2))[:, None]

@@ -36,8 +36,7 @@ class Words:
     @cached_property
     def forms(self) -> Text:
         """The text, with one word for all that share a spelling."""
-        distinct = Text.of([self.spellings])
-        return Text(distinct.words, distinct.tokens[self.text.tokens], self.text.starts)
+        return self.text.respelled(self.spellings)
 
     @cached_property
     def attributes(self) -> dict[str, np.ndarray]:

@@ -28,12 +28,14 @@ def fit_maps(layers: Layers, lines: Sequence[tuple[str, str]], encoded_pairs: in
 
     def fit() -> np.ndarray:
         texts = [*map(Text.of, sides)]
-        spellings = [[tokenizer.word(word) or word for word in text.words] for text in texts]
-        links = link_tokens(texts, spellings, None).T.tocsr()
+        texts = [text.respelled([tokenizer.word(w) or w for w in text.words]) for text in texts]
+        links = link_tokens(texts[0], texts[1], len(short), None).T.tocsr()
         sizes = [[sum(map(len, each)) for each in layers.pieces(side)] for side in sides]
         kept = np.flatnonzero(np.max(sizes, axis=0) <= _MOST_PIECES)[:encoded_pairs]
         source, target = ([slice(*each) for each in pairwise(text.starts)] for text in texts)
-        places = [one_to_one(zip(*links[source[i], target[i]].nonzero(), strict=True)) for i in kept]
+        places = [
+            one_to_one(zip(*links[source[i], target[i]].nonzero(), strict=True)) for i in kept
+        ]
         states = [layers.encode([side[i] for i in kept], keep=False) for side in sides]
         return rotations(zip(states[0], states[1], places, strict=True), layers.dim)
 

@@ -56,7 +56,9 @@ class Network(nn.Module):
     def best_tags(self, batch: Sequence[Example]) -> list[list[int]]:
         with torch.inference_mode():
             scores = self(batch)[0].numpy()
-        return [_viterbi(rows[: len(each.firsts)]) for rows, each in zip(scores, batch, strict=True)]
+        return [
+            _viterbi(rows[: len(each.firsts)]) for rows, each in zip(scores, batch, strict=True)
+        ]
 
 
 def _padded(rows: Sequence[np.ndarray | None]) -> torch.Tensor:

@@ -1,0 +1,160 @@
+import io
+import json
+import zipfile
+from dataclasses import replace
+from itertools import cycle, islice
+
+import numpy as np
+import pytest
+
+import isogloss
+from isogloss import InputError, Space, evaluate_tagging, fit_tagger, label_tokens, load_tagger
+from isogloss.formats.tagged.schemes import rewritten
+from isogloss.space.language import Language
+
+
+def without_markers(sentences):
+    """Toy's subject marker has no English word, so nothing can carry its tag."""
+    return [[pair for pair in each if pair[1] != "PART"] for each in sentences]
+
+
+def test_links_carry_parts_of_speech_to_another_word_order(noise_space, annotated, taggers):
+    scores = {
+        code: evaluate_tagging(noise_space, {code: sentences[700:]}, tagger=taggers["pos"])
+        for code, sentences in annotated["pos"].items()
+    }
+    assert scores["en"].accuracy > 98 and scores["en"].f1 is None
+    by_tag = scores["toy"].as_dict()["tags"]
+    assert min(by_tag[tag]["recall"] for tag in by_tag if tag in ("NOUN", "VERB", "ADJ")) > 90
+    assert by_tag["PUNCT"]["f1"] == 100
+
+
+def test_links_teach_the_words_that_go_with_unseen_names(noise_space, annotated, taggers):
+    test, train = {"toy": annotated["names"]["toy"][700:]}, {"en": annotated["names"]["en"][:300]}
+    assert evaluate_tagging(noise_space, test, tagger=taggers["names"]).f1 > 95
+    assert evaluate_tagging(noise_space, test, train=train).f1 < 75
+
+
+def test_a_dictionary_does_without_parallel_text(noise_space, annotated, lines):
+    test = {"toy": without_markers(annotated["pos"]["toy"][700:])}
+    given = {"train": {"en": annotated["pos"]["en"][:300]}}
+    assert evaluate_tagging(noise_space, test, **given).accuracy > 75
+    given["corpus"] = {"toy": lines("pos", "toy", 300, 700)}
+    assert evaluate_tagging(noise_space, test, **given).accuracy > 90
+
+
+def test_vectors_alone_carry_tags():
+    random = np.random.default_rng(0)
+    vectors = np.eye(8, dtype="f")[np.arange(90) % 3] + random.normal(0, 0.1, (90, 8)).astype("f")
+    words = {code: [f"{code}{n}" for n in random.permutation(90)] for code in ("de", "en")}
+    space = Space({code: Language(each, vectors) for code, each in words.items()})
+    train, test = (
+        {
+            code: [
+                [(words[code][i], "ABC"[i % 3]) for i in x] for x in random.integers(90, size=size)
+            ]
+        }
+        for code, size in (("en", (200, 4)), ("de", (50, 4)))
+    )
+    assert evaluate_tagging(space, test, train=train).accuracy > 95
+
+
+def test_own_sentences_teach_a_tag_that_english_lacks(noise_space, annotated):
+    pos = annotated["pos"]
+    train = {"toy": pos["toy"][300:320], "en": pos["en"][:300]}
+    score = evaluate_tagging(noise_space, {"toy": pos["toy"][700:]}, train=train).as_dict()
+    assert score["tags"]["PART"]["f1"] > 95 and score["accuracy"] > 90
+
+
+@pytest.mark.parametrize("scheme", ["IOB1", "BIOES"])
+def test_spans_are_written_in_the_scheme_that_was_read(noise_space, annotated, scheme):
+    tokens, tags = zip(*(zip(*x, strict=True) for x in annotated["names"]["en"][:99]), strict=True)
+    tags = [rewritten(each, scheme) for each in tags]
+    train = [[*zip(*each, strict=True)] for each in zip(tokens, tags, strict=True)]
+    tagger = fit_tagger(noise_space, {"en": train}, "en", dev={"en": train})
+    assert (tagger.scheme, tagger.dev_scores) == (scheme, {"en": 100})
+    assert tagger.tag(noise_space, tokens, "en") == tags
+
+
+def test_labelling_streams_and_does_not_depend_on_batches(noise_space, taggers, lines, monkeypatch):
+    text = ["", *lines("names", "toy", 700, 720), " "]
+    whole = [*label_tokens(noise_space, taggers["names"], {"toy": text})]
+    assert [(x.line, x.text) for x in whole] == [*enumerate(text, 1)]
+    monkeypatch.setattr("isogloss.tasks.tag.label._CHARACTERS_PER_BATCH", 300)
+    monkeypatch.setattr("isogloss.tasks.tag.tagger._TOKENS_PER_BATCH", 20)
+    endless = label_tokens(noise_space, taggers["names"], {"toy": cycle(text)})
+    assert [*islice(endless, len(text))] == whole
+
+
+def test_a_whole_text_on_one_line_is_tagged(noise_space, taggers, lines):
+    [line] = label_tokens(
+        noise_space, taggers["pos"], {"toy": [" ".join(lines("pos", "toy", 500))]}
+    )
+    assert len(line.tags) == len(line.tokens) > 4000
+    assert line.tags.count("PUNCT") == 500
+
+
+def test_a_seed_gives_the_same_file_and_a_file_the_same_tags(noise_space, annotated, tmp_path):
+    train, tokens = {"en": annotated["pos"]["en"][:40]}, [["Unseen", "wa", "3", "."]]
+    fitted = [
+        fit_tagger(noise_space, train, "toy", out=tmp_path / name, seed=seed, threads=1)
+        for name, seed in (("a", 1), ("b", 1), ("c", 2))
+    ]
+    a, b, c = ((tmp_path / name).read_bytes() for name in "abc")
+    assert a == b != c
+    loaded = load_tagger(tmp_path / "a")
+    assert loaded.tag(noise_space, tokens, "toy") == fitted[0].tag(noise_space, tokens, "toy")
+
+
+def test_a_tagger_works_after_small_changes_to_its_space_only(noise_space, taggers, lines):
+    def tags(noise):
+        toy = noise_space["toy"]
+        moved = toy.vectors + np.random.default_rng(1).normal(0, noise, toy.vectors.shape)
+        space = Space(noise_space.languages | {"toy": replace(toy, vectors=moved.astype("f"))})
+        return taggers["pos"].tag(space, [x.split() for x in lines("pos", "toy", 9)], "toy")
+
+    assert tags(0.1) == tags(0)
+    with pytest.raises(InputError, match="another space"):
+        tags(3)
+
+
+def as_npy(array):
+    np.save(stream := io.BytesIO(), array)
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("member", "change", "message"),
+    [
+        ("isogloss-tagger.json", {"format_version": 2}, "newer isogloss"),
+        ("isogloss-tagger.json", {"tags": ["A", "B"]}, "damaged"),
+        ("isogloss-tagger.json", {"scheme": None}, "damaged"),
+        ("isogloss-tagger.json", {"models": []}, "damaged"),
+        ("1/dense.npy", as_npy(np.zeros((3, 8), "f")), "damaged"),
+        ("1/keys.npy", as_npy(np.array([{}])), "damaged"),
+        ("0/moves.npy", b"", "damaged"),
+    ],
+    ids=range(7),
+)
+def test_a_damaged_or_newer_file_is_refused(taggers, tmp_path, member, change, message):
+    taggers["pos"].save(tmp_path / "a")
+    with zipfile.ZipFile(tmp_path / "a") as whole, zipfile.ZipFile(tmp_path / "b", "w") as changed:
+        if isinstance(change, dict):
+            change = json.dumps(json.loads(whole.read(member)) | change)
+        for name in whole.namelist():
+            changed.writestr(name, change if name == member else whole.read(name))
+    with pytest.raises(InputError, match=message):
+        load_tagger(tmp_path / "b")
+
+
+def test_span_scores_are_those_of_seqeval(noise_space, annotated, taggers):
+    metrics = pytest.importorskip("seqeval.metrics")
+    random, tagger = np.random.default_rng(0), taggers["names"]
+    tokens = [[token for token, _ in each] for each in annotated["names"]["toy"][700:]]
+    found, choices = tagger.tag(noise_space, tokens, "toy"), [*tagger.tagset.tags, "B-ORG"]
+    gold = [[str(random.choice(choices)) if random.random() < 0.1 else t for t in x] for x in found]
+    test = [[*zip(*each, strict=True)] for each in zip(tokens, gold, strict=True)]
+    score = isogloss.evaluate_tagging(noise_space, {"toy": test}, tagger=tagger).as_dict()
+    assert 30 < score["f1"] < 90
+    for key in ("precision", "recall", "f1"):
+        assert score[key] == pytest.approx(100 * getattr(metrics, f"{key}_score")(gold, found))
