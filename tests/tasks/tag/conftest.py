@@ -1,5 +1,6 @@
 """Generated languages with parts of speech, and with names planted in them."""
 
+from itertools import chain
 from random import Random
 
 import numpy as np
@@ -23,7 +24,7 @@ def with_names(pair, random):
         "toy": [[*people, ("dedi", "O")], [*place, ("de", "O")]],
     }
     return {
-        code: [*((w, "O") for w in pair.words[code]), *sum(random.sample(two, 2), []), (".", "O")]
+        code: [*((w, "O") for w in pair.words[code]), *chain(*random.sample(two, 2)), (".", "O")]
         for code, two in added.items()
     }
 

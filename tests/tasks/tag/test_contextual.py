@@ -25,7 +25,7 @@ def bert(tmp_path, monkeypatch):
     config = transformers.BertConfig(
         vocab_size=len(words), num_hidden_layers=5, num_attention_heads=2, **sizes
     )
-    torch.manual_seed(0)
+    torch.manual_seed(1)
     model = transformers.BertModel(config)
     model.embeddings.word_embeddings.weight.data *= 10  # A word counts for more than its place.
     model.save_pretrained(tmp_path / "bert")

@@ -38,9 +38,10 @@ def test_links_teach_the_words_that_go_with_unseen_names(noise_space, annotated,
 def test_a_dictionary_does_without_parallel_text(noise_space, annotated, lines):
     test = {"toy": without_markers(annotated["pos"]["toy"][700:])}
     given = {"train": {"en": annotated["pos"]["en"][:300]}}
-    assert evaluate_tagging(noise_space, test, **given).accuracy > 75
+    nothing = evaluate_tagging(Space(noise_space.languages), test, **given).accuracy
+    listed = evaluate_tagging(noise_space, test, **given).accuracy
     given["corpus"] = {"toy": lines("pos", "toy", 300, 700)}
-    assert evaluate_tagging(noise_space, test, **given).accuracy > 90
+    assert nothing + 10 < listed < evaluate_tagging(noise_space, test, **given).accuracy - 10
 
 
 def test_vectors_alone_carry_tags():

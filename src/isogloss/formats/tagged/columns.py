@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from isogloss.errors import InputError
 from isogloss.formats.files import FilePath, WholeFile
-from isogloss.formats.tables.read import as_table
+from isogloss.formats.tables.read import Table, as_table
 from isogloss.formats.tagged.schemes import OUTSIDE, are_spans
 
 LAYOUT = "Give CoNLL-U, or a token and its tag on each line and a blank line after each sentence."
@@ -17,6 +17,7 @@ _TOKEN_TITLES = {"token", "tokens", "word", "words", "form", "text"}
 _TAG_TITLES = {"tag", "tags", "label", "labels", "pos", "upos", "ner", "ner_tags", "entity"}
 _CONLLU_COLUMNS, _FORM, _UPOS, _XPOS, _MISC = 10, 1, 3, 4, 9
 _ID = re.compile(r"\d+(?:[-.]\d+)?")  # With a second number, it is no word's.
+_CONLLU = re.compile(r"\s*(?:#.*\n)*+1(?:-\d)?\t")
 _SPAN_IN_MISC = re.compile(r"(?:^|\|)(?:NE|NER|name)=([^|]+)")
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 _METADATA = re.compile(r"#[^\t=]*\w *=")
@@ -66,7 +67,8 @@ def read_words(file: WholeFile) -> Words:
 
 def _rows(file: WholeFile) -> Iterator[tuple[int, _Cells]]:
     """Quotes and commas are tokens here, so only a spreadsheet's file is read as a table."""
-    table = as_table(file)
+    is_conllu = not file.is_zip and _CONLLU.match(file.text)
+    table = Table(str(file.path), file.text, "\t") if is_conllu else as_table(file)
     if table.delimiter not in ("\t", " "):
         yield from ((line, tuple(cells)) for line, cells in table.rows())
         return

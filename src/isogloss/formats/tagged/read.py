@@ -71,9 +71,9 @@ def _composed(cells: Sequence[str]) -> list[str]:
 
 
 def _from_memory(source: Iterable[Sequence[tuple[str, str]]]) -> Words:
-    rows = []
+    rows: list[tuple] = []
     for number, pairs in enumerate(source if isinstance(source, Iterable) else (), 1):
-        for place, pair in enumerate(pairs if isinstance(pairs, list | tuple) else [None]):
+        for place, pair in enumerate(pairs if isinstance(pairs, list | tuple) else [()]):
             two = isinstance(pair, list | tuple) and len(pair) == 2
             if not (two and all(isinstance(each, str) and each for each in pair)):
                 raise InputError(f"tagged sentence {number} is not a list of (token, tag) strings")

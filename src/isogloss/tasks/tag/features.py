@@ -59,7 +59,8 @@ class View:
             values, places = np.unique(attributes[name], return_inverse=True)
             return np.append(values, np.uint64(_OUTSIDE)), places[text.tokens]
 
-        keys, rows = [], np.empty((len(self.templates), len(text.tokens)), np.int32)
+        keys: list[np.ndarray] = []
+        rows = np.empty((len(self.templates), len(text.tokens)), np.int32)
         for number, template in enumerate(self.templates):
             name = template.partition("@")[0]
             values, places = reduce(_joined, map(column, name.split()))
@@ -94,7 +95,7 @@ def _joined(first: _Column, second: _Column) -> _Column:
     if len(first[0]) * width < 16 * len(pairs):  # Marking is quicker than sorting.
         marked = np.zeros(len(first[0]) * width, bool)
         marked[pairs] = True
-        found, places = np.flatnonzero(marked), (np.cumsum(marked, dtype=np.int32) - 1)[pairs]
+        found, places = np.flatnonzero(marked), (np.cumsum(marked) - 1)[pairs]
     else:
         found, places = np.unique(pairs, return_inverse=True)
     return first[0][found // width] * _MIX + second[0][found % width], places

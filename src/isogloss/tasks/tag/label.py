@@ -1,7 +1,6 @@
 """Tags any amount of text, a batch of lines at a time."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 
@@ -24,7 +23,6 @@ from isogloss.text.tokenizer import refuse_unsegmented
 from isogloss.threads import limited_to
 
 _CHARACTERS_PER_BATCH = 300_000
-_CONLLU = re.compile(r"^1(?:\t[^\t\n]+){9}$", re.MULTILINE)
 
 
 def label_tokens(
@@ -74,10 +72,6 @@ def _lines(source: FilePath | Iterable[str], encoding: Encoding) -> Iterator[str
     for path in paths:
         blocks = read_text(path, encoding=encoding_of(source, encoding))
         refuse_structured(first := next(blocks), path, "Extract its text, one sentence a line.")
-        if _CONLLU.search(first):
-            raise InputError(
-                f"{path} is CoNLL-U. Give plain text, or score this file with `evaluate tagging`."
-            )
         for _, lines in split_lines(chain([first], blocks), path):
             yield from lines
 

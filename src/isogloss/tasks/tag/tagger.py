@@ -96,7 +96,8 @@ class Tagger:
         model, size = self.models[language], MAX_TAGGED_LENGTH
         parts = [each[at : at + size] for each in sentences for at in range(0, len(each), size)]
         batches = np.cumsum([*map(len, parts)]) // _TOKENS_PER_BATCH
-        waiting, found = iter(parts), []
+        waiting = iter(parts)
+        found: list[str] = []
         for count in np.unique(batches, return_counts=True)[1].tolist():
             text = Text.of([*islice(waiting, count)])
             features = model.view.features(Words(text, space[language]))

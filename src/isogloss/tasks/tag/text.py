@@ -67,7 +67,8 @@ def splitter(tokenizer: Tokenizer, fine: bool = False) -> Callable[[str], list[s
     def split_chunk(chunk: str) -> tuple[str, ...]:
         if not tokenizer.segmenter and _is_letters(chunk):
             return (chunk,)
-        found, at = [], 0
+        found: list[str] = []
+        at = 0
         for token in tokenizer.tokens(chunk):
             if word := chunk[max(at, token.start) : token.end]:
                 found += _marks(chunk[at : token.start])
