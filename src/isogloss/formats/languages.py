@@ -49,6 +49,12 @@ def language_name(code: str) -> str | None:
     return _bare(known.name) if (known := _iso(language_code(code))) else None
 
 
+def shown_name(code: str) -> str:
+    """What to call a language in a sentence. A variety such as ``pt-BR`` keeps its code too."""
+    name = language_name(code)
+    return code if not name else name if code.isalpha() else f"{name} ({code})"
+
+
 def is_called(code: str, title: str) -> bool:
     """Whether ``title``, in lower case, is a code or a name of the language."""
     return bool(_spellings(language_code(code)).fullmatch(title))

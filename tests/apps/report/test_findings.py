@@ -1,10 +1,12 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from isogloss import Space, evaluate_translation
 from isogloss.apps.report.advice import advise
 from isogloss.apps.report.findings import examine
+from isogloss.apps.report.verdict import judge
 
 
 def examined(space, pairs):
@@ -44,3 +46,23 @@ def test_a_hub_is_found_and_counted(space):
     assert examine(space, "de", "en", None).hubs.words[0][:2] == ("en7", 60)
     found = examine(space, "de", "en", None)
     assert "“en7” is the first answer" in advise(space, found)[-1]
+
+
+def test_test_words_are_not_among_those_that_the_dictionary_lacks(space):
+    found = examined(space, [(f"de{i}", f"en{i}") for i in range(20, 55)])
+    assert list(found.unlisted) == [f"de{i}" for i in range(55, 60)]
+
+
+@pytest.mark.parametrize(
+    ("words", "shift", "useful", "summary"),
+    [
+        (60, 0, True, "translates German into English well"),
+        (60, 1, False, "of no use"),
+        (40, 0, None, "not known"),
+    ],
+)
+def test_the_verdict_rests_on_words_that_were_not_trained_on(space, words, shift, useful, summary):
+    pairs = [(f"de{i}", f"en{i - shift * (i >= 20)}") for i in range(words)]
+    verdict = judge(space, examined(space, pairs))
+    assert verdict.useful is useful and summary in verdict.summary
+    assert verdict.basis.startswith("On 40 test words") == (useful is not None)

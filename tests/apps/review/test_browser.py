@@ -1,6 +1,5 @@
 """The page in Chromium, as people use it."""
 
-import shutil
 from xml.etree import ElementTree
 
 import openpyxl
@@ -10,15 +9,6 @@ from isogloss import read_dictionary
 
 MARKUP = "<img/src=x/onerror=alert(1)>"
 PATIENCE = 240_000  # Milliseconds: a first training also compiles the kernels.
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("chromium is not on PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

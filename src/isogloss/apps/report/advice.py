@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from isogloss.apps.report.findings import Findings
+from isogloss.formats.languages import shown_name
 from isogloss.inputs.diagnosis import FEW_TOKENS
 from isogloss.space.space import Space
 
@@ -24,8 +25,8 @@ def _on_scores(found: Findings) -> Iterator[str]:
     results, covered = found.score.results, found.score.covered
     if found.leaked:
         yield (
-            f"{found.leaked:,} of the {len(results):,} test words are in the training dictionary, "
-            "which flatters the scores. Train again with --exclude."
+            f"{len(found.leaked):,} of the {len(results):,} test words are in the training "
+            "dictionary, which flatters the scores. Train again with --exclude."
         )
     if found.score.coverage < 70:
         yield (
@@ -48,27 +49,28 @@ def _on_scores(found: Findings) -> Iterator[str]:
         frequent, rare = (list(found.bands.values())[end].p_at_1 or 0 for end in (0, -1))
         if frequent > rare + 20:
             yield (
-                f"P@1 falls from {frequent:.0f}% for the most frequent words to {rare:.0f}% for "
-                f"the rarest. More {found.source} text is the likeliest help."
+                f"Accuracy falls from {frequent:.0f}% for the most frequent words to {rare:.0f}% "
+                f"for the rarest. More {shown_name(found.source)} text is the likeliest help."
             )
 
 
 def _on_causes(space: Space, found: Findings) -> Iterator[str]:
+    inputs = space.metadata.get("inputs", {})
     for code in (found.source, found.target):
-        counts = space[code].counts
+        counts = None if code in inputs.get("pretrained", {}) else space[code].counts
         if counts is not None and counts.sum() < FEW_TOKENS:
             yield (
-                f"The {code} vectors rest on only {counts.sum():,} tokens. Below {FEW_TOKENS:,}, "
-                "expect poor vectors. Add text."
+                f"The {shown_name(code)} vectors rest on only {counts.sum():,} tokens. Below "
+                f"{FEW_TOKENS:,}, expect poor vectors. Add text."
             )
-    if found.usable_pairs < _AMPLE_PAIRS:
+    if found.usable_pairs < _AMPLE_PAIRS and not inputs.get("parallel"):
         yield (
-            f"Only {found.usable_pairs:,} dictionary pairs join the {found.source} and "
-            f"{found.target} vocabularies. Some thousands of frequent words work best."
+            f"Only {found.usable_pairs:,} dictionary pairs join the two vocabularies. Some "
+            "thousands of frequent words work best."
         )
     word, _, share = max(found.hubs.words, key=lambda hub: hub[2])
     if share > max(20, 0.02 * found.hubs.queries):
         yield (
-            f"“{word}” is the first answer for {share:,} of {found.hubs.queries:,} words, even "
-            "with CSLS. Many vectors are nearly alike: add text, or train for more --epochs."
+            f"“{word}” is the first answer for {share:,} of {found.hubs.queries:,} words. "
+            "Many vectors are nearly alike: add text, or train for more --epochs."
         )

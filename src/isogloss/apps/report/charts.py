@@ -6,30 +6,36 @@ from typing import Any
 
 from isogloss.apps.report.word_map import Point
 from isogloss.evaluate.translation import Precision
+from isogloss.formats.languages import shown_name
+from isogloss.space.suggestions import Suggestion
 
 Figure = dict[str, Any]
 
 COLOURS = ("#0b62a4", "#c2500a", "#2a7f62", "#7b4fa0")
 
+_FITTED = {"automargin": True, "fixedrange": True}
+
 
 def accuracy_by_frequency(bands: Mapping[str, Precision]) -> Figure:
+    """The bars lie on their sides, so that their labels fit on a phone."""
+    kinds = ("First", "p_at_1", COLOURS[0]), ("In first 10", "p_at_10", "#a9cbe6")
     bars = [
         {
             "type": "bar",
+            "orientation": "h",
             "name": name,
-            "x": [name.replace("–", "–<br>") for name in bands],
-            "y": [getattr(band, key) for band in bands.values()],
-            "customdata": [band.words for band in bands.values()],
-            "hovertemplate": "%{y:.1f}% of %{customdata} words",
+            "x": [getattr(band, key) for band in bands.values()],
+            "y": [f"{name} " for name in bands],
+            "texttemplate": "%{x:.0f}%",
+            "textposition": "outside",
+            "cliponaxis": False,
+            "hoverinfo": "skip",
             "marker": {"color": colour},
         }
-        for name, key, colour in (("P@1", "p_at_1", COLOURS[0]), ("P@10", "p_at_10", "#a9cbe6"))
+        for name, key, colour in kinds
     ]
-    return _figure(
-        bars,
-        xaxis={"title": {"text": "Frequency rank of the word"}, "type": "category", "tickangle": 0},
-        yaxis={"title": {"text": "Per cent right"}, "range": [0, 100]},
-    )
+    ranks = {"title": {"text": "Frequency rank"}, "type": "category", "autorange": "reversed"}
+    return _figure(bars, xaxis={"visible": False, "range": [0, 120]}, yaxis=ranks | _FITTED)
 
 
 def training_curve(losses: Mapping[str, Sequence[float]]) -> Figure:
@@ -37,39 +43,39 @@ def training_curve(losses: Mapping[str, Sequence[float]]) -> Figure:
         {
             "type": "scatter",
             "mode": "lines+markers",
-            "name": _text(name),
+            "name": _text(shown_name(name)),
             "x0": 1,
             "y": list(values),
         }
         for name, values in losses.items()
     ]
-    step = 1 + max(map(len, losses.values())) // 12
+    step = 1 + max(map(len, losses.values())) // 8
     return _figure(
         lines,
-        xaxis={"title": {"text": "Epoch"}, "dtick": step},
-        yaxis={"title": {"text": "Mean loss"}},
+        xaxis={"title": {"text": "Epoch"}, "dtick": step} | _FITTED,
+        yaxis={"title": {"text": "Mean loss"}} | _FITTED,
     )
 
 
-def word_map(points: Sequence[Point], codes: tuple[str, str]) -> Figure:
+def word_map(points: Sequence[Point], names: Sequence[str]) -> Figure:
     sides = [[point for point in points if point.side == side] for side in (0, 1)]
     dots = [
         {
             "type": "scatter",
             "mode": "markers",
-            "name": _text(code),
+            "name": _text(name),
             "x": [point.x for point in own],
             "y": [point.y for point in own],
             "hovertext": [
-                f"<b>{_text(point.word)}</b> ({_text(code)}, rank {point.rank:,})<br>"
-                + _text(", ".join(point.nearest))
+                f"<b>{_text(point.word)}</b> ({_text(name)}, rank {point.rank:,})"
+                + "".join(f"<br>{_text(each.word)} {_chance(each)}" for each in point.suggestions)
                 for point in own
             ],
             "hoverinfo": "text",
             "marker": {"symbol": symbol, "size": size, "opacity": 0.55},
         }
-        for code, own, symbol, size in zip(
-            codes, sides, ("circle", "diamond-open"), (6, 7), strict=True
+        for name, own, symbol, size in zip(
+            names, sides, ("circle", "diamond-open"), (6, 7), strict=True
         )
     ]
     return _figure(
@@ -78,14 +84,25 @@ def word_map(points: Sequence[Point], codes: tuple[str, str]) -> Figure:
         yaxis={"visible": False},
         margin={"l": 0, "r": 0, "t": 30, "b": 0},
         hovermode="closest",
+        showlegend=False,  # The page has one that can wrap.
     )
+
+
+def reasons(suggestion: Suggestion) -> str:
+    return " · ".join(filter(None, (_chance(suggestion), *suggestion.evidence)))
+
+
+def _chance(suggestion: Suggestion) -> str:
+    if suggestion.confidence is None or suggestion.in_dictionary:
+        return ""
+    return f"{suggestion.confidence:.0%}" if suggestion.confidence >= 0.01 else "under 1%"
 
 
 def _figure(traces: list[dict[str, Any]], **layout: Any) -> Figure:
     common = {
         "colorway": COLOURS,
         "font": {"family": "system-ui, sans-serif", "size": 13},
-        "margin": {"l": 55, "r": 10, "t": 30, "b": 70},
+        "margin": {"l": 10, "r": 10, "t": 10, "b": 10},
         "showlegend": True,
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
     }

@@ -1,5 +1,6 @@
 """What the report says of a pair of languages, as plain data."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
@@ -9,21 +10,22 @@ import numpy as np
 
 from isogloss.evaluate.translation import Precision, TranslationScore, WordResult, score_lexicon
 from isogloss.space.search import top_k
-from isogloss.space.space import Space, Suggestion
+from isogloss.space.space import Space
+from isogloss.space.suggestions import Suggestion
 from isogloss.text.lexicon import Lexicon, lexicon_between
 
 T = TypeVar("T")
 
 _SAMPLES = 12
 _FITTED_WORDS = 1000
-_HUB_QUERIES = 5000
+_HUB_QUERIES = 2000
 _WORDS_PER_BAND = 25
 _MOST_BANDS = 6
 
 
 @dataclass(frozen=True)
 class Hubs:
-    """Target words, with the number of ``queries`` that rank each first by cosine and by CSLS."""
+    """Target words, with the number of ``queries`` that put each first by cosine and in the end."""
 
     queries: int
     words: list[tuple[str, int, int]]
@@ -37,16 +39,23 @@ class Findings:
     usable_pairs: int
     tested: bool  # Otherwise ``score`` is on words of the training dictionary.
     score: TranslationScore | None
-    leaked: int
+    leaked: frozenset[str]  # Test words that are in the training dictionary.
+    untrained: Precision  # On the other test words.
     bands: dict[str, Precision]
     right: list[WordResult]
     wrong: list[WordResult]
     unlisted: dict[str, list[Suggestion]]
     hubs: Hubs
 
+    @property
+    def errors(self) -> int:
+        """The number of words of which ``wrong`` is a sample."""
+        results = self.score.results if self.score else ()
+        return sum(each.covered and each.rank != 1 for each in results)
+
 
 def examine(space: Space, source: str, target: str, test: TranslationScore | None) -> Findings:
-    dictionary = lexicon_between(space.lexicons, source, target)
+    dictionary = lexicon_between(space.lexicons, source, target).entries
     usable = dictionary.rows(space[source].index, space[target].index)
     score, listed = test, set(dictionary.sources)
     if test is None and len(usable):
@@ -58,7 +67,9 @@ def examine(space: Space, source: str, target: str, test: TranslationScore | Non
         score = score_lexicon(space, sample, source, target)
     covered = [each for each in score.results if each.covered] if score else []
     covered.sort(key=lambda each: each.frequency_rank or 0)
-    candidates = (word for word in space[source].words if word not in listed and word.isalpha())
+    tested = test.results if test else ()
+    known = listed.union(each.word for each in tested)
+    candidates = (w for w in space[source].words if w not in known and any(map(str.isalpha, w)))
     unlisted = _spread(list(islice(candidates, 50 * _SAMPLES)), _SAMPLES)
     return Findings(
         source=source,
@@ -67,7 +78,8 @@ def examine(space: Space, source: str, target: str, test: TranslationScore | Non
         usable_pairs=len(usable),
         tested=test is not None,
         score=score,
-        leaked=sum(each.word in listed for each in test.results) if test else 0,
+        leaked=frozenset(each.word for each in tested if each.word in listed),
+        untrained=Precision.of([each for each in tested if each.word not in listed]),
         bands=_frequency_bands(covered),
         right=_spread([each for each in covered if each.rank == 1], _SAMPLES),
         wrong=_spread([each for each in covered if each.rank != 1], _SAMPLES),
@@ -96,11 +108,10 @@ def _frequency_bands(by_frequency: list[WordResult]) -> dict[str, Precision]:
 
 
 def _hubs(space: Space, source: str, target: str) -> Hubs:
-    queries, keys = space[source].unit_vectors[:_HUB_QUERIES], space[target].unit_vectors
-    by_cosine, by_csls = (
-        np.bincount(top_k(queries, keys, 1, penalties)[0][:, 0], minlength=len(keys))
-        for penalties in (None, space.penalties(source, target))
-    )
-    rows = np.argsort(-np.maximum(by_cosine, by_csls), kind="stable")[:8].tolist()
-    words = [(space[target].words[row], int(by_cosine[row]), int(by_csls[row])) for row in rows]
-    return Hubs(len(queries), words)
+    queries, answers = space[source].words[:_HUB_QUERIES], space[target]
+    nearest = top_k(space[source].unit_vectors[:_HUB_QUERIES], answers.unit_vectors, 1)[0]
+    by_cosine = Counter(answers.words[row] for row in nearest[:, 0].tolist())
+    lists = space.translate_all(queries, source, target, 1, vectors_only=True)
+    first = Counter(found[0].word for found in lists if found)
+    most = Counter(by_cosine | first).most_common(8)
+    return Hubs(len(queries), [(word, by_cosine[word], first[word]) for word, _ in most])

@@ -1,53 +1,61 @@
 "use strict";
 
-const { figures, points } = JSON.parse(document.getElementById("contents").textContent);
+const { figures, points, names, folds } = JSON.parse(document.getElementById("contents").textContent);
 const map = document.getElementById("map");
 const search = document.getElementById("search");
 const matches = document.getElementById("matches");
-const colours = figures.map.layout.colorway;
+const { colorway: colours, font, margin } = figures.map.layout;
+const tips = figures.map.data.flatMap((trace) => trace.hovertext);
 const byFrequency = [...points].sort((a, b) => a.rank - b.rank);
 const MOST_LABELS = 120;
-const CONFIG = {
+const MOST_MATCHES = 3; // In each language.
+const CHART = { responsive: true, displayModeBar: false };
+const MAP = {
   responsive: true,
+  displayModeBar: true,
   displaylogo: false,
   doubleClick: "autosize",
-  modeBarButtons: [["zoom2d", "pan2d", "autoScale2d", "toImage"]],
+  modeBarButtons: [["zoomIn2d", "zoomOut2d", "autoScale2d"], ["zoom2d", "pan2d", "toImage"]],
 };
+const ruler = document.createElement("canvas").getContext("2d");
+ruler.font = `${font.size}px ${font.family}`;
 
 let marked = [];
+let labelled = [];
 
 // Plotly reads tags in labels.
 const escaped = (text) => text.replace(/&/g, "&amp;").replace(/</g, "&lt;").replace(/>/g, "&gt;");
-const folded = (text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
 
 // Label the words in view, frequent ones first, leaving out any that would overlap.
 // A source word's label stands above its dot, and a target word's below.
 function drawLabels() {
   const [[left, right], [bottom, top]] = [map.layout.xaxis.range, map.layout.yaxis.range];
-  const taken = [];
-  const annotations = [];
+  const [width, height] = [map.clientWidth, map.clientHeight - margin.t];
+  labelled = [];
   for (const point of new Set([...marked, ...byFrequency])) {
-    const isMarked = marked.includes(point);
-    const shift = point.side ? -11 : 11;
-    const half = 4.2 * point.word.length + 4;
-    const x = ((point.x - left) / (right - left)) * map.clientWidth;
-    const y = ((point.y - bottom) / (top - bottom)) * map.clientHeight + shift;
-    if (x < half || x > map.clientWidth - half || y < 8 || y > map.clientHeight - 8) continue;
-    const overlaps = (other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < 18;
-    if (!isMarked && taken.some(overlaps)) continue;
-    taken.push({ x, y, half });
-    annotations.push({
-      x: point.x,
-      y: point.y,
-      yshift: shift,
-      text: escaped(point.word),
-      showarrow: false,
-      font: { color: colours[point.side] },
-      bgcolor: isMarked ? "#ffe58a" : "rgba(255,255,255,0.7)",
-      borderpad: 0,
-    });
-    if (annotations.length === MOST_LABELS) break;
+    const half = ruler.measureText(point.word).width / 2 + 4;
+    const x = ((point.x - left) / (right - left)) * width;
+    const y = ((point.y - bottom) / (top - bottom)) * height;
+    const isFree = (shift) =>
+      x >= half && x <= width - half && y + shift >= 10 && y + shift <= height - 10 &&
+      labelled.every((other) => Math.abs(other.x - x) >= other.half + half || Math.abs(other.y - y - shift) >= 20);
+    const usual = point.side ? -13 : 13;
+    const shift = (marked.includes(point) ? [usual, -usual, 3 * usual] : [usual]).find(isFree);
+    if (shift) labelled.push({ point, shift, half, x, y: y + shift });
+    if (labelled.length === MOST_LABELS) break;
   }
+  const annotations = labelled.map(({ point, shift }) => ({
+    x: point.x,
+    y: point.y,
+    yshift: shift,
+    text: escaped(point.word),
+    hovertext: tips[points.indexOf(point)], // Or the nearest dot would answer for the label.
+    hoverlabel: { bgcolor: colours[point.side] },
+    showarrow: false,
+    font: { color: colours[point.side] },
+    bgcolor: marked.includes(point) ? "#ffe58a" : "rgba(255,255,255,0.8)",
+    borderpad: 0,
+  }));
   Plotly.relayout(map, { annotations });
 }
 
@@ -56,27 +64,71 @@ function zoomTo(shown) {
   for (const axis of ["x", "y"]) {
     const span = (some) => [Math.min, Math.max].map((end) => end(...some.map((point) => point[axis])));
     const [[low, high], [first, last]] = [span(points), span(shown)];
-    const margin = (high - low) * (shown === points ? 0.04 : 0.1) || 1;
-    view[`${axis}axis.range`] = [first - margin, last + margin];
+    const room = (shown === points ? 0.04 * (high - low) : 0.1 * (high - low) + 0.2 * (last - first)) || 1;
+    view[`${axis}axis.range`] = [first - room, last + room];
   }
   return Plotly.relayout(map, view);
 }
 
+function element(tag, className, ...children) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
+function entry(point) {
+  const suggestions = point.suggestions.map(({ word, reasons }) =>
+    element("li", "", element("bdi", "", word), " ", element("span", "note", reasons)));
+  const word = element("bdi", `side-${point.side}`, point.word);
+  return [element("dt", "", word, " ", element("span", "note", names[point.side])), element("dd", "", element("ul", "", ...suggestions))];
+}
+
+// List the words as text, and show the chosen ones on the map beside their translations.
+function show(listed, chosen = listed) {
+  const translates = (point) => chosen.some((own) => own.side !== point.side && own.suggestions[0]?.word === point.word);
+  marked = [...chosen, ...points.filter(translates)];
+  matches.replaceChildren(...listed.flatMap(entry));
+  zoomTo(chosen.length ? marked : points);
+}
+
+// A word as it is written, by its language's spelling rule, and then without its accents too.
+function spellings(text, side) {
+  const written = text.normalize("NFC");
+  const folded = [...written].map((character) => folds[side][character] ?? character).join("");
+  return [written, folded, folded.normalize("NFD").replace(/[\u0300-\u036f]/g, "")];
+}
+
+// Whole words come before beginnings, and a closer spelling before a looser one.
+function hits(typed, side) {
+  const wanted = spellings(typed, side);
+  const tests = [(own, at) => own === wanted[at], (own, at) => wanted[at] && own.startsWith(wanted[at])];
+  return byFrequency
+    .filter((point) => point.side === side)
+    .map((point) => {
+      const own = spellings(point.word, side);
+      const order = tests.flatMap((test) => own.map(test)).findIndex(Boolean);
+      return { point, order, isWhole: order < own.length };
+    })
+    .filter(({ order }) => order >= 0)
+    .sort((a, b) => a.order - b.order)
+    .slice(0, MOST_MATCHES);
+}
+
 function find() {
-  const typed = folded(search.value.trim());
-  const starting = typed ? byFrequency.filter((point) => folded(point.word).startsWith(typed)) : [];
-  const whole = starting.filter((point) => folded(point.word) === typed);
-  const found = (whole.length ? whole : starting).slice(0, 4);
-  const translates = (point) => found.some((own) => own.side !== point.side && own.nearest[0] === point.word);
-  marked = [...found, ...points.filter(translates)];
-  const answers = found.map((point) => `${point.word} → ${point.nearest.join(", ")}`);
-  matches.textContent = answers.join(" · ") || (typed && "Not on the map. isogloss translate takes any word.");
-  zoomTo(found.length ? marked : points);
+  const typed = search.value.trim();
+  const found = [0, 1].flatMap((side) => (typed ? hits(typed, side) : [])).sort((a, b) => a.order - b.order);
+  const whole = found.filter(({ isWhole }) => isWhole);
+  show(...[found, whole.length ? whole : found].map((some) => some.map(({ point }) => point)));
+  document.getElementById("missing").hidden = !typed || found.length > 0;
 }
 
 for (const [id, { data, layout }] of Object.entries(figures)) {
-  Plotly.newPlot(id, data, layout, CONFIG);
+  Plotly.newPlot(id, data, layout, id === "map" ? MAP : CHART);
+  // Plotly would take a swipe for a drag. Left to the browser, it scrolls, and a tap is a click.
+  document.getElementById(id).addEventListener("touchstart", (event) => event.stopPropagation(), { capture: true, passive: true });
 }
 map.on("plotly_relayout", (change) => "annotations" in change || drawLabels());
+map.on("plotly_clickannotation", ({ index }) => show([labelled[index].point]));
+map.on("plotly_click", ({ points: [dot] }) => show([points.filter(({ side }) => side === dot.curveNumber)[dot.pointNumber]]));
 search.addEventListener("input", find);
 find();

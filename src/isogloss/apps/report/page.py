@@ -7,11 +7,13 @@ from typing import Any
 from isogloss.apps.report import charts
 from isogloss.apps.report.advice import advise
 from isogloss.apps.report.findings import examine
-from isogloss.apps.report.word_map import lay_out
+from isogloss.apps.report.verdict import judge
+from isogloss.apps.report.word_map import Point, folds, lay_out
 from isogloss.errors import InputError, import_extra
 from isogloss.evaluate.translation import evaluate_translation
 from isogloss.formats.dictionaries.read import DictionarySource
 from isogloss.formats.files import FilePath, check_replaceable, replacing
+from isogloss.formats.languages import shown_name
 from isogloss.formats.sources import Encoding
 from isogloss.space.space import Space
 from isogloss.text.lexicon import LanguagePair
@@ -44,21 +46,28 @@ def write_report(
     score = None if test is None else evaluate_translation(space, test, *pair, encoding=encoding)
     found, points = examine(space, *pair, score), lay_out(space, *pair, map_words)
 
-    figures = {"map": charts.word_map(points, pair)}
+    names = list(map(shown_name, pair))
+    figures = {"map": charts.word_map(points, names)}
     if found.bands:
         figures["frequency"] = charts.accuracy_by_frequency(found.bands)
     if losses := space.metadata.get("losses"):
         figures["curve"] = charts.training_curve(losses)
 
     templates = jinja.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    templates.filters["number"] = _number
+    templates.filters.update(number=_number, name=shown_name, reasons=charts.reasons)
+    contents = {
+        "figures": figures,
+        "points": list(map(_for_script, points)),
+        "names": names,
+        "folds": [folds(space[code].tokenizer) for code in pair],
+    }
     page = templates.from_string(_asset("page.html")).render(
         space=space,
         made=space.metadata,
         found=found,
         advice=advise(space, found),
-        figures=figures,
-        points=[vars(point) for point in points],
+        verdict=judge(space, found),
+        contents=contents,
         version=__version__,
         style=_asset("page.css"),
         scripts=[plotly.get_plotlyjs(), _asset("page.js")],
@@ -78,11 +87,17 @@ def _choose_pair(space: Space, source: str | None, target: str | None) -> Langua
     )
 
 
+def _for_script(point: Point) -> dict[str, Any]:
+    found = [{"word": each.word, "reasons": charts.reasons(each)} for each in point.suggestions]
+    return vars(point) | {"suggestions": found}
+
+
 def _asset(name: str) -> str:
     return files("isogloss.apps.report").joinpath(name).read_text("utf-8")
 
 
 def _number(value: Any) -> str:
+    """Every fraction on the page is a score in per cent."""
     if isinstance(value, float):
-        return f"{value:.1f}"
+        return f"{value:.1f}%"
     return f"{value:,}" if isinstance(value, int) else "–"

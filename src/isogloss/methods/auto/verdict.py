@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
+from isogloss.formats.languages import shown_name
 from isogloss.methods.method import Run
 from isogloss.text.lexicon import lexicon_between
 
-_USELESS = 5.0
+USELESS = 5.0
 _GRADES = (
-    (_USELESS, "The space is of no use for translating {0} into {1}: its answers are near chance."),
+    (USELESS, "The space is of no use for translating {0} into {1}: its answers are near chance."),
     (20.0, "The space is weak from {0} into {1}: trust only its most confident answers."),
     (45.0, "The space gives useful suggestions from {0} into {1}, for a person to review."),
     (float("inf"), "The space translates {0} into {1} well."),
@@ -16,20 +17,26 @@ _GRADES = (
 _ENOUGH_LINES, _ENOUGH_PAIRS, _ENOUGH_TOKENS = 5000, 3000, 500_000
 
 
+def grade(p_at_1: float, source: str, target: str) -> str:
+    text = next(text for top, text in _GRADES if p_at_1 < top)
+    return text.format(shown_name(source), shown_name(target))
+
+
 def verdict(run: Run, source: str, hub: str, score: Mapping[str, float] | None) -> dict[str, Any]:
     lines = sum(each.counts()["lines"] for each in run.bitexts if source in each.pair)
     pairs = len(lexicon_between(run.lexicons, source, hub))
+    name = shown_name(source)
     if score:
-        summary = next(text for top, text in _GRADES if score["p_at_1"] < top).format(source, hub)
+        summary = grade(score["p_at_1"], source, hub)
     elif lines:
-        summary = f"{source} was learned from parallel text, with no words to measure it on."
+        summary = f"{name} was learned from parallel text, with no words to measure it on."
     else:
         summary = (
-            f"For {source}, {'the dictionary is too small' if pairs else 'there is no dictionary'}"
+            f"For {name}, {'the dictionary is too small' if pairs else 'there is no dictionary'}"
             ", so there is no held-out score. It was aligned from words that are spelled alike: "
             "expect names, cognates and at best frequent words to translate."
         )
-    useful = score["p_at_1"] >= _USELESS if score else bool(lines)
+    useful = score["p_at_1"] >= USELESS if score else bool(lines)
     advice = f"What would help most: {_most_helpful(run, source, hub, lines, pairs, bool(score))}."
     if score and not useful:
         advice = (
@@ -40,16 +47,17 @@ def verdict(run: Run, source: str, hub: str, score: Mapping[str, float] | None) 
 
 def _most_helpful(run: Run, source: str, hub: str, lines: int, pairs: int, scored: bool) -> str:
     """The order is that of the gains in docs/results.md."""
+    other = shown_name(hub)
     if not lines:
         return "translated sentences (--parallel); even a thousand make a difference"
     if not scored:
         return "a dictionary of a few hundred common words, which also brings confidences"
     if hub not in run.pretrained and len(run.texts[hub].corpus.tokens) < _ENOUGH_TOKENS:
-        return f"a pretrained model of {hub} (--pretrained), or more {hub} text"
+        return f"a pretrained model of {other} (--pretrained), or more {other} text"
     if lines < _ENOUGH_LINES:
         return f"more translated sentences than the {lines:,} given"
     if hub not in run.pretrained:
-        return f"a pretrained model of {hub} (--pretrained)"
+        return f"a pretrained model of {other} (--pretrained)"
     if pairs < _ENOUGH_PAIRS:
         return f"more dictionary entries than the {pairs:,} given"
-    return f"more {source} text and translated sentences, on other subjects"
+    return f"more {shown_name(source)} text and translated sentences, on other subjects"
