@@ -2,7 +2,7 @@
 
     python benchmarks/gloss.py DATA SPACES [--test]
 
-DATA/lowres/CODE holds topics.dev.tsv and sentences.test.tsv, and SPACES/CODE a space of that
+DATA/lowres/CODE holds topics.dev.tsv and topics.test.tsv, and SPACES/CODE a space of that
 language and English. The peer is the first answer of `translate`, word by word.
 """
 
@@ -22,9 +22,8 @@ def sentences(data: Path, code: str, test: bool) -> list[list[str]]:
         text = (data / "lowres" / folder / name).read_text("utf-8")
         return [line.split("\t") for line in text.splitlines()]
 
-    if test:
-        return table(code, "sentences.test.tsv")
-    sides = table(code, "topics.dev.tsv"), table("en", "topics.dev.tsv")
+    name = "topics.test.tsv" if test else "topics.dev.tsv"
+    sides = table(code, name), table("en", name)
     return [[own[1], english[1]] for own, english in zip(*sides, strict=True)]
 
 

@@ -150,7 +150,8 @@ def test_any_run_of_decisions_can_be_undone_step_by_step(api):
 
 def test_the_queue_learns_from_a_decision_and_forgets_an_undone_one(api):
     def learned():
-        api.project.learner.learn()
+        while api.project.learner.step():
+            pass
         assert api.get("status")["learning"]["error"] == ""
         [glosses] = api.post("gloss", {"text": "Pferd Pferde\n\n"}).json["sentences"]
         [row] = api.get("words", search="pferde")["words"]
@@ -164,7 +165,7 @@ def test_the_queue_learns_from_a_decision_and_forgets_an_undone_one(api):
     api.decide("pferd", "rejected", "horse")
     assert learned()[2] != "horse"
     last = api.get("word", word="pferde")["suggestions"][-1]
-    assert (last["word"], last["evidence"][0]) == ("horse", "you rejected it for pferd")
+    assert (last["word"], last["evidence"][0]) == ("horse", "you rejected it for \u2068pferd\u2069")
 
 
 def test_decisions_survive_a_space_that_now_lists_one_word_and_lacks_another(api, garden):

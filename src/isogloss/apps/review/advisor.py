@@ -1,7 +1,6 @@
 """What the space says about a word, once it has learned from the decisions."""
 
 from collections.abc import Iterator, Sequence
-from copy import copy
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -9,10 +8,11 @@ import isogloss
 from isogloss.apps.review.decisions import senses
 from isogloss.apps.review.queue import Proposal, Row
 from isogloss.apps.review.stems import Stems
+from isogloss.apps.review.wording import isolated, plain_reason
 from isogloss.space.space import Space, Suggestion
 from isogloss.tasks.gloss.forms import same_meaning, stem_share
 from isogloss.tasks.gloss.glosser import Glosser
-from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
+from isogloss.text.lexicon import LanguagePair, lexicon_between
 
 SUGGESTIONS = 5
 _FORMS = 8
@@ -26,46 +26,45 @@ class Advice(NamedTuple):
     evidence: tuple[str, ...]
 
 
-def _advice(each: Suggestion, *reasons: str) -> Advice:
-    evidence = (*reasons, *getattr(each, "evidence", ()))
-    return Advice(each.word, each.confidence, each.in_dictionary, evidence)
-
-
 def proposals(space: Space, pair: LanguagePair) -> Iterator[Proposal]:
-    """Yield the words that the dictionary lacks, the most frequent first."""
-    language, entries = space[pair[0]], isogloss.induce(space, *pair, k=1)
-    spelled = [(language.spell(entry.word), entry) for entry in entries]
-    spelled.sort(key=lambda each: (-(each[1].count or 0), language.index.get(each[0], 0)))
-    for spelling, entry in spelled:
-        yield Proposal(entry.word, spelling, entry.count, entry.translation, entry.confidence)
+    """Yield the words that the dictionary lacks, the most frequent first, down to those seen once.
 
-
-def _with_pairs(space: Space, pair: LanguagePair, accepted: list[tuple[str, str]]) -> Space:
-    spell_source, spell_target = (space[code].spell for code in pair)
-    added = Lexicon.of((spell_source(word), spell_target(sense)) for word, sense in accepted)
-    others = {key: each for key, each in space.lexicons.items() if set(key) != set(pair)}
-    learned = copy(space)
-    learned.lexicons = others | {pair: lexicon_between(space.lexicons, *pair) | added}
-    return learned
+    They have no suggestions yet: ranking them all can take minutes, so the `Learner` does it.
+    """
+    language = space[pair[0]]
+    listed = lexicon_between(space.lexicons, *pair).entries.translations()
+    counts = space.words(pair[0], min_count=int(language.counts is not None))
+    for word, count in sorted(counts.items(), key=lambda each: -(each[1] or 0)):
+        if word not in listed and any(map(str.isalpha, word)):
+            yield Proposal(word, language.spell(word), count)
 
 
 class Advisor:
     """Starts from the space as it was trained, so that an undone decision leaves no trace."""
 
     def __init__(
-        self, trained: Space, pair: LanguagePair, stems: Stems, decided: Sequence[Row]
+        self,
+        trained: Space,
+        pair: LanguagePair,
+        stems: Stems,
+        decided: Sequence[Row],
+        before: "Advisor | None" = None,
     ) -> None:
         self.pair, self.languages = pair, (trained[pair[0]], trained[pair[1]])
-        accepted = [
-            (word, sense)
+        self.stems = stems
+        spelled = (
+            (self.languages[0].spell(word), self.languages[1].spell(sense))
             for each in decided
             if each["state"] == "accepted"
-            for word in filter(None, (each["word"], each["headword"]))
+            for word in (each["word"], each["headword"])
             for sense in senses(each["translation"])
-            if self.languages[0].spell(word) and self.languages[1].spell(sense)
-        ]
-        self.space = _with_pairs(trained, pair, accepted) if accepted else trained
-        self.stems = stems
+        )
+        self._accepted: set[tuple[str, str]] = set(filter(all, spelled))
+        self.space: Space = trained
+        if before and before._accepted == self._accepted:
+            self.space = before.space
+        elif self._accepted:
+            self.space = isogloss.update(trained, {pair: sorted(self._accepted)})
         self._rejected: dict[str, list[str]] = {}
         for each in decided:
             if each["state"] == "rejected":
@@ -81,11 +80,19 @@ class Advisor:
                 rejected = () if side else self._rejected.get(each.word, ())
                 forms = [f for f in rejected if f == word or stem_share(f, word) >= _SAME_WORD]
                 if forms and not each.in_dictionary:
-                    doubted.append(_advice(each, f"you rejected it for {forms[0]}"))
+                    reason = f"you rejected it for {isolated(forms[0])}"
+                    doubted.append(self._advice(word, each, side, reason))
                 else:
-                    kept.append(_advice(each))
+                    kept.append(self._advice(word, each, side))
             results.append(kept + doubted)
         return results
+
+    def _advice(self, word: str, each: Suggestion, side: int, *more: str) -> Advice:
+        both = self.languages[side].spell(word), each.word
+        is_own = (both[::-1] if side else both) in self._accepted
+        reasons = ("you accepted it" if is_own and r == "dictionary" else r for r in each.evidence)
+        evidence = *more, *map(plain_reason, reasons)
+        return Advice(each.word, each.confidence, each.in_dictionary, evidence)
 
     @cached_property
     def glossers(self) -> tuple[Glosser, Glosser]:

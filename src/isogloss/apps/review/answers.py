@@ -5,6 +5,7 @@ from typing import Any
 from isogloss.apps.review import concordance, decisions, queue
 from isogloss.apps.review.files import MAX_FILE_BYTES
 from isogloss.apps.review.project import Project
+from isogloss.apps.review.wording import plain
 from isogloss.errors import InputError
 from isogloss.tasks.gloss.glosser import Gloss
 from isogloss.tasks.gloss.layout import as_object
@@ -35,9 +36,22 @@ def setup(project: Project) -> dict[str, Any]:
         "folder": str(project.folder),
         "trains": project.trains,
         "kinds": project.files.describe(),
+        "pretrained": project.database.setting("pretrained", ""),
         "reading": project.reading,
+        "verdict": _verdict(project) if project.learner else None,
         "max_file_bytes": MAX_FILE_BYTES,
     }
+
+
+def _verdict(project: Project) -> dict[str, Any] | None:
+    """What training found of the space. Only `auto` says, and only towards its hub."""
+    notes, (source, target) = project.advisor.space.metadata, project.pair
+    found = notes.get("verdicts", {}).get(source, {}) if notes.get("hub") == target else {}
+    score = notes.get("held_out", {}).get(f"{source}:{target}")
+    if not (found or score):
+        return None
+    texts = {key: plain(found.get(key, ""), project.files.folder) for key in ("summary", "advice")}
+    return texts | {"useful": found.get("useful", True), "score": score}
 
 
 def card(project: Project, word: str) -> dict[str, Any]:

@@ -1,8 +1,10 @@
-"""Carries decisions back into the queue, in the background."""
+"""Keeps the queue's suggestions current, in the background: ranks its words, and learns."""
 
 import logging
 import threading
+import time
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 from isogloss.apps.review import decisions, queue
@@ -11,81 +13,103 @@ from isogloss.apps.review.database import Database
 from isogloss.apps.review.stems import Stems
 from isogloss.space.space import Space
 from isogloss.text.lexicon import LanguagePair, lexicon_between
+from isogloss.threads import limited_to
 
 logger = logging.getLogger(__name__)
 
-_HEAD = 500  # Waiting words that get new suggestions, besides the forms of those decided.
 _WORDS_PER_STEP = 100
-_PAUSE = 0.7  # Seconds without a decision before learning starts, so that fast keys stay fast.
+_HEAD = 200  # Waiting words that get new suggestions, besides the forms of those decided.
+_PAUSE = 0.7  # Seconds without a decision before work goes on, so that fast keys stay fast.
 
 
 class Learner:
-    """``advisor`` is replaced whenever it has learned, and ``rounds`` counts the times."""
+    """``advisor`` is replaced whenever it has learned. ``rounds`` counts the changes to show."""
 
     def __init__(self, database: Database, trained: Space, pair: LanguagePair) -> None:
         self._database, self._trained, self._pair = database, trained, pair
         self.rounds, self.error = 0, ""
         self._news: list[str] = []
-        self._lock, self._timer = threading.Lock(), threading.Timer(0, self.learn)
-        self._closed = False
+        self._outdated: dict[str, None] = {}
+        self._lock, self._wanted = threading.Lock(), threading.Event()
+        self._closed, self._quiet_from = False, 0.0
         with database.transaction() as tables:
-            queued = [row[0] for row in tables.execute("SELECT spelling FROM words")]
-        self._stems = Stems([*queued, *lexicon_between(trained.lexicons, *pair).sources])
-        self.advisor = self._advisor()
+            spellings, self._unranked = queue.spellings(tables), queue.unranked(tables)
+            decided = decisions.standing(tables)
+        self._stems = Stems([*spellings, *lexicon_between(trained.lexicons, *pair).sources])
+        self.advisor = Advisor(trained, pair, self._stems, [])
+        self._news += [each["word"] for each in decided[-1:]]  # All are learned with the last.
 
     def describe(self) -> dict[str, Any]:
-        busy = bool(self._news) and not self.error
-        return {"busy": busy, "rounds": self.rounds, "error": self.error}
+        return {
+            "busy": bool(self._news or self._outdated) and not self.error,
+            "unranked": len(self._unranked),
+            "rounds": self.rounds,
+            "error": self.error,
+        }
+
+    def start(self) -> None:
+        self._wanted.set()
+        threading.Thread(target=self._work, daemon=True).start()
 
     def notice(self, words: Iterable[str]) -> None:
         """Learn soon from what was just decided about these words."""
+        self._quiet_from = time.monotonic() + _PAUSE
         self._news.extend(words)
-        self._timer.cancel()
-        self._timer = threading.Timer(_PAUSE, self.learn)
-        self._timer.daemon = True
-        self._timer.start()
-
-    def learn(self) -> None:
-        with self._lock:
-            if self._closed or not (news := self._news[:]):
-                return
-            try:
-                self.advisor, self.error = self._advisor(), ""
-                self._refresh(news)
-            except Exception as error:  # No caller is there to catch it, so the page is told.
-                logger.exception("learning from the decisions failed: %r", error)
-                self.error = f"Your decisions are saved, but could not be learned from ({error})."
-                return
-            self.rounds += 1
-            del self._news[: len(news)]
+        self._wanted.set()
 
     def close(self) -> None:
         self._closed = True
-        self._timer.cancel()
+        self._wanted.set()
         with self._lock:
             pass
 
-    def _advisor(self) -> Advisor:
+    def _work(self) -> None:
+        while self._wanted.wait() and not self._closed:
+            if (pause := self._quiet_from - time.monotonic()) > 0:
+                time.sleep(pause)
+                continue
+            self._wanted.clear()
+            with limited_to(1):  # The other cores are for the page, and for the person.
+                if self.step():
+                    self._wanted.set()
+
+    def step(self) -> bool:
+        """Do a little of the most urgent work, and return whether there was any."""
+        with self._lock:
+            if self._closed or not (self._news or self._outdated or self._unranked):
+                return False
+            try:
+                if self._news:
+                    self._learn()
+                else:
+                    self._rank(self._outdated or self._unranked)
+            except Exception as error:  # No caller is there to catch it, so the page is told.
+                logger.exception("learning from the decisions failed: %r", error)
+                self.error = f"Your decisions are saved, but could not be learned from ({error})."
+                return False
+            return True
+
+    def _learn(self) -> None:
+        news = self._news[:]
         with self._database.transaction() as tables:
             decided = decisions.standing(tables)
-        return Advisor(self._trained, self._pair, self._stems, decided)
-
-    def _refresh(self, news: list[str]) -> None:
+        self.advisor = Advisor(self._trained, self._pair, self._stems, decided, self.advisor)
         spellings = [self.advisor.languages[0].spell(word) for word in dict.fromkeys(news)]
         spellings += [form for each in spellings for form in self._stems.sharing(each)]
         with self._database.transaction() as tables:
             rows = [row for each in spellings if (row := queue.find(tables, each, each))]
-            head = "SELECT * FROM words WHERE state = 'waiting' ORDER BY usefulness DESC LIMIT ?"
-            rows += map(dict, tables.execute(head, [_HEAD]))
-        old = {row["word"]: row for row in rows if row["state"] in ("waiting", "deferred")}
-        words = list(old)
-        for start in range(0, len(words), _WORDS_PER_STEP):
-            if self._closed:
-                return
-            step = words[start : start + _WORDS_PER_STEP]
-            lists = self.advisor.suggestions(step)
-            with self._database.transaction() as tables:
-                for word, found in zip(step, lists, strict=True):
-                    was = old[word]["suggestion"], old[word]["confidence"]
-                    if found and (found[0].word, found[0].confidence) != was:
-                        queue.suggest(tables, word, found[0].word, found[0].confidence)
+            rows += queue.most_useful(tables, _HEAD)
+        words = (row["word"] for row in rows if row["state"] != "accepted")
+        self._outdated, self.error = dict.fromkeys(words) | self._outdated, ""
+        del self._news[: len(news)]
+
+    def _rank(self, waiting: dict[str, None]) -> None:
+        words = list(islice(waiting, _WORDS_PER_STEP))
+        lists = self.advisor.suggestions(words)
+        with self._database.transaction() as tables:
+            for word, found in zip(words, lists, strict=True):
+                queue.suggest(tables, word, *(found[0][:2] if found else ("", None)))
+        self.rounds += len(words) == len(waiting)
+        for word in words:
+            self._outdated.pop(word, None)
+            self._unranked.pop(word, None)

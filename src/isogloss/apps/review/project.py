@@ -28,6 +28,7 @@ from isogloss.version import __version__
 
 _LOCK = ".lock"
 _SAMPLES = 4
+_FIRST_STEPS = 10  # Of the learner, before the page opens: they rank the commonest words.
 
 
 class Project:
@@ -79,6 +80,12 @@ class Project:
         if self.database.setting("prepared") and self.pair != (source, target):
             raise InputError(f"This project is from {' to '.join(self.pair)}. Start another.")
         self.database.set(languages=[source, target])
+
+    def build_on(self, model: str) -> None:
+        """Name a pretrained model of the gloss language, or with "" none."""
+        if not self.trains:
+            raise InputError("This project's space is already trained, so it takes no model.")
+        self.database.set(pretrained=model.strip())
 
     @contextmanager
     def changing(self) -> Iterator[Files]:
@@ -138,10 +145,13 @@ class Project:
     def _inputs(self) -> dict[str, Any]:
         pair, files = self.pair, self.files
         sentences = [row[:2] for row in files.sentence_pairs(pair)]
-        if not (sentences or len(files.corpora(pair)) == 2):
+        corpora, model = files.corpora(pair), self.database.setting("pretrained")
+        if not (sentences or (pair[0] in corpora and (model or pair[1] in corpora))):
             raise InputError("Choose a translated text, or else some text in each language.")
         return {
-            "corpora": files.corpora(pair),
+            "corpora": corpora,
+            "pretrained": {pair[1]: model} if model else None,
+            "hub": pair[1],
             "dictionaries": files.tables("dictionary", pair),
             "parallel": {pair: sentences} if sentences else None,
             "encoding": files.encodings(),
@@ -169,24 +179,27 @@ class Project:
     def _open(self, files: list[Any] | None = None) -> None:
         """Load the space. Build the queue and the sentences anew if it or ``files`` changed."""
         space, pair = load(self.space_folder), self.pair
-        languages = space[pair[0]], space[pair[1]]
         manifest = hashlib.sha256((self.space_folder / MANIFEST).read_bytes()).hexdigest()
         made, prepared = [manifest, __version__], self.database.setting("prepared", {})
-        if prepared.get("space") != made or files not in (None, prepared["files"]):
-            sentences = self._sentences(space)
-            with progress.task("Finding the missing words"):
-                missing = list(proposals(space, pair))
+        is_outdated = prepared.get("space") != made or files not in (None, prepared["files"])
+        sentences = self._sentences(space) if is_outdated else []
+        with progress.task("Finding suggestions", _FIRST_STEPS) as advance:
             if self.learner:
                 self.learner.close()
-            with progress.task("Saving the list"), self.database.transaction() as tables:
-                queue.fill(tables, missing)
-                decisions.restore(tables, languages[0].spell)
-                concordance.fill(tables, sentences)
-            self.database.set(prepared={"space": made, "files": self.files.fingerprint()})
-        learner = Learner(self.database, space, pair)
-        with self.database.transaction() as tables:
-            learner.notice(each["word"] for each in decisions.standing(tables))
-        self.learner = learner
+            if is_outdated:
+                with self.database.transaction() as tables:
+                    queue.fill(tables, proposals(space, pair))
+                    decisions.restore(tables, space[pair[0]].spell)
+                    concordance.fill(tables, sentences)
+                self.database.set(prepared={"space": made, "files": self.files.fingerprint()})
+            learner = Learner(self.database, space, pair)
+            try:
+                for _ in range(_FIRST_STEPS if is_outdated else 1):
+                    learner.step()
+                    advance(1)
+            finally:  # The queue is whole by now, so a stop only cuts the wait short.
+                self.learner = learner
+                learner.start()
 
     def _sentences(self, space: Space) -> list[tuple[str, ...]]:
         pair, corpora, encodings = self.pair, self.files.corpora(self.pair), self.files.encodings()

@@ -44,13 +44,16 @@ class Query(msgspec.Struct):
 
 
 def fill(tables: Connection, proposals: Iterable[Proposal]) -> None:
-    """Replace every word. ``proposals`` come most frequent first."""
+    """Replace every word. ``proposals`` come most frequent first.
+
+    A word's suggestion is NULL until it is ranked, and empty if it then has none.
+    """
     tables.execute("DELETE FROM words")
     tables.execute("DELETE FROM word_search")
     rows = [(number, *each) for number, each in enumerate(proposals, 1)]
     tables.executemany(
         "INSERT INTO words (id, word, spelling, count, suggestion, confidence, usefulness) "
-        "VALUES (?1, ?2, ?3, ?4, ?5, ?6, coalesce(?4, 1.0 / ?1) * coalesce(?6, 1))",
+        "VALUES (?1, ?2, ?3, ?4, ?5, ?6, coalesce(?4, 1.0 / ?1) * coalesce(?6, 0))",
         rows,
     )
     texts = ((row[0], _searchable(row[1], row[4])) for row in rows)
@@ -60,12 +63,28 @@ def fill(tables: Connection, proposals: Iterable[Proposal]) -> None:
 
 def suggest(tables: Connection, word: str, suggestion: str, confidence: float | None) -> None:
     """A word is as useful as the tokens that its suggestion can be expected to get right."""
+    old = tables.execute("SELECT suggestion FROM words WHERE word = ?", [word]).fetchone()
     tables.execute(
         "UPDATE words SET suggestion = ?2, confidence = ?3, "
-        "usefulness = coalesce(count, 1.0 / id) * coalesce(?3, 1) WHERE word = ?1",
+        "usefulness = coalesce(count, 1.0 / id) * coalesce(?3, ?2 != '') WHERE word = ?1",
         [word, suggestion, confidence],
     )
-    index(tables, word)
+    if old and old[0] != suggestion:
+        index(tables, word)
+
+
+def spellings(tables: Connection) -> list[str]:
+    return [row[0] for row in tables.execute("SELECT spelling FROM words")]
+
+
+def unranked(tables: Connection) -> dict[str, None]:
+    select = "SELECT word FROM words WHERE suggestion IS NULL AND queued ORDER BY id"
+    return dict.fromkeys(row[0] for row in tables.execute(select))
+
+
+def most_useful(tables: Connection, count: int) -> list[Row]:
+    select = "SELECT * FROM words WHERE state = 'waiting' ORDER BY usefulness DESC LIMIT ?"
+    return [*map(dict, tables.execute(select, [count]))]
 
 
 def index(tables: Connection, word: str) -> None:

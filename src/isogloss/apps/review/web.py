@@ -119,6 +119,13 @@ def name_languages() -> dict[str, Any]:
     return setup()
 
 
+@api.put("/pretrained")
+def build_on() -> dict[str, Any]:
+    with _project().changing():
+        _project().build_on(_body(decisions.Text))
+    return setup()
+
+
 @api.route(_FILES, methods=["PUT", "PATCH", "DELETE"])
 def change_files(kind: str) -> dict[str, Any]:
     with _project().changing() as files:

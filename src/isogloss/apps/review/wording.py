@@ -20,7 +20,27 @@ _REWORDED = {
     r" corpus ": " text ",
     r" corpora ": " texts ",
     r"poor vectors": "poor suggestions",
+    r" \(--(parallel|pretrained)\)": "",
+    r"^The space ": "The model ",
+    r"Check its name or folder, and --device": "Check its name, and your connection",
 }
+_REASONS = {
+    r"^dictionary$": "in your dictionary",
+    r"^linked in (\S+) line": r"matched in \1 sentence",
+    r"^related form: (.*)": "related to \u2068\\1\u2069",
+    r"^similar spelling$": "spelled alike",
+    r"^similar use$": "used alike",
+    r"^near in the space$": "little evidence",
+}
+
+
+def isolated(word: str) -> str:
+    """Keep a word's direction from reordering the text around it."""
+    return f"\u2068{word}\u2069"
+
+
+def plain_reason(reason: str) -> str:
+    return _reworded(reason, _REASONS)
 
 
 def plain(message: str, files: Path) -> str:
@@ -28,6 +48,10 @@ def plain(message: str, files: Path) -> str:
     for kind in KINDS:
         message = message.replace(f"{files / kind}{os.sep}", "")
         message = message.replace(str(files / kind), f"the {kind.replace('_', ' ')}")
-    for pattern, words in _REWORDED.items():
+    return _reworded(message, _REWORDED)
+
+
+def _reworded(message: str, rules: dict[str, str]) -> str:
+    for pattern, words in rules.items():
         message = re.sub(pattern, words, message)
     return message

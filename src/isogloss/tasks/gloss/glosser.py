@@ -16,6 +16,7 @@ CONTEXT_WEIGHT = 8.0  # Of a sense's cosine with the sentence, against its log c
 SCORE_WEIGHT = 8.0  # Turns a score into a log chance, where there is no confidence.
 HEADWORD_WEIGHT = 1.0  # Added to the log chance of a guess that a headword bears out.
 _CANDIDATES = 10
+_SCORED = 40  # A listed sense that is not among this many suggestions gets the last one's score.
 _ALTERNATIVES = 4
 _COMMON_RANK = 200  # A word of this rank counts half as context, and commoner ones less.
 _SURE = 0.5
@@ -37,6 +38,7 @@ class Gloss:
     headword: str | None = None
     confidence: float | None = None
     alternatives: tuple[str, ...] = ()
+    evidence: tuple[str, ...] = ()
 
     @property
     def guessed(self) -> bool:
@@ -69,7 +71,7 @@ class Glosser:
     def __call__(self, texts: Iterable[str]) -> list[list[Gloss]]:
         sentences = [list(self._units(text)) for text in texts]
         words = list(dict.fromkeys(word for units in sentences for word, _ in units))
-        k = max([_CANDIDATES, *(len(self.senses.get(word, ())) for word in words)])
+        k = max([_SCORED, *(len(self.senses.get(word, ())) for word in words)])
         found = dict(zip(words, self.space.translate_all(words, *self.pair, k), strict=True))
         glossed = []
         for units in sentences:
@@ -111,9 +113,16 @@ class Glosser:
     ) -> Gloss:
         if word in self.senses:
             senses = [each for each in found if each.in_dictionary]
-            best, *others = self._ranked(senses, self._chances(senses, listed=True), context)
+            chances = self._chances(found, listed=True)[: len(senses)]
+            best, *others = self._ranked(senses, chances, context)
             names = tuple(each.word for each in others)
-            return replace(blank, gloss=best.word, basis="dictionary", alternatives=names)
+            return replace(
+                blank,
+                gloss=best.word,
+                basis="dictionary",
+                alternatives=names,
+                evidence=best.evidence,
+            )
         if not any(map(str.isalpha, word)):
             return replace(blank, gloss=blank.text, basis="number")
         copy = replace(blank, gloss=blank.text, basis="name")
@@ -136,6 +145,7 @@ class Glosser:
             headword=headword,
             confidence=best.confidence,
             alternatives=names,
+            evidence=best.evidence,
         )
 
     def headwords(self, word: str, found: list[Suggestion]) -> dict[str, str]:

@@ -55,7 +55,8 @@ export function decide(state) {
 
 export async function decideTicked(state) {
   const meaning = (row) => (row.state === "accepted" ? row.translation : row.suggestion) ?? "";
-  const rows = [...ticked.values()];
+  const rows = [...ticked.values()].filter((row) => state === "deferred" || meaning(row));
+  if (ticked.size && !rows.length) toast("Those words have no suggestion yet. Open them one by one.", true);
   if (!rows.length || (state === "accepted" && !(await confirmed(rows, meaning)))) return;
   record(state, () => rows.map((row) => ({
     word: row.word,

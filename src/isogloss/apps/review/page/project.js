@@ -3,6 +3,10 @@
 import { $, counted, fill, h, isolated, number, sentence, toast } from "./dom.js";
 import { ask, follow, get, languageName, Refusal, setStatus, status } from "./server.js";
 import { size, slots } from "./slots.js";
+import { drawVerdict } from "./verdict.js";
+
+const ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2";
+const MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
 
 let setup = null;
 
@@ -22,6 +26,12 @@ function draw(next) {
     : "This project uses a space that is already trained. Texts give it example sentences, and a LIFT dictionary is what exports add to.";
   fill($("files-help"), `${need} A file may have up to ${size(setup.max_file_bytes)}.`);
   fill($("kinds"), slots(setup, changed));
+  $("model").hidden = !setup.trains;
+  fill($("model-label"), `Build on a pretrained model of ${languageName(1)}`);
+  $("use-model").checked = Boolean(setup.pretrained);
+  $("model-choice").hidden = !setup.pretrained;
+  $("model-name").value = setup.pretrained;
+  drawVerdict(setup.verdict);
   fill($("work-title"), setup.trains ? "Check and train" : "Read the texts");
   fill($("train"), !setup.trains ? "Read the texts" : status.ready ? "Train again" : "Train");
   $("read").hidden = !setup.trains;
@@ -39,7 +49,7 @@ function changed(next) {
 function whatWasRead({ corpora, dictionaries, sentence_pairs: pairs, samples, estimate }) {
   const list = (items) => items.flatMap((item, place) => [place && ", ", item].flat());
   const figure = (title, value, ...rest) => h("div.figure", null, title, h("strong", null, value), ...rest);
-  const texts = status.languages.map((code, side) => figure(
+  const texts = status.languages.map((code, side) => corpora[code]?.tokens && figure(
     `Text in ${languageName(side)}`, counted(corpora[code].tokens, "word"),
     `${number(corpora[code].types)} different. The commonest: `, list(corpora[code].commonest.map(isolated)),
   ));
@@ -61,6 +71,7 @@ function drawJob() {
   const { running = false, steps = [], warnings = [], error = "", stopped = false, kind } = status.job ?? {};
   $("inputs").disabled = $("read").disabled = $("train").disabled = running;
   $("inputs").hidden = running && kind !== "read";
+  $("verdict").hidden = running || !setup?.verdict;
   $("reading").hidden = running || !setup?.reading;
   Object.assign($("stop"), { hidden: !running, disabled: stopped, textContent: stopped ? "Stopping…" : "Stop" });
   fill($("warnings"), warnings.map((text) => h("li", null, text))).hidden = running || !warnings.length;
@@ -87,6 +98,7 @@ async function nameLanguages() {
 
 async function start(kind) {
   if (kind !== "stop") await nameLanguages();
+  if (kind === "train") location.hash = "#project"; // So that the verdict is seen before the words.
   const next = await ask("POST", `jobs/${kind}`);
   status.job = { running: true };
   setStatus(next);
@@ -99,8 +111,19 @@ follow(async (before) => {
   await show();
   if (job.kind === "read" || job.error || job.stopped) return $("work").scrollIntoView({ behavior: "smooth" });
   toast(`${counted(status.tally.waiting, "word is", "words are")} ready to review.`);
-  if (location.hash === "#project") location.hash = "#review";
+  if (job.kind === "train" && !status.demo && setup.verdict) $("project").scrollIntoView();
+  else if (location.hash === "#project") location.hash = "#review";
 });
+
+async function buildOn(model) {
+  changed(await ask("PUT", "pretrained", model));
+}
+
+$("use-model").onchange = ({ target }) => {
+  const isEnglish = /^eng?(-|$)/i.test($("target-code").value.trim());
+  buildOn(!target.checked ? "" : isEnglish ? ENGLISH_MODEL : MULTILINGUAL_MODEL);
+};
+$("model-name").onchange = ({ target }) => buildOn(target.value);
 
 for (const kind of ["read", "train", "stop"]) $(kind).onclick = () => start(kind);
 for (const id of ["source-code", "target-code"]) {

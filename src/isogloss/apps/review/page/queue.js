@@ -140,7 +140,7 @@ function item(row) {
     h("button", { onclick, tabIndex: -1 },
       h("strong", { dir: "auto" }, row.word),
       row.state === "waiting" ? h("span", { title: "Confidence" }, sure) : badge(row.state),
-      h("span.quiet", { dir: "auto" }, row.translation || row.suggestion),
+      h("span.quiet", { dir: "auto" }, row.translation || row.suggestion || "…"),
       h("span.quiet", { title: "Times seen" }, row.count && `${number(row.count)}×`),
       row.note && h("span.note", null, "Note: ", isolated(row.note)),
     ),
@@ -168,7 +168,7 @@ follow((before) => {
   const { tally, learning } = status;
   for (const chip of $("states").children) fill(chip.lastChild, chip.value in tally && number(tally[chip.value]));
   fill($("done"), `${counted(tally.accepted + tally.rejected, "word")} decided`);
-  fill($("learning"), learning?.busy && "Learning from your decisions…");
+  fill($("learning"), learning?.busy ? "Learning from your decisions…" : learning?.unranked && `${number(learning.unranked)} await suggestions`);
   $("undo").disabled = status.last_action === null;
   if (before.learning && learning && learning.rounds !== before.learning.rounds) relist();
 });
