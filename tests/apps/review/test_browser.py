@@ -83,7 +83,12 @@ def test_from_files_to_an_exported_lexicon(serve, visit, toy, tmp_path):
     assert "300 pairs" in read and toy.parallel[0].text("en") in read
     page.get_by_role("button", name="Train").click()
     page.locator("#steps progress").first.wait_for()
-    page.locator("#card[aria-busy=false]").wait_for(timeout=PATIENCE)
+    page.locator("#verdict").wait_for(timeout=PATIENCE)
+    verdict = page.inner_text("#verdict")
+    assert " into English" in verdict and "among the first five" in verdict
+    assert "--" not in verdict
+    page.get_by_role("button", name="Review the words").click()
+    page.locator("#card[aria-busy=false]").wait_for()
 
     truth = dict(toy.held_out)
     word = next(w for w in page.locator("#words strong").all_inner_texts() if w in truth)
@@ -96,6 +101,7 @@ def test_from_files_to_an_exported_lexicon(serve, visit, toy, tmp_path):
     assert marked[:2] == [word, truth[word]]
     book, verse = page.locator("#examples cite").first.inner_text().split(" 1:")
     assert word in toy.parallel[150 * (book == "MRK") + int(verse) - 1].words["toy"]
+    assert "atched in" in page.locator("#suggestions small").first.inner_text()
     page.keyboard.press("a")
     shows(page, "#toast", "Saved")
 
@@ -106,7 +112,8 @@ def test_from_files_to_an_exported_lexicon(serve, visit, toy, tmp_path):
 
     page.get_by_role("link", name="Project").click()
     page.get_by_role("button", name="Train again").click()
-    page.locator("#review").wait_for(timeout=PATIENCE)
+    page.locator("#steps").wait_for()
+    page.locator("#verdict").wait_for(timeout=PATIENCE)
     assert read_dictionary(download(page, "sfm", tmp_path), ("toy", "en")) == [(word, truth[word])]
 
 
@@ -115,7 +122,7 @@ def test_reviewing_by_keyboard_in_two_tabs_and_on_a_phone(serve, visit, garden):
     page = visit(server)
     page.locator("#card").wait_for(timeout=PATIENCE)
     phone = visit(server, viewport={"width": 360, "height": 700})
-    is_open(phone, "pferd")
+    is_open(phone, "Pferd")
 
     def press(*keys, then):
         """A key that starts with an apostrophe is text to type."""
@@ -126,14 +133,14 @@ def test_reviewing_by_keyboard_in_two_tabs_and_on_a_phone(serve, visit, garden):
                 page.keyboard.press(key)
         is_open(page, then)
 
-    is_open(page, "pferd")
-    press("n", "'<i>ask</i>", "Enter", "e", "'horse; steed", "Enter", then="bäume")
-    press("r", then="pferde")
-    press("u", then="bäume")
-    press("l", then="pferde")
+    is_open(page, "Pferd")
+    press("n", "'<i>ask</i>", "Enter", "e", "'horse; steed", "Enter", then="Bäume")
+    press("r", then="Pferde")
+    press("u", then="Bäume")
+    press("l", then="Pferde")
     # The key in the place of J, on a Russian keyboard.
     page.dispatch_event("body", "keydown", {"key": "о", "code": "KeyJ"})
-    is_open(page, "garten")
+    is_open(page, "Garten")
     page.dispatch_event("body", "keydown", {"key": "a", "code": "KeyA", "repeat": True})
     press("ArrowDown", then="كتاب")
     directions = "lines => lines.map(line => getComputedStyle(line).direction)"
@@ -148,8 +155,8 @@ def test_reviewing_by_keyboard_in_two_tabs_and_on_a_phone(serve, visit, garden):
     shows(phone, "#word-state", "Accepted")
     assert list(openpyxl.load_workbook(download(page, "xlsx", garden.parent)).active.values) == [
         ("de", "en", "note"),
-        ("pferd", "horse", "<i>ask</i>"),
-        ("pferd", "steed", "<i>ask</i>"),
+        ("Pferd", "horse", "<i>ask</i>"),
+        ("Pferd", "steed", "<i>ask</i>"),
         ("كتاب", "book", None),
         (MARKUP, "=1+1", None),
     ]

@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import openpyxl
 import pytest
 
@@ -25,9 +26,9 @@ def exported(api):
 
 
 def test_the_queue_holds_the_missing_words_and_can_be_ordered_and_filtered(api):
-    missing = ["pferd", "bäume", "pferde", "garten", "كتاب", MARKUP, "kindergarten"]
+    missing = ["Pferd", "Bäume", "Pferde", "Garten", "كتاب", MARKUP, "kindergarten"]
     assert api.words() == api.words(order="frequent") == missing
-    assert api.words(order="alphabetical") == sorted(missing)
+    assert api.words(order="alphabetical") == sorted(missing, key=str.lower)
     assert api.words(min_count=85) == missing[:2]
     assert api.words(offset=5) == missing[5:]
 
@@ -45,12 +46,12 @@ def test_a_sure_suggestion_for_a_rarer_word_can_be_the_more_useful(api):
 @pytest.mark.parametrize(
     ("search", "found"),
     [
-        ("BAUM", ["bäume"]),
-        ("ba\u0308ume", ["bäume"]),
-        ("p", ["pferd", "pferde"]),
-        ("arte", ["garten", "kindergarten"]),
-        ("Pferde ", ["pferde"]),
-        ("hors", ["pferd", "pferde"]),
+        ("BAUM", ["Bäume"]),
+        ("ba\u0308ume", ["Bäume"]),
+        ("p", ["Pferd", "Pferde"]),
+        ("arte", ["Garten", "kindergarten"]),
+        ("Pferde ", ["Pferde"]),
+        ("hors", ["Pferd", "Pferde"]),
         ("كت", ["كتاب"]),
         ('" OR *', []),
         ("%", []),
@@ -74,8 +75,8 @@ def test_a_search_pages_through_every_match_with_the_word_itself_first(api):
 
 def test_a_card_has_suggestions_forms_and_marked_sentences(api):
     card = api.get("word", word="Pferd")
-    assert (card["word"], card["count"], card["suggestions"][0]["word"]) == ("pferd", 100, "horse")
-    assert card["forms"] == [{"word": "pferde", "translation": "horse", "listed": False}]
+    assert (card["word"], card["count"], card["suggestions"][0]["word"]) == ("Pferd", 100, "horse")
+    assert card["forms"] == [{"word": "Pferde", "translation": "horse", "listed": False}]
     assert api.get("word", word="garten")["forms"] == []  # "kindergarten" only looks like one.
     assert card["examples"][0] == {
         "source": ["Der ", "Pferd", " sieht der Hund."],
@@ -103,27 +104,27 @@ def test_only_what_a_person_accepted_is_exported(api):
     blind = api.post("decisions", [{"word": "pferd", "revision": 0, "state": "accepted"}])
     assert "Type a translation" in blind.json["error"]
     api.decide("pferd", "accepted", " horse ;steed;", note="seen\n\\lx twice")
-    api.decide("pferde", "accepted", "horse", headword="pferd", note="plural")
+    api.decide("Pferde", "accepted", "horse", headword="Pferd", note="plural")
     api.decide(MARKUP, "accepted", "=1+1")
-    api.decide("bäume", "rejected", "trees")
-    api.decide("garten", "deferred", note="ask")
+    api.decide("Bäume", "rejected", "trees")
+    api.decide("Garten", "deferred", note="ask")
     api.decide("kindergarten", "accepted", "school")
     api.undo()
     assert exported(api) == [
-        ("pferd", "horse", "seen \\lx twice; plural"),
-        ("pferd", "steed", "seen \\lx twice"),
+        ("Pferd", "horse", "seen \\lx twice; plural"),
+        ("Pferd", "steed", "seen \\lx twice"),
         (MARKUP, "=1+1", None),
     ]
     assert api.get("export/sfm").count(b"\n\\lx ") == 2
-    assert api.words(state="noted") == ["pferd", "pferde", "garten"]
-    assert api.words(state="all", search="plural") == ["pferde"]
+    assert api.words(state="noted") == ["Pferd", "Pferde", "Garten"]
+    assert api.words(state="all", search="plural") == ["Pferde"]
 
 
 def test_an_action_is_saved_whole_or_not_at_all(api):
     api.decide("garten", "accepted", "yard")
     stale = [{"word": word, "revision": 0, "state": "deferred"} for word in ("pferd", "garten")]
     assert api.post("decisions", stale).status_code == 409
-    assert (api.words(state="deferred"), exported(api)) == ([], [("garten", "yard", None)])
+    assert (api.words(state="deferred"), exported(api)) == ([], [("Garten", "yard", None)])
 
     earlier = api.get("status")["last_action"]
     api.decide("pferd", "deferred")
@@ -168,6 +169,72 @@ def test_the_queue_learns_from_a_decision_and_forgets_an_undone_one(api):
     assert (last["word"], last["evidence"][0]) == ("horse", "you rejected it for \u2068pferd\u2069")
 
 
+def test_an_accepted_translation_is_never_lowered_for_another_form(api, monkeypatch):
+    def distrust_horses(space, pairs):
+        english = space["en"].vectors.copy()
+        english[space["en"].index["horse"]] *= -1
+        languages = {"de": space["de"], "en": type(space["en"])(space["en"].words, english)}
+        return Space(languages, {}, space.lexicons)
+
+    monkeypatch.setattr("isogloss.update", distrust_horses)
+    api.decide("pferd", "accepted", "horse")
+    while api.project.learner.step():
+        pass
+    assert api.project.advisor.space.translate("pferde", "de", "en")[0].word != "horse"
+    first = api.get("word", word="pferde")["suggestions"][0]
+    assert first["word"] == "horse"
+    assert first["evidence"][0] == "you accepted it for \u2068pferd\u2069"
+
+
+def test_words_seen_once_are_queued_and_ranked_after_the_page_has_opened(api, garden, monkeypatch):
+    space = isogloss.load(garden)
+    space.models = {"rare de": {"words": ["einmal"], "counts": np.array([1])}}
+    space.save(garden)
+    monkeypatch.setattr("isogloss.apps.review.project._FIRST_STEPS", 1)
+    monkeypatch.setattr("isogloss.apps.review.learner._WORDS_PER_STEP", 2)
+    monkeypatch.setattr("isogloss.apps.review.learner.Learner.start", lambda learner: None)
+
+    def suggested():
+        return [row["suggestion"] for row in api.get("words", order="frequent")["words"]]
+
+    api.run("open")
+    assert suggested() == ["horse", "trees", *[None] * 6]
+    assert api.get("word", word="garten")["suggestions"][0]["word"] == "garden"
+    api.run("open")  # It goes on where it stopped.
+    assert api.get("status")["learning"]["unranked"] == 4
+    while api.project.learner.step():
+        pass
+    assert suggested() == ["horse", "trees", "horse", "garden", "book", "=1+1", "school", ""]
+    assert api.words()[-1] == "einmal"
+
+
+def test_names_keep_the_capitals_that_the_texts_give_them(api):
+    lines = [("der Garten, Garten", "the Garden"), ("Bäume. Bäume der pferde", "Trees. “Trees")]
+    api.decide("pferde", "deferred")
+    api.project.files.take(("de", "en"), {}, [], {"de:en": [*lines, ("der Pferd", "a")]}, "utf-8")
+    assert api.run("index")["error"] == ""
+    rows = api.get("words", state="all", order="frequent")["words"][:4]
+    assert [(row["word"], row["suggestion"]) for row in rows] == [
+        ("Pferd", "horse"),
+        ("bäume", "trees"),
+        ("Pferde", "horse"),  # As it was when it was decided.
+        ("Garten", "Garden"),
+    ]
+    assert api.get("word", word="pferd")["word"] == "Pferd"
+
+
+def test_stray_and_missing_links_are_no_renderings(api):
+    from isogloss.apps.review import concordance
+
+    texts = [*["the horse"] * 10, "the steed", "race course", "race course", "a nag"]
+    links = [*[[(0, 1)]] * 8, [(0, 0), (0, 1)], [], [(0, 1)], *[[(0, 0), (0, 1)]] * 2]
+    pairs, languages = [("pferd", text, "") for text in texts], api.project.advisor.languages
+    with api.project.database.transaction() as tables:
+        concordance.fill(tables, concordance.rows(languages, pairs, links, [(), ()]))
+    found = api.get("lookup", word="pferd")["renderings"]
+    assert found == [["horse", 10], ["race course", 2], ["steed", 1], ["", 1]]
+
+
 def test_decisions_survive_a_space_that_now_lists_one_word_and_lacks_another(api, garden):
     api.decide("pferd", "accepted", "steed")
     api.decide("kindergarten", "deferred", note="ask")
@@ -176,8 +243,8 @@ def test_decisions_survive_a_space_that_now_lists_one_word_and_lacks_another(api
     lexicon = Lexicon.of([("pferd", "horse")])
     Space({"de": german, "en": old["en"]}, {}, {("de", "en"): lexicon}).save(garden)
     assert api.run("open")["error"] == ""
-    assert "hund" in api.words() and api.words(state="deferred") == ["kindergarten"]
-    assert exported(api) == [("pferd", "steed", None)]
+    assert "Hund" in api.words() and api.words(state="deferred") == ["kindergarten"]
+    assert exported(api) == [("Pferd", "steed", None)]
     assert api.get("lookup", word="pferd")["uses"] == 5
     assert api.undo().json["words"][0]["word"] == "kindergarten"
 

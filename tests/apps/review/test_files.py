@@ -86,3 +86,15 @@ def test_files_are_held_while_work_runs_and_the_work_can_be_stopped(new, monkeyp
     new.project.job.wait()
     assert {"stopped": True, "error": ""}.items() <= new.get("status")["job"].items()
     assert put(new, "dictionary", "d.tsv", "a\tb").status_code == 200
+
+
+def test_a_pretrained_model_takes_the_place_of_text_in_the_gloss_language(new, toy, tmp_path):
+    new.client.delete("/api/files/target_text")
+    put(new, "dictionary", "d.tsv", "".join(f"{a}\t{b}\n" for a, b in toy.dictionary))
+    assert "text in each language" in new.run("read")["error"]
+    words = sorted({meaning for _, meaning in toy.dictionary})
+    rows = (f"{word} {at % 7} {at % 5} 1\n" for at, word in enumerate(words))
+    (tmp_path / "en.vec").write_text("".join(rows))
+    new.client.put("/api/pretrained", json=f" {tmp_path / 'en.vec'} ")
+    assert new.run("read")["error"] == ""
+    assert new.get("setup")["reading"]["pretrained"] == {"en": "en.vec"}

@@ -1,6 +1,7 @@
 """What the space says about a word, once it has learned from the decisions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from isogloss.tasks.gloss.glosser import Glosser
 from isogloss.text.lexicon import LanguagePair, lexicon_between
 
 SUGGESTIONS = 5
+_RANKED = 20
 _FORMS = 8
 _SAME_WORD = 0.7
 
@@ -26,7 +28,7 @@ class Advice(NamedTuple):
     evidence: tuple[str, ...]
 
 
-def proposals(space: Space, pair: LanguagePair) -> Iterator[Proposal]:
+def proposals(space: Space, pair: LanguagePair, capitals: Mapping[str, str]) -> Iterator[Proposal]:
     """Yield the words that the dictionary lacks, the most frequent first, down to those seen once.
 
     They have no suggestions yet: ranking them all can take minutes, so the `Learner` does it.
@@ -36,63 +38,86 @@ def proposals(space: Space, pair: LanguagePair) -> Iterator[Proposal]:
     counts = space.words(pair[0], min_count=int(language.counts is not None))
     for word, count in sorted(counts.items(), key=lambda each: -(each[1] or 0)):
         if word not in listed and any(map(str.isalpha, word)):
-            yield Proposal(word, language.spell(word), count)
+            yield Proposal(capitals.get(word, word), language.spell(word), count)
+
+
+@dataclass(frozen=True)
+class Trained:
+    """What decisions do not change. ``capitals`` has each side's names as they are written."""
+
+    space: Space
+    pair: LanguagePair
+    stems: Stems
+    capitals: Sequence[Mapping[str, str]]
 
 
 class Advisor:
     """Starts from the space as it was trained, so that an undone decision leaves no trace."""
 
     def __init__(
-        self,
-        trained: Space,
-        pair: LanguagePair,
-        stems: Stems,
-        decided: Sequence[Row],
-        before: "Advisor | None" = None,
+        self, trained: Trained, decided: Sequence[Row] = (), before: "Advisor | None" = None
     ) -> None:
-        self.pair, self.languages = pair, (trained[pair[0]], trained[pair[1]])
-        self.stems = stems
-        spelled = (
-            (self.languages[0].spell(word), self.languages[1].spell(sense))
-            for each in decided
-            if each["state"] == "accepted"
-            for word in (each["word"], each["headword"])
-            for sense in senses(each["translation"])
-        )
-        self._accepted: set[tuple[str, str]] = set(filter(all, spelled))
-        self.space: Space = trained
-        if before and before._accepted == self._accepted:
+        self._trained, self.pair, self.space = trained, trained.pair, trained.space
+        self.languages = source, target = self.space[self.pair[0]], self.space[self.pair[1]]
+        # For each verdict, the words about which it was given, by their translation.
+        self._verdicts: dict[str, dict[str, list[str]]] = {"accepted": {}, "rejected": {}}
+        for each in (each for each in decided if each["state"] in self._verdicts):
+            words = [*filter(None, map(source.spell, (each["word"], each["headword"])))]
+            for sense in filter(None, map(target.spell, senses(each["translation"]))):
+                self._verdicts[each["state"]].setdefault(sense, []).extend(words)
+        accepted = self._verdicts["accepted"]
+        if before and before._verdicts["accepted"] == accepted:
             self.space = before.space
-        elif self._accepted:
-            self.space = isogloss.update(trained, {pair: sorted(self._accepted)})
-        self._rejected: dict[str, list[str]] = {}
-        for each in decided:
-            if each["state"] == "rejected":
-                self._rejected.setdefault(each["translation"], []).append(each["word"])
+        elif pairs := [(word, sense) for sense, words in accepted.items() for word in words]:
+            self.space = isogloss.update(trained.space, {self.pair: pairs})
 
     def suggestions(self, words: Sequence[str], side: int = 0) -> list[list[Advice]]:
         """What was rejected for one form of a word comes last for the others."""
-        results = []
-        lists = self.space.translate_all(words, self.pair[side], self.pair[1 - side], SUGGESTIONS)
-        for word, found in zip(words, lists, strict=True):
+        spellings, results = [*map(self.languages[side].spell_query, words)], []
+        lists = self.space.translate_all(spellings, self.pair[side], self.pair[1 - side], _RANKED)
+        for word, found in zip(spellings, lists, strict=True):
             kept, doubted = [], []
-            for each in found:
-                rejected = () if side else self._rejected.get(each.word, ())
-                forms = [f for f in rejected if f == word or stem_share(f, word) >= _SAME_WORD]
-                if forms and not each.in_dictionary:
-                    reason = f"you rejected it for {isolated(forms[0])}"
+            for each in (found if side else self._upheld(word, found))[:SUGGESTIONS]:
+                rejected = None if side else self._form("rejected", word, each.word)
+                if rejected and not each.in_dictionary:
+                    reason = f"you rejected it for {isolated(rejected)}"
                     doubted.append(self._advice(word, each, side, reason))
                 else:
                     kept.append(self._advice(word, each, side))
             results.append(kept + doubted)
         return results
 
+    def _form(self, verdict: str, word: str, translation: str) -> str | None:
+        """Return a form of the word for which the translation got this verdict."""
+        forms = self._verdicts[verdict].get(translation, ())
+        return next((f for f in forms if f == word or stem_share(f, word) >= _SAME_WORD), None)
+
+    def _upheld(self, word: str, found: list[Suggestion]) -> list[Suggestion]:
+        """Accepting a translation for one form must not lower it for the others.
+
+        It could: a ranking may have learned that a word which has an entry seldom gets another.
+        """
+        guesses = [each for each in found if not each.in_dictionary]
+        backed = {each.word for each in guesses if self._form("accepted", word, each.word)}
+        if not backed:
+            return found
+        earlier = self._trained.space.translate(word, *self.pair, _RANKED, vectors_only=True)
+        both = [*guesses, *(each for each in earlier if each.word in backed)]
+        best: dict[str, Suggestion] = {}
+        for each in sorted(both, key=lambda each: (-(each.confidence or 0), -(each.score or 0))):
+            best.setdefault(each.word, each)
+        return [*(each for each in found if each.in_dictionary), *best.values()]
+
     def _advice(self, word: str, each: Suggestion, side: int, *more: str) -> Advice:
-        both = self.languages[side].spell(word), each.word
-        is_own = (both[::-1] if side else both) in self._accepted
-        reasons = ("you accepted it" if is_own and r == "dictionary" else r for r in each.evidence)
-        evidence = *more, *map(plain_reason, reasons)
-        return Advice(each.word, each.confidence, each.in_dictionary, evidence)
+        own, other = (each.word, word) if side else (word, each.word)
+        reasons = [*more, *map(plain_reason, each.evidence)]
+        if own in self._verdicts["accepted"].get(other, ()):
+            reasons[:1] = ["you accepted it"]  # In place of the dictionary.
+        elif form := self._form("accepted", own, other):
+            others = (reason for reason in reasons if isolated(form) not in reason)
+            reasons = [f"you accepted it for {isolated(form)}", *others]
+        written = self._trained.capitals[1 - side].get(each.word, each.word)
+        return Advice(written, each.confidence, each.in_dictionary, tuple(reasons))
 
     @cached_property
     def glossers(self) -> tuple[Glosser, Glosser]:
@@ -100,7 +125,8 @@ class Advisor:
 
     def forms(self, spelling: str, meanings: Sequence[str]) -> list[dict[str, Any]]:
         """Return the words that share a stem with this one, and one of these meanings."""
-        alike = self.stems.sharing(spelling)
+        names = self._trained.capitals[0]
+        alike = [names.get(word, word) for word in self._trained.stems.sharing(spelling)]
         return [
             {"word": word, "translation": found[0].word, "listed": found[0].listed}
             for word, found in zip(alike, self.suggestions(alike), strict=True)

@@ -5,7 +5,7 @@ from typing import Any
 from isogloss.apps.review import concordance, decisions, queue
 from isogloss.apps.review.files import MAX_FILE_BYTES
 from isogloss.apps.review.project import Project
-from isogloss.apps.review.wording import plain
+from isogloss.apps.review.wording import plain, plain_reason
 from isogloss.errors import InputError
 from isogloss.tasks.gloss.glosser import Gloss
 from isogloss.tasks.gloss.layout import as_object
@@ -107,4 +107,7 @@ def glosses(project: Project, text: str, side: int) -> list[list[Gloss]]:
 
 
 def glosses_as_objects(sentences: list[list[Gloss]]) -> list[Any]:
-    return [as_object("", sentence)["glosses"] for sentence in sentences]
+    return [
+        [each | {"evidence": [*map(plain_reason, each["evidence"])]} for each in found["glosses"]]
+        for found in (as_object("", sentence) for sentence in sentences)
+    ]

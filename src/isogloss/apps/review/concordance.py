@@ -19,10 +19,22 @@ MAX_COUNTED = 50_000
 
 PAGE = 20
 _LONGEST_LINE = 600
+_FAR_COMMONER = 4
 _SIDES = ("source", "target")
 
 Languages = tuple[Language, Language]
 Links = Sequence[tuple[int, int]]
+
+
+class Line(NamedTuple):
+    """A row of the table of sentences."""
+
+    source_words: str
+    target_words: str
+    source: str
+    target: str
+    verse: str
+    links: str
 
 
 class Hit(NamedTuple):
@@ -39,13 +51,13 @@ def rows(
     pairs: Sequence[tuple[str, str, str]],
     links: Iterable[Links],
     unpaired: Sequence[Iterable[str]],
-) -> Iterator[tuple[str, ...]]:
+) -> Iterator[Line]:
     """Yield the rows for `fill`, translated sentences first. ``unpaired`` has blocks of text."""
     sources, targets = (islice(_lines(blocks), MAX_UNPAIRED) for blocks in unpaired)
     texts = chain(pairs, ((line, "", "") for line in sources), (("", line, "") for line in targets))
     for (*both, verse), linked in zip(texts, chain(links, repeat(())), strict=False):
         words = (" ".join(each.tokenizer(text)) for each, text in zip(languages, both, strict=True))
-        yield (*words, *both, verse, json.dumps(linked, separators=(",", ":")))
+        yield Line._make([*words, *both, verse, json.dumps(linked, separators=(",", ":"))])
 
 
 def _lines(blocks: Iterable[str]) -> Iterator[str]:
@@ -54,7 +66,7 @@ def _lines(blocks: Iterable[str]) -> Iterator[str]:
             yield from textwrap.wrap(line, _LONGEST_LINE) if len(line) > _LONGEST_LINE else [line]
 
 
-def fill(tables: Connection, sentences: Iterable[tuple[str, ...]]) -> None:
+def fill(tables: Connection, sentences: Iterable[Line]) -> None:
     tables.execute("DELETE FROM sentences")
     tables.executemany("INSERT INTO sentences VALUES (?, ?, ?, ?, ?, ?)", sentences)
 
@@ -63,17 +75,32 @@ def hits(tables: Connection, side: int, words: list[str], limit: int = MAX_COUNT
     """Find a word or phrase. The index ignores ASCII case and punctuation, so each is checked."""
     match = f"{_SIDES[side]}_words: {quoted(' '.join(words))}"
     select = "SELECT * FROM sentences WHERE sentences MATCH ? ORDER BY rowid LIMIT ?"
-    found = []
+    uses = []
     for row in tables.execute(select, [match, limit]) if words else ():
         own, other, links = row[side].split(), row[1 - side].split(), json.loads(row["links"])
         for start in (at for at, word in enumerate(own) if word == words[0]):
             if own[start : start + len(words)] == words:
                 places = range(start, start + len(words))
                 linked = sorted({link[1 - side] for link in links if link[side] in places})
-                rendering = " ".join(other[at] for at in linked) if other else None
-                both = (linked, places) if side else (places, linked)
-                found.append(Hit((row["source"], row["target"]), both, rendering, row["verse"]))
+                uses.append((row, places, other, linked))
+    counts = Counter(tuple(other[at] for at in linked) for *_, other, linked in uses)
+    found = []
+    for row, places, other, linked in uses:
+        linked = _steadied(linked, other, counts)
+        rendering = " ".join(other[at] for at in linked) if other else None
+        both = (linked, places) if side else (places, linked)
+        found.append(Hit((row["source"], row["target"]), both, rendering, row["verse"]))
     return found
+
+
+def _steadied(linked: list[int], other: list[str], counts: Counter[tuple[str, ...]]) -> list[int]:
+    """A stray or missing link would show as a rendering of its own, and a term as inconsistent.
+
+    So a far commoner rendering wins, if it is part of this one, or is there where none was found.
+    """
+    best = max(linked or range(len(other)), key=lambda at: counts[other[at],], default=None)
+    own = counts[tuple(other[at] for at in linked)]
+    return [best] if best is not None and counts[other[best],] >= _FAR_COMMONER * own else linked
 
 
 def renderings(found: Iterable[Hit]) -> list[tuple[str, int]]:

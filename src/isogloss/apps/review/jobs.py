@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from isogloss import progress
+from isogloss.apps.review.wording import plain_step
 from isogloss.errors import IsoglossError
 
 logger = logging.getLogger(__name__)
@@ -72,7 +73,12 @@ class Job(logging.Handler):
 
     @contextmanager
     def _step(self, name: str, total: float | None, unit: str) -> Iterator[progress.Advance]:
-        step: dict[str, Any] = {"name": name, "done": 0, "total": total, "finished": False}
+        step: dict[str, Any] = {
+            "name": plain_step(name),
+            "done": 0,
+            "total": total,
+            "finished": False,
+        }
 
         def advance(amount: float) -> None:
             if self._stopping:

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from isogloss.apps.review import decisions, queue
-from isogloss.apps.review.advisor import Advisor
+from isogloss.apps.review.advisor import Advisor, Trained
 from isogloss.apps.review.database import Database
 from isogloss.apps.review.stems import Stems
 from isogloss.space.space import Space
@@ -25,8 +25,8 @@ _PAUSE = 0.7  # Seconds without a decision before work goes on, so that fast key
 class Learner:
     """``advisor`` is replaced whenever it has learned. ``rounds`` counts the changes to show."""
 
-    def __init__(self, database: Database, trained: Space, pair: LanguagePair) -> None:
-        self._database, self._trained, self._pair = database, trained, pair
+    def __init__(self, database: Database, space: Space, pair: LanguagePair) -> None:
+        self._database = database
         self.rounds, self.error = 0, ""
         self._news: list[str] = []
         self._outdated: dict[str, None] = {}
@@ -35,8 +35,9 @@ class Learner:
         with database.transaction() as tables:
             spellings, self._unranked = queue.spellings(tables), queue.unranked(tables)
             decided = decisions.standing(tables)
-        self._stems = Stems([*spellings, *lexicon_between(trained.lexicons, *pair).sources])
-        self.advisor = Advisor(trained, pair, self._stems, [])
+        stems = Stems([*spellings, *lexicon_between(space.lexicons, *pair).sources])
+        self._trained = Trained(space, pair, stems, database.setting("capitals", [{}, {}]))
+        self.advisor = Advisor(self._trained)
         self._news += [each["word"] for each in decided[-1:]]  # All are learned with the last.
 
     def describe(self) -> dict[str, Any]:
@@ -93,9 +94,9 @@ class Learner:
         news = self._news[:]
         with self._database.transaction() as tables:
             decided = decisions.standing(tables)
-        self.advisor = Advisor(self._trained, self._pair, self._stems, decided, self.advisor)
+        self.advisor = Advisor(self._trained, decided, self.advisor)
         spellings = [self.advisor.languages[0].spell(word) for word in dict.fromkeys(news)]
-        spellings += [form for each in spellings for form in self._stems.sharing(each)]
+        spellings += [form for each in spellings for form in self._trained.stems.sharing(each)]
         with self._database.transaction() as tables:
             rows = [row for each in spellings if (row := queue.find(tables, each, each))]
             rows += queue.most_useful(tables, _HEAD)

@@ -14,6 +14,7 @@ import isogloss
 from isogloss import progress
 from isogloss.apps.review import concordance, database, decisions, queue
 from isogloss.apps.review.advisor import Advisor, proposals
+from isogloss.apps.review.capitals import usual_capitals
 from isogloss.apps.review.files import Files
 from isogloss.apps.review.jobs import Job
 from isogloss.apps.review.learner import Learner
@@ -187,10 +188,7 @@ class Project:
             if self.learner:
                 self.learner.close()
             if is_outdated:
-                with self.database.transaction() as tables:
-                    queue.fill(tables, proposals(space, pair))
-                    decisions.restore(tables, space[pair[0]].spell)
-                    concordance.fill(tables, sentences)
+                self._fill(space, sentences)
                 self.database.set(prepared={"space": made, "files": self.files.fingerprint()})
             learner = Learner(self.database, space, pair)
             try:
@@ -201,10 +199,23 @@ class Project:
                 self.learner = learner
                 learner.start()
 
-    def _sentences(self, space: Space) -> list[tuple[str, ...]]:
+    def _fill(self, space: Space, sentences: list[concordance.Line]) -> None:
+        source, target = (space[code] for code in self.pair)
+        capitals = [
+            usual_capitals((line.source for line in sentences), source.spell),
+            usual_capitals((line.target for line in sentences), target.spell),
+        ]
+        with self.database.transaction() as tables:
+            queue.fill(tables, proposals(space, self.pair, capitals[0]))
+            decisions.restore(tables, source.spell)
+            concordance.fill(tables, sentences)
+        self.database.set(capitals=capitals)
+
+    def _sentences(self, space: Space) -> list[concordance.Line]:
         pair, corpora, encodings = self.pair, self.files.corpora(self.pair), self.files.encodings()
         pairs = [row for row in self.files.sentence_pairs(pair) if any(row[:2])]
-        links = isogloss.link({pair: [row[:2] for row in pairs]}, space=space) if pairs else []
+        with progress.task("Matching the words of each sentence"):
+            links = isogloss.link({pair: [row[:2] for row in pairs]}, space=space) if pairs else []
         unpaired = [
             read_corpus(path, encoding=encoding_of(path, encodings), language=code) if path else ()
             for code, path in zip(pair, map(corpora.get, pair), strict=True)

@@ -16,6 +16,8 @@ _REWORDED = {
     r"Add --dictionary": "Add a dictionary",
     r",? or lower --min-count": "",
     r"Check the path(, or the command that wrote it)?": "Choose it again",
+    r"the parallel text \S+: some lines are not linked": "Some translated sentences are left out",
+    r"empty on a side": "are in one language only",
     r" tokens\b": " words",
     r" corpus ": " text ",
     r" corpora ": " texts ",
@@ -23,6 +25,10 @@ _REWORDED = {
     r" \(--(parallel|pretrained)\)": "",
     r"^The space ": "The model ",
     r"Check its name or folder, and --device": "Check its name, and your connection",
+}
+_STEPS = {
+    r"^Linking$": "Matching words",
+    r"^Encoding$": "Asking the pretrained model",
 }
 _REASONS = {
     r"^dictionary$": "in your dictionary",
@@ -37,6 +43,10 @@ _REASONS = {
 def isolated(word: str) -> str:
     """Keep a word's direction from reordering the text around it."""
     return f"\u2068{word}\u2069"
+
+
+def plain_step(name: str) -> str:
+    return _reworded(name, _STEPS)
 
 
 def plain_reason(reason: str) -> str:

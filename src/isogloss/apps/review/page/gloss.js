@@ -20,10 +20,10 @@ async function update() {
   $("save-gloss").onclick = () => save(new Blob([found.page], { type: "text/html" }), "glosses.html");
 }
 
-function column({ text, gloss, guessed, headword, confidence, alternatives }, side) {
+function column({ text, gloss, guessed, headword, confidence, alternatives, evidence }, side) {
   const isOpen = guessed || gloss === null;
   const href = address(isOpen && !side ? "review" : "lookup", { word: text, side });
-  const notes = [confidence !== null && `${percent(confidence)} sure`, alternatives.length && `or ${alternatives.join(", ")}`];
+  const notes = [confidence !== null && `${percent(confidence)} sure`, ...evidence, alternatives.length && `or ${alternatives.join(", ")}`];
   return h("a", { href, title: notes.filter(Boolean).join("; ") },
     h("b", null, text),
     h(isOpen ? "bdi.guess" : "bdi", null, gloss, isOpen && "?"),

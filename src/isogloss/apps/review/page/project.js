@@ -9,6 +9,7 @@ const ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2";
 const MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
 
 let setup = null;
+let modelSaved = null; // A click on Train may be what ends the typing of its name.
 
 export async function show() {
   draw(await get("setup"));
@@ -80,10 +81,16 @@ function drawJob() {
   fill($("steps"), running && [...steps.slice(-6), ...(isBetween ? [{ name: "Working" }] : [])].map(step)).hidden = !running;
 }
 
+/** A step such as "Reading wol" ends in a language's code. */
+function named(text) {
+  const side = status.languages.findIndex((code) => text.endsWith(`ing ${code}`));
+  return side < 0 ? text : text.replace(/\S+$/, languageName(side));
+}
+
 function step({ name, done, total, finished }) {
   const share = finished ? 1 : total ? Math.min(done / total, 1) : null;
   const meter = h("progress", { ariaLabel: name, ...(share !== null && { value: share }) });
-  return h(finished ? "li.quiet" : "li", null, h("span", null, name), meter,
+  return h(finished ? "li.quiet" : "li", null, h("span", null, named(name)), meter,
     h("span", null, finished ? "Done" : share !== null && `${Math.floor(100 * share)}%`));
 }
 
@@ -97,7 +104,7 @@ async function nameLanguages() {
 }
 
 async function start(kind) {
-  if (kind !== "stop") await nameLanguages();
+  if (kind !== "stop") await nameLanguages().then(() => modelSaved);
   if (kind === "train") location.hash = "#project"; // So that the verdict is seen before the words.
   const next = await ask("POST", `jobs/${kind}`);
   status.job = { running: true };
@@ -115,8 +122,8 @@ follow(async (before) => {
   else if (location.hash === "#project") location.hash = "#review";
 });
 
-async function buildOn(model) {
-  changed(await ask("PUT", "pretrained", model));
+function buildOn(model) {
+  modelSaved = ask("PUT", "pretrained", model).then(changed, (error) => toast(error.message, true));
 }
 
 $("use-model").onchange = ({ target }) => {
