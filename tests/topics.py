@@ -25,3 +25,10 @@ def write_task(folder):
     """Write train.tsv and dev.tsv in en, and test.tsv in de."""
     for seed, (name, code) in enumerate({"train": "en", "dev": "en", "test": "de"}.items()):
         write_table(folder / f"{name}.tsv", [("label", "text"), *documents(code, 60, seed)])
+
+
+def sentences(code, count, words=1900):
+    """Lines of 6 to 14 words. The same line of each language has the same numbers."""
+    random = np.random.default_rng(0)
+    rows = [random.integers(words, size=random.integers(6, 15)) for _ in range(count)]
+    return [" ".join(f"{code}{word}" for word in row) for row in rows]

@@ -10,7 +10,9 @@ from .errors import IsoglossError as IsoglossError
 from .errors import MissingExtraError as MissingExtraError
 from .errors import TrainingError as TrainingError
 from .evaluate.classification import evaluate_classification as evaluate_classification
+from .evaluate.classification import evaluate_fine_tuning as evaluate_fine_tuning
 from .evaluate.comparison import compare as compare
+from .evaluate.retrieval import evaluate_retrieval as evaluate_retrieval
 from .evaluate.similarity import evaluate_similarity as evaluate_similarity
 from .evaluate.tagging import evaluate_tagging as evaluate_tagging
 from .evaluate.translation import evaluate_translation as evaluate_translation
@@ -30,6 +32,10 @@ from .tasks.classify.classifier import label_documents as label_documents
 from .tasks.classify.classifier import load_classifier as load_classifier
 from .tasks.gloss.glosser import gloss as gloss
 from .tasks.induce import induce as induce
+from .tasks.search.index import index_documents as index_documents
+from .tasks.search.index import load_index as load_index
+from .tasks.search.mine import mine as mine
+from .tasks.search.search import search as search
 from .tasks.tag.fit import fit_tagger as fit_tagger
 from .tasks.tag.label import label_tokens as label_tokens
 from .tasks.tag.tagger import load_tagger as load_tagger

@@ -60,14 +60,22 @@ def test_a_saved_classifier_labels_another_language(run, centre):
     assert empty == {"document": "new.txt:31", "label": None, "probability": None}
 
 
-def test_a_label_like_a_formula_stays_text(run):
+def test_a_label_with_a_sign_is_printed_as_it_is(run):
     for name in ("train.tsv", "dev.tsv"):
-        Path(name).write_text(Path(name).read_text().replace("farm", "=1+1"))
+        Path(name).write_text(Path(name).read_text().replace("farm", "+ve"))
     run(f"classify fit space {FIT} --out topics.json")
-    assert run(f"{LABEL} de=test.tsv").out.splitlines()[1].split("\t")[:2] == [
-        "test.tsv:2",
-        "'=1+1",
-    ]
+    assert run(f"{LABEL} de=test.tsv").out.splitlines()[1].split("\t")[:2] == ["test.tsv:2", "+ve"]
+
+
+def test_fit_needs_no_dev_set_and_takes_more_languages_and_a_corpus(run):
+    Path("de.txt").write_text("\n".join(text for _, text in documents("de", 90, 6)))
+    write_table(Path("own.tsv"), documents("de", 6, 7))
+    given = "space --train en=train.tsv --train de=own.tsv --corpus de=de.txt"
+    assert "The largest class has 33.3" in run(f"classify fit {given} --out topics.json").err
+    assert list(json.loads(Path("topics.json").read_text())["adapted"]) == ["de"]
+    scores = json.loads(run(f"evaluate classification {given} --test de=test.tsv --json").out)
+    assert scores["accuracy"] > 90
+    assert scores["signature"].startswith("train:en,de|dev:none|vectors:encoded|logistic|corpus:de")
 
 
 def test_a_classifier_is_refused_with_another_space_or_when_damaged(run, planted_space):

@@ -10,8 +10,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 
-from isogloss import InputError
-from isogloss.ecosystem.scikit_learn import DocumentVectorizer
+from isogloss import InputError, fit_classifier, label_documents, load
+from isogloss.ecosystem.scikit_learn import DocumentClassifier, DocumentVectorizer
 
 LABELS = np.arange(40) % 2
 
@@ -55,3 +55,48 @@ def test_a_clone_shares_the_space(space):
 def test_unusable_documents_are_refused(space, language, given):
     with pytest.raises(InputError):
         DocumentVectorizer(space, language).transform(given)
+
+
+def test_the_classifier_is_the_commands_and_survives_a_pickle_and_a_move(saved_space, monkeypatch):
+    monkeypatch.chdir(saved_space.parent)
+    corpus, labels = {"de": documents("de", 2)}, np.array([10, 9])[LABELS]
+    model = DocumentClassifier("space", "en", corpus).fit(documents("en", 0), labels)
+    stored = pickle.dumps(clone(model).fit(documents("en", 0), labels))
+    space, train = load("space"), {"en": list(zip(labels, documents("en", 0), strict=True))}
+    expected = label_documents(
+        space, fit_classifier(space, train, corpus=corpus), {"de": documents("de", 1)}
+    )
+    monkeypatch.chdir(saved_space)
+    model = pickle.loads(stored).set_params(language="de")
+    assert (
+        list(model.predict(documents("de", 1)))
+        == [int(each.label) for each in expected]
+        == list(labels)
+    )
+    chances = model.predict_proba([*documents("de", 1), "?!"])
+    np.testing.assert_allclose(
+        chances.max(axis=1), [*(each.probability for each in expected), 0.5], atol=1e-5
+    )
+
+
+def test_a_pickle_finds_a_space_that_was_moved_with_it(saved_space, monkeypatch):
+    monkeypatch.chdir(saved_space.parent)
+    stored = pickle.dumps(DocumentVectorizer("space", "de", encode=True))
+    (saved_space.parent / "elsewhere").mkdir()
+    monkeypatch.chdir(saved_space.rename("elsewhere/space").parent)
+    np.testing.assert_array_equal(
+        pickle.loads(stored).transform(["de1"]), load("space").encode("de1", "de")
+    )
+
+
+def test_the_classifier_takes_pandas_columns(space):
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame({"text": documents("en", 0), "label": LABELS}, np.arange(40)[::-1])
+    frame["language"] = "en"
+    for given in (frame["text"], frame[["text"]], frame[["text", "language"]]):
+        assert (
+            cross_val_score(DocumentClassifier(space, "en"), given, frame["label"], cv=2).min()
+            > 0.9
+        )
+    with pytest.raises(InputError, match="document 40 has no label"):
+        DocumentClassifier(space, "en").fit(frame["text"], frame["label"].mask(frame.index == 0))

@@ -126,7 +126,7 @@ def test_an_unknown_label_is_refused_with_its_line(space, tmp_path):
         ([("Sea", "en1"), ("Sea", "en2")], DEV, "61: the label 'Sea' differs from 'sea' only"),
         (DEV["en"][:2], DEV, "2 documents are also in the training set"),
         ([], TEST, "not zero-shot"),
-        ([("sea", "?!")], DEV, "1 documents have no word with a vector"),
+        ([("sea", "?!")], DEV, "1 documents cannot be read as en"),
     ],
 )
 def test_warnings(space, caplog, extra, dev, warning):
@@ -143,7 +143,7 @@ def test_warnings(space, caplog, extra, dev, warning):
         ({"max_tokens": 64}, "options of --encoder"),
         ({"test": {}}, "at least one test set"),
         ({"test": {"fr": TEST["de"]}}, "no language 'fr'"),
-        ({"train": TRAIN["en"]}, "train is one language"),
+        ({"train": TRAIN["en"]}, "train maps language codes"),
         ({"train": {"en": [("sea", "en1"), ("sea", "en2")]}}, "1 different labels"),
         ({"epochs": 0}, "--epochs must be"),
         ({"hidden": 10}, "--hidden must list"),

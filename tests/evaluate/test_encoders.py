@@ -3,12 +3,22 @@
 import json
 import shutil
 import sys
+from unittest import mock
 
 import numpy as np
 import pytest
+from scipy.special import softmax
+from scipy.stats import entropy
 from topics import documents
 
-from isogloss import InputError, MissingExtraError, evaluate_classification
+from isogloss import (
+    InputError,
+    MissingExtraError,
+    evaluate_classification,
+    evaluate_fine_tuning,
+    evaluate_retrieval,
+)
+from isogloss.evaluate import fine_tuning
 from isogloss.formats.vectors.encoders import Encoder
 
 torch = pytest.importorskip("torch")
@@ -23,6 +33,7 @@ def folder(tmp_path_factory):
     (folder / "vocab.txt").write_text("\n".join(words))
     torch.manual_seed(0)
     sizes = {"hidden_size": 16, "intermediate_size": 16, "max_position_embeddings": 40}
+    sizes["initializer_range"] = 0.2  # From the usual 0.02, so narrow a model learns one axis only.
     config = transformers.BertConfig(
         vocab_size=len(words), num_hidden_layers=1, num_attention_heads=2, **sizes
     )
@@ -93,3 +104,37 @@ def test_refusals(folder, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
     with pytest.raises(MissingExtraError, match=r"\[encoders\]"):
         Encoder(folder)
+
+
+def test_an_encoder_retrieves_by_cosine(folder):
+    texts = list(dict.fromkeys(text for _, text in documents("en", 20, 0)))
+    pairs = [(text.upper(), text) for text in texts[:9]] + [(texts[9].upper(), texts[10])]
+    score = evaluate_retrieval(None, pairs, "a", "en", documents=texts, encoder=folder)
+    assert (score.p_at_1, score.documents) == (90, 20)
+
+
+def test_consistency_is_the_divergence_from_sharpened_sure_answers():
+    clean = torch.tensor([[3.0, 0, 0], [1.0, 0, 0]], requires_grad=True)
+    noised = torch.tensor([[0.5, 1, 0], [0, 2.0, 0]], requires_grad=True)
+    loss = fine_tuning.consistency(clean, noised)
+    expected = entropy(softmax(np.array([3, 0, 0]) / 0.4), softmax([0.5, 1, 0])) / 2
+    assert loss.item() == pytest.approx(expected, abs=1e-5)
+    loss.backward()
+    assert clean.grad is None and noised.grad[0].any() and not noised.grad[1].any()
+
+
+def test_noise_drops_a_tenth_of_the_words_and_swaps_a_tenth_for_neighbours(space):
+    words = fine_tuning.Noise(space["en"], np.random.default_rng(0))("En7 " * 2000).split()
+    assert (len(words), words.count("En7")) == pytest.approx((1800, 1600), abs=50)
+    assert set(words) == {"En7", *(each.word for each in space.neighbours("en7", "en", 5))}
+
+
+def test_fine_tuning_learns_the_labels_and_uses_the_unlabelled_text(folder, space):
+    sets = [{"en": documents("en", 30, seed)} for seed in range(3)]
+    corpus = {"en": [text for _, text in documents("en", 50, 4)]}
+    with mock.patch.object(fine_tuning, "consistency", wraps=fine_tuning.consistency) as used:
+        score = evaluate_fine_tuning(
+            folder, *sets, corpus=corpus, space=space, steps=60, batch=8, rate=0.01, threads=1
+        )
+    assert score.accuracy > 90 and used.called
+    assert "|tokens:38|steps:60|" in score.signature

@@ -41,7 +41,10 @@ def test_induce_writes_the_entries_that_it_returns(space, tmp_path):
         "evaluate classification": "evaluate_classification",
         "evaluate similarity": "evaluate_similarity",
         "evaluate translation": "evaluate_translation",
+        "evaluate retrieval": "evaluate_retrieval",
+        "evaluate fine-tuning": "evaluate_fine_tuning",
         "induce": "induce",
+        "mine": "mine",
     }.items(),
 )
 def test_each_option_of_a_command_is_a_named_argument(command, verb):

@@ -21,11 +21,12 @@ def fit(
     context: typer.Context,
     folder: options.SpaceFolder,
     train: options.Train,
-    dev: options.Dev,
     out: Annotated[Path, setting("The JSON file to save it in.", "FILE")],
+    dev: options.Dev = None,
+    corpus: options.Unlabelled = None,
     centre: options.Centre = False,
     plain_mean: options.PlainMean = False,
-    hidden: options.Hidden = "10",
+    hidden: options.Hidden = None,
     epochs: options.Epochs = None,
     seeds: options.Seeds = 5,
     seed: options.FirstSeed = 1,
@@ -37,10 +38,15 @@ def fit(
 
     \b
     Example:
-      isogloss classify fit space --train en=train.tsv --dev en=dev.tsv --out topics.json
+      isogloss classify fit space --train en=train.tsv --corpus sw=sw.txt --out topics.json
     """
     classifier = isogloss.fit_classifier(isogloss.load(folder), **options.arguments(context))
-    logger.info("Saved the classifier in %s. Dev accuracy %.1f.", out, classifier.dev_accuracy)
+    logger.info("Saved the classifier in %s.", out)
+    if classifier.dev_accuracy is not None:
+        logger.info(
+            "%s accuracy %.1f. The largest class has %.1f.",
+            *("Dev" if dev else "Held-out", classifier.dev_accuracy, classifier.majority),
+        )
 
 
 @app.command()

@@ -13,6 +13,7 @@ from isogloss.cli.terminal import print_json, print_table
 _MEASURES = {
     "p_at_1": ("P@1", "words"),
     "spearman": ("Spearman", "pairs"),
+    "found_first": ("P@1", "sentences"),
     "accuracy": ("accuracy", "documents"),
 }
 
@@ -24,14 +25,17 @@ def compare(
     ],
     dictionary: Annotated[str | None, setting("Compare translation.", "SRC:TGT=PATH")] = None,
     pairs: Annotated[str | None, setting("Compare word similarity.", "LANG[:LANG]=PATH")] = None,
+    sentences: Annotated[str | None, setting("Compare retrieval.", "SRC:TGT=PATH")] = None,
+    documents: options.Distractors = None,
     test: Annotated[str | None, setting("Compare classification.", "LANG=PATH")] = None,
     train: Annotated[
-        str | None, setting("With --test: documents to learn from.", "LANG=PATH")
+        list[str] | None, setting("With --test: documents to learn from.", "LANG=PATH")
     ] = None,
     dev: Annotated[str | None, setting("With --test: to choose the epoch.", "LANG=PATH")] = None,
+    corpus: options.Unlabelled = None,
     centre: options.Centre = False,
     plain_mean: options.PlainMean = False,
-    hidden: options.Hidden = "10",
+    hidden: options.Hidden = None,
     epochs: options.Epochs = None,
     seeds: options.Seeds = 5,
     retrieval: options.Retrieval = "csls",
@@ -53,7 +57,8 @@ def compare(
     Example:
       isogloss compare baseline space --dictionary de:en=test.tsv
     """
-    verdict = isogloss.compare(folders, **options.arguments(context, "folders"))
+    given = options.arguments(context, "folders", "documents")
+    verdict = isogloss.compare(folders, documents=documents, **given)
     if as_json:
         print_json(verdict)
         return

@@ -1,7 +1,7 @@
-"""`isogloss evaluate translation`, `similarity` and `classification`."""
+"""The commands of `isogloss evaluate`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,6 +13,12 @@ from isogloss.cli.terminal import print_json, print_table
 app = typer.Typer(no_args_is_help=True, help="Score a space on test data.")
 
 _COLUMNS = ("documents", "accuracy", "accuracy_sd", "macro_f1", "majority")
+
+AnyFolder = Annotated[Path | None, typer.Argument(metavar="[DIR]", help="A saved space.")]
+Tests = Annotated[list[str], setting("Documents to score. Repeat as needed.", "LANG=PATH")]
+EncoderName = Annotated[str | None, setting("A Hugging Face encoder in place of DIR.", "NAME")]
+MaxTokens = Annotated[int | None, setting("How much the encoder reads. [default: 512]")]
+Bfloat16 = Annotated[bool, switch("--bfloat16", "Run the encoder in 16 bits: faster on some CPUs.")]
 
 
 @app.command()
@@ -97,19 +103,55 @@ def similarity(
 
 
 @app.command()
+def retrieval(
+    context: typer.Context,
+    sentences: Annotated[str, setting("Sentences with their translations.", "SRC:TGT=PATH")],
+    folder: AnyFolder = None,
+    documents: options.Distractors = None,
+    vectors_only: options.CosineOnly = False,
+    encoder: EncoderName = None,
+    max_tokens: MaxTokens = None,
+    bfloat16: Bfloat16 = False,
+    threads: options.Threads = None,
+    device: options.Device = "cpu",
+    encoding: options.Encodings = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Score how often a search finds a sentence's own translation.
+
+    \b
+    Example:
+      isogloss evaluate retrieval space --sentences lug:en=test.tsv --documents pool.txt
+    """
+    from isogloss.text.lexicon import language_pair
+
+    given = options.arguments(context, "documents")
+    [(pair, path)] = given.pop("sentences").items()
+    space = isogloss.load(folder) if folder else None
+    scores = isogloss.evaluate_retrieval(
+        space, path, *language_pair(pair), documents=documents, **given
+    ).as_dict()
+    if as_json:
+        print_json(scores)
+        return
+    signature = scores.pop("signature")
+    print_table(
+        [["", "P@1", "P@5", "P@10", "MRR", "queries", "documents"], [pair, *scores.values()]]
+    )
+    typer.echo(f"\n{signature}")
+
+
+@app.command()
 def classification(
     context: typer.Context,
     train: options.Train,
-    dev: options.Dev,
-    test: Annotated[list[str], setting("Documents to score. Repeat as needed.", "LANG=PATH")],
-    folder: Annotated[Path | None, typer.Argument(metavar="[DIR]", help="A saved space.")] = None,
-    encoder: Annotated[
-        str | None, setting("A Hugging Face encoder in place of DIR.", "NAME")
-    ] = None,
-    max_tokens: Annotated[int | None, setting("How much the encoder reads. [default: 512]")] = None,
-    bfloat16: Annotated[
-        bool, switch("--bfloat16", "Run the encoder in 16 bits: faster on recent CPUs.")
-    ] = False,
+    test: Tests,
+    folder: AnyFolder = None,
+    dev: options.Dev = None,
+    corpus: options.Unlabelled = None,
+    encoder: EncoderName = None,
+    max_tokens: MaxTokens = None,
+    bfloat16: Bfloat16 = False,
     features: Annotated[
         list[str] | None, setting("Document vectors in place of DIR.", "train|dev|LANG=PATH")
     ] = None,
@@ -118,7 +160,7 @@ def classification(
     ] = None,
     centre: options.Centre = False,
     plain_mean: options.PlainMean = False,
-    hidden: options.Hidden = "10",
+    hidden: options.Hidden = None,
     epochs: options.Epochs = None,
     seeds: options.Seeds = 5,
     seed: options.FirstSeed = 1,
@@ -136,11 +178,53 @@ def classification(
         --train en=train.tsv --dev en=dev.tsv --test sw=test.tsv
     """
     space = isogloss.load(folder) if folder else None
-    scores = isogloss.evaluate_classification(space, **options.arguments(context)).as_dict()
+    given: dict[str, Any] = {"dev": None} | options.arguments(context)
+    _show_accuracies(isogloss.evaluate_classification(space, **given).as_dict(), as_json)
+
+
+@app.command("fine-tuning")
+def fine_tuning(
+    context: typer.Context,
+    encoder: Annotated[str, setting("A Hugging Face encoder.", "NAME")],
+    train: options.Train,
+    dev: Annotated[str, setting("Others, to choose the best state.", "LANG=PATH")],
+    test: Tests,
+    folder: Annotated[
+        Path | None,
+        typer.Argument(metavar="[DIR]", help="A space whose neighbours make the noise."),
+    ] = None,
+    corpus: options.Unlabelled = None,
+    steps: Annotated[int, setting("Updates.")] = 2000,
+    batch: Annotated[int, setting("Labelled texts in a step, and as many unlabelled.")] = 16,
+    rate: Annotated[float, setting("The highest learning rate.", "X")] = 2e-5,
+    layers: Annotated[int | None, setting("Train only the top layers. [default: all]")] = None,
+    max_tokens: Annotated[int, setting("How much the encoder reads.")] = 256,
+    seed: options.Seed = None,
+    threads: options.Threads = None,
+    device: options.Device = "cpu",
+    encoding: options.Encodings = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Score a baseline: an encoder fine-tuned on labels and on unlabelled text.
+
+    \b
+    Example:
+      isogloss evaluate fine-tuning space --encoder FacebookAI/xlm-roberta-base \\
+        --train en=train.tsv --dev en=dev.tsv --corpus sw=sw.txt --test sw=test.tsv
+    """
+    space = isogloss.load(folder) if folder else None
+    score = isogloss.evaluate_fine_tuning(space=space, **options.arguments(context))
+    _show_accuracies(score.as_dict(), as_json)
+
+
+def _show_accuracies(scores: dict[str, Any], as_json: bool) -> None:
     if as_json:
         print_json(scores)
         return
-    rows = [*scores["tests"].items(), *([("mean", scores)] if len(test) > 1 else [])]
+    rows = [*scores["tests"].items(), *([("mean", scores)] if len(scores["tests"]) > 1 else [])]
     header = ["test", "documents", "accuracy", "sd", "macro-F1", "majority"]
     print_table([header, *([name, *map(row.get, _COLUMNS)] for name, row in rows)])
-    typer.echo(f"\nDev accuracy {scores['dev_accuracy']:.1f}.\n{scores['signature']}")
+    typer.echo()
+    if scores["dev_accuracy"] is not None:
+        typer.echo(f"Dev accuracy {scores['dev_accuracy']:.1f}.")
+    typer.echo(scores["signature"])

@@ -22,6 +22,7 @@ from isogloss.cli import (
     link,
     query,
     review,
+    search,
     spaces,
     stats,
     tag,
@@ -49,6 +50,8 @@ app.command()(query.neighbours)
 app.command()(query.induce)
 app.command()(gloss.gloss)
 app.command()(review.review)
+app.command()(search.search)
+app.command()(search.mine)
 app.add_typer(evaluate.app, name="evaluate")
 app.command()(spaces.report)
 app.command()(compare.compare)

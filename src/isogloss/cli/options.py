@@ -56,12 +56,24 @@ Seed = Annotated[int | None, setting("[default: 1]")]
 Source = Annotated[str, typer.Option("--from", metavar="LANG", help="The words' language.")]
 Target = Annotated[str, typer.Option("--to", metavar="LANG", help="The language wanted.")]
 
+CosineOnly = Annotated[bool, switch("--vectors-only", "Rank by cosine, without comparing words.")]
+Distractors = Annotated[Path | None, setting("More documents to search among.", "PATH")]
+
 # Of the commands that fit a document classifier.
-Train = Annotated[str, setting("Labelled documents to learn from.", "LANG=PATH")]
-Dev = Annotated[str, setting("Others, to choose the best epoch.", "LANG=PATH")]
-Hidden = Annotated[str, setting("Units in each hidden layer; 0 is none.", "N[,N]")]
+Train = Annotated[
+    list[str], setting("Labelled documents to learn from. Repeat for other languages.", "LANG=PATH")
+]
+Dev = Annotated[
+    str | None, setting("Others, to check it on. [default: a fifth of --train]", "LANG=PATH")
+]
+Unlabelled = Annotated[
+    list[str] | None, setting("Unlabelled text for it to teach itself on.", "LANG=PATH")
+]
+Hidden = Annotated[
+    str | None, setting("Use the papers' network, with these hidden layers; 0 is none.", "N[,N]")
+]
 Epochs = Annotated[
-    int | None, setting("[default: 100,000 / the training documents, from 10 to 500]")
+    int | None, setting("Use that network. [default: 100,000 / the documents, from 10 to 500]")
 ]
 Seeds = Annotated[int, setting("Networks to train, each from its own seed.")]
 FirstSeed = Annotated[int, setting("The first seed.")]
@@ -69,7 +81,7 @@ Centre = Annotated[
     bool, typer.Option("--centre", "--center", help="Subtract each language's mean document.")
 ]
 PlainMean = Annotated[
-    bool, switch("--plain-mean", "Give frequent words full weight, as the papers do.")
+    bool, switch("--plain-mean", "Use that network, with every word at full weight.")
 ]
 
 # The options that are written as KEY=VALUE.
@@ -81,6 +93,7 @@ _EXAMPLES = dict.fromkeys(
     "pairs": "en=PATH or en:de=PATH",
     "segment": "LANG=zh",
     "spelling": "LANG=plain",
+    "sentences": "de:en=PATH",
 }
 
 
@@ -101,6 +114,8 @@ def _read(name: str, value: Any) -> Any:
             return _layer_sizes(value)
         case "parallel":
             return parallel_paths(value)
+        case "corpus":
+            return corpus_paths(value)
         case "exclude":
             return dictionary_paths(value, "--exclude")
     if name not in _EXAMPLES:

@@ -112,7 +112,9 @@ def induce(
         print_rows(as_table(entries, source, target))
 
 
-def batches(words: list[str] | None, encoding: list[str] | None) -> Iterator[list[str]]:
+def batches(
+    words: list[str] | None, encoding: list[str] | None, keep_empty: bool = False
+) -> Iterator[list[str]]:
     """Yield words as they arrive: a typed line at once, and a file in large blocks."""
     if words:
         yield words
@@ -127,7 +129,7 @@ def batches(words: list[str] | None, encoding: list[str] | None) -> Iterator[lis
     name = "standard input"
     text = decode(chain([first], blocks), name, encoding_of("-", options.encodings(encoding)))
     for _, lines in split_lines(text, name):
-        yield [line.strip() for line in lines if line.strip()]
+        yield [line.strip() for line in lines if keep_empty or line.strip()]
 
 
 def _show(word: str, known: bool, key: str, found: list["Suggestion"], as_json: bool) -> None:

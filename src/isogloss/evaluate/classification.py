@@ -7,13 +7,16 @@ from typing import Any
 import numpy as np
 
 from isogloss.errors import InputError
+from isogloss.evaluate.fine_tuning import FineTuned, Tuning
 from isogloss.formats.files import FilePath, local_path
 from isogloss.formats.sources import Encoding
 from isogloss.formats.vectors.encoders import Encoder
 from isogloss.formats.vectors.features import FeatureSource, write_features
 from isogloss.space.space import Space
+from isogloss.tasks.classify.fitting import check_corpus_use, fit_task
 from isogloss.tasks.classify.perceptron import Recipe, mean_probabilities
 from isogloss.tasks.classify.transfer import DEV, TRAIN, Labelled, Task, Vectors, read_task
+from isogloss.tasks.classify.unlabelled import Corpora, encode_samples, sample_lines
 from isogloss.threads import limited_to
 from isogloss.version import __version__
 
@@ -44,7 +47,7 @@ class ClassificationScore:
     """Scores in per cent. With several test languages, each weighs the same in the means."""
 
     tests: dict[str, Answers] = field(repr=False)
-    dev_accuracy: float
+    dev_accuracy: float | None
     signature: str
 
     @property
@@ -65,13 +68,14 @@ class ClassificationScore:
 def evaluate_classification(
     space: Space | None,
     train: Labelled,
-    dev: Labelled,
+    dev: Labelled | None,
     test: Labelled,
     *,
+    corpus: Corpora | None = None,
     encoder: str | None = None,
     features: Mapping[str, FeatureSource] | None = None,
     save_features: FilePath | None = None,
-    hidden: Sequence[int] = Recipe.hidden,
+    hidden: Sequence[int] | None = None,
     epochs: int | None = None,
     seeds: int = Recipe.seeds,
     seed: int = Recipe.seed,
@@ -84,52 +88,117 @@ def evaluate_classification(
     segment: Mapping[str, str] | None = None,
     encoding: Encoding = "utf-8",
 ) -> ClassificationScore:
-    """Train on ``{"en": documents}``, select on ``dev`` and score each language of ``test``.
+    """Train on ``{"en": documents}``, check on ``dev`` and score each language of ``test``.
 
     Documents are a path or (label, text) pairs. Their vectors come from ``space``, from a Hugging
     Face ``encoder``, or from ``features``, whose keys are "train", "dev" and the test languages.
+    The classifier teaches itself on the unlabelled text of each language of ``corpus``.
     """
     recipe = Recipe(hidden, epochs, seeds, seed, centre, plain_mean)
     if [space, encoder, features].count(None) != 2:
         raise InputError("give exactly one of a space, --encoder and --features")
     if encoder is None and (max_tokens is not None or bfloat16):
         raise InputError("--max-tokens and --bfloat16 are options of --encoder")
+    if corpus and features is not None:
+        raise InputError("--corpus needs a space or --encoder, to turn its text into vectors")
+    check_corpus_use(recipe, corpus)
     if not test:
         raise InputError("give at least one test set, as in --test sw=PATH")
     if save_features and local_path(save_features).is_file():
         raise InputError(f"{save_features} is a file. Name a folder for the features.")
-    task = read_task(train, dev, test, encoding)
+    task, samples = read_task(train, dev, test, encoding), sample_lines(corpus, seed, encoding)
     with limited_to(threads):
         if space is not None:
-            vectors = task.vectors_from_space(space, plain_mean, segment)
-            origin = "plain-mean" if plain_mean else "weighted-mean"
+            vectors, origin = (
+                task.vectors_from_space(space, recipe.pooling, segment),
+                recipe.pooling,
+            )
+            unlabelled = encode_samples(space, samples, segment)
         elif encoder is not None:
             model = Encoder(encoder, max_tokens, bfloat16, device)
             vectors, origin = task.vectors_from_encoder(model), model.signature
+            unlabelled = {code: model.embed(lines) for code, lines in samples.items()}
         else:
             vectors, origin = task.vectors_from_files(features or {}, encoding), "features"
+            unlabelled = {}
         if save_features:
             for role, rows in vectors.items():
-                write_features(rows, local_path(save_features) / f"{role}.npy")
-        return score_vectors(task, vectors, recipe, origin)
+                write_features(rows, local_path(save_features) / f"{role.replace(':', '-')}.npy")
+        return score_vectors(task, vectors, recipe, origin, unlabelled)
 
 
-def score_vectors(task: Task, vectors: Vectors, recipe: Recipe, origin: str) -> ClassificationScore:
-    examples, networks = task.fit(vectors, recipe)
+def score_vectors(
+    task: Task, vectors: Vectors, recipe: Recipe, origin: str, unlabelled: Vectors | None = None
+) -> ClassificationScore:
+    fitted, examples = (
+        fit_task(task, vectors, recipe, unlabelled),
+        task.examples(vectors, recipe.centre),
+    )
     tests = {}
     for code in task.tests:
-        rows, gold = examples[code]
-        by_seed = np.stack([network.logits(rows).argmax(axis=1) for network in networks])
-        tests[code] = Answers(gold, by_seed, mean_probabilities(networks, rows).argmax(axis=1))
-    dev_accuracy = float(np.mean([network.accuracy(examples[DEV]) for network in networks]))
-    signature = (
-        f"train:{task.parts[TRAIN].language}|dev:{task.parts[DEV].language}|vectors:{origin}"
-        f"|hidden:{','.join(map(str, recipe.hidden)) or 0}"
-        f"|epochs:{recipe.epochs_for(len(vectors[TRAIN]))}"
-        f"|seeds:{recipe.seed}-{recipe.seed + recipe.seeds - 1}"
-        f"|centre:{'yes' if recipe.centre else 'no'}|v:{__version__}"
+        (rows, gold), voters = examples[code], fitted.voters(code)
+        by_seed = np.stack([network.logits(rows).argmax(axis=1) for network in voters])
+        # Logistic regression has one solution, whatever the seed.
+        by_seed = np.broadcast_to(by_seed, (recipe.seeds, len(gold)))
+        tests[code] = Answers(gold, by_seed, mean_probabilities(voters, rows).argmax(axis=1))
+    checks = [network.accuracy(fitted.dev) for network in fitted.checked if len(fitted.dev.labels)]
+    settings = f"logistic|corpus:{','.join(unlabelled or ['none'])}"
+    if recipe.is_network:
+        settings = (
+            f"hidden:{','.join(map(str, recipe.sizes)) or 0}"
+            f"|epochs:{recipe.epochs_for(len(vectors[TRAIN]))}"
+            f"|seeds:{recipe.seed}-{recipe.seed + recipe.seeds - 1}"
+        )
+    settings = f"vectors:{origin}|{settings}|centre:{'yes' if recipe.centre else 'no'}"
+    return ClassificationScore(
+        tests, float(np.mean(checks)) if checks else None, _signed(task, settings)
     )
-    return ClassificationScore(tests, dev_accuracy, signature)
+
+
+def evaluate_fine_tuning(
+    encoder: str,
+    train: Labelled,
+    dev: Labelled,
+    test: Labelled,
+    *,
+    corpus: Corpora | None = None,
+    space: Space | None = None,
+    steps: int = Tuning.steps,
+    batch: int = Tuning.batch,
+    rate: float = Tuning.rate,
+    layers: int | None = None,
+    max_tokens: int = Tuning.max_tokens,
+    seed: int = 1,
+    threads: int | None = None,
+    device: str = "cpu",
+    encoding: Encoding = "utf-8",
+) -> ClassificationScore:
+    """Fine-tune a Hugging Face encoder, and score it as `evaluate_classification` does.
+
+    Its answers on the text of ``corpus`` are held steady under noise, for which ``space`` offers
+    each word's neighbours.
+    """
+    tuning = Tuning(steps, batch, rate, layers, max_tokens)
+    if not (dev and test):
+        raise InputError("give --dev and at least one --test")
+    task, samples = read_task(train, dev, test, encoding), sample_lines(corpus, seed, encoding)
+    with limited_to(threads):
+        model = FineTuned(encoder, len(task.labels), tuning, seed, device)
+        dev_accuracy = model.fit(task, samples, space)
+        found = {code: model.answers(task.parts[code].documents.texts) for code in task.tests}
+    tests = {code: Answers(task.gold(code), each[None], each) for code, each in found.items()}
+    settings = (
+        f"tuned:{encoder}|tokens:{model.max_tokens}|steps:{steps}|batch:{batch}|rate:{rate:g}"
+        f"|layers:{layers or 'all'}|corpus:{','.join(samples or ['none'])}"
+        f"|noise:{'neighbours' if space else 'dropping'}|seed:{seed}"
+    )
+    return ClassificationScore(tests, dev_accuracy, _signed(task, settings))
+
+
+def _signed(task: Task, settings: str) -> str:
+    languages = ",".join(task.parts[role].language for role in task.training)
+    dev = task.parts[DEV].language if DEV in task.parts else "none"
+    return f"train:{languages}|dev:{dev}|{settings}|v:{__version__}"
 
 
 def macro_f1(gold: np.ndarray, predicted: np.ndarray) -> float:

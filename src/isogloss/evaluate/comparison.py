@@ -11,17 +11,22 @@ import numpy as np
 
 from isogloss.errors import InputError
 from isogloss.evaluate.classification import score_vectors
+from isogloss.evaluate.retrieval import Haystack, read_haystack
 from isogloss.evaluate.significance import Statistic, bootstrap, interval, mcnemar
 from isogloss.evaluate.similarity import SimilarityScore, score_pairs, spearman
 from isogloss.evaluate.translation import WordResult, score_lexicon
 from isogloss.formats.dictionaries.read import DictionarySource, read_dictionary
 from isogloss.formats.files import FilePath
 from isogloss.formats.labelled.rated_pairs import PairSource, read_rated_pairs
+from isogloss.formats.parallel.read import ParallelSource
 from isogloss.formats.sources import Encoding, encoding_of, name_of
 from isogloss.inputs.lexicons import check_coverage
 from isogloss.space.space import Space, load
+from isogloss.tasks.classify.fitting import check_corpus_use
 from isogloss.tasks.classify.perceptron import Recipe
 from isogloss.tasks.classify.transfer import Labelled, Task, only_item, read_task
+from isogloss.tasks.classify.unlabelled import Corpora, encode_samples, sample_lines
+from isogloss.tasks.search.collection import DocumentSource
 from isogloss.text.lexicon import LanguagePair, Lexicon, language_pair, lexicon_between
 
 logger = logging.getLogger(__name__)
@@ -82,10 +87,13 @@ def compare(
     *,
     dictionary: Mapping[str, DictionarySource] | None = None,
     pairs: Mapping[str, PairSource] | None = None,
+    sentences: Mapping[str, ParallelSource] | None = None,
+    documents: DocumentSource | None = None,
     train: Labelled | None = None,
     dev: Labelled | None = None,
     test: Labelled | None = None,
-    hidden: Sequence[int] = Recipe.hidden,
+    corpus: Corpora | None = None,
+    hidden: Sequence[int] | None = None,
     epochs: int | None = None,
     seeds: int = Recipe.seeds,
     centre: bool = False,
@@ -98,18 +106,25 @@ def compare(
 ) -> dict[str, Any]:
     """Return what `compare --json` prints for named spaces or folders, the baseline first.
 
-    The test is ``dictionary={"de:en": ...}``, ``pairs={"en": ...}``, or ``test`` with ``train``
-    and ``dev`` as for `evaluate_classification`.
+    The test is ``dictionary={"de:en": ...}``, ``pairs={"en": ...}``, ``sentences={"de:en": ...}``
+    with any further ``documents``, or ``test`` with ``train`` as for `evaluate_classification`.
     """
     if len(set(spaces)) < max(2, len(spaces)):
         raise InputError("name two or more different spaces to compare")
-    if sum(map(bool, (dictionary, pairs, test))) != 1 or not bool(test) == bool(train) == bool(dev):
-        raise InputError("give one test: --dictionary, --pairs, or --test with --train and --dev")
+    if sum(map(bool, (dictionary, pairs, sentences, test))) != 1 or bool(test) != bool(train):
+        raise InputError("give one test: --dictionary, --pairs, --sentences, or --test and --train")
     if not isinstance(spaces, Mapping):
         spaces = {str(folder): load(folder) for folder in spaces}
-    if train and dev and test:
+    if train and test:
         recipe = Recipe(hidden, epochs, seeds, seed, centre, plain_mean)
-        contest = classification_contest(spaces, read_task(train, dev, test, encoding), recipe)
+        check_corpus_use(recipe, corpus)
+        task, lines = read_task(train, dev, test, encoding), sample_lines(corpus, seed, encoding)
+        contest = classification_contest(spaces, task, recipe, lines)
+    elif sentences:
+        key, source = only_item(sentences, "sentences", "de:en")
+        contest = retrieval_contest(
+            spaces, read_haystack(source, language_pair(key), documents, encoding)
+        )
     elif dictionary:
         key, source = only_item(dictionary, "dictionary", "de:en")
         pair = language_pair(key)
@@ -167,12 +182,22 @@ def similarity_contest(
     return Contest("spearman", len(kept), statistics)
 
 
-def classification_contest(spaces: Mapping[str, Space], task: Task, recipe: Recipe) -> Contest:
+def retrieval_contest(
+    spaces: Mapping[str, Space], haystack: Haystack, vectors_only: bool = False
+) -> Contest:
+    ranks = {name: haystack.searched(space, vectors_only).ranks for name, space in spaces.items()}
+    return Contest.of_hits("found_first", {name: each == 1 for name, each in ranks.items()})
+
+
+def classification_contest(
+    spaces: Mapping[str, Space], task: Task, recipe: Recipe, samples: Mapping[str, list[str]]
+) -> Contest:
     """Accuracy of the seeds' joint answer, which makes each document one right or wrong item."""
-    vectors = {k: task.vectors_from_space(each, recipe.plain_mean) for k, each in spaces.items()}
+    vectors = {k: task.vectors_from_space(each, recipe.pooling) for k, each in spaces.items()}
     hits = {}
-    for name in spaces:
-        tests = score_vectors(task, vectors[name], recipe, "words").tests.values()
+    for name, space in spaces.items():
+        unlabelled = encode_samples(space, samples, None)
+        tests = score_vectors(task, vectors[name], recipe, "words", unlabelled).tests.values()
         hits[name] = np.concatenate([answers.combined == answers.gold for answers in tests])
     return Contest.of_hits("accuracy", hits)
 

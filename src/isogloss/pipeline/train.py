@@ -4,6 +4,7 @@ import logging
 from dataclasses import asdict, replace
 
 from isogloss.methods.registry import method_named
+from isogloss.methods.sentences import fit_sentences
 from isogloss.pipeline.checkpoints import checkpoint_folder, holding_out
 from isogloss.pipeline.plan import Plan, after, plan_run
 from isogloss.space.space import Space
@@ -45,6 +46,7 @@ def carry_out(plan: Plan, trained: Space | None = None) -> Space:
         space = Space(
             outcome.languages, metadata | outcome.notes, run.lexicons, None, outcome.models
         )
+        space.models = dict(space.models) | fit_sentences(space, run.bitexts, run.pretrained)
         if out:
             space.save(out)
     return space

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from isogloss.limits import MAX_WORD_BYTES
+from isogloss.space.sentences.bags import add_rows, as_texts, bags
 from isogloss.space.subwords import SubwordTable
 from isogloss.space.transform import Chain, apply_chain, unit
 from isogloss.text.spelling import Spelling
@@ -98,20 +99,21 @@ class Language:
 
         ``weights`` has one for each word of the vocabulary. Other words weigh 1.
         """
-        ids: dict[str, int] = {}
-        documents = [
-            np.array([ids.setdefault(token, len(ids)) for token in self.tokenizer(text)], np.int32)
-            for text in texts
-        ]
-        spellings = [self.spell(token) for token in ids]
-        vectors = unit(self.lookup(spellings))
-        shares = np.array(vectors.any(axis=1), np.float32)
-        if weights is not None:
-            shares *= [weights[self.index[s]] if s in self.index else 1.0 for s in spellings]
-        means = np.zeros((len(documents), self.dim), np.float32)
-        for row, tokens in enumerate(documents):
-            means[row] = shares[tokens] @ vectors[tokens] / (shares[tokens].sum() or 1)
-        return means
+
+        def weighted(tokens: list[str]) -> np.ndarray:
+            """Each word's vector and then 1, times its share."""
+            spellings = [self.spell(token) for token in tokens]
+            vectors = unit(self.lookup(spellings))
+            shares = np.array(vectors.any(axis=1), np.float32)
+            if weights is not None:
+                shares *= [weights[self.index[s]] if s in self.index else 1.0 for s in spellings]
+            return np.column_stack([vectors * shares[:, None], shares])
+
+        texts = as_texts(texts)
+        sums = np.zeros((len(texts), self.dim + 1), np.float32)
+        for bag in bags(texts, self.tokenizer):
+            add_rows(sums[bag.rows], bag.counts, bag.words, weighted)
+        return sums[:, :-1] / np.where(sums[:, -1:] > 0, sums[:, -1:], 1)
 
     def transformed(self, chain: Chain) -> "Language":
         """Return this language moved by ``chain``. Its unseen words move with it."""

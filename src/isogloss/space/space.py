@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from itertools import combinations, zip_longest
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
@@ -13,6 +14,7 @@ from isogloss.space import storage
 from isogloss.space.confidence import RIVALS, confidences
 from isogloss.space.language import Language
 from isogloss.space.search import CSLS_NEIGHBOURS, csls_radii, soft_maxima, top_k
+from isogloss.space.sentences.encoder import MODEL, SentenceEncoder
 from isogloss.space.suggestions import Suggestion, with_entries, with_name
 from isogloss.space.transform import unit
 from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
@@ -82,7 +84,22 @@ class Space:
 
     def embed(self, texts: Iterable[str] | str, language: str) -> np.ndarray:
         """Return one row for each text: the mean of its unit word vectors."""
-        return self[language].embed([texts] if isinstance(texts, str) else texts)
+        return self[language].embed(texts)
+
+    def encode(self, texts: Iterable[str] | str, language: str) -> np.ndarray:
+        """Return a unit sentence vector for each text, or zeros if the language cannot read it."""
+        return self.encoder(language).encode(texts)
+
+    def encoder(self, language: str) -> SentenceEncoder:
+        if language not in self._encoders:
+            self[language]  # Refuses an unknown one.
+            model = self.models.get(MODEL, {})
+            self._encoders[language] = SentenceEncoder.of(self.languages, language, model)
+        return self._encoders[language]
+
+    @cached_property
+    def _encoders(self) -> dict[str, SentenceEncoder]:
+        return {}
 
     def translate(
         self,

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from isogloss.evaluate import comparison
-from isogloss.evaluate.classification import evaluate_classification
+from isogloss.evaluate.classification import evaluate_classification, evaluate_fine_tuning
+from isogloss.evaluate.retrieval import evaluate_retrieval, read_haystack
 from isogloss.evaluate.similarity import evaluate_similarity
 from isogloss.evaluate.translation import evaluate_translation
 from isogloss.formats.labelled.documents import read_labelled
@@ -19,6 +20,7 @@ from isogloss.space.space import load
 from isogloss.space.storage import CHECKPOINTS
 from isogloss.tasks.classify.perceptron import Recipe
 from isogloss.tasks.classify.transfer import read_task
+from isogloss.tasks.classify.unlabelled import sample_lines
 from isogloss.text.lexicon import language_pair
 
 logger = logging.getLogger(__name__)
@@ -57,6 +59,28 @@ def similarity(out: Path, space: Path, pairs: Named, **settings: Any) -> Scores:
     return evaluate_similarity(load(space), path, *_both(codes), **settings).as_dict()
 
 
+def retrieval(out: Path, sentences: Named, space: Path | None = None, **settings: Any) -> Scores:
+    [(pair, path)] = sentences
+    if "encoder" in settings:
+        settings["encoder"] = str(settings["encoder"])
+    opened = load(space) if space else None
+    return evaluate_retrieval(opened, path, *language_pair(pair), **settings).as_dict()
+
+
+def fine_tuning(
+    out: Path,
+    encoder: str | Path,
+    train: Named,
+    dev: Named,
+    test: Named,
+    corpus: Named,
+    **settings: Any,
+) -> Scores:
+    documents = dict(train), dict(dev), dict(test)
+    score = evaluate_fine_tuning(str(encoder), *documents, corpus=_by_language(corpus), **settings)
+    return score.as_dict()
+
+
 def classification(
     out: Path,
     train: Named,
@@ -69,6 +93,7 @@ def classification(
     if features:
         files = {role: at / _FEATURES if at.is_dir() else at for role, at in features.items()}
         settings["features"] = files
+    settings["corpus"] = _by_language(settings.get("corpus", []))
     documents = dict(train), dict(dev), dict(test)
     return evaluate_classification(load(space) if space else None, *documents, **settings).as_dict()
 
@@ -83,10 +108,17 @@ def compare(out: Path, task: str, baseline: Path, space: Path, **given: Any) -> 
     elif task == "similarity":
         [(codes, path)] = given["pairs"]
         contest = comparison.similarity_contest(spaces, path, _both(codes), encoding=encoding)
+    elif task == "retrieval":
+        [(pair, path)] = given.pop("sentences")
+        haystack = read_haystack(path, language_pair(pair), given.pop("documents", None), encoding)
+        contest = comparison.retrieval_contest(spaces, haystack, **given)
     else:
+        corpus = _by_language(given.pop("corpus", []))
         train, dev, test = (dict(given.pop(role)) for role in ("train", "dev", "test"))
         documents = read_task(train, dev, test, encoding)
-        contest = comparison.classification_contest(spaces, documents, Recipe(**given))
+        recipe = Recipe(**given)
+        samples = sample_lines(corpus, recipe.seed, encoding)
+        contest = comparison.classification_contest(spaces, documents, recipe, samples)
     [found] = contest.judge()["differences"]
     return found | dict(zip(("low", "high"), found["interval"] or (None, None), strict=True))
 

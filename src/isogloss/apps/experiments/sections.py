@@ -16,7 +16,13 @@ from isogloss.text.lexicon import LanguagePair, language_pair
 
 NamedFiles = list[tuple[str, File]]
 
-_KINDS = {str: "text in quotes", int: "a whole number", bool: "true or false", dict: "a table"}
+_KINDS = {
+    str: "text in quotes",
+    int: "a whole number",
+    float: "a number with a decimal point",
+    bool: "true or false",
+    dict: "a table",
+}
 _REQUIRED: Any = object()
 
 

@@ -1,7 +1,7 @@
 """The rows of the tables: each [[system]] of the file as the steps that make its vectors."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import product
 from typing import Any
 
@@ -9,6 +9,7 @@ from isogloss.alignment.methods import checked_options
 from isogloss.apps.experiments.sections import NamedFiles, Section, underscored
 from isogloss.apps.experiments.steps import File, Step
 from isogloss.errors import InputError
+from isogloss.evaluate.fine_tuning import Tuning
 from isogloss.formats.corpora.read import check_corpus
 from isogloss.formats.dictionaries.read import read_dictionary
 from isogloss.methods.hub import choose_hub
@@ -30,6 +31,7 @@ class System:
     codes: Collection[str] = ()
     encoder: dict[str, Any] | None = None
     features: str | None = None
+    tuning: dict[str, Any] | None = None  # Of an encoder that is not frozen.
 
 
 def variants(entry: dict[str, Any], defaults: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:
@@ -76,8 +78,13 @@ def read_system(section: Section, title: str, seed: int | None) -> System:
         system = System(file, list(load(file.path).languages))
     elif name := section.take("encoder", str, None):
         model = section.files.find(name) if (section.files.base / name).is_dir() else name
-        options = section.given(max_tokens=int, bfloat16=bool, device=str)
-        system = System(encoder={"encoder": model, **options})
+        options, tuning = section.given(max_tokens=int, device=str), None
+        if section.take("fine_tune", bool, False):
+            tuning = asdict(Tuning(**section.given(steps=int, batch=int, rate=float, layers=int)))
+            options = {"max_tokens": tuning.pop("max_tokens")} | options
+        else:
+            options |= section.given(bfloat16=bool)
+        system = System(encoder={"encoder": model, **options}, tuning=tuning)
     else:
         system = System(features=section.take("features", str))
     section.finish()

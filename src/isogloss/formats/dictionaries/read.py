@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from isogloss.errors import InputError
 from isogloss.formats.dictionaries import anki, cedict, dictd, ding, table
 from isogloss.formats.dictionaries.entries import LAYOUT, Pair
+from isogloss.formats.dictionaries.frames import frame_pairs
 from isogloss.formats.field import read as field
 from isogloss.formats.files import FilePath, WholeFile
 from isogloss.formats.sources import name_of
@@ -34,7 +35,8 @@ def read_dictionary(
         file = WholeFile(source, encoding)
         pairs = next(found for read in READERS if (found := read(file, languages)) is not None)
     else:
-        pairs = list(_from_memory(source))
+        rows = frame_pairs(source, languages) if hasattr(source, "columns") else source
+        pairs = list(_from_memory(rows))
     if not pairs:
         raise InputError(f"{name_of(source, 'the dictionary')} holds no pair of words. {LAYOUT}")
     return list(dict.fromkeys(pairs))

@@ -9,6 +9,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from isogloss.errors import InputError
 from isogloss.formats.files import FilePath, local_path, read_text, visible_files
@@ -41,7 +42,9 @@ class Documents:
 
 
 def read_labelled(source: LabelledSource, *, encoding: str = "utf-8") -> Documents:
-    """Read a file of labelled documents, or (label, text) pairs in memory."""
+    """Read a file of labelled documents, or (label, text) pairs or a DataFrame in memory."""
+    if hasattr(source, "columns"):
+        source = _frame_pairs(source)
     if isinstance(source, str | os.PathLike):
         name, rows = str(source), _labelled_rows(read_table(source, encoding=encoding))
         places = [f"{name}, line {row.line}" for row in rows]
@@ -53,7 +56,7 @@ def read_labelled(source: LabelledSource, *, encoding: str = "utf-8") -> Documen
     for place, (_, (label, text)) in zip(places, rows, strict=True):
         if not (label and text):
             raise InputError(f"{place}: the {'text' if label else 'label'} is missing. {_LAYOUT}")
-    labels = [unicodedata.normalize("NFC", row.cells[0]) for row in rows]
+    labels = [label_text(row.cells[0]) for row in rows]
     if isinstance(source, str | os.PathLike):
         labels = [label.removeprefix("__label__") for label in labels]
     return Documents(name, places, [_unescaped(row.cells[1]) for row in rows], labels)
@@ -89,9 +92,29 @@ def _read_folder(path: FilePath, encoding: str) -> Documents:
     return Documents(str(path), list(map(str, files)), texts, [])
 
 
+def label_text(label: object) -> str:
+    return unicodedata.normalize("NFC", str(label))
+
+
+def is_missing(value: object) -> bool:
+    """Whether a value is None, or one of pandas' marks for a gap."""
+    return not isinstance(value, str) and str(value) in ("None", "nan", "<NA>", "NaT")
+
+
+def _frame_pairs(frame: Any) -> Iterable[Sequence[str]]:
+    header = Header(1, list(map(str, frame.columns)), [])
+    columns = [list(frame[name]) for name in frame.columns]
+    label, text = _titled(header, _LABEL_TITLES), _titled(header, _TEXT_TITLES)
+    if label is None or text is None:
+        if len(columns) != 2:
+            raise InputError(f"the table's columns are {', '.join(header.cells):.200}. {_LAYOUT}")
+        label, text = sorted((0, 1), key=lambda at: len(set(map(str, columns[at]))))
+    return zip(columns[label], columns[text], strict=True)
+
+
 def _from_memory(number: int, item: object) -> Row:
     cells = list(item) if isinstance(item, Iterable) and not isinstance(item, str) else []
-    if len(cells) != 2 or not isinstance(cells[1], str) or cells[0] is None:
+    if len(cells) != 2 or not isinstance(cells[1], str) or is_missing(cells[0]):
         raise InputError(f"document {number} is {item!r:.60}. Each must be a (label, text) pair.")
     return Row(number, [str(cells[0]), cells[1]])
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeGuard
 
 from isogloss.errors import InputError
+from isogloss.formats.dictionaries.frames import frame_pairs
 from isogloss.formats.field.bibles import read_ebible
 from isogloss.formats.field.kinds import Scripture
 from isogloss.formats.field.projects import Project, find_project, find_unread
@@ -39,7 +40,9 @@ def read_with_references(
     elif isinstance(source, tuple) and len(source) == 2:
         pairs = _from_two_sides(source, languages, encoding)
     else:
-        pairs = _from_memory(source)
+        pairs = _from_memory(
+            frame_pairs(source, languages) if hasattr(source, "columns") else source
+        )
     found = False
     for left, right, *reference in pairs:
         found = found or bool(left.strip() and right.strip())

@@ -1,11 +1,12 @@
 """A classifier to keep: fitted in one language, saved as JSON, and used in any of the space."""
 
 import json
+import logging
 import os
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,18 +14,24 @@ from isogloss.errors import InputError
 from isogloss.formats.files import FilePath, check_replaceable, join_bytes, read_bytes, replacing
 from isogloss.formats.labelled.documents import Documents, read_unlabelled
 from isogloss.formats.sources import Encoding, encoding_of
+from isogloss.space.sentences.bags import as_texts
+from isogloss.space.sentences.probe import Probe
 from isogloss.space.space import Space
 from isogloss.tasks.classify.document_vectors import centred, embed, mean_document
+from isogloss.tasks.classify.fitting import check_corpus_use, fit_task
 from isogloss.tasks.classify.perceptron import Network, Recipe, mean_probabilities
-from isogloss.tasks.classify.transfer import DEV, TRAIN, Labelled, only_item, read_task
+from isogloss.tasks.classify.transfer import TRAIN, Labelled, only_item, read_task
+from isogloss.tasks.classify.unlabelled import Corpora, encode_samples, sample_lines
 from isogloss.threads import limited_to
 
+logger = logging.getLogger(__name__)
+
 FORMAT = "isogloss-classifier"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class Prediction(NamedTuple):
-    """``document`` is its place. The others are None if none of its words has a vector."""
+    """``document`` is its place. The others are None if the language cannot read it."""
 
     document: str
     label: str | None
@@ -33,21 +40,53 @@ class Prediction(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Classifier:
-    """The networks of all seeds vote. ``mean`` is the training mean, if documents are centred."""
+    """The ``networks`` vote, but for a language that has an ``adapted`` one.
+
+    ``mean`` is the training mean, if documents are centred. ``majority`` is the dev accuracy of
+    always giving the commonest label. Both accuracies are None if no document could be held out.
+    """
 
     labels: list[str]
     networks: list[Network]
     language: str
-    fingerprint: str  # Of the training language's vectors.
+    fingerprint: Probe | str  # Format 1 has a checksum of the language's vectors.
     mean: np.ndarray | None
-    plain_mean: bool
-    dev_accuracy: float
+    pooling: str
+    dev_accuracy: float | None
+    majority: float | None = None
+    adapted: dict[str, Network] = field(default_factory=dict)
+
+    def probabilities(
+        self, space: Space, language: str, documents: Documents, segmenter: str | None = None
+    ) -> np.ndarray:
+        """Return a row for each document. It is zero for one that cannot be read."""
+        if not self._fits(space):
+            raise InputError("the classifier was fitted in another space. Use that, or fit again.")
+        vectors = embed(space, language, documents, self.pooling, segmenter)
+        readable = vectors.any(axis=1, keepdims=True)
+        if self.mean is not None and language == self.language:
+            vectors -= self.mean
+        elif self.mean is not None and readable.any():
+            vectors = centred(vectors, documents.name)
+        voters = [self.adapted[language]] if language in self.adapted else self.networks
+        return mean_probabilities(voters, vectors) * readable
+
+    def _fits(self, space: Space) -> bool:
+        if isinstance(self.fingerprint, Probe):
+            return self.fingerprint.fits(space)
+        if self.language not in space.languages or space.dim != self.networks[0].inputs:
+            return False
+        vectors = np.ascontiguousarray(space[self.language].vectors[:1000])
+        return f"{zlib.crc32(vectors.data):08x}" == self.fingerprint
 
     def save(self, path: FilePath) -> None:
         check_destination(path)
         content = {"format": FORMAT, "format_version": FORMAT_VERSION} | vars(self)
-        content["networks"] = [[layer.tolist() for layer in each.layers] for each in self.networks]
+        content["networks"] = [_layers(each) for each in self.networks]
+        content["adapted"] = {code: _layers(each) for code, each in self.adapted.items()}
         content["mean"] = None if self.mean is None else self.mean.tolist()
+        if isinstance(self.fingerprint, Probe):
+            content["fingerprint"] = self.fingerprint.as_dict()
         with replacing(path) as file:
             file.write(json.dumps(content, ensure_ascii=False).encode())
 
@@ -55,10 +94,11 @@ class Classifier:
 def fit_classifier(
     space: Space,
     train: Labelled,
-    dev: Labelled,
+    dev: Labelled | None = None,
     *,
+    corpus: Corpora | None = None,
     out: FilePath | None = None,
-    hidden: Sequence[int] = Recipe.hidden,
+    hidden: Sequence[int] | None = None,
     epochs: int | None = None,
     seeds: int = Recipe.seeds,
     seed: int = Recipe.seed,
@@ -68,23 +108,45 @@ def fit_classifier(
     segment: Mapping[str, str] | None = None,
     encoding: Encoding = "utf-8",
 ) -> Classifier:
-    """Learn from ``{"en": documents}``: a path or (label, text) pairs. ``dev`` picks the epoch."""
+    """Learn from ``{"en": documents, ...}``: paths, tables or (label, text) pairs.
+
+    It is checked on ``dev``, or else on a fifth of the first language's documents. It then
+    teaches itself on the unlabelled text of each language of ``corpus``.
+    """
     if out:
         check_destination(out)
     recipe = Recipe(hidden, epochs, seeds, seed, centre, plain_mean)
-    task = read_task(train, dev, {}, encoding)
+    check_corpus_use(recipe, corpus)
+    task, samples = read_task(train, dev, {}, encoding), sample_lines(corpus, seed, encoding)
     with limited_to(threads):
-        vectors = task.vectors_from_space(space, plain_mean, segment)
-        examples, networks = task.fit(vectors, recipe)
-        answers = mean_probabilities(networks, examples[DEV].vectors).argmax(axis=1)
-    accuracy = 100 * float(np.mean(answers == examples[DEV].labels))
-    mean = mean_document(vectors[TRAIN]) if centre else None
-    [language] = train
-    fingerprint = _fingerprint(space, language)
-    fitted = Classifier(task.labels, networks, language, fingerprint, mean, plain_mean, accuracy)
+        vectors = task.vectors_from_space(space, recipe.pooling, segment)
+        fitted = fit_task(task, vectors, recipe, encode_samples(space, samples, segment))
+    accuracy = majority = None
+    if len(gold := fitted.dev.labels):
+        answers = mean_probabilities(fitted.checked, fitted.dev.vectors).argmax(axis=1)
+        accuracy = 100 * float(np.mean(answers == gold))
+        majority = 100 * float(np.bincount(gold).max() / len(gold))
+        if (
+            accuracy - majority <= np.sqrt(majority * (100 - majority) / len(gold))
+            and majority < 100
+        ):
+            logger.warning("the classifier does hardly better than always giving one label")
+    language, mean = task.parts[TRAIN].language, mean_document(vectors[TRAIN]) if centre else None
+    probe = Probe.of(space, language, encoded=not recipe.is_network)
+    classifier = Classifier(
+        task.labels,
+        fitted.networks,
+        language,
+        probe,
+        mean,
+        recipe.pooling,
+        accuracy,
+        majority,
+        fitted.adapted,
+    )
     if out:
-        fitted.save(out)
-    return fitted
+        classifier.save(out)
+    return classifier
 
 
 def label_documents(
@@ -98,31 +160,21 @@ def label_documents(
     """Label ``{"sw": documents}``, which are a path or texts, by a classifier or its file."""
     language, source = only_item(documents, "documents", "sw")
     model = classifier if isinstance(classifier, Classifier) else load_classifier(classifier)
-    dim = model.networks[0].layers[0].shape[1] - 1
-    fits = model.language in space.languages and dim == space.dim
-    if not fits or _fingerprint(space, model.language) != model.fingerprint:
-        raise InputError("the classifier was fitted in another space. Use that, or fit again.")
-    read = _unlabelled(source, encoding)
-    vectors = embed(space, language, read, model.plain_mean, (segment or {}).get(language))
-    usable = np.count_nonzero(vectors, axis=1)
-    if model.mean is not None and language == model.language:
-        vectors -= model.mean
-    elif model.mean is not None:
-        vectors = centred(vectors, read.name)
-    rows = mean_probabilities(model.networks, vectors)
+    if isinstance(source, str | os.PathLike):
+        read = read_unlabelled(source, encoding=encoding_of(source, encoding))
+    else:
+        read = in_memory(source)
+    rows = model.probabilities(space, language, read, (segment or {}).get(language))
     return [
         Prediction(place, model.labels[row.argmax()], float(row.max()))
-        if ok
+        if row.any()
         else Prediction(place, None, None)
-        for place, row, ok in zip(read.places, rows, usable, strict=True)
+        for place, row in zip(read.places, rows, strict=True)
     ]
 
 
-def _unlabelled(source: FilePath | Iterable[str], encoding: Encoding) -> Documents:
-    if isinstance(source, str | os.PathLike):
-        return read_unlabelled(source, encoding=encoding_of(source, encoding))
-    texts = list(source)
-    if hasattr(source, "columns") or not texts or not all(isinstance(each, str) for each in texts):
+def in_memory(source: Iterable[str]) -> Documents:
+    if not (texts := as_texts(source, "document")):
         raise InputError("give the documents as a path, or as a list of one or more strings")
     return Documents("the documents", [f"document {n + 1}" for n in range(len(texts))], texts, [])
 
@@ -147,21 +199,30 @@ def load_classifier(path: FilePath) -> Classifier:
     raise InputError(f"{path} needs a newer isogloss.")
 
 
+def _layers(network: Network) -> list[Any]:
+    return [layer.tolist() for layer in network.layers]
+
+
+def _network(layers: list[Any]) -> Network:
+    return Network(tuple(np.array(layer, np.float32) for layer in layers))
+
+
 def _from_json(content: dict) -> Classifier:
     labels = [str(label) for label in content["labels"]]
-    networks = [
-        Network(tuple(np.array(layer, np.float32) for layer in layers))
-        for layers in content["networks"]
-    ]
-    probe = np.ones((1, networks[0].layers[0].shape[1] - 1), np.float32)
+    networks = list(map(_network, content["networks"]))
+    adapted = {code: _network(layers) for code, layers in dict(content.get("adapted", {})).items()}
     mean = None if content["mean"] is None else np.array(content["mean"], np.float32)
-    answer = mean_probabilities(networks, probe if mean is None else probe - mean)
+    mark = content["fingerprint"]
+    fingerprint = mark if isinstance(mark, str) else Probe.read(mark)
+    width = networks[0].inputs if isinstance(fingerprint, str) else len(fingerprint.vector)
+    ones = np.ones((1, width), np.float32)
+    answer = mean_probabilities(
+        [networks[0], *networks, *adapted.values()], ones if mean is None else ones - mean
+    )
     if answer.shape != (1, len(labels)) or not np.isfinite(answer).all():
         raise ValueError("the layers do not fit")
-    names = str(content["language"]), str(content["fingerprint"])
-    plain_mean, accuracy = bool(content["plain_mean"]), float(content["dev_accuracy"])
-    return Classifier(labels, networks, *names, mean, plain_mean, accuracy)
-
-
-def _fingerprint(space: Space, language: str) -> str:
-    return f"{zlib.crc32(np.ascontiguousarray(space[language].vectors[:1000]).data):08x}"
+    if content["format_version"] == 1:
+        content["pooling"] = "plain-mean" if content["plain_mean"] else "weighted-mean"
+    names = str(content["language"]), fingerprint
+    scores = content["dev_accuracy"], content.get("majority")
+    return Classifier(labels, networks, *names, mean, str(content["pooling"]), *scores, adapted)

@@ -1,4 +1,4 @@
-"""A document as the mean of its word vectors, and a language's documents about their centre."""
+"""Documents as vectors, and a language's documents about their centre."""
 
 import logging
 from dataclasses import replace
@@ -9,7 +9,7 @@ from isogloss.errors import InputError
 from isogloss.formats.labelled.documents import Documents
 from isogloss.space.language import Language
 from isogloss.space.space import Space
-from isogloss.text.tokenizer import refuse_unsegmented
+from isogloss.text.tokenizer import Tokenizer, refuse_unsegmented
 
 logger = logging.getLogger(__name__)
 
@@ -18,26 +18,36 @@ _HALF_WEIGHT = 3e-3  # The share of a corpus at which a word counts half.
 
 
 def embed(
-    space: Space, code: str, documents: Documents, plain_mean: bool, segmenter: str | None
+    space: Space, code: str, documents: Documents, pooling: str, segmenter: str | None
 ) -> np.ndarray:
-    """Return the mean unit word vector of each document, weighted unless ``plain_mean``."""
-    language = space[code]
-    if segmenter:
-        tokenizer = replace(language.tokenizer, pretokenized=False, segmenter=segmenter)
-        language = replace(language, tokenizer=tokenizer)
-    if not language.tokenizer.segmenter:
-        refuse_unsegmented("\n".join(documents.texts[:100]), documents.name)
-    vectors = language.embed(documents.texts, None if plain_mean else word_weights(language))
-    empty = np.flatnonzero(~vectors.any(axis=1))
-    if len(empty) == len(vectors):
-        raise InputError(
-            f"{documents.name}: none of its words has a vector in {code}. Check the language."
-        )
-    if len(empty):
+    """Return each document's vector by a `Recipe.pooling`. One that cannot be read has zeros."""
+    tokenizer = tokenizer_of(space[code], segmenter, documents.texts, documents.name)
+    if pooling == "encoded":
+        vectors = space.encoder(code).encode(documents.texts, tokenizer)
+    else:
+        weights = word_weights(space[code]) if pooling == "weighted-mean" else None
+        vectors = replace(space[code], tokenizer=tokenizer).embed(documents.texts, weights)
+    if len(empty := np.flatnonzero(~vectors.any(axis=1))):
         logger.warning(
-            "%d documents have no word with a vector (the first: %s)",
-            *(len(empty), documents.places[empty[0]]),
+            "%d documents cannot be read as %s (the first: %s)",
+            *(len(empty), code, documents.places[empty[0]]),
         )
+    return vectors
+
+
+def tokenizer_of(
+    language: Language, segmenter: str | None, texts: list[str], name: str
+) -> Tokenizer:
+    if segmenter:
+        return replace(language.tokenizer, pretokenized=False, segmenter=segmenter)
+    if not language.tokenizer.segmenter:
+        refuse_unsegmented("\n".join(text[:1000] for text in texts[:100]), name)
+    return language.tokenizer
+
+
+def refuse_unread(vectors: np.ndarray, name: str, code: str) -> np.ndarray:
+    if not vectors.any():
+        raise InputError(f"{name}: none of it can be read as {code}. Check the language.")
     return vectors
 
 

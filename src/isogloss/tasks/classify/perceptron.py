@@ -22,9 +22,12 @@ _DOCUMENTS_SEEN = 100_000
 
 @dataclass(frozen=True)
 class Recipe:
-    """One network is trained for each of ``seeds`` seeds, counted from ``seed``."""
+    """``hidden``, ``epochs`` or ``plain_mean`` asks for this network, not logistic regression.
 
-    hidden: Sequence[int] = (10,)
+    One is trained for each of ``seeds`` seeds, counted from ``seed``.
+    """
+
+    hidden: Sequence[int] | None = None
     epochs: int | None = None
     seeds: int = 5
     seed: int = 1
@@ -36,13 +39,28 @@ class Recipe:
             value = getattr(self, name)
             if (name, value) != ("epochs", None) and (type(value) is not int or value < least):
                 raise InputError(f"--{name} must be a whole number from {least}, not {value!r}")
-        if not isinstance(self.hidden, list | tuple) or not all(
-            type(size) is int and 0 < size <= MAX_DIMENSIONS for size in self.hidden
+        if not isinstance(self.sizes, list | tuple) or not all(
+            type(size) is int and 0 < size <= MAX_DIMENSIONS for size in self.sizes
         ):
             raise InputError(f"--hidden must list sizes from 1 to {MAX_DIMENSIONS}, as in 10,8")
         for name in ("centre", "plain_mean"):
             if not isinstance(value := getattr(self, name), bool):
                 raise InputError(f"{name} must be true or false, not {value!r}")
+
+    @property
+    def is_network(self) -> bool:
+        return self.hidden is not None or self.epochs is not None or self.plain_mean
+
+    @property
+    def sizes(self) -> Sequence[int]:
+        return (10,) if self.hidden is None else self.hidden
+
+    @property
+    def pooling(self) -> str:
+        """How a space turns a document into a vector."""
+        if self.plain_mean:
+            return "plain-mean"
+        return "weighted-mean" if self.is_network else "encoded"
 
     def epochs_for(self, documents: int) -> int:
         """Longer training finds cues that only its own language has, and dev cannot show it."""
@@ -53,12 +71,19 @@ class Examples(NamedTuple):
     vectors: np.ndarray
     labels: np.ndarray
 
+    def where(self, chosen: np.ndarray) -> "Examples":
+        return Examples(self.vectors[chosen], self.labels[chosen])
+
 
 @dataclass(frozen=True, eq=False)
 class Network:
     """Each layer has a row of weights for each unit, with the unit's bias last."""
 
     layers: tuple[np.ndarray, ...]
+
+    @property
+    def inputs(self) -> int:
+        return self.layers[0].shape[1] - 1
 
     def logits(self, vectors: np.ndarray) -> np.ndarray:
         for layer in self.layers[:-1]:
@@ -86,7 +111,7 @@ def fit_networks(train: Examples, dev: Examples, classes: int, recipe: Recipe) -
     """Return, for each seed, the epoch that is best on ``dev``. A tie goes to the later one."""
     from isogloss.tasks.classify.perceptron_kernels import train_epoch
 
-    sizes = [train.vectors.shape[1], *recipe.hidden, classes]
+    sizes = [train.vectors.shape[1], *recipe.sizes, classes]
     vectors, labels = np.array(train.vectors, np.float32, order="C"), train.labels.astype(np.int64)
     epochs, abandoned = recipe.epochs_for(len(labels)), Event()
 

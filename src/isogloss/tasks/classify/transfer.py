@@ -14,8 +14,8 @@ from isogloss.formats.sources import Encoding, encoding_of, name_of
 from isogloss.formats.vectors.encoders import Encoder
 from isogloss.formats.vectors.features import FeatureSource, read_features
 from isogloss.space.space import Space
-from isogloss.tasks.classify.document_vectors import centred, embed, mean_document
-from isogloss.tasks.classify.perceptron import Examples, Network, Recipe, fit_networks
+from isogloss.tasks.classify.document_vectors import centred, embed, mean_document, refuse_unread
+from isogloss.tasks.classify.perceptron import Examples
 
 logger = logging.getLogger(__name__)
 
@@ -33,39 +33,49 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True)
 class Task:
-    """``parts`` holds TRAIN, DEV and, under its language's code, each test set."""
+    """``parts`` holds TRAIN, perhaps DEV, and each test set under its language's code.
+
+    Labelled documents of a further language are under, say, "train:sw".
+    """
 
     parts: dict[str, Part]
     labels: list[str]
 
     @property
+    def training(self) -> list[str]:
+        return [role for role in self.parts if role.partition(":")[0] == TRAIN]
+
+    @property
     def tests(self) -> list[str]:
-        return [role for role in self.parts if role not in (TRAIN, DEV)]
+        return [role for role in self.parts if role not in (*self.training, DEV)]
+
+    def gold(self, role: str) -> np.ndarray:
+        numbers = {label: number for number, label in enumerate(self.labels)}
+        return np.array([numbers[each] for each in self.parts[role].documents.labels])
+
+    def centred(self, vectors: Vectors, rows: np.ndarray, language: str, name: str) -> np.ndarray:
+        """Take off the training mean in its language, and a set's own mean elsewhere."""
+        if language == self.parts[TRAIN].language:
+            return rows - mean_document(vectors[TRAIN])
+        return centred(rows, name)
 
     def examples(self, vectors: Vectors, centre: bool) -> dict[str, Examples]:
-        """Centring takes off the training mean in its language, and a set's own mean elsewhere."""
-        numbers = {label: number for number, label in enumerate(self.labels)}
-        examples = {}
-        for role, (language, documents) in self.parts.items():
-            rows = vectors[role]
-            if centre and language == self.parts[TRAIN].language:
-                rows = rows - mean_document(vectors[TRAIN])
-            elif centre:
-                rows = centred(rows, documents.name)
-            examples[role] = Examples(rows, np.array([numbers[each] for each in documents.labels]))
-        return examples
-
-    def fit(self, vectors: Vectors, recipe: Recipe) -> tuple[dict[str, Examples], list[Network]]:
-        examples = self.examples(vectors, recipe.centre)
-        return examples, fit_networks(examples[TRAIN], examples[DEV], len(self.labels), recipe)
+        return {
+            role: Examples(
+                self.centred(vectors, vectors[role], code, read.name) if centre else vectors[role],
+                self.gold(role),
+            )
+            for role, (code, read) in self.parts.items()
+        }
 
     def vectors_from_space(
-        self, space: Space, plain_mean: bool, segment: Mapping[str, str] | None = None
+        self, space: Space, pooling: str, segment: Mapping[str, str] | None = None
     ) -> Vectors:
-        return {
-            role: embed(space, code, documents, plain_mean, (segment or {}).get(code))
-            for role, (code, documents) in self.parts.items()
-        }
+        vectors = {}
+        for role, (code, documents) in self.parts.items():
+            rows = embed(space, code, documents, pooling, (segment or {}).get(code))
+            vectors[role] = refuse_unread(rows, documents.name, code)
+        return vectors
 
     def vectors_from_encoder(self, encoder: Encoder) -> Vectors:
         return {role: encoder.embed(part.documents.texts) for role, part in self.parts.items()}
@@ -94,9 +104,13 @@ def only_item(given: Any, name: str, example: str) -> tuple[str, Any]:
     return next(iter(given.items()))
 
 
-def read_task(train: Labelled, dev: Labelled, test: Labelled, encoding: Encoding) -> Task:
-    sources = {TRAIN: only_item(train, TRAIN, "en"), DEV: only_item(dev, DEV, "en")}
-    if not isinstance(test, Mapping) or test.keys() & {TRAIN, DEV}:
+def read_task(train: Labelled, dev: Labelled | None, test: Labelled, encoding: Encoding) -> Task:
+    if not isinstance(train, Mapping) or not train:
+        raise InputError('train maps language codes to their documents, as in {"en": path}')
+    first, *others = train.items()
+    sources = {TRAIN: first} | {f"{TRAIN}:{item[0]}": item for item in others}
+    sources |= {} if dev is None else {DEV: only_item(dev, DEV, "en")}
+    if not isinstance(test, Mapping) or test.keys() & {*sources, DEV}:
         raise InputError('test maps language codes to their documents, as in {"sw": path}')
     sources |= {code: (code, source) for code, source in test.items()}
     parts = {
@@ -104,20 +118,22 @@ def read_task(train: Labelled, dev: Labelled, test: Labelled, encoding: Encoding
         for role, (code, source) in sources.items()
     }
     training = parts[TRAIN].documents
-    labels, seen = sorted(set(training.labels)), set(training.texts)
+    labels = sorted(set(training.labels))
     if len(labels) < 2 or len(labels) == len(training.labels) > _USUAL_CLASS:
         raise InputError(
             f"{training.name} has {len(labels):,} different labels for {len(training.labels):,} "
             "documents. Give several documents for each of two or more labels."
         )
     _warn_of_stray_labels(training)
+    task = Task(parts, labels)
+    seen = {text for role in task.training for text in parts[role].documents.texts}
     for role, (_, documents) in parts.items():
         _refuse_unknown_labels(documents, labels)
-        if role != TRAIN and (leaked := sum(text in seen for text in documents.texts)):
+        if role not in task.training and (leaked := sum(text in seen for text in documents.texts)):
             logger.warning("%s: %d documents are also in the training set", documents.name, leaked)
-    if parts[DEV].language != parts[TRAIN].language:
+    if DEV in parts and parts[DEV].language not in train:
         logger.warning("the dev set is not in the training language, so this is not zero-shot")
-    return Task(parts, labels)
+    return task
 
 
 def _warn_of_stray_labels(training: Documents) -> None:

@@ -1,0 +1,127 @@
+"""Sentence retrieval: how often a search finds a sentence's own translation."""
+
+import logging
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from isogloss.errors import InputError
+from isogloss.formats.parallel.read import ParallelSource, read_parallel
+from isogloss.formats.sources import Encoding
+from isogloss.formats.vectors.encoders import Encoder
+from isogloss.space.search import top_k
+from isogloss.space.sentences import seen
+from isogloss.space.space import Space
+from isogloss.space.transform import unit
+from isogloss.tasks.search.collection import DocumentSource, read_collection
+from isogloss.tasks.search.search import search
+from isogloss.text.lexicon import LanguagePair
+from isogloss.threads import limited_to
+from isogloss.version import __version__
+
+logger = logging.getLogger(__name__)
+
+_DEPTH = 10
+
+
+@dataclass(frozen=True, eq=False)
+class RetrievalScore:
+    """``ranks`` count from 1, and are infinite where a translation is not among the first ten."""
+
+    ranks: np.ndarray = field(repr=False)
+    documents: int
+    signature: str
+
+    @property
+    def p_at_1(self) -> float:
+        return self.as_dict()["p_at_1"]
+
+    def as_dict(self) -> dict[str, Any]:
+        scores = {f"p_at_{k}": 100 * float(np.mean(self.ranks <= k)) for k in (1, 5, _DEPTH)}
+        sizes = {"queries": len(self.ranks), "documents": self.documents}
+        mrr = 100 * float(np.mean(1 / self.ranks))
+        return scores | {"mrr": mrr, **sizes, "signature": self.signature}
+
+
+class Haystack(NamedTuple):
+    """Each distinct query with the numbers of its translations among the ``documents``."""
+
+    pair: LanguagePair
+    answers: dict[str, set[int]]
+    documents: list[str]
+
+    def searched(self, space: Space, vectors_only: bool = False) -> RetrievalScore:
+        queries, source = list(self.answers), self.pair[0]
+        hashes = space.models.get(seen.MODEL, {}).get(source, np.zeros(0, np.uint64))
+        if leaked := seen.count_seen([*map(space[source].tokenizer, queries)], hashes):
+            logger.warning(
+                "%d of the %d test sentences were in the parallel text, so the score is too high",
+                *(leaked, len(queries)),
+            )
+        found = search(
+            space, queries, self.documents, *self.pair, _DEPTH, vectors_only=vectors_only
+        )
+        rows = [[match.line - 1 for match in matches] for matches in found]
+        return self._score(rows, "cosine" if vectors_only else "search")
+
+    def encoded(self, encoder: Encoder) -> RetrievalScore:
+        vectors = (unit(encoder.embed(texts)) for texts in (list(self.answers), self.documents))
+        return self._score(top_k(next(vectors), next(vectors), _DEPTH)[0], encoder.signature)
+
+    def _score(self, found: Any, origin: str) -> RetrievalScore:
+        ranks = [
+            next((rank for rank, row in enumerate(rows, 1) if row in right), np.inf)
+            for rows, right in zip(found, self.answers.values(), strict=True)
+        ]
+        size = len(self.documents)
+        signature = f"{'-'.join(self.pair)}|ranking:{origin}|documents:{size}|v:{__version__}"
+        return RetrievalScore(np.array(ranks, float), size, signature)
+
+
+def read_haystack(
+    sentences: ParallelSource,
+    pair: LanguagePair,
+    documents: DocumentSource | None = None,
+    encoding: Encoding = "utf-8",
+) -> Haystack:
+    numbers: dict[str, int] = {}
+    if documents is not None:
+        others = read_collection(documents, encoding)
+        for text in others.texts(range(len(others))):
+            numbers.setdefault(" ".join(text.split()), len(numbers))
+    answers: dict[str, set[int]] = {}
+    for query, translation in read_parallel(sentences, pair, encoding=encoding):
+        if query and translation:
+            answers.setdefault(query, set()).add(numbers.setdefault(translation, len(numbers)))
+    return Haystack(pair, answers, list(numbers))
+
+
+def evaluate_retrieval(
+    space: Space | None,
+    sentences: ParallelSource,
+    source: str,
+    target: str,
+    *,
+    documents: DocumentSource | None = None,
+    vectors_only: bool = False,
+    encoder: str | None = None,
+    max_tokens: int | None = None,
+    bfloat16: bool = False,
+    threads: int | None = None,
+    device: str = "cpu",
+    encoding: Encoding = "utf-8",
+) -> RetrievalScore:
+    """Search for each sentence's translation among all the translations and ``documents``.
+
+    ``sentences`` is a path or pairs. An ``encoder`` in place of ``space`` ranks by cosine.
+    """
+    if (space is None) == (encoder is None):
+        raise InputError("give exactly one of a space and --encoder")
+    if encoder is None and (max_tokens is not None or bfloat16):
+        raise InputError("--max-tokens and --bfloat16 are options of --encoder")
+    haystack = read_haystack(sentences, (source, target), documents, encoding)
+    with limited_to(threads):
+        if space is not None:
+            return haystack.searched(space, vectors_only)
+        return haystack.encoded(Encoder(str(encoder), max_tokens, bfloat16, device))

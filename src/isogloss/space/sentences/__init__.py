@@ -1,0 +1,1 @@
+"""From texts to vectors. docs/sentences.md has the method."""

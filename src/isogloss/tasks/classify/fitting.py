@@ -1,0 +1,68 @@
+"""From a task's vectors to the networks that label each language."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from isogloss.errors import InputError
+from isogloss.tasks.classify.linear import fit_linear, self_trained
+from isogloss.tasks.classify.perceptron import Examples, Network, Recipe, fit_networks
+from isogloss.tasks.classify.transfer import DEV, TRAIN, Task, Vectors
+
+_HELD_OUT = 5  # With no dev set, each fifth document of a class stands in.
+
+
+class Fitted(NamedTuple):
+    """``networks`` vote on any language but those that have an ``adapted`` one.
+
+    ``checked`` are the networks as they were before they had seen ``dev``.
+    """
+
+    networks: list[Network]
+    adapted: dict[str, Network]
+    dev: Examples
+    checked: list[Network]
+
+    def voters(self, language: str) -> list[Network]:
+        return [self.adapted[language]] if language in self.adapted else self.networks
+
+
+def check_corpus_use(recipe: Recipe, corpus: object) -> None:
+    if corpus and recipe.is_network:
+        raise InputError(
+            "--corpus does not work with --hidden, --epochs or --plain-mean. Drop one."
+        )
+
+
+def fit_task(
+    task: Task,
+    vectors: Vectors,
+    recipe: Recipe,
+    unlabelled: Mapping[str, np.ndarray] | None = None,
+) -> Fitted:
+    examples = task.examples(vectors, recipe.centre)
+    sets, classes = [examples[role] for role in task.training], len(task.labels)
+    if DEV in examples:
+        dev, rest = examples[DEV], sets
+    else:
+        held = _every_fifth(examples[TRAIN].labels)
+        dev, rest = examples[TRAIN].where(held), [examples[TRAIN].where(~held), *sets[1:]]
+    if recipe.is_network:
+        train = Examples(*map(np.concatenate, zip(*rest, strict=True)))
+        networks = fit_networks(train, dev if len(dev.labels) else train, classes, recipe)
+        return Fitted(networks, {}, dev, networks)
+    network = fit_linear(sets, classes)
+    checked = network if rest is sets else fit_linear(rest, classes)
+    adapted = {}
+    for code, rows in (unlabelled or {}).items():
+        rows = task.centred(vectors, rows, code, f"the corpus of {code}") if recipe.centre else rows
+        adapted[code] = self_trained(sets, rows, classes)
+    return Fitted([network], adapted, dev, [checked])
+
+
+def _every_fifth(labels: np.ndarray) -> np.ndarray:
+    held = np.zeros(len(labels), bool)
+    for label in np.unique(labels):
+        held[np.flatnonzero(labels == label)[_HELD_OUT - 1 :: _HELD_OUT]] = True
+    return held

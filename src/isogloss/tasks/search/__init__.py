@@ -1,0 +1,1 @@
+"""Finding texts of one language for texts of another: `search` and `mine`."""

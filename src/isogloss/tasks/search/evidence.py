@@ -1,0 +1,69 @@
+"""How much likelier two texts' words are if one translates the other than if they are unrelated."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from isogloss.tasks.search.clues import Clues
+
+_BENEFIT_OF_DOUBT = 6.0
+_SENTENCE = 20  # Words in those that the weights were fitted on.
+
+
+class Weights(NamedTuple):
+    """Of the `Clues`. They serve every space, and `benchmarks/sentences.py weights` refits them."""
+
+    cells: Any
+    word: Any  # Added to each of a word's cells.
+    partner: Any
+    linked: Any  # The log odds that a word has a partner that could be found.
+    texts: Any
+    blend: Any  # Of the words' evidence, and of the sentences' cosine.
+
+
+WEIGHTS = Weights(
+    cells=[14.66, -11.27, 4.28, 2.21, 0.4, 0.33, -2.84],
+    word=[0.13, -1.2, 0.37, 0.32, -0.31, -1.68],
+    partner=[0.63, -0.08, -0.54, -1.08, -0.1, -0.8],
+    linked=[0.59, 0.62, 1.48, 0.82, 0.05, 0.6],
+    texts=[-1.28, -1.09],
+    blend=[0.33, 15.59],
+)
+
+
+def sides(clues: Clues, weights: Weights, xp: Any = np) -> tuple[Any, Any]:
+    """Return each candidate's log odds from how well it covers the query, and from the rest.
+
+    As in IBM's model 1, a word comes from a random word of the other text, or else from nowhere.
+    ``xp`` is NumPy, or PyTorch to fit the weights.
+    """
+    cells, asked, offered, owners, texts, _ = clues
+
+    def evidence(odds: Any, traits: Any) -> Any:
+        prior = xp.exp(traits @ weights.linked)
+        return xp.log((1 + odds * xp.exp(traits @ weights.word) * prior) / (1 + prior))
+
+    odds = xp.exp(cells @ weights.cells)
+    forward = (odds * xp.exp(offered @ weights.partner)) @ owners / owners.sum(0)
+    backward = xp.exp(asked @ weights.partner) @ odds / len(asked)
+    return (
+        weights.blend[0] * evidence(forward.T, asked).sum(1),
+        weights.blend[0] * evidence(backward, offered) @ owners + texts @ weights.texts,
+    )
+
+
+def translation(clues: Clues, weights: Weights = WEIGHTS) -> np.ndarray:
+    """Return the log odds, up to a constant, that each candidate translates the query."""
+    covered, rest = sides(clues, Weights(*map(np.float32, weights)))
+    return covered + rest + weights.blend[1] * clues.cosines
+
+
+def relevance(clues: Clues, weights: Weights = WEIGHTS) -> np.ndarray:
+    """Score candidates that may translate the query or may only contain it, on the cosine's scale.
+
+    Saying much more than the query therefore costs a document little. The few words of a short
+    query count for more, as they do in a cosine.
+    """
+    covered, rest = sides(clues, Weights(*map(np.float32, weights)))
+    covered *= max(_SENTENCE / len(clues.asked), 1) ** 0.5
+    return clues.cosines + (covered + np.logaddexp(rest, -_BENEFIT_OF_DOUBT)) / weights.blend[1]

@@ -1,0 +1,166 @@
+"""The sentences of two piles that translate each other."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, logit
+
+from isogloss import progress
+from isogloss.errors import InputError
+from isogloss.formats.files import FilePath
+from isogloss.formats.sources import Encoding
+from isogloss.formats.tables.write import check_table, write_rows
+from isogloss.space.space import Space
+from isogloss.tasks.search.clues import gather_clues
+from isogloss.tasks.search.collection import DocumentSource
+from isogloss.tasks.search.evidence import translation
+from isogloss.tasks.search.index import Index, index_documents
+from isogloss.text.lexicon import LanguagePair
+
+_CANDIDATES = 12  # For each sentence of either pile.
+_ROWS_PER_BATCH = 2048
+_ROUNDS, _PRIOR_PAIRS = 50, 5
+
+
+class MinedPair(NamedTuple):
+    """``lines`` count from 1. ``score`` is the chance that the texts translate each other."""
+
+    lines: tuple[int, int]
+    texts: tuple[str, str]
+    score: float
+
+
+class Calibration(NamedTuple):
+    """From a pair's margin to its chance. `benchmarks/sentences.py weights` refits it."""
+
+    alone: float  # The log odds of having no partner, as one more rival.
+    slope: float
+    offset: float
+    share: float  # Of the pairs that it was fitted on, those that were translations.
+
+    def log_odds(self, odds: np.ndarray, rivals: np.ndarray) -> np.ndarray:
+        return self.slope * (odds - np.logaddexp(rivals, self.alone)) + self.offset
+
+    def chances(self, odds: np.ndarray, rivals: np.ndarray) -> np.ndarray:
+        """These piles' own share of translations is estimated along the way (Saerens et al. 2002).
+
+        Piles that have none would otherwise yield their luckiest pairs.
+        """
+        evidence, share = self.log_odds(odds, rivals) - logit(self.share), self.share
+        for _ in range(_ROUNDS):
+            chances = expit(evidence + logit(share))
+            share = (chances.sum() + _PRIOR_PAIRS * self.share) / (len(chances) + _PRIOR_PAIRS)
+        return chances
+
+
+CALIBRATION = Calibration(alone=8.0, slope=0.8, offset=-1.0, share=0.6)
+
+
+class Candidates(NamedTuple):
+    """Pairs of rows, with their log odds, and those of all other pairs that share a row."""
+
+    left: np.ndarray
+    right: np.ndarray
+    odds: np.ndarray
+    rivals: np.ndarray
+
+
+def mine(
+    space: Space,
+    documents: Mapping[str, DocumentSource],
+    *,
+    min_score: float = 0.5,
+    out: FilePath | None = None,
+    encoding: Encoding = "utf-8",
+) -> list[MinedPair]:
+    """Pair the sentences of ``{"lug": pile, "en": pile}``, which are paths or texts, best first.
+
+    A sentence is in one pair at most. ``out`` gets a table that `train` takes as parallel text.
+    """
+    if not isinstance(documents, Mapping) or len(documents) != 2:
+        raise InputError("give the documents of two languages: --documents LANG=PATH for each")
+    if not 0 <= min_score <= 1:
+        raise InputError(f"--min-score is a chance, from 0 to 1, not {min_score}")
+    if out:
+        check_table(out, "score", "a table of mined pairs")
+    first, second = documents
+    space[second]  # Fails before the first pile is encoded.
+    piles = [
+        index_documents(space, documents[code], code, encoding=encoding) for code in (first, second)
+    ]
+    (left, lefts), (right, rights) = map(_distinct, piles)
+    found = best_pairs(space, (first, second), (left, right), (lefts, rights))
+    chances = CALIBRATION.chances(found.odds, found.rivals)
+    pairs = [
+        MinedPair(
+            (int(left.documents.lines[i]), int(right.documents.lines[j])),
+            (lefts[i], rights[j]),
+            float(chances[at]),
+        )
+        for at in np.lexsort((found.rivals - found.odds, -chances))
+        for i, j in [(found.left[at], found.right[at])]
+        if chances[at] >= min_score and lefts[i] != rights[j]
+    ]
+    if out:
+        write_rows(as_table(pairs, first, second), out)
+    return pairs
+
+
+def as_table(pairs: Sequence[MinedPair], first: str, second: str) -> list[Sequence[object]]:
+    rows = [
+        [*(" ".join(text.split()) for text in each.texts), round(each.score, 4)] for each in pairs
+    ]
+    return [[first, second, "score"], *rows]
+
+
+def _distinct(pile: Index) -> tuple[Index, list[str]]:
+    """Leave out all but the first of lines that have the same words, or each would be a rival."""
+    scales, seen = pile.scales.copy(), set[int]()
+    for row, code in enumerate(pile.codes):
+        scales[row] *= (key := hash(code.tobytes())) not in seen
+        seen.add(key)
+    return Index(pile.documents, pile.codes, scales, pile.probe), pile.documents.texts(
+        range(len(pile))
+    )
+
+
+def best_pairs(
+    space: Space, pair: LanguagePair, piles: Sequence[Index], texts: tuple[list[str], list[str]]
+) -> Candidates:
+    """Return the pairs in which each sentence is the other's best."""
+    forward, backward = _nearest(*piles), _nearest(*piles[::-1])
+    pairs, first = np.unique(np.hstack([forward[0], backward[0][::-1]]), axis=1, return_index=True)
+    (left, right), cosines = pairs, np.r_[forward[1], backward[1]][first]
+    rows, starts = np.unique(left, return_index=True)
+    asked = [texts[0][row] for row in rows], texts[1]
+    scores = []
+    with progress.task("Comparing", len(rows), "sentences") as advance:
+        for clues in gather_clues(
+            space, pair, asked, np.split(right, starts[1:]), np.split(cosines, starts[1:])
+        ):
+            scores.append(translation(clues))
+            advance(1)
+    odds = np.concatenate(scores)
+    (best, rivals), (also_best, more) = _rivals(left, odds), _rivals(right, odds)
+    chosen = np.intersect1d(best, also_best)
+    rivals = np.logaddexp(rivals[left[chosen]], more[right[chosen]])
+    return Candidates(left[chosen], right[chosen], odds[chosen], rivals)
+
+
+def _nearest(pile: Index, other: Index) -> tuple[np.ndarray, np.ndarray]:
+    """Return two rows of numbers, those in ``pile`` and in ``other``, and the pairs' cosines."""
+    rows = np.flatnonzero(pile.scales)
+    batches = np.array_split(rows, 1 + len(rows) // _ROWS_PER_BATCH)
+    nearest = (other.nearest(pile.vectors(batch), _CANDIDATES) for batch in batches)
+    found, cosines = map(np.concatenate, zip(*nearest, strict=True))
+    return np.array([rows.repeat(found.shape[1]), found.ravel()]), cosines.ravel()
+
+
+def _rivals(rows: np.ndarray, odds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return each row's best pair, and by row the summed odds of its others, as a logarithm."""
+    order = np.lexsort((-odds, rows))
+    leads = np.diff(rows[order], prepend=-1) > 0
+    rivals = np.full(rows.max() + 1, -np.inf)
+    np.logaddexp.at(rivals, rows[order[~leads]], odds[order[~leads]])
+    return order[leads], rivals

@@ -1,0 +1,86 @@
+"""Queries in one language against documents in another."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from isogloss.errors import InputError
+from isogloss.formats.sources import Encoding
+from isogloss.space.sentences.bags import as_texts
+from isogloss.space.space import Space
+from isogloss.tasks.search.clues import gather_clues
+from isogloss.tasks.search.collection import DocumentSource
+from isogloss.tasks.search.evidence import relevance
+from isogloss.tasks.search.index import Index, index_documents
+
+CANDIDATES = 50  # So many of the nearest documents are compared with a query word by word.
+_QUERIES_PER_BATCH = 256
+
+
+class Match(NamedTuple):
+    """``line`` counts from 1. A document of a folder has its number there, and its ``file``."""
+
+    line: int
+    text: str
+    score: float
+    file: str | None = None
+
+
+def search(
+    space: Space,
+    queries: Iterable[str] | str,
+    documents: DocumentSource | Index,
+    source: str,
+    target: str,
+    k: int = 5,
+    *,
+    vectors_only: bool = False,
+    encoding: Encoding = "utf-8",
+) -> list[list[Match]]:
+    """Return the best ``k`` documents in ``target`` for each query in ``source``.
+
+    ``documents`` are a path, texts or an `Index`. A query that cannot be read has no matches.
+    With ``vectors_only`` the words are not compared, and a score is a cosine.
+    """
+    if k < 1:
+        raise InputError(f"k must be at least 1, not {k}")
+    texts, _ = as_texts(queries, "query"), space[source]
+    if not isinstance(documents, Index):
+        documents = index_documents(space, documents, target, encoding=encoding)
+    elif documents.language != target:
+        raise InputError(f"the index holds documents in {documents.language}, not in {target}.")
+    elif not documents.probe.fits(space):
+        raise InputError("the index was made in another space. Use that, or index again.")
+    batches = (
+        texts[at : at + _QUERIES_PER_BATCH] for at in range(0, len(texts), _QUERIES_PER_BATCH)
+    )
+    return [
+        matches
+        for batch in batches
+        for matches in _search(space, batch, source, documents, k, vectors_only)
+    ]
+
+
+def _search(
+    space: Space, queries: list[str], source: str, index: Index, k: int, vectors_only: bool
+) -> list[list[Match]]:
+    vectors, documents = space.encode(queries, source), index.documents
+    # A foreign name may look like no word of the query's language, yet stand in the documents.
+    foreign = np.flatnonzero(~vectors.any(axis=1))
+    vectors[foreign] = space.encode([queries[at] for at in foreign], index.language)
+    readable = np.flatnonzero(vectors.any(axis=1))
+    rows, scores = index.nearest(vectors[readable], k if vectors_only else max(k, CANDIDATES))
+    if not vectors_only and len(readable):
+        distinct, numbers = np.unique(rows, return_inverse=True)
+        texts = [queries[at] for at in readable], documents.texts(distinct)
+        candidates = list(numbers.reshape(rows.shape))
+        clues = gather_clues(space, (source, index.language), texts, candidates, list(scores))
+        scores = np.array([*map(relevance, clues)])
+    results: list[list[Match]] = [[] for _ in queries]
+    for query, found, values in zip(readable, rows, scores, strict=True):
+        for at in np.lexsort((found, -values))[:k]:
+            line, [text] = int(documents.lines[found[at]]), documents.texts([found[at]])
+            file = documents.files[line - 1] if documents.files else None
+            results[query].append(Match(line, text, float(values[at]), file))
+    return results
