@@ -190,7 +190,10 @@ def split_lines(blocks: Iterable[str], name: FilePath) -> Iterator[tuple[int, li
     """Regroup blocks of text as batches of whole lines, each with its first line's number."""
     number, rest = 1, ""
     for block in blocks:
-        *lines, rest = (rest + block).split("\n")
+        *lines, last = block.split("\n")
+        if lines:
+            lines[0], rest = rest + lines[0], ""
+        rest += last  # Splitting all of a long line again would take quadratic time.
         if len(lines[0] if lines else rest) > MAX_LINE_LENGTH:
             raise InputError(
                 f"{name}, line {number}: the line is over the limit of {MAX_LINE_LENGTH:,} "

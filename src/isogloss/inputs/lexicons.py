@@ -66,10 +66,15 @@ def check_coverage(
     if not (forward or may_be_uncovered or len(lexicon.rows(source_index, target_index))):
         sources = sum(word in source_index for word in set(lexicon.sources))
         targets = sum(word in target_index for word in set(lexicon.targets))
+        remedy = "Check the languages and the encoding, or lower --min-count."
+        if len(lexicon.word_by_word().rows(source_index, target_index)):
+            remedy = (
+                "Its entries are phrases, such as 'to go', which only train --method auto can "
+                "use. Use that, or write 'go'."
+            )
         raise InputError(
             f"{name}: coverage is 0%. None of its {len(lexicon):,} pairs has both words in the "
-            f"vocabularies ({sources:,} {pair[0]} and {targets:,} {pair[1]} words are). Check the "
-            "languages and the encoding, or lower --min-count."
+            f"vocabularies ({sources:,} {pair[0]} and {targets:,} {pair[1]} words are). {remedy}"
         )
 
 

@@ -9,6 +9,7 @@ from isogloss.space.language import Language
 
 _DOUBTFUL = 0.25  # Below this confidence, a capitalised word is more likely a name.
 _LATIN = regex.compile(r"\p{Latin}")
+_NUMBER = regex.compile(r"\d[\d.,]*")
 _SAMPLED_WORDS = 300
 
 
@@ -41,7 +42,11 @@ def with_name(
 ) -> list[Suggestion]:
     """Lead with the word itself where it is written as a name and nothing speaks for another."""
     name = typed.strip()
-    if not name[:1].isupper() or any(each.in_dictionary for each in found):
+    if any(each.in_dictionary for each in found):
+        return found
+    if not seen and _NUMBER.fullmatch(name):  # Its digits would only find other numbers.
+        return [Suggestion(anyascii(name), None, evidence=("a number, copied",))]
+    if not name[:1].isupper():
         return found
     letters = "".join(target.words[:_SAMPLED_WORDS])
     mostly_latin = 2 * len(_LATIN.findall(letters)) > len(letters)

@@ -118,6 +118,11 @@ def test_a_name_is_copied_or_transliterated(folder, name, written):
     assert first.evidence[0].startswith("a name")
 
 
+@pytest.mark.parametrize("number", ["12345", "१२३४५"])
+def test_an_unseen_number_is_only_copied(folder, number):
+    assert [each.word for each in isogloss.load(folder).translate(number, "toy", "en")] == ["12345"]
+
+
 def test_words_seen_once_can_be_listed(toy, folder):
     space = isogloss.load(folder)
     usual, everything = (isogloss.induce(space, "toy", "en", min_count=n) for n in (0, 1))
