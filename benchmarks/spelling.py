@@ -1,8 +1,8 @@
 """What the spelling rule gains on small languages, and what it costs to read a corpus with it.
 
-python benchmarks/spelling.py coverage LOWRES lug amh
-python benchmarks/spelling.py translation LOWRES lug amh [--pretrained MODEL]
-python benchmarks/spelling.py speed LOWRES lug amh en --peer OTHER_CHECKOUT/src [--dump FILE]
+python benchmarks/spelling.py coverage DATA lug amh
+python benchmarks/spelling.py translation DATA lug amh
+python benchmarks/spelling.py speed DATA lug amh en --peer OTHER_CHECKOUT/src [--dump FILE]
 """
 
 import argparse
@@ -13,75 +13,67 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from harness import measure
+from harness import MODEL, measure, small_inputs
 
 import isogloss
-from isogloss.inputs.texts import Reading, read_inputs
+from isogloss.inputs.texts import Inputs, Reading, read_inputs
+from isogloss.text.lexicon import Lexicon
 
 RULES = ("plain", "auto")
 HELD_OUT = 500
 
 
 def pairs_of(path: Path) -> list[list[str]]:
-    return [line.split("\t") for line in path.read_text().splitlines()]
+    return [line.split("\t") for line in path.read_text("utf-8").splitlines()]
 
 
-def inputs_of(folder: Path, code: str) -> dict:
-    return {
-        "dictionaries": {f"{code}:en": folder / code / "dictionary.train.tsv"},
-        "parallel": {each: folder / code / f"parallel.{each}.txt.xz" for each in (code, "en")},
-    }
+def read(data: Path, code: str, rule: str) -> Inputs:
+    given, reading = small_inputs(data, code), Reading(spelling={code: rule})
+    del given["corpora"]["en"]
+    return read_inputs(**given, exclude=None, reading=reading)
 
 
-def read(folder: Path, code: str, rule: str, corpora: dict):
-    reading = Reading(spelling={code: rule})
-    return read_inputs(corpora, exclude=None, reading=reading, **inputs_of(folder, code))
-
-
-def coverage(folder: Path, code: str) -> None:
-    dev = {word for word, _ in pairs_of(folder / code / "words.dev.tsv")}
+def coverage(data: Path, code: str) -> None:
     for rule in RULES:
-        inputs = read(folder, code, rule, {code: folder / code / "text.txt.xz"})
-        corpus, tokenizer = inputs.corpora[code], inputs.tokenizers[code]
-        counts = dict(zip(corpus.words, corpus.counts.tolist(), strict=True))
-        listed = set(inputs.supervision.training[0].lexicon.sources)
-        covered = sum(counts.get(word, 0) for word in listed) / len(corpus.tokens)
-        dev_tokens = sum(counts.get(tokenizer.word(word), 0) for word in dev)
+        inputs = read(data, code, rule)
+        corpus, listed = inputs.corpora[code], set(inputs.supervision.training[0].lexicon.sources)
+        covered = corpus.counts[[word in listed for word in corpus.words]].sum()
         print(
-            f"{code} {rule}: {len(counts):,} types, {covered:.1%} of tokens in the dictionary, "
-            f"{dev_tokens:,} tokens of dev words; {tokenizer.spelling.describe()}"
+            f"{code} {rule}: {len(corpus.words):,} types, {covered / len(corpus.tokens):.1%} of "
+            f"tokens in the dictionary; {inputs.tokenizers[code].spelling.describe()}"
         )
 
 
-def translation(folder: Path, code: str, model: str | None) -> None:
-    """A hundred dev words show little, so some headwords that the text has are held out too."""
-    given, corpus = inputs_of(folder, code), read(folder, code, "plain", {}).corpora[code]
+def translation(data: Path, code: str) -> None:
+    """The test words are few, so some headwords that the text has are taken out and asked too."""
+    given, corpus = small_inputs(data, code), read(data, code, "plain").corpora[code]
     entries = pairs_of(given["dictionaries"][f"{code}:en"])
     words = sorted({word for word, _ in entries}.intersection(corpus.spell(corpus.vocabulary(2))))
     chosen = set(np.random.default_rng(1).permutation(words)[:HELD_OUT].tolist())
+    given["dictionaries"] = {f"{code}:en": [pair for pair in entries if pair[0] not in chosen]}
     tests = {
-        "dev": pairs_of(folder / code / "words.dev.tsv"),
-        "held out": [pair for pair in entries if pair[0] in chosen],
+        "test words": pairs_of(data / "lowres" / code / "words.test.tsv"),
+        "headwords": [pair for pair in entries if pair[0] in chosen],
     }
-    exclude = [(f"{code}:en", pairs) for pairs in tests.values()]
-    given |= {"corpora": {code: folder / code / "text.txt.xz"}, "exclude": exclude}
-    given |= {"pretrained": {"en": model}} if model else {}
     for rule in RULES:
-        space = isogloss.train(**given, spelling={code: rule}, threads=1)
+        space = isogloss.train(**given, pretrained={"en": MODEL}, spelling={code: rule}, threads=1)
         for name, pairs in tests.items():
-            score = isogloss.evaluate_translation(space, pairs, code, "en")
-            print(f"{code} {rule}, {len(score.results)} {name}: P@1 {score.all_words.p_at_1:.1f}")
-        print(space[code].tokenizer.spelling.describe(), flush=True)
+            gold = Lexicon.of((word, space["en"].spell(other)) for word, other in pairs)
+            answers = gold.translations()
+            found = zip(space.translate_all(answers, code, "en", 1), answers.values(), strict=True)
+            right = np.mean([bool(first) and first[0].word in listed for first, listed in found])
+            print(f"{code} {rule}, {len(answers)} {name}: P@1 {100 * right:.1f}", flush=True)
 
 
-def speed(folder: Path, code: str, peer: Path) -> None:
+def speed(data: Path, code: str, peer: Path) -> None:
+    folder = data / "lowres" / code
     with tempfile.TemporaryDirectory() as scratch:
         text, other = Path(scratch, "text.txt"), Path(scratch, "other.txt")
-        text.write_bytes(lzma.decompress((folder / code / "text.txt.xz").read_bytes()))
+        text.write_bytes(lzma.decompress((folder / "text.txt.xz").read_bytes()))
         other.write_text("water and fire\n")
         corpus = f"--corpus={code}={text}"
         compare(code, peer, corpus)
-        if (pairs := folder / code / "dictionary.train.tsv").exists():
+        if (pairs := folder / "dictionary.train.tsv").exists():
             others = f"--corpus=en={other}", f"--dictionary={code}:en={pairs}"
             compare(f"{code} with its dictionary", peer, corpus, *others)
 
@@ -98,9 +90,8 @@ def compare(name: str, peer: Path, *options: str) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=["coverage", "translation", "speed"])
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("data", type=Path)
     parser.add_argument("codes", nargs="*")
-    parser.add_argument("--pretrained", help="A model of English, for translation.")
     parser.add_argument("--peer", type=Path, help="The src folder of the version to compare with.")
     parser.add_argument("--dump", type=Path, help="A Wikipedia dump to time as well.")
     given = parser.parse_args()
@@ -109,10 +100,10 @@ if __name__ == "__main__":
     logging.disable(logging.WARNING)
     for code in given.codes:
         if given.part == "coverage":
-            coverage(given.folder, code)
+            coverage(given.data, code)
         elif given.part == "translation":
-            translation(given.folder, code, given.pretrained)
+            translation(given.data, code)
         else:
-            speed(given.folder, code, given.peer)
+            speed(given.data, code, given.peer)
     if given.part == "speed" and given.dump:
         compare("Wikipedia", given.peer, f"--corpus=en={given.dump}")
