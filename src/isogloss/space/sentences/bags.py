@@ -1,5 +1,6 @@
 """Texts as counts of their words, in batches whose size does not depend on a text's length."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 _PIECE = 100_000  # Characters that are tokenised at once.
+_SHORT_TAIL = re.compile(rf"\S{{1,{MAX_TOKEN_LENGTH}}}(?!\S)")
 _CHARACTERS_PER_BAG, _PIECES_PER_BAG = 2_000_000, 16_384
 _FEW_WORDS, _WORDS_AT_ONCE = 1000, 24_000
 _MOST_THREADS = 2
@@ -81,6 +83,8 @@ def _pieces(text: str) -> Iterator[str]:
     while len(text) - start > _PIECE:
         gap = max(text.rfind(space, start + 1, start + _PIECE) for space in " \n")
         end = gap if gap > 0 else start + _PIECE
+        if gap < 0 and (tail := _SHORT_TAIL.match(text, end)):
+            end = tail.end()  # Or the last letters of an overlong token would pass for a word.
         yield text[start:end]
         start = end
     yield text[start:]
