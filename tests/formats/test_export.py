@@ -67,3 +67,13 @@ def test_spacy_makes_a_pipeline_of_the_text_format(space, tmp_path):
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     [token] = spacy.load(tmp_path / "pipeline")("de7")
     np.testing.assert_array_equal(token.vector, space.vector("de7", "de"))
+
+
+@pytest.mark.parametrize("format", ["word2vec", "word2vec-binary"])
+def test_phrases_load_in_gensim_and_never_repeat_a_word(space, tmp_path, format, caplog):
+    space["en"].words[:4] = "ice cream", "give up", "ice_cream", "no\u00a0break"
+    export(space, "en", tmp_path / "en.vec", format)
+    theirs = KeyedVectors.load_word2vec_format(str(tmp_path / "en.vec"), binary="binary" in format)
+    assert theirs.index_to_key == ["give_up", *space["en"].words[2:]]
+    np.testing.assert_array_equal(theirs.vectors, space["en"].vectors[1:])
+    assert "in 1 phrases, and left out 1" in caplog.text

@@ -119,3 +119,33 @@ def test_an_option_without_effect_draws_a_warning_and_is_not_recorded(data, capl
     assert all(f"--{name} has no effect" in caplog.text for name in idle)
     assert space.metadata["options"]["dim"] == 14
     assert not idle.keys() & space.metadata["options"].keys()
+
+
+@pytest.fixture(scope="module")
+def english(data):
+    return {"en": {word: [1.0, at] for at, (_, word) in enumerate(data.dictionary)}}
+
+
+@pytest.mark.parametrize("lines", [0, 400])
+def test_a_pretrained_language_has_its_own_words_and_needs_no_text(data, english, lines):
+    corpora = {"toy": data.corpora["toy"]} | ({"en": data.corpora["en"][:lines]} if lines else {})
+    given = {"dictionaries": {"toy:en": data.dictionary}, "pretrained": english, "min_count": 1}
+    found, counts = isogloss.check(corpora, **given), isogloss.stats(corpora, **given)
+    [dictionary], seen = found["dictionaries"], set(" ".join(corpora["toy"]).lower().split())
+    assert found["warnings"] == []
+    assert dictionary["usable_pairs"] >= sum(word in seen for word, _ in data.dictionary) > 200
+    assert set(map(tuple, dictionary["examples"])) < set(data.dictionary)
+    assert dictionary["coverage"]["en"]["entries_in_vocabulary"] == 100
+    assert counts["languages"]["en"]["entries_in_vocabulary"] == 100
+    assert counts["dictionaries"]["toy:en"]["pairs_in_vocabulary"] == pytest.approx(
+        100 * dictionary["usable_pairs"] / dictionary["pairs"]
+    )
+
+
+def test_a_dictionary_that_does_not_fit_the_pretrained_language_is_named(data, english):
+    def found(pairs):
+        return isogloss.check(None, {"toy:en": pairs}, pretrained=english)["warnings"]
+
+    assert found(data.dictionary) == []
+    [swapped] = found([pair[::-1] for pair in data.dictionary])
+    assert "% of its en words, and 100% of its toy words" in swapped

@@ -43,7 +43,7 @@ def check(
         linked = counts["lines"] - counts["empty"] - counts["untranslated"] - counts["too_long"]
         typer.echo(f"Parallel text {pair}: {linked:,} of {counts['lines']:,} lines can be linked.")
     for code, name in found["pretrained"].items():
-        typer.echo(f"Pretrained {code}: {name}")
+        typer.echo(f"Pretrained {code}: {name}. Its own words count as vocabulary below.")
     for title, key in (("Dictionary", "dictionaries"), ("Test set", "tests")):
         for dictionary in found[key]:
             _print_dictionary(title, dictionary)
@@ -60,7 +60,8 @@ def _print_corpora(corpora: dict[str, Any]) -> None:
     rows = [[code, *(each[size] for size in sizes)] for code, each in corpora.items()]
     print_table([["corpus", *sizes], *rows])
     for code, each in corpora.items():
-        typer.echo(f"Commonest in {code}: {' '.join(each['commonest'])}")
+        if each["commonest"]:
+            typer.echo(f"Commonest in {code}: {' '.join(each['commonest'])}")
         typer.echo(f"Spelling of {code}: {_in_words(each['spelling'])}")
 
 

@@ -28,6 +28,10 @@ Parallel = Annotated[
     list[str] | None,
     setting("Translated lines: once for each side, or SRC:TGT=PATH for both.", "LANG=PATH"),
 ]
+Pretrained = Annotated[
+    list[str] | None,
+    setting("Vectors, a space or a sentence-transformers model to build on.", "LANG=NAME"),
+]
 Dictionaries = Annotated[
     list[str] | None, setting("Translation pairs. Repeat as needed.", "SRC:TGT=PATH")
 ]

@@ -15,6 +15,7 @@ def stats(
     corpus: options.Corpora = None,
     dictionary: options.Dictionaries = None,
     parallel: options.Parallel = None,
+    pretrained: options.Pretrained = None,
     min_count: Annotated[
         int, typer.Option(metavar="N", min=1, help="Rarer words are not in the vocabulary.")
     ] = 5,
@@ -41,7 +42,8 @@ def stats(
         rows = [[_title(key), *(column[key] for column in table.values())] for key in keys]
         print_table([["", *table], *rows])
         typer.echo()
-    typer.echo(f"The vocabulary is the words that occur at least {min_count} times.")
+    others = ", and a pretrained language's own" if pretrained else ""
+    typer.echo(f"The vocabulary is the words that occur at least {min_count} times{others}.")
 
 
 def _title(key: str) -> str:

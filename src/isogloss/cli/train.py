@@ -19,10 +19,7 @@ def train(
     corpus: options.Corpora = None,
     dictionary: options.Dictionaries = None,
     parallel: options.Parallel = None,
-    pretrained: Annotated[
-        list[str] | None,
-        setting("Vectors, a space or a sentence-transformers model to build on.", "LANG=NAME"),
-    ] = None,
+    pretrained: options.Pretrained = None,
     method: Annotated[
         str | None,
         setting(

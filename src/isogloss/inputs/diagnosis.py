@@ -1,14 +1,13 @@
 """What looks wrong in the inputs of a run. `check` and `train` both warn of it."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from itertools import combinations, islice, pairwise
 
 import numpy as np
 
-from isogloss.inputs.parallel import Bitext
 from isogloss.inputs.parallel_checks import slips
-from isogloss.inputs.texts import Text
+from isogloss.inputs.texts import Inputs, Text
 from isogloss.text.corpus import Corpus
 from isogloss.text.lexicon import LanguagePair, Lexicon
 
@@ -23,26 +22,30 @@ _GARBLED = re.compile(r"[Ãã][¼½¾³²¹ªºŸÿ]|^[Ãã]$|[ÐðÑñ][¼½¾�
 
 
 def diagnose(
+    inputs: Inputs,
     texts: Mapping[str, Text],
     lexicons: Mapping[LanguagePair, Lexicon],
-    bitexts: Sequence[Bitext],
     supervised: bool,
     uses_phrases: bool,
 ) -> list[str]:
     """Return one message, with its remedy, for each likely cause of a poor result."""
+    bitexts, pretrained = inputs.bitexts, inputs.pretrained_words
     written = {code: text for code, text in texts.items() if text.index}
     problems = [
         f"the {code} corpus {problem}"
         for code, text in written.items()
-        for problem in _corpus(text)
+        for problem in _corpus(text, code in pretrained)
     ]
-    problems += _between_corpora(written) if written else []
+    problems += _alike(written)
+    problems += _unequal({code: text for code, text in written.items() if code not in pretrained})
     problems += [problem for bitext in bitexts for problem in slips(bitext)]
     for (source, target), lexicon in lexicons.items():
-        if source in written and target in written:
-            entries = lexicon.word_by_word() if uses_phrases else lexicon
-            found = _dictionary(entries, {source: texts[source], target: texts[target]})
-            problems += [f"the dictionary {source}:{target} {problem}" for problem in found]
+        entries = lexicon.word_by_word() if uses_phrases else lexicon
+        sides = {source: texts[source], target: texts[target]}
+        found = list(_against_pretrained(entries, (source, target), pretrained))
+        if all(code in written or code in pretrained for code in sides):
+            found += _dictionary(entries, sides, pretrained)
+        problems += [f"the dictionary {source}:{target} {problem}" for problem in found]
     linked = {code for pair in [*lexicons, *(each.pair for each in bitexts)] for code in pair}
     if supervised and len(texts) > 1 and (alone := [code for code in texts if code not in linked]):
         problems.append(
@@ -52,11 +55,14 @@ def diagnose(
     return problems
 
 
-def _corpus(text: Text) -> Iterator[str]:
+def _corpus(text: Text, is_pretrained: bool) -> Iterator[str]:
     corpus, tokens = text.corpus, len(text.corpus.tokens)
     counts = corpus.counts[text.vocabulary]
     if tokens < FEW_TOKENS:
-        yield f"has only {tokens:,} tokens. Below {FEW_TOKENS:,}, expect poor vectors. Add text."
+        if not is_pretrained:
+            yield (
+                f"has only {tokens:,} tokens. Below {FEW_TOKENS:,}, expect poor vectors. Add text."
+            )
     elif counts.sum() < 0.7 * tokens:
         yield (
             f"has {1 - counts.sum() / tokens:.0%} of its tokens outside the vocabulary. Check "
@@ -89,7 +95,7 @@ def _repeated_share(corpus: Corpus) -> float:
     return 1 - sum(lengths.values()) / starts[-1]
 
 
-def _between_corpora(texts: Mapping[str, Text]) -> Iterator[str]:
+def _alike(texts: Mapping[str, Text]) -> Iterator[str]:
     for (first, one), (second, other) in combinations(texts.items(), 2):
         tops = [set(islice(text.index, _TOP_WORDS)) for text in (one, other)]
         if (shared := len(tops[0] & tops[1]) / min(map(len, tops))) > 0.4:
@@ -97,7 +103,11 @@ def _between_corpora(texts: Mapping[str, Text]) -> Iterator[str]:
                 f"the {first} and {second} corpora share {shared:.0%} of their commonest words. "
                 "Unless the languages are close, check the paths and remove untranslated text."
             )
-    sizes = {code: len(text.corpus.tokens) for code, text in texts.items()}
+
+
+def _unequal(texts: Mapping[str, Text]) -> Iterator[str]:
+    if not (sizes := {code: len(text.corpus.tokens) for code, text in texts.items()}):
+        return
     least, most = min(sizes, key=sizes.__getitem__), max(sizes, key=sizes.__getitem__)
     if sizes[most] > 20 * sizes[least]:
         yield (
@@ -106,8 +116,26 @@ def _between_corpora(texts: Mapping[str, Text]) -> Iterator[str]:
         )
 
 
-def _dictionary(lexicon: Lexicon, sides: dict[str, Text]) -> Iterator[str]:
-    usable = lexicon.rows(*(text.index for text in sides.values()))
+def _against_pretrained(
+    lexicon: Lexicon, pair: LanguagePair, pretrained: Mapping[str, frozenset[str]]
+) -> Iterator[str]:
+    """With no text of a language, only its pretrained words can show a mix-up."""
+    sides = lexicon.sources, lexicon.targets
+    for code, other, columns in ((*pair, sides), (*pair[::-1], sides[::-1])):
+        if words := pretrained.get(code):
+            own, theirs = (sum(map(words.__contains__, each)) / len(lexicon) for each in columns)
+            if own < max(0.1, theirs / 2):
+                yield (
+                    f"fits the pretrained {code} poorly: that lists {own:.0%} of its {code} words, "
+                    f"and {theirs:.0%} of its {other} words. Check the order of the columns, and "
+                    "the language of --pretrained."
+                )
+
+
+def _dictionary(
+    lexicon: Lexicon, sides: dict[str, Text], pretrained: Mapping[str, Collection[str]]
+) -> Iterator[str]:
+    usable = lexicon.rows(*(text.index_with(pretrained.get(c, ())) for c, text in sides.items()))
     if len(usable) < FEW_PAIRS:
         yield (
             f"has only {len(usable):,} pairs with both words in the vocabularies, of "
@@ -120,8 +148,8 @@ def _dictionary(lexicon: Lexicon, sides: dict[str, Text]) -> Iterator[str]:
             )
     else:
         for (code, text), rows in zip(sides.items(), usable.T, strict=True):
-            share = text.corpus.counts[text.vocabulary[np.unique(rows)]].sum()
-            if (share := share / len(text.corpus.tokens)) < 0.05:
+            listed = text.counts[np.unique(rows[rows < len(text.index)])].sum()
+            if text.index and (share := listed / len(text.corpus.tokens)) < 0.05:
                 yield (
                     f"translates only {share:.1%} of the {code} text. Check that both are in that "
                     "language and script, and add frequent words."

@@ -20,7 +20,7 @@ from isogloss.space.language import Language
 from isogloss.space.storage import is_space
 from isogloss.space.transform import unit
 
-_MODEL_NAME = re.compile(r"\w[\w.-]*/(?!.*\.(?:vec|txt|bin|gz|xz|bz2|zip)$)[\w.-]+")
+is_model_name = re.compile(r"\w[\w.-]*/(?!.*\.(?:vec|txt|bin|gz|xz|bz2|zip)$)[\w.-]+").fullmatch
 _MOST_VECTORS = 200_000
 _MOST_WORDS = 30_000
 _MOST_TOKENS = 128
@@ -46,7 +46,7 @@ def read_pretrained(source: VectorSource, code: str, encoding: Encoding) -> Pret
     """A model is a folder that is no space, or a name such as ``owner/model`` that is no file."""
     if name := name_of(source, ""):
         path = local_path(name)
-        is_name = isinstance(source, str) and _MODEL_NAME.fullmatch(name) and not path.exists()
+        is_name = isinstance(source, str) and is_model_name(name) and not path.exists()
         if is_name or (path.is_dir() and not is_space(path)):
             return PretrainedModel(name)
     language = read_language(source, code, _MOST_VECTORS, encoding)

@@ -1,8 +1,9 @@
 """Everything that `train` reads, checked before the long work starts."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import zip_longest
 from typing import Any
 
@@ -59,6 +60,15 @@ class Text:
     def counts(self) -> np.ndarray:
         return self.corpus.counts[self.vocabulary]
 
+    def index_with(self, others: Collection[str]) -> dict[str, int]:
+        """Return the index, and after its words some others."""
+        new = sorted(word for word in others if word not in self.index)
+        return (
+            self.index | {word: at for at, word in enumerate(new, len(self.index))}
+            if new
+            else self.index
+        )
+
     def language(self, vectors: np.ndarray, subwords: tuple[SubwordTable, ...]) -> Language:
         return Language(self.words, vectors, self.tokenizer, self.counts, subwords)
 
@@ -98,6 +108,14 @@ class Inputs:
         if phrases and (self.bitexts or self.pretrained):
             return texts, self.supervision.checked(indexes, lenient=True)
         return texts, self.supervision.checked(indexes, by_word=phrases)
+
+    @cached_property
+    def pretrained_words(self) -> dict[str, frozenset[str]]:
+        """The words that each pretrained language has besides those of its text."""
+        return {
+            code: frozenset(map(self.tokenizers[code].word, each.words)) - {""}
+            for code, each in self.pretrained.items()
+        }
 
     def fingerprints(self) -> dict[str, Any]:
         return {

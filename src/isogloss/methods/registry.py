@@ -24,3 +24,8 @@ def method_named(name: str) -> Method:
     if name not in METHODS:
         raise InputError(f"unknown method {name!r}. Choose {', '.join(METHODS)}.")
     return METHODS[name]
+
+
+def check_pretrained(name: str, pretrained: object) -> None:
+    if pretrained and not method_named(name).uses_everything:
+        raise InputError(f"{name} trains every language from its text. --pretrained needs auto.")

@@ -14,13 +14,15 @@ _SHOWN = 5
 def check(plan: Plan) -> dict[str, Any]:
     """Take the arguments of `train`, write nothing, and return what `check --json` prints."""
     texts, supervision = plan.run.texts, plan.inputs.supervision
+    pretrained = plan.inputs.pretrained_words
+    indexes = {code: text.index_with(pretrained.get(code, ())) for code, text in texts.items()}
     return {
         "method": plan.method,
         "corpora": {code: _corpus(text) for code, text in texts.items()},
-        "dictionaries": [_dictionary(each, texts) for each in supervision.training],
+        "dictionaries": [_dictionary(each, texts, indexes) for each in supervision.training],
         "parallel": {":".join(each.pair): each.counts() for each in plan.run.bitexts},
         "pretrained": {code: each.name for code, each in plan.run.pretrained.items()},
-        "tests": [_dictionary(each, texts) for each in supervision.tests],
+        "tests": [_dictionary(each, texts, indexes) for each in supervision.tests],
         "estimate": plan.estimate._asdict(),
         "warnings": plan.warnings,
     }
@@ -38,35 +40,33 @@ def _corpus(text: Text) -> dict[str, Any]:
     }
 
 
-def _dictionary(dictionary: Dictionary, texts: Mapping[str, Text]) -> dict[str, Any]:
-    lexicon, (source, target) = dictionary.lexicon, (texts[code] for code in dictionary.pair)
-    usable = lexicon.rows(source.index, target.index)
+def _dictionary(
+    dictionary: Dictionary, texts: Mapping[str, Text], indexes: Mapping[str, Mapping[str, int]]
+) -> dict[str, Any]:
+    lexicon, (source, target) = dictionary.lexicon, (indexes[code] for code in dictionary.pair)
+    usable = lexicon.rows(source, target)
     shown = usable[:: max(1, len(usable) // _SHOWN)][:_SHOWN]
-    columns = [
-        text.corpus.spell(text.vocabulary[shown[:, i]]) for i, text in enumerate((source, target))
-    ]
+    sources, targets = list(source), list(target)
+    sides = zip(dictionary.pair, (lexicon.sources, lexicon.targets), strict=True)
     return {
         "name": dictionary.name,
         "languages": list(dictionary.pair),
         "pairs": len(lexicon),
         "usable_pairs": len(usable),
-        "usable_pairs_if_reversed": len(lexicon.rows(target.index, source.index)),
+        "usable_pairs_if_reversed": len(lexicon.rows(target, source)),
         "identical_pairs": sum(left == right for left, right in lexicon),
-        "coverage": {
-            dictionary.pair[0]: _coverage(set(lexicon.sources), source),
-            dictionary.pair[1]: _coverage(set(lexicon.targets), target),
-        },
-        "examples": [list(pair) for pair in zip(*columns, strict=True)],
+        "coverage": {code: _coverage(set(own), texts[code], indexes[code]) for code, own in sides},
+        "examples": [[sources[left], targets[right]] for left, right in shown.tolist()],
     }
 
 
-def _coverage(entries: set[str], text: Text) -> dict[str, float]:
+def _coverage(entries: set[str], text: Text, index: Mapping[str, int]) -> dict[str, float]:
     """Per cent of the dictionary that the corpus has, and of the corpus that the dictionary has."""
     listed = [word in entries for word in text.corpus.words]
-    shared = len(entries.intersection(text.index))
+    shared = len(entries.intersection(index))
     return {
         "entries_in_vocabulary": 100 * shared / len(entries),
-        "vocabulary_in_dictionary": 100 * shared / max(len(text.index), 1),
+        "vocabulary_in_dictionary": 100 * shared / max(len(index), 1),
         "tokens_in_dictionary": 100
         * int(text.corpus.counts[listed].sum())
         / max(len(text.corpus.tokens), 1),

@@ -21,7 +21,7 @@ from isogloss.inputs.texts import Inputs, Reading, read_inputs
 from isogloss.inputs.vectors import VectorSource
 from isogloss.methods.linked import with_links
 from isogloss.methods.method import Estimate, Run
-from isogloss.methods.registry import method_named
+from isogloss.methods.registry import check_pretrained, method_named
 from isogloss.space.storage import check_destination
 from isogloss.threads import limited_to
 from isogloss.training.options import Options
@@ -110,8 +110,7 @@ def plan_run(
     elif resume:
         raise InputError("resume needs out, the folder of the run to go on with")
 
-    if pretrained and not chosen.uses_everything:
-        raise InputError(f"{method} trains every language from its text. --pretrained needs auto.")
+    check_pretrained(method, pretrained)
 
     early_check = partial(chosen.check_settings, settings=settings)
     inputs = read_inputs(corpora, dictionaries, exclude, reading, early_check, parallel, pretrained)
@@ -129,7 +128,7 @@ def plan_run(
             run = replace(run, lexicons=with_links(lexicons, inputs.bitexts))
     chosen.check_inputs(run)
     cost = chosen.estimate(run)
-    warnings = diagnose(texts, run.lexicons, run.bitexts, chosen.supervised, chosen.uses_everything)
+    warnings = diagnose(inputs, texts, run.lexicons, chosen.supervised, chosen.uses_everything)
     if cost.memory_bytes > machine_memory():
         warnings.append(
             f"training needs about {cost.memory_bytes / 1e9:.1f} GB of memory, and this machine "

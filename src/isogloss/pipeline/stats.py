@@ -1,6 +1,6 @@
 """How large corpora and dictionaries are, and how much of each the other covers."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from isogloss.formats.sources import Encoding
 from isogloss.inputs.dictionaries import Dictionaries
 from isogloss.inputs.parallel import Parallel
 from isogloss.inputs.texts import Reading, read_inputs
+from isogloss.inputs.vectors import VectorSource
 from isogloss.text.corpus import Corpus
 
 
@@ -18,6 +19,7 @@ def stats(
     dictionaries: Dictionaries = None,
     *,
     parallel: Parallel = None,
+    pretrained: Mapping[str, VectorSource] | None = None,
     min_count: int = 5,
     encoding: Encoding = "utf-8",
     keep_case: bool = False,
@@ -28,10 +30,13 @@ def stats(
 ) -> dict[str, Any]:
     """Return what `stats --json` prints. An entry is a word or phrase of the dictionaries."""
     reading = Reading(encoding, keep_case, pretokenized, prefixed, segment or {}, spelling=spelling)
-    inputs = read_inputs(corpora, dictionaries, None, reading, parallel=parallel)
+    inputs = read_inputs(
+        corpora, dictionaries, None, reading, parallel=parallel, pretrained=pretrained
+    )
     seen = {code: dict.fromkeys(each.words, 0) for code, each in inputs.corpora.items()}
     vocabularies = {
         code: dict.fromkeys(corpus.spell(corpus.vocabulary(min_count)), 0)
+        | dict.fromkeys(inputs.pretrained_words.get(code, ()), 0)
         for code, corpus in inputs.corpora.items()
     }
     entries: dict[str, set[str]] = {code: set() for code in seen}
@@ -44,7 +49,10 @@ def stats(
             "pairs": len(lexicon),
             "pairs_in_vocabulary": _share(usable, len(lexicon)),
         }
-    languages = {code: _language(inputs.corpora[code], entries[code], min_count) for code in seen}
+    languages = {
+        code: _language(corpus, entries[code], vocabularies[code])
+        for code, corpus in inputs.corpora.items()
+    }
     lines = {":".join(each.pair): each.counts() for each in inputs.bitexts}
     return {
         "min_count": min_count,
@@ -54,18 +62,18 @@ def stats(
     }
 
 
-def _language(corpus: Corpus, entries: set[str], min_count: int) -> dict[str, Any]:
+def _language(corpus: Corpus, entries: set[str], vocabulary: Collection[str]) -> dict[str, Any]:
     listed = np.array([word in entries for word in corpus.words], bool)
-    types, vocabulary = corpus.counts > 0, corpus.counts >= min_count
+    types, shared = corpus.counts > 0, sum(word in vocabulary for word in entries)
     return {
         "tokens": len(corpus.tokens),
         "tokens_in_dictionary": _share(corpus.counts[listed].sum(), len(corpus.tokens)),
         "types": int(types.sum()),
         "types_in_dictionary": _share((types & listed).sum(), types.sum()),
-        "vocabulary": int(vocabulary.sum()),
-        "vocabulary_in_dictionary": _share((vocabulary & listed).sum(), vocabulary.sum()),
+        "vocabulary": len(vocabulary),
+        "vocabulary_in_dictionary": _share(shared, len(vocabulary)),
         "entries": len(entries),
-        "entries_in_vocabulary": _share((vocabulary & listed).sum(), len(entries)),
+        "entries_in_vocabulary": _share(shared, len(entries)),
     }
 
 

@@ -238,3 +238,50 @@ def test_rows_share_their_training_and_still_equal_train(run, monkeypatch):
     assert "no dictionary" not in Path("out/tables.md").read_text()
     tokens = sum(len(sentence.split()) for sentence in data.corpora["en"])
     assert cells["Data", "en in toy:en", "tokens", None]["value"] == tokens
+
+
+TRANSLATED = """
+languages = ["toy:en"]
+[defaults.train]
+parallel = ["{source}=toy.txt", "en=en.txt"]
+spelling = ["toy=plain", "en=plain"]
+dim = 33
+epochs = 1
+[[system]]
+train = ["auto", "skipgram"]
+[[system]]
+name = "pretrained"
+train = "auto"
+parallel = "toy:en=both.tsv"
+pretrained = "en=hub.vec"
+[[test]]
+task = "translation"
+dictionary = "toy:en=held.tsv"
+[stats]
+parallel = "toy:en=both.tsv"
+"""
+
+
+def test_parallel_text_and_a_pretrained_hub_are_inputs_as_in_train(run, toy):
+    lines = [(pair.text("toy"), pair.text("en")) for pair in toy.parallel]
+    write_table(Path("both.tsv"), lines)
+    write_table(Path("held.tsv"), toy.held_out)
+    for code, side in zip(("toy", "en"), zip(*lines, strict=True), strict=True):
+        Path(f"{code}.txt").write_text("\n".join(side))
+    rows = np.random.default_rng(0).standard_normal((len(toy.dictionary), 8))
+    hub = [[word, *row] for (_, word), row in zip(toy.dictionary, rows, strict=True)]
+    write_table(Path("hub.vec"), hub)
+    cells = run(TRANSLATED)
+    assert [cell["error"] for cell in cells.values() if cell["error"]] == []
+    for row, given in {
+        "skipgram": {"method": "skipgram"},
+        "pretrained": {"pretrained": {"en": "hub.vec"}},
+    }.items():
+        alone = isogloss.train(parallel={"toy:en": lines}, dim=33, epochs=1, threads=1, **given)
+        made = isogloss.load(cells["Translation", row, "toy:en", 1]["space"])
+        np.testing.assert_allclose(made["toy"].vectors, alone["toy"].vectors, atol=1e-5)
+    tokens = alone.metadata["tokens"]["en"]
+    assert cells["Data", "en in toy:en", "tokens", None]["value"] == tokens
+
+    write_table(Path("hub.vec"), hub[1:])
+    assert left() == ["train", "translation"]

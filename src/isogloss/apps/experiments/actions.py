@@ -31,12 +31,10 @@ Scores = dict[str, Any]
 _FEATURES = "features.npy"
 
 
-def train(
-    out: Path, corpus: Named, dictionary: Named, base: Path | None = None, **settings: Any
-) -> None:
+def train(out: Path, dictionary: Named, base: Path | None = None, **settings: Any) -> None:
     if resume := (out / CHECKPOINTS).is_dir():
         logger.warning("it went on from an interrupted run, whose time is not counted")
-    plan = plan_run(_by_language(corpus), dictionary, out=out, resume=resume, **settings)
+    plan = plan_run(dictionaries=dictionary, out=out, resume=resume, **_for_reading(**settings))
     carry_out(plan, load(base) if base else None)
 
 
@@ -123,8 +121,12 @@ def compare(out: Path, task: str, baseline: Path, space: Path, **given: Any) -> 
     return found | dict(zip(("low", "high"), found["interval"] or (None, None), strict=True))
 
 
-def stats(out: Path, corpus: Named, dictionary: Named, **settings: Any) -> Scores:
-    return input_stats(_by_language(corpus), dictionary, **settings)
+def stats(out: Path, dictionary: Named, **settings: Any) -> Scores:
+    return input_stats(dictionaries=dictionary, **_for_reading(**settings))
+
+
+def _for_reading(corpus: Named, pretrained: Named, **settings: Any) -> dict[str, Any]:
+    return settings | {"corpora": _by_language(corpus), "pretrained": dict(pretrained)}
 
 
 def _by_language(corpus: Named) -> dict[str, list[Path]]:

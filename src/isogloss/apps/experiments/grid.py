@@ -130,10 +130,9 @@ def _stats(entry: dict[str, Any], files: Files, pairs: list[LanguagePair]) -> It
     table = whole.take("table", str, "Data")
     for pair in whole.languages(pairs):
         section = Section(whole.values, files, pair)
-        corpus, reading = systems.read_corpora(section)
-        codes, name = list(dict(corpus)), ":".join(pair)
-        dictionary = systems.read_dictionaries(section, "dictionary", codes, reading["encoding"])
-        arguments = {"corpus": corpus, "dictionary": dictionary, **reading}
+        (texts, codes), name = systems.read_texts(section), ":".join(pair)
+        dictionary = systems.read_dictionaries(section, "dictionary", codes, texts["encoding"])
+        arguments = texts | {"dictionary": dictionary}
         arguments["min_count"] = section.take("min_count", int, 5)
         section.finish()
         step = Step("stats", arguments, f"count the words of {name}")

@@ -35,7 +35,8 @@ class File:
 @cache
 def code_version() -> str:
     """Name the installed code by its content, so that a change to it redoes every step."""
-    sources = sorted(Path(__file__).parents[2].rglob("*.py"))
+    package = Path(__file__).parents[2]
+    sources = sorted([*package.rglob("*.py"), *package.rglob("*.json")])  # With fitted weights.
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
     return f"{__version__}+{digest[:12]}"
 

@@ -1,8 +1,10 @@
 """The rows of the tables: each [[system]] of the file as the steps that make its vectors."""
 
+from collections import deque
 from collections.abc import Collection
 from dataclasses import asdict, dataclass
 from itertools import product
+from pathlib import Path
 from typing import Any
 
 from isogloss.alignment.methods import checked_options
@@ -12,15 +14,23 @@ from isogloss.errors import InputError
 from isogloss.evaluate.fine_tuning import Tuning
 from isogloss.formats.corpora.read import check_corpus
 from isogloss.formats.dictionaries.read import read_dictionary
+from isogloss.formats.files import local_path
+from isogloss.formats.parallel.read import read_parallel
+from isogloss.inputs.parallel import paired
+from isogloss.inputs.pretrained import is_model_name
+from isogloss.inputs.spelling import read_rules
 from isogloss.methods.hub import choose_hub
-from isogloss.methods.registry import method_named
+from isogloss.methods.registry import check_pretrained, method_named
 from isogloss.space.space import load
 from isogloss.text.lexicon import LanguagePair, language_pair
 
 KINDS = ("train", "align", "space", "encoder", "features")
 
 # A list of these repeats the option. Any other list is an axis of the grid.
-_REPEATED = ("corpus", "vectors", "dictionary", "exclude", "segment", "languages")
+_REPEATED = (
+    *("corpus", "parallel", "pretrained", "vectors", "dictionary", "exclude"),
+    *("segment", "spelling", "languages"),
+)
 
 
 @dataclass(frozen=True)
@@ -91,16 +101,40 @@ def read_system(section: Section, title: str, seed: int | None) -> System:
     return system
 
 
-def read_corpora(section: Section) -> tuple[NamedFiles, dict[str, Any]]:
-    """Return the corpora and how they are read."""
-    corpus = section.named_files("corpus", "{source}")
-    reading = {"encoding": section.take("encoding", str, "utf-8")}
-    reading |= {key: section.take(key, bool, False) for key in ("keep_case", "pretokenized")}
-    reading["prefixed"] = section.take("prefixed", bool, False)
-    reading["segment"] = _only(dict(section.assignments("segment", "zh=zh", False)), corpus)
+def read_texts(section: Section) -> tuple[dict[str, Any], list[str]]:
+    """Return the corpora, parallel text and pretrained languages, how they are read, and codes."""
+    corpus, parallel = (
+        section.named_files(key, "{source}", False) for key in ("corpus", "parallel")
+    )
+    named = section.assignments("pretrained", "en=NAME", False)
+    pretrained = [(code, _model(name, section)) for code, name in named]
+    codes = [code for key, _ in (*corpus, *parallel, *pretrained) for code in key.split(":")]
+    if not codes:
+        raise InputError('give corpus or parallel, as in corpus = "{source}=PATH"')
+    encoding = section.take("encoding", str, "utf-8")
+    given = {"corpus": corpus, "parallel": parallel, "pretrained": pretrained, "encoding": encoding}
+    given |= {k: section.take(k, bool, False) for k in ("keep_case", "pretokenized", "prefixed")}
+    for key, example in (("segment", "zh=zh"), ("spelling", "{source}=plain")):
+        given[key] = _only(dict(section.assignments(key, example, False)), codes)
+    read_rules(given["spelling"], codes)
     for _, file in corpus:
-        section.files.check(check_corpus, file, encoding=reading["encoding"])
-    return corpus, reading
+        section.files.check(check_corpus, file, encoding=encoding)
+    for pair, source in paired(parallel):
+        sides = source if isinstance(source, tuple) else (source,)
+        section.files.check(_check_parallel, sides[0], pair, *sides[1:], encoding=encoding)
+    if pretrained and len(set(codes)) == 1:  # A dictionary alone can place another language.
+        codes += section.pair
+    return given, list(dict.fromkeys(codes))
+
+
+def _model(name: str, section: Section) -> File | str:
+    is_local = (section.files.base / local_path(name)).exists() or not is_model_name(name)
+    return section.files.find(name) if is_local else name
+
+
+def _check_parallel(first: Path, pair: LanguagePair, *second: File, encoding: str) -> None:
+    source = (first, second[0].source) if second else first
+    deque(read_parallel(source, pair, encoding=encoding), 0)
 
 
 def read_dictionaries(
@@ -131,6 +165,7 @@ def _aligned(method: str, section: Section, title: str, seed: int | None) -> Sys
         raise InputError("give vectors once for each of two or more languages")
     arguments = _supervision(section, codes, section.take("encoding", str, "utf-8"))
     arguments |= section.given(hub=str, max_words=int, device=str)
+    arguments["spelling"] = _only(dict(section.assignments("spelling", "de=plain", False)), codes)
     options = section.rest() | {"seed": seed}
     checked_options(method, options)
     choose_hub(codes, _linked(arguments), method, arguments.get("hub"))
@@ -141,36 +176,39 @@ def _aligned(method: str, section: Section, title: str, seed: int | None) -> Sys
 def _trained(name: str, section: Section, title: str, seed: int | None) -> System:
     """Methods that train without the dictionary are cut in two, so that rows share the training."""
     method = method_named(name)
-    corpus, reading = read_corpora(section)
-    codes = list(dict(corpus))
-    supervision = _supervision(section, codes, reading["encoding"])
+    texts, codes = read_texts(section)
+    supervision = _supervision(section, codes, texts["encoding"])
     given = section.rest() | {"seed": seed}
     changes, settings = method.choose(given)
-    method.check_settings(codes, _linked(supervision), settings)
+    check_pretrained(name, texts["pretrained"])
+    linked = _linked(supervision) + [pair for pair, _ in paired(texts["parallel"])]
+    method.check_settings(codes, linked, settings)
     options = method_named(method.base or name).used(method.options.updated(**changes), {})
+    corpus, arguments = texts["corpus"], {"method": name} | texts | supervision | given
 
     def unsupervised(model: str, part: NamedFiles) -> Step:
-        arguments = {**reading, **options, "segment": _only(reading["segment"], part)}
-        arguments |= {"method": model, "corpus": part, "dictionary": [], "threads": None}
-        return Step("train", arguments, f"train {model} on {'+'.join(dict(part))}, seed {seed}")
+        own = {key: _only(texts[key], dict(part)) for key in ("segment", "spelling")}
+        own |= {"method": model, "corpus": part, "dictionary": [], "threads": None}
+        title = f"train {model} on {'+'.join(dict(part))}, seed {seed}"
+        return Step("train", texts | options | own, title)
 
-    if method.trains_apart:
-        vectors = [(c, unsupervised(name, [e for e in corpus if e[0] == c])) for c in codes]
-        if len(codes) == 1:
-            return System(vectors[0][1], codes)
-        settings |= {"method": settings.pop("aligner"), "vectors": vectors, "seed": seed}
-        return System(Step("align", supervision | settings, f"align {title}"), codes)
-    arguments = {"method": name, "corpus": corpus} | reading | supervision | given
-    if not method.base:
+    # Parallel text is both text and supervision, so it leaves no half to share.
+    if texts["parallel"] or not (method.trains_apart or method.base):
         return System(Step("train", arguments, f"train {title}"), codes)
-    base = unsupervised(method.base, sorted(corpus, key=lambda entry: entry[0]))
-    finish = Step("train", arguments | {"base": base}, f"align {title}")
-    return System(base if method.base == name else finish, codes)
+    if method.base:
+        base = unsupervised(method.base, sorted(corpus, key=lambda entry: entry[0]))
+        finish = Step("train", arguments | {"base": base}, f"align {title}")
+        return System(base if method.base == name else finish, codes)
+    vectors = [(c, unsupervised(name, [e for e in corpus if e[0] == c])) for c in codes]
+    if len(codes) == 1:
+        return System(vectors[0][1], codes)
+    settings |= {"method": settings.pop("aligner"), "vectors": vectors, "seed": seed}
+    return System(Step("align", supervision | settings, f"align {title}"), codes)
 
 
 def _linked(supervision: dict[str, Any]) -> list[LanguagePair]:
     return [language_pair(pair) for pair, _ in supervision["dictionary"]]
 
 
-def _only(segmenters: dict[str, str], corpus: NamedFiles) -> dict[str, str]:
-    return {code: name for code, name in segmenters.items() if code in dict(corpus)}
+def _only(settings: dict[str, str], codes: Collection[str]) -> dict[str, str]:
+    return {code: value for code, value in settings.items() if code in codes}

@@ -27,13 +27,13 @@ def write_word2vec(
 ) -> None:
     """Write one row a word, atomically and without loss, compressed if the extension says so.
 
-    Neither format can hold a space inside a word, so it is written as ``_``.
+    Neither format can hold a space inside a word, so it is written as ``_``. A phrase is left out
+    if that spelling is taken.
     """
     if vectors.ndim != 2 or len(words) != len(vectors):
         raise InputError(f"need one vector a word, got {len(words)} words and {vectors.shape}")
-    if spaced := sum(1 for word in words if _SEPARATOR.search(word)):
-        logger.warning("%s: wrote '_' for the spaces in %d words", path, spaced)
-        words = [_SEPARATOR.sub("_", word) for word in words]
+    if any(map(_SEPARATOR.search, words)):
+        words, vectors = _without_spaces(path, words, vectors)
     # Nine significant digits tell any two float32 values apart.
     template = " ".join(["%.9g"] * vectors.shape[1]).encode()
     with replacing(path) as stream, progress.task("Writing vectors", len(words), "words") as done:
@@ -44,6 +44,22 @@ def write_word2vec(
             labelled = zip(words[start : start + _BATCH], rows, strict=True)
             stream.write(b"".join(b"%s %s\n" % (word.encode(), row) for word, row in labelled))
             done(len(batch))
+
+
+def _without_spaces(
+    path: FilePath, words: Sequence[str], vectors: np.ndarray
+) -> tuple[list[str], np.ndarray]:
+    """gensim leaves a hole for a repeated word, which later comes back as a neighbour."""
+    taken, rows = set(words), dict[str, int]()
+    for row, word in enumerate(words):
+        if (joined := _SEPARATOR.sub("_", word)) == word or joined not in taken:
+            rows.setdefault(joined, row)
+    message = f"wrote '_' for the spaces in {len(rows.keys() - taken):,} phrases"
+    if lost := len(words) - len(rows):
+        message += f", and left out {lost:,} that would then repeat another word"
+        vectors = vectors[list(rows.values())]
+    logger.warning("%s: %s", path, message)
+    return list(rows), vectors
 
 
 def is_binary(head: bytes) -> bool:
