@@ -187,10 +187,10 @@ def _trained(name: str, section: Section, title: str, seed: int | None) -> Syste
     corpus, arguments = texts["corpus"], {"method": name} | texts | supervision | given
 
     def unsupervised(model: str, part: NamedFiles) -> Step:
-        own = {key: _only(texts[key], dict(part)) for key in ("segment", "spelling")}
-        own |= {"method": model, "corpus": part, "dictionary": [], "threads": None}
+        own = {"method": model, "corpus": part, "dictionary": [], "threads": None}
+        rules = {key: _only(texts[key], dict(part)) for key in ("segment", "spelling")}
         title = f"train {model} on {'+'.join(dict(part))}, seed {seed}"
-        return Step("train", texts | options | own, title)
+        return Step("train", texts | options | rules | own, title)
 
     # Parallel text is both text and supervision, so it leaves no half to share.
     if texts["parallel"] or not (method.trains_apart or method.base):
