@@ -182,3 +182,17 @@ def test_proposed_entries_are_read_back_as_they_were_marked(space, tmp_path, nam
 def test_other_kinds_of_file_are_refused_by_their_cause(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# dict.cc\nHund {m}\tdog\tnoun\t[zool.] [hunt.]\nHaus {n}\thouse\tnoun\t\n",
+        "Hund\t/hʊnt/\tdog\nHaus\t/haʊs/\thouse\n",
+        "```txt\n#separator:tab\n#tags column:3\nHund\tdog\tunit1\nHaus\thouse\t\n```\n",
+    ],
+)
+def test_subjects_pronunciations_and_tags_are_no_translations(tmp_path, text):
+    (tmp_path / "words.txt").write_text(text, "utf-8")
+    pairs = read_dictionary(tmp_path / "words.txt", ("de", "en"))
+    assert pairs == [("Hund", "dog"), ("Haus", "house")]

@@ -173,3 +173,12 @@ def test_fasttext_labels_with_and_without_a_comma_are_one_class(file):
 def test_two_fasttext_labels_are_refused_however_they_are_joined(file, between):
     with pytest.raises(InputError, match="line 1: there are two labels"):
         read_labelled(file(f"__label__a{between}__label__b text\n__label__a more\n"))
+
+
+@pytest.mark.parametrize("twin", ["SPORT", "sport.", "ｓｐｏｒｔ"])
+def test_a_label_that_is_typed_in_two_ways_is_named(caplog, twin):
+    rows = [("sport", "a goal"), ("+ve", "good"), ("-ve", "bad"), ("sport", "a race")]
+    read_labelled(rows)
+    assert not caplog.text
+    assert read_labelled([*rows, (twin, "a match")]).labels[-1] == twin
+    assert f"document 5: {twin!r} counts as another label than 'sport'" in caplog.text

@@ -181,3 +181,15 @@ def test_spacy_converts_each_kind_of_tag():
     assert [word.pos_ for word in upos] == WRITTEN["UPOS"][0]
     assert [word.tag_ for word in xpos] == WRITTEN["XPOS"][0]
     assert [(each.text, each.label_) for each in names.ents] == [("Maki Sàll", "PER")]
+
+
+def test_a_tag_that_is_typed_in_two_ways_is_named(caplog):
+    read_tagged([[("go", "VERB"), (".", ".")], [("run", "verb")]])
+    assert "sentence 2: 'verb' counts as another label than 'VERB'" in caplog.text
+
+
+def test_numbers_are_never_taken_for_the_tokens(tmp_path):
+    rows = [f"{number}\tdog\tNOUN" for number in [*range(1, 20), "#REF!", 21]]
+    (tmp_path / "tags.tsv").write_text("\n".join(rows))
+    with pytest.raises(InputError, match="line 20: '#REF!' is no number"):
+        read_tagged(tmp_path / "tags.tsv")

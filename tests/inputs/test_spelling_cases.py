@@ -65,6 +65,13 @@ MATCHED = {
     "tones in the text": ("ilé ajá omi bàtà ìwé", "ile,aja,omi,bata,iwe"),
     "syllable dots": ("wasser sonne baum", "was·ser,son·ne,baum"),
     "notation": ("ka mu tali", "*ka,=mu,-tali"),
+    "hyphens for tone": ("-ba =ba ba -ko ko", "-ba,=ba,ba,-ko,ko"),
+    "signs for a final tone": ("ba- ba ko- ko= na=", "ba-,ba,ko-,ko=,na="),
+    "raised dot": ("ni·pi wa· wa", "ni·pi,wa·,wa"),
+    "digits for tone": ("ta¹ ta² nda³", "ta1,ta2,nda3"),
+    "backtick": ("o`zbek tog` bog` suv", "oʻzbek,togʻ,bogʻ,suv"),
+    "l with a dot": ("col·legi casa", "coŀlegi,casa"),
+    "chillu": ("അവൻ അവൾ മരം", "അവന്\u200d,അവള്\u200d,മരം"),
     "Mongolian": ("ᠬᠠᠷ\u180eᠠ ᠤᠰᠤ", "ᠬᠠᠷᠠ,ᠤᠰᠤ"),
 }
 
@@ -127,6 +134,13 @@ def test_english_quotation_marks_and_colons_stay_punctuation():
     words, sources, _ = read(text, headwords)
     assert " ".join(words) == "he said the dog is a cat not dogs yes 'tis dogs' bone"
     assert sources == ["dog", "dogs", "dogs'", "goin", "'tis", "yes", "note", "cat"]
+
+
+def test_a_hyphen_that_marks_stems_or_opens_speech_is_no_letter():
+    text = lines_of(["lungi", "bi", "nene", "omuntu", "mu"]) * 9 + ["-Yee, pre- and post-war"]
+    words, sources, _ = read(text, ["-lungi", "-bi", "-nene", "mu-"])
+    assert words[5:] == ["yee", "pre", "and", "post-war"]
+    assert sources == ["lungi", "bi", "nene", "mu"]
 
 
 def test_unsegmented_text_is_still_split_at_the_sign_between_its_syllables():

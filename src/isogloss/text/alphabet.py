@@ -14,11 +14,13 @@ TSHEG = "་"
 # Rarer signs are slips and notes. Real dictionaries have them in under 1% of their headwords.
 _LEAST_SHARE = 0.015
 _MOST_PER_WORD = 2  # A sign that running text uses more densely stands between its words.
+_LEAST_IN_TEXT = 0.02  # Of the words, have a sign such as a hyphen for tone at their edge.
 _ALWAYS_INSIDE = "'-_·"
 _NEVER = regex.compile(
     r"[[\p{Term}\p{Ps}\p{Pe}\p{Pi}\p{Pf}\p{Pd}\p{So}\p{Sc}<>…¿¡_\\]--[:!?]]", regex.V1
 ).match
 _ONE_WORD = regex.compile(r"\S*\p{L}\S*").fullmatch
+_EDGES = [regex.compile(at).findall for at in (r"-(?<!\S-)(?=\p{L})", r"[-=@·](?<=\w.)(?!\w|-)")]
 _HAS_SIGN = regex.compile(r"[\p{P}\p{S}]").search
 
 
@@ -27,9 +29,10 @@ def learn_alphabet(headwords: Collection[str], sample: str) -> Spelling:
     written = {typed(word): word for word in headwords if " " not in word}
     signed = {word: signs_of(word) for word in written if _HAS_SIGN(word) and _ONE_WORD(word)}
     signed = {word: signs for word, signs in signed.items() if not _is_enclosed(*signs)}
+    opens, closes = _at_edges(sample) if signed else (set(), set())
     firsts, insides = (
-        Counter(sign for signs in signed.values() for sign in set(signs[at]) if not _NEVER(sign))
-        for at in (0, 1)
+        Counter(s for signs in signed.values() for s in set(signs[at]) if s in too or not _NEVER(s))
+        for at, too in enumerate((opens, set[str]()))
     )
     least = _LEAST_SHARE * len(written)
 
@@ -50,7 +53,7 @@ def learn_alphabet(headwords: Collection[str], sample: str) -> Spelling:
     def may_close(word: str, sign: str) -> bool:
         if sign == ":":  # It ends a heading too, so it must tell words apart.
             return sign in inside or written[word][-1] != sign or colons >= max(least, 2)
-        return sign in "'+#" or (sign in '"?=' and sign in inside)
+        return sign in "'+#" or sign in closes or (sign in '"?=' and sign in inside)
 
     kept, lasts = set(), Counter[str]()
     for word, (opening, middle, closing) in signed.items():
@@ -68,6 +71,18 @@ def learn_alphabet(headwords: Collection[str], sample: str) -> Spelling:
         first_, inside_, last_ = ("".join(sorted(each)) for each in (first, inside, last))
         return Spelling(first_, inside_, last_, tuple(sorted(kept)))
     return Spelling()
+
+
+def _at_edges(sample: str) -> tuple[set[str], set[str]]:
+    """Return the signs with which running text often opens words, and closes them.
+
+    A headword alone cannot show these to be letters, since they also mark affixes and clitics.
+    """
+    least = _LEAST_IN_TEXT * len(sample.split())
+    opens, closes = (
+        {sign for sign, n in Counter(find(typed(sample))).items() if n > least} for find in _EDGES
+    )
+    return opens, closes
 
 
 def _is_enclosed(opening: str, middle: str, closing: str) -> bool:

@@ -17,6 +17,7 @@ LOOK_ALIKES = {
     "-": "\u2010\u2011֊־˗",
     "·": "‧ꞏ∙",
     "་": "༌",
+    **dict(zip("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹", strict=True)),  # As for tones.
     "": "\u200c\u180b\u180c\u180d\u180e\u180f",  # These only choose the shapes of letters.
 }
 """What a keyboard has, and the characters that it is typed for, in every language."""

@@ -17,7 +17,7 @@ from isogloss.text.words import Alphabet, Splitter, lone_words, split_as_format_
 SEGMENTERS = ("zh", "ja")
 
 # Latin, Greek and Cyrillic letters that need nothing but lower-casing.
-_is_plain_word = re.compile(r"[0-9A-Za-zÀ-ÖØ-öø-įı-ɏΑ-ΡΣ-ώЀ-ҁ]+").fullmatch
+_is_plain_word = re.compile(r"[0-9A-Za-zÀ-ÖØ-öø-įı-ľŁ-ɏΑ-ΡΣ-ώЀ-ҁ]+").fullmatch
 _UNSPACED_RUN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー]{1,1000}")
 
 # Typography that does not change which word is meant.
@@ -30,8 +30,13 @@ _DOTTED_I = re.compile("i\u0307+")
 _INNER_APOSTROPHE = regex.compile(r"(?<=[\p{L}\p{M}])[ʼ´](?=\p{L})")
 _INNER_ACCENT = regex.compile(r"(?<=[\p{L}\p{M}])´(?=\p{L})")
 _INTONATION = re.compile("[՛՜՞՟]")  # Armenian writes these over a word's stressed vowel.
+# Letters that Unicode encodes in two ways, which composing does not join.
+_RECODED = {"ŀ": "l·", "Ŀ": "L·", "ত্\u200d": "ৎ"} | {
+    f"{letter}്\u200d": chillu for letter, chillu in zip("ണനരലളക", "ൺൻർൽൾൿ", strict=True)
+}
+_OLD_CODING = re.compile("|".join(_RECODED))
 _has_typography = re.compile(
-    "[ʼ´"
+    "[ʼ´ŀĿ\u200d"
     + "".join(each.pattern[1:-1] for each in (_INVISIBLE, _PRESENTATION_FORM, _INTONATION))
     + "]"
 ).search
@@ -175,6 +180,7 @@ class Tokenizer:
         text = _INVISIBLE.sub("", text)
         if self.spelling is None:
             return _INNER_APOSTROPHE.sub("'", text)
+        text = _OLD_CODING.sub(lambda old: _RECODED[old[0]], text)
         return _INNER_ACCENT.sub("'", _INTONATION.sub("", text))
 
 

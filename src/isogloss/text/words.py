@@ -25,6 +25,7 @@ _UNICODE_JOINERS = (
     rf"[[\p{{WB=ALetter}}\p{{WB=MidLetter}}\p{{WB=Format}}]--[:\p{{S}}]](?={_LETTER})"
     r"""|(?<=\p{Hebrew})["”](?=\p{Hebrew})"""
     rf"|{_MODIFIER}"
+    r"|(?<=\p{L})`(?=\p{L})"  # It is typed for an apostrophe.
 )
 _AROUND = r"""[\p{Term}\p{Ps}\p{Pe}\p{Pi}\p{Pf}"'-]"""
 _MOST_SIGNS = 3  # In a row, as in "||'a".

@@ -13,7 +13,7 @@ logger = logging.getLogger(__name__)
 _SETTING = re.compile(
     r"#(separator|html|columns|(?:tags|deck|notetype|guid)(?: column)?) ?:(.*)", re.IGNORECASE
 )
-_TOP = re.compile(r"\s*(?:#.*\n\s*)*")
+_TOP = re.compile(r"\s*(?:(?:#|```).*\n\s*)*")
 _SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "colon": ":", "space": " "}
 
 

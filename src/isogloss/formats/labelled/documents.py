@@ -13,6 +13,7 @@ from typing import Any
 
 from isogloss.errors import InputError
 from isogloss.formats.files import FilePath, local_path, read_text, visible_files
+from isogloss.formats.labelled.twins import warn_of_twins
 from isogloss.formats.tables.headers import Header, column, find_header, titles
 from isogloss.formats.tables.read import Row, Table, read_table
 
@@ -59,6 +60,7 @@ def read_labelled(source: LabelledSource, *, encoding: str = "utf-8") -> Documen
     labels = [label_text(row.cells[0]) for row in rows]
     if isinstance(source, str | os.PathLike):
         labels = [label.removeprefix("__label__") for label in labels]
+    warn_of_twins(labels, places)
     return Documents(name, places, [_unescaped(row.cells[1]) for row in rows], labels)
 
 

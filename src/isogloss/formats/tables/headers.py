@@ -20,7 +20,10 @@ _PART_OF_SPEECH = (
     "conj|conjunction|det|determiner|art|article|num|numeral|part|particle|interj|interjection|"
     "intj|adp|aux|propn|cconj|sconj|proper noun|phrase|masc|fem|neut|pl|sg|nn[sp]?|vb[dgnpz]|jj|rb"
 )
-_NOTE = re.compile(rf"{_NUMBER}|[(\[{{<]?(?:{_PART_OF_SPEECH})\.?[)\]}}>]?", re.IGNORECASE)
+_REMARKS = r"(?:\[[^][]+\] ?)+|/[^/]+/"  # A subject or a pronunciation.
+_NOTE = re.compile(
+    rf"{_NUMBER}|[(\[{{<]?(?:{_PART_OF_SPEECH})\.?[)\]}}>]?|{_REMARKS}", re.IGNORECASE
+)
 
 
 class Header(NamedTuple):
@@ -79,7 +82,7 @@ def column(rows: Sequence[Row], index: int) -> list[str]:
 
 
 def is_note(cell: str) -> bool:
-    """Whether a cell reads as a score or a part of speech."""
+    """Whether a cell reads as a score, a part of speech or a remark."""
     return bool(_NOTE.fullmatch(cell))
 
 

@@ -58,11 +58,20 @@ def read_words(file: WholeFile) -> Words:
     numbered = width > 2 and all(map(_ID.fullmatch, set(columns[0])))
     if numbered and width == _CONLLU_COLUMNS:
         return _from_conllu(lines, columns, name)
+    if width > 2 and not (numbered or titled):
+        _refuse_numbers(lines, columns[0], name)
     if not titled:  # The tag is in the last column of spans, or else in the last.
         token_at, others = [int(numbered)], range(numbered + 1, width)
         tag_at = [at for at in others if are_spans(set(columns[at]))] or [width - 1]
     opens = [line > before + 1 for line, before in zip(lines, [-1, *lines], strict=False)]
     return _filled(Words(lines, opens, columns[token_at[0]], columns[tag_at[-1]]), "", name)
+
+
+def _refuse_numbers(lines: list[int], cells: list[str], name: FilePath) -> None:
+    """With one damaged cell, a column of numbers would be read as the tokens."""
+    if sum(cell[0].isdigit() for cell in cells) > 0.9 * len(cells):
+        at = next(at for at, cell in enumerate(cells) if not _ID.fullmatch(cell))
+        raise InputError(f"{name}, line {lines[at]}: {cells[at]!r:.40} is no number. Correct it.")
 
 
 def _rows(file: WholeFile) -> Iterator[tuple[int, _Cells]]:

@@ -10,6 +10,7 @@ from itertools import chain, compress, count, pairwise
 
 from isogloss.errors import InputError
 from isogloss.formats.files import FilePath, WholeFile
+from isogloss.formats.labelled.twins import warn_of_twins
 from isogloss.formats.tagged.columns import LAYOUT, Words, read_words
 from isogloss.formats.tagged.schemes import BIO, PLAIN, SCHEMES, are_spans, rewritten
 from isogloss.limits import MAX_TAGGED_LENGTH
@@ -62,6 +63,7 @@ def read_tagged(
     flat = [*chain(*tags)]
     first = dict(zip(reversed(flat), reversed(lines), strict=True))
     places = {tag: f"{where} {first[tag]}" for tag in dict.fromkeys(flat)}
+    warn_of_twins(places, places.values())
     return Tagged(name, tokens, tags, scheme, places)
 
 
