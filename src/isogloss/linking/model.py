@@ -21,17 +21,20 @@ CUTS: dict[tuple[int | str, int | str], float] = {
     (4, 4): 1,
     (6, 6): 1,
     ("word", "word"): 1,
+    (-4, 4): 0.5,
+    (4, -4): 0.5,
+    (-2, -2): 0.5,
 }
-UNORDERED_PASSES, PASSES = 3, 8
-_SMOOTHING = 1.0
-_PULLS = 3.0, 1.0  # Towards the diagonal, before and after word order is learned.
+UNORDERED_PASSES, PASSES = 3, 6
+_SMOOTHING = 0.5
+_PULL = 3.0  # Towards the diagonal, until word order is learned.
 _UNLINKED = 0.3
-_ALIKE, _SPELLING = 0.45, 8.0
+_ALIKE, _SPELLING = 0.35, 10.0
 _KINDS = 30  # So many of the commonest words have jumps of their own.
 _FAR = 12  # Longer jumps are all alike.
 _JUMP_PRIOR = 20.0
 _FREQUENT = 400
-_NL = 0.5
+_OWN_UNLINKED = 0.8  # How far a word's own rate of links moves its odds of having none.
 _PIECES = 8  # Of each pass. The number is fixed, so that the threads do not change the result.
 
 
@@ -61,7 +64,6 @@ def fit(left: Lines, right: Lines, known: np.ndarray) -> Grid:
         views = [
             (_cut(left, counts[0], cuts[0]), _cut(right, counts[1], cuts[1]), weight)
             for cuts, weight in CUTS.items()
-            if weight
         ]
         sounds = [*map(sound, left.roman)], [*map(sound, right.roman)]
         prior = np.exp(_SPELLING * np.maximum(likeness(*sounds, lefts, pairs.rights) - _ALIKE, 0))
@@ -84,7 +86,7 @@ def fit(left: Lines, right: Lines, known: np.ndarray) -> Grid:
             if number == UNORDERED_PASSES:
                 for side in sides:
                     set_jumps(side, (1 + abs(np.arange(-_FAR, _FAR + 1) - 1.0)) ** -1.5)
-            weigh = partial(weigh_lines, grid, pairs, sides, _PULLS[number >= UNORDERED_PASSES])
+            weigh = partial(weigh_lines, grid, pairs, sides, _PULL * (number < UNORDERED_PASSES))
             jumps = np.sum(list(threads.map(weigh, pieces)), axis=0)
             if number >= UNORDERED_PASSES:
                 for side, counted in zip(sides, jumps, strict=True):
@@ -153,7 +155,7 @@ def _weigh_pairs(
 def _odds_of_no_link(links: np.ndarray, counts: np.ndarray) -> np.ndarray:
     usual = np.clip(links.sum() / counts.sum(), 0.05, 0.95)
     rate = np.clip((links + 5 * usual) / (counts + 5), 0.05, 0.95)
-    return _UNLINKED * ((1 - rate) / rate * usual / (1 - usual)) ** _NL
+    return _UNLINKED * ((1 - rate) / rate * usual / (1 - usual)) ** _OWN_UNLINKED
 
 
 def weigh_lines(
