@@ -1,13 +1,19 @@
 """How many threads the work may use."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
+from typing import TypeVar
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController, threadpool_limits
 
 _limit: ContextVar[int] = ContextVar("thread_limit", default=0)
+_blas = cache(ThreadpoolController)
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 
 def thread_count() -> int:
@@ -17,6 +23,12 @@ def thread_count() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def in_parallel(function: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
+    """Map on all threads, for work that mostly runs without the GIL. Each has one BLAS thread."""
+    with _blas().limit(limits=1, user_api="blas"), ThreadPoolExecutor(thread_count()) as threads:
+        return list(threads.map(function, items))
 
 
 @contextmanager

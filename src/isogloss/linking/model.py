@@ -10,7 +10,7 @@ import numpy as np
 
 from isogloss.linking.line_kernels import JUMPS, STAY, WIDTH, Chain, Side, weigh_links
 from isogloss.linking.pair_kernels import Cut, Grid, Pairs, add_odds, count_links, list_pairs
-from isogloss.text.likeness import likeness, romanised, sound
+from isogloss.text.likeness import likeness, romanised, sounds
 from isogloss.threads import thread_count
 
 # How each side's words are cut, and the weight of that view: so many first letters, so many last
@@ -65,8 +65,8 @@ def fit(left: Lines, right: Lines, known: np.ndarray) -> Grid:
             (_cut(left, counts[0], cuts[0]), _cut(right, counts[1], cuts[1]), weight)
             for cuts, weight in CUTS.items()
         ]
-        sounds = [*map(sound, left.roman)], [*map(sound, right.roman)]
-        prior = np.exp(_SPELLING * np.maximum(likeness(*sounds, lefts, pairs.rights) - _ALIKE, 0))
+        spoken = sounds(left.roman), sounds(right.roman)
+        prior = np.exp(_SPELLING * np.maximum(likeness(*spoken, lefts, pairs.rights) - _ALIKE, 0))
         tokens = float(counts[0].sum() + counts[1].sum()) / 2
         for number in range(PASSES):
             pairs.links[:], pairs.odds[:] = 0, 0

@@ -13,7 +13,7 @@ from isogloss.space.evidence import Evidence, LinkCounts
 from isogloss.space.language import Language
 from isogloss.space.search import top_k
 from isogloss.space.transform import unit
-from isogloss.text.likeness import likeness, sound
+from isogloss.text.likeness import likeness, sounds
 
 CANDIDATES = 48
 _BY_VECTOR, _BY_LINKS, _BY_SPELLING, _BY_USAGE = 24, 10, 6, 6
@@ -127,16 +127,16 @@ class Describer:
     def _by_words(self, words: list[str], rows: np.ndarray, found: np.ndarray) -> _Features:
         used, right = np.unique(found.ravel(), return_inverse=True)
         others, left = [self.target.words[row] for row in used], np.indices(found.shape)[0].ravel()
-        sounds = [*map(sound, words)], [*map(sound, others)]
-        firsts, seconds = ([_VOWELS.sub("", word) for word in side] for side in sounds)
+        spoken = sounds(words), sounds(others)
+        firsts, seconds = ([_VOWELS.sub("", word) for word in side] for side in spoken)
         right, counts = right.reshape(found.shape), self._log_counts[0][rows] * (rows >= 0)
         gap = counts - self._log_counts[1][found] - self._log_size_ratio
         return {
-            "alike": likeness(*sounds, left, right.ravel()).reshape(found.shape),
+            "alike": likeness(*spoken, left, right.ravel()).reshape(found.shape),
             "consonants alike": likeness(firsts, seconds, left, right.ravel()).reshape(found.shape),
             "same": np.array(words, object)[:, None] == np.array(others, object)[right],
-            "letters": np.log1p([[len(word)] for word in sounds[0]]),
-            "target letters": np.log1p([len(word) for word in sounds[1]])[right],
+            "letters": np.log1p([[len(word)] for word in spoken[0]]),
+            "target letters": np.log1p([len(word) for word in spoken[1]])[right],
             "phrase": np.array([" " in word for word in others])[right],
             "unseen": rows < 0,
             "count": counts,

@@ -129,10 +129,10 @@ class Reader:
                 raise ValueError(f"{self._data.name}/{name} does not match its checksum")
 
     def array(self, number: int, kind: str, *shape: int | None) -> np.ndarray:
-        """Map an array of one kind ("f", "i", "u") and shape, in which None is any length."""
+        """Map an array of some kinds ("f", "i", "u") and a shape, in which None is any length."""
         array = np.lib.format.open_memmap(self._data / f"{number:d}.npy", mode="r")
         fits = all(want in (None, size) for want, size in zip(shape, array.shape, strict=False))
-        if array.dtype.kind != kind or array.ndim != len(shape) or not fits:
+        if array.dtype.kind not in kind or array.ndim != len(shape) or not fits:
             raise ValueError(f"{number}.npy has the wrong type or shape")
         return np.asarray(array)
 

@@ -14,7 +14,7 @@ from isogloss.space.storage import Model
 from isogloss.text.lexicon import LanguagePair
 
 SCORE_PER_LOG_ODDS = 0.1  # So that scores have about the range of CSLS.
-WORDS_PER_BLOCK = 512
+WORDS_PER_BLOCK = 1024
 
 
 class Network(NamedTuple):

@@ -1,18 +1,13 @@
 """Drives the search kernels: each thread multiplies a tile, and scans it while it is in cache."""
 
 import threading
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from isogloss.space.search_kernels import keep_column_best, keep_row_best
-from isogloss.threads import thread_count
+from isogloss.threads import in_parallel
 
 _TILE_ROWS, _TILE_COLUMNS = 512, 1024
-
-_blas = cache(ThreadpoolController)
 
 
 def scan(
@@ -40,7 +35,6 @@ def scan(
             if column_k:
                 keep_column_best(tile, first, own.floors, own.columns)
 
-    with _blas().limit(limits=1, user_api="blas"), ThreadPoolExecutor(thread_count()) as threads:
-        list(threads.map(scan_rows, range(0, len(queries), _TILE_ROWS)))
+    in_parallel(scan_rows, range(0, len(queries), _TILE_ROWS))
     merged = np.sort(np.concatenate(column_scores, axis=1), axis=1)[:, ::-1]
     return indices, scores, merged[:, :column_k]

@@ -215,7 +215,7 @@ def _read_tokenizer(entry: dict[str, Any], files: Reader) -> Tokenizer:
 
 
 def _read_table(entry: dict[str, Any], files: Reader, dim: int) -> SubwordTable:
-    rows, keys, key_rows = files.array(entry["rows"], "f", None, None), None, None
+    rows, keys, key_rows = files.array(entry["rows"], "fi", None, None), None, None
     if entry["keys"] is not None:
         keys = files.array(entry["keys"], "u", None)
         key_rows = files.array(entry["key_rows"], "i", len(keys))

@@ -64,7 +64,8 @@ class SubwordTable:
             return sums
         from scipy.sparse import csr_array
 
-        used, columns = np.unique(rows, return_inverse=True)
+        is_used = np.bincount(rows, minlength=1) > 0
+        used, columns = np.flatnonzero(is_used), np.cumsum(is_used)[rows] - 1
         uses = csr_array(
             (np.ones(len(rows), np.float32), (owners, columns)), shape=(word_count, len(used))
         )

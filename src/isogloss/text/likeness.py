@@ -10,7 +10,7 @@ from rapidfuzz.process import cpdist
 
 # Letters that loans and transliterations swap.
 _SOUNDS = str.maketrans("cqzywj", "kksivi", "'`")
-_DOUBLED = re.compile(r"([a-z])\1+")
+_DOUBLED = re.compile(r"([a-z])(?=\1)")
 _PAIRS_PER_BLOCK = 1 << 17
 
 
@@ -18,9 +18,15 @@ def romanised(word: str) -> str:
     return word.lower() if word.isascii() else anyascii(word).lower() or word
 
 
+def sounds(words: Sequence[str]) -> list[str]:
+    """Return rough pronunciations, which a loan or a name keeps from language to language."""
+    text = "\n".join([romanised(word).replace("\n", " ") for word in words])
+    text = _DOUBLED.sub("", text.replace("ph", "f").translate(_SOUNDS))
+    return text.split("\n") if words else []
+
+
 def sound(word: str) -> str:
-    """Return a rough pronunciation, which a loan or a name keeps from language to language."""
-    return _DOUBLED.sub(r"\1", romanised(word).replace("ph", "f").translate(_SOUNDS))
+    return sounds([word])[0]
 
 
 def likeness(

@@ -17,9 +17,9 @@ def ngram_hashes(
     Lengths count characters, brackets included. A repeated n-gram is listed each time.
     """
     if scheme == SOUND:
-        from isogloss.text.likeness import sound  # Only such tables pay for its imports.
+        from isogloss.text.likeness import sounds  # Only such tables pay for its imports.
 
-        words = list(map(sound, words))
+        words = sounds(words)
     text = "".join([f"<{word}>" for word in words]).encode("utf-32-le", "surrogatepass")
     characters = np.frombuffer(text, "<u4")
     lengths = np.fromiter(map(len, words), np.int64, len(words)) + 2

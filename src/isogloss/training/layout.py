@@ -43,9 +43,8 @@ def with_subwords(words: Sequence[str], min_n: int, max_n: int) -> Layout:
     tags = np.random.default_rng(0).integers(0, 2**64, len(words), np.uint64)
     signatures = np.zeros(len(keys) + len(words), np.uint64)
     np.add.at(signatures, units, tags[owners])
-    _, leaders, unit_rows, merged = np.unique(
-        signatures, return_index=True, return_inverse=True, return_counts=True
-    )
+    _, unit_rows, merged = np.unique(signatures, return_inverse=True, return_counts=True)
+    leaders = _first_places(unit_rows, len(merged))
 
     sizes = np.bincount(owners).astype(np.float32)
     leading = np.flatnonzero(leaders[unit_rows[units]] == units)
@@ -54,12 +53,19 @@ def with_subwords(words: Sequence[str], min_n: int, max_n: int) -> Layout:
     weights = (merged[rows] / sizes[owners]).astype(np.float32)
 
     # Numbering rows by first use keeps those of frequent words together in memory.
-    _, first_use = np.unique(rows, return_index=True)
+    first_use = _first_places(rows, len(leaders))
     renumbered = np.empty(len(leaders), np.int32)
     renumbered[np.argsort(first_use)] = np.arange(len(leaders))
     starts = np.searchsorted(owners, np.arange(len(words) + 1)).astype(np.int32)
     key_rows = renumbered[unit_rows[: len(keys)]]
     return Layout(starts, renumbered[rows], weights, len(leaders), sizes, keys, key_rows)
+
+
+def _first_places(numbers: np.ndarray, count: int) -> np.ndarray:
+    """Return where each number first occurs. `np.unique` would need a slow, stable sort."""
+    places = np.full(count, len(numbers))
+    np.minimum.at(places, numbers, np.arange(len(numbers)))
+    return places
 
 
 def lay_out(words: Sequence[str], min_n: int, max_n: int) -> Layout:

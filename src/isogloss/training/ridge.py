@@ -6,10 +6,14 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from isogloss.space.subwords import SubwordTable
+from isogloss.space.transform import Step
+from isogloss.threads import in_parallel
 from isogloss.training.kernels.ridge import sweep
 from isogloss.training.kernels.state import Side
 from isogloss.training.layout import with_subwords
 from isogloss.training.tables import aligned_rows
+
+_COLUMNS = 80
 
 
 def fit_subwords(
@@ -25,7 +29,7 @@ def fit_subwords(
     """Minimise the squared error of the table's vectors, plus ``ridge`` times its squared rows.
 
     The table pools by root, so a word with few known n-grams gets a short vector. A ``ridge``
-    for each word divides that word's error instead.
+    for each word divides that word's error instead. The rows are rounded to 8 bits.
     """
     layout, dim = with_subwords(words, min_n, max_n), targets.shape[1]
     features = 1 / np.sqrt(layout.sizes)
@@ -33,16 +37,25 @@ def fit_subwords(
     uses = csr_array((np.ones_like(weights), layout.rows, layout.starts))
     squares = features * (csr_array((weights, layout.rows, layout.starts)) * uses).sum(axis=1)
 
-    table, slack = aligned_rows(layout.row_count, dim), aligned_rows(len(words), dim)
-    slack[:, :dim] = targets
-    side = Side(table, layout.starts, layout.rows, weights, np.float32(1))
-    ridges = np.full(len(words), ridge, float)
-    random = np.random.default_rng(seed)
-    for _ in range(sweeps):
-        order = random.permutation(len(words))
-        sweep(side, slack, features, squares, ridges, order, aligned_rows(1, dim))
-    del slack
-    rows = table[:, :dim].astype(np.float16)
+    ridges, random = np.full(len(words), ridge, float), np.random.default_rng(seed)
+    orders = [random.permutation(len(words)) for _ in range(sweeps)]
+    rows, units = np.empty((layout.row_count, dim), np.int8), np.empty(dim, np.float32)
+
+    def fit(columns: slice) -> None:
+        width = len(units[columns])
+        table, slack = aligned_rows(layout.row_count, width), aligned_rows(len(words), width)
+        slack[:, :width] = targets[:, columns]
+        side = Side(table, layout.starts, layout.rows, weights, np.float32(1))
+        for order in orders:
+            sweep(side, slack, features, squares, ridges, order, aligned_rows(1, width))
+        units[columns] = np.maximum(table.max(axis=0), -table.min(axis=0))[:width] / 127
+        table = table[:, :width]
+        table /= units[columns].clip(1e-30)
+        rows[:, columns] = np.rint(table, out=table)
+
+    # The columns are independent, so only a few of them need ever be held as floats.
+    in_parallel(fit, [slice(at, at + _COLUMNS) for at in range(0, dim, _COLUMNS)])
+    chain = (Step("multiply", np.diag(units)),)
     return SubwordTable(
-        rows, min_n, max_n, keys=layout.keys, key_rows=layout.key_rows, pooling="root"
+        rows, min_n, max_n, keys=layout.keys, key_rows=layout.key_rows, chain=chain, pooling="root"
     )

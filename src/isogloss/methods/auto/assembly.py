@@ -1,15 +1,16 @@
 """From each language's own model, dictionaries and links to one space with its evidence."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
+from isogloss.methods.auto.neighbours import SURE, Neighbours
 from isogloss.methods.auto.parts import (
     Own,
     Translated,
     blocks,
     endings,
-    neighbour_shares,
     placed,
     scales,
     spelling_table,
@@ -32,8 +33,9 @@ from isogloss.space.language import Language
 from isogloss.space.search import top_k
 from isogloss.space.space import Space
 from isogloss.space.storage import Model
-from isogloss.space.transform import Chain, Step, apply_chain, unit
+from isogloss.space.transform import Chain, Step, apply_chain
 from isogloss.text.lexicon import lexicon_between
+from isogloss.threads import in_parallel
 
 _CROWD, _CROWD_NEIGHBOURS = 600, 2
 
@@ -48,6 +50,7 @@ class Materials:
     models: dict[str, Monolingual]
     links: Links
     hub_only: Language
+    neighbours: dict[str, Neighbours]
 
     @classmethod
     def gather(cls, run: Run, hub: str, links: Links) -> "Materials":
@@ -65,7 +68,22 @@ class Materials:
                 models[code] = from_vectors(words[code], nothing)
         for code in (code for code in run.texts if code not in models):
             models[code] = from_text(run, code, widths.meaning, code == hub)
-        return cls(run, hub, widths, {code: models[code] for code in run.texts}, links, hub_only)
+        models = {code: models[code] for code in run.texts}
+        neighbours = {
+            code: Neighbours.find(model, _translated_words(run, code, links))
+            for code, model in models.items()
+            if not code == hub in run.pretrained
+        }
+        return cls(run, hub, widths, models, links, hub_only, neighbours)
+
+
+def _translated_words(run: Run, code: str, links: Links) -> set[str]:
+    words: set[str] = set()
+    for other in (other for other in run.texts if other != code):
+        entries = with_cores(lexicon_between(run.lexicons, code, other), run.texts[code].words, [])
+        taught = lessons(entries, links[code, other])
+        words.update(compress(taught.sources, np.array(taught.weights) > SURE))
+    return words
 
 
 def assemble(materials: Materials, lexicons: Lexicons) -> Space:
@@ -110,7 +128,12 @@ def assemble(materials: Materials, lexicons: Lexicons) -> Space:
         sources = ((taught[code, other], own[other].of, bare[other]) for other in others)
         contexts = apply_chain(into_space(code, "context"), model.contexts)
         languages[code], models[f"usage {code}"] = _finished(
-            bare[code], model, own[code], contexts, Translated.of(sources, widths.translated)
+            bare[code],
+            model,
+            own[code],
+            contexts,
+            Translated.of(sources, widths.translated),
+            materials.neighbours.get(code),
         )
         models[f"rare {code}"] = _rare_words(run, bare[code], code)
     for source, target in (pair for pair in links if taught[pair]):
@@ -125,7 +148,12 @@ def assemble(materials: Materials, lexicons: Lexicons) -> Space:
 
 
 def _finished(
-    bare: Language, model: Monolingual, own: Own, contexts: np.ndarray, translated: Translated
+    bare: Language,
+    model: Monolingual,
+    own: Own,
+    contexts: np.ndarray,
+    translated: Translated,
+    neighbours: Neighbours | None,
 ) -> tuple[Language, Model]:
     """Return the language, and its words' own meanings with the lengths of their sums."""
     widths, words, head = own.widths, bare.words, slice(own.widths.translated)
@@ -137,32 +165,31 @@ def _finished(
         placed(t, "own, unseen", widths, widths.columns("meaning")) for t in own.meaning.subwords
     ]
     tables += [placed(own.spelling.subwords[0], "own, unseen", widths, widths.columns("spelling"))]
-    sums = np.zeros((len(words), sum(widths)), np.float32)
-    for block in blocks(len(words)):
-        sums[block, head] = own.of(words[block])
-    sums[:, widths.columns("context")] = contexts[rows] * (rows >= 0)[:, None] * trust
-    usage = sums[:, : widths.meaning].astype(np.float16)
-    sums[:, : widths.meaning] *= trust
-    sums *= scales("own", widths)
-    if translated.words:
+    if neighbours and translated.words:
         tables.append(translated.ngram_table(widths))
-        anchors = translated.anchors(model.language.words)
-        used = unit(np.hstack([model.centred("meaning"), model.centred("context")]))
-        shares = neighbour_shares(used, anchors)
-        anchored = translated.entries([model.language.words[at] for at in anchors])
-        anchored *= scales("neighbours", widths)
-        for block in blocks(len(words)):
-            sums[block] += tables[-1].vectors(words[block])
-            sums[block, head] += translated.entries(words[block]) * scales("entries", widths)
-            sums[block, head] += (
-                shares[rows[block]] @ anchored * (trust * (rows >= 0)[:, None])[block]
-            )
-    lengths = np.sqrt(np.einsum("ij,ij->i", sums, sums)).clip(1e-9)
-    sums /= lengths[:, None]
-    return replace(bare, vectors=sums, subwords=tuple(tables)), {
-        "vectors": usage,
-        "lengths": lengths,
-    }
+        anchored = translated.entries(neighbours.anchors) * scales("neighbours", widths)
+        shares = neighbours.shares(translated.sureness(neighbours.anchors) > SURE)
+    vectors = np.zeros((len(words), sum(widths)), np.float32)
+    usage = np.zeros((len(words), widths.meaning), np.float16)
+    lengths, seen = np.zeros(len(words), np.float32), trust * (rows >= 0)[:, None]
+
+    def compose(block: slice) -> None:
+        sums = vectors[block]
+        sums[:, head] = own.of(words[block])
+        sums[:, widths.columns("context")] = contexts[rows[block]] * seen[block]
+        usage[block] = sums[:, : widths.meaning]
+        sums[:, : widths.meaning] *= trust[block]
+        sums *= scales("own", widths)
+        if neighbours and translated.words:
+            sums += tables[-1].vectors(words[block])
+            sums[:, head] += translated.entries(words[block]) * scales("entries", widths)
+            sums[:, head] += shares[rows[block]] @ anchored * seen[block]
+        lengths[block] = np.sqrt(np.einsum("ij,ij->i", sums, sums)).clip(1e-9)
+        sums /= lengths[block, None]
+
+    in_parallel(compose, blocks(len(words)))
+    language = replace(bare, vectors=vectors, subwords=tuple(tables))
+    return language, {"vectors": usage, "lengths": lengths}
 
 
 def _rare_words(run: Run, language: Language, code: str) -> Model:

@@ -3,18 +3,18 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from isogloss.space.blocks import Widths
 from isogloss.space.language import Language
-from isogloss.space.search import top_k
 from isogloss.space.subwords import SubwordTable
 from isogloss.space.transform import Step, unit
 from isogloss.text.lexicon import Lexicon
 from isogloss.text.ngrams import SOUND
+from isogloss.threads import in_parallel
 from isogloss.training.ridge import fit_subwords
 
 # The weight of each part in each block of `Widths`.
@@ -28,9 +28,9 @@ WEIGHTS = {
 
 _SPELLING_ROWS = 1 << 15
 _RIDGE, _SWEEPS = 2.0, 4
-_LEAST_SURE, _ANCHOR_SURE = 0.08, 0.3
-_NEIGHBOURS, _NEAR, _FALLOFF, _MOST_ANCHORS = 20, 0.7, 0.15, 15_000
-_WORDS_PER_BLOCK = 10_000
+_LEAST_SURE = 0.08
+_WORDS_PER_BLOCK = 5000
+_VectorsOf = Callable[[list[str]], np.ndarray]
 
 
 def scales(part: str, widths: Widths) -> np.ndarray:
@@ -40,7 +40,7 @@ def scales(part: str, widths: Widths) -> np.ndarray:
 def spelling_table(width: int, seed: int) -> SubwordTable:
     """Return random codes for n-grams. Words of any language that sound alike lie near."""
     signs = np.random.default_rng(seed).integers(0, 2, (_SPELLING_ROWS, width), np.int8) * 2 - 1
-    return SubwordTable(signs.astype(np.float16), 2, 4, SOUND, chain=(Step("unit"),))
+    return SubwordTable(signs, 2, 4, SOUND, chain=(Step("unit"),))
 
 
 def endings(words: Sequence[str], width: int) -> np.ndarray:
@@ -100,7 +100,7 @@ class Translated:
     @classmethod
     def of(
         cls,
-        taught: Iterable[tuple[Lexicon, Callable[[list[str]], np.ndarray], Language]],
+        taught: Iterable[tuple[Lexicon, _VectorsOf, Language]],
         width: int,
     ) -> "Translated":
         """Each lexicon comes with the vectors and the counts of its target language."""
@@ -120,7 +120,11 @@ class Translated:
                 weights == 1
             ]
             pairs = csr_array((weights, (words, columns)), (len(index), len(translations)))
-            sums += pairs @ vectors_of(list(translations))
+            spelled = list(translations)
+            vectors = np.empty((len(spelled), width), np.float32)
+            in_parallel(partial(_fill, vectors, vectors_of, spelled), blocks(len(spelled)))
+            for block in blocks(len(sums)):
+                sums[block] += pairs[block] @ vectors
         sums *= np.sqrt(3 / np.maximum(np.einsum("ij,ij->i", sums, sums), 1e-12))[:, None]
         kept = np.flatnonzero(sure >= _LEAST_SURE)
         spellings = list(index)
@@ -134,10 +138,13 @@ class Translated:
     def index(self) -> dict[str, int]:
         return _numbered(self.words)
 
+    def sureness(self, words: Sequence[str]) -> np.ndarray:
+        return np.append(self.sure, np.float32(0))[[self.index.get(word, -1) for word in words]]
+
     def entries(self, words: Sequence[str]) -> np.ndarray:
         """Return the vectors of any words, shortened by their doubt. Most are zero."""
-        rows = np.array([self.index.get(word, -1) for word in words], np.int64)
-        return self.vectors[rows] * (self.sure[rows] * (rows >= 0))[:, None]
+        rows = [self.index.get(word, -1) for word in words]
+        return self.vectors[rows] * self.sureness(words)[:, None]
 
     def ngram_table(self, widths: Widths) -> SubwordTable:
         return placed(self.fitted(), "n-grams", widths, slice(widths.translated))
@@ -148,36 +155,23 @@ class Translated:
         spellings, ridges = [word.replace(" ", "><") for word in self.words], _RIDGE / self.sure
         return fit_subwords(spellings, self.vectors, min_n=2, max_n=6, ridge=ridges, sweeps=_SWEEPS)
 
-    def anchors(self, words: Sequence[str]) -> np.ndarray:
-        """Return the places of the commonest ``words`` whose translations are sure."""
-        sure = [
-            at
-            for at, w in enumerate(words)
-            if w in self.index and self.sure[self.index[w]] > _ANCHOR_SURE
-        ]
-        return np.array(sure[:_MOST_ANCHORS], np.int64)
-
 
 def placed(table: SubwordTable, part: str, widths: Widths, columns: slice) -> SubwordTable:
     """Return a table whose vectors come out in some columns of the whole, at a part's weights."""
     weights = scales(part, widths)
     matrix = (np.eye(len(weights), sum(widths), dtype=np.float32) * weights[:, None])[columns]
-    return replace(table, chain=(*table.chain, Step("multiply", matrix)))
-
-
-def neighbour_shares(usage: np.ndarray, anchors: np.ndarray) -> csr_array:
-    """Weigh, for each word, the anchors that are used most like it. No word is its own."""
-    if not len(anchors):
-        return csr_array((len(usage), 0), dtype=np.float32)
-    nearest, cosines = top_k(usage, usage[anchors], _NEIGHBOURS)
-    shares = np.exp((cosines - _NEAR) / _FALLOFF) * (anchors[nearest] != np.c_[: len(usage)])
-    shares /= 1 + shares.sum(axis=1, keepdims=True)  # With no near word, the vector stays short.
-    starts = np.arange(0, nearest.size + 1, nearest.shape[1])
-    return csr_array((shares.ravel(), nearest.ravel(), starts), (len(usage), len(anchors)))
+    chain = table.chain
+    if chain and chain[-1].kind == "multiply":
+        chain, matrix = chain[:-1], chain[-1].operand @ matrix
+    return replace(table, chain=(*chain, Step("multiply", matrix)))
 
 
 def blocks(count: int) -> list[slice]:
     return [slice(at, at + _WORDS_PER_BLOCK) for at in range(0, count, _WORDS_PER_BLOCK)]
+
+
+def _fill(vectors: np.ndarray, vectors_of: _VectorsOf, words: list[str], block: slice) -> None:
+    vectors[block] = vectors_of(words[block])
 
 
 def _numbered(words: list[str]) -> dict[str, int]:
