@@ -197,3 +197,26 @@ def test_a_space_without_checksums_says_so_and_gains_them_when_saved(cli, old_sp
     assert "cannot be verified" in cli("info", old_space, "--verify", check=True).err
     load(old_space).save(old_space)
     assert cli("info", old_space, "--verify", check=True).err == ""
+
+
+@pytest.mark.parametrize(("bits", "error"), [(16, 1e-4), (8, 0.02)])
+def test_fewer_bits_keep_the_vectors_in_less_room(tmp_path, bits, error):
+    random, words = np.random.default_rng(0), [f"w{number}" for number in range(500)]
+    vectors, rows = random.standard_normal((2, 500, 200), np.float32)
+    vectors *= random.lognormal(0, 3, (500, 1))
+    vectors[7] = rows[:, 3] = 0
+    space = Space({"x": Language(words, vectors, subwords=(SubwordTable(rows, 2, 4),))})
+    space.save(tmp_path / "whole")
+    space.save(tmp_path / "small", bits=bits)
+    load(tmp_path / "small").save(tmp_path / "again")
+    asked = [*words, "unseen"]
+    wanted, whole = space["x"].lookup(asked), sum(map(len, contents(tmp_path / "whole").values()))
+    for folder in (tmp_path / "small", tmp_path / "again"):
+        gaps = np.linalg.norm(load(folder)["x"].lookup(asked) - wanted, axis=1)
+        assert (gaps <= error * np.linalg.norm(wanted, axis=1)).all()
+        assert sum(map(len, contents(folder).values())) < whole * (bits / 32 + 0.25)
+
+
+def test_other_bits_are_refused_before_anything_is_read(tmp_path):
+    with pytest.raises(InputError, match="32, 16 or 8"):
+        train({"x": tmp_path / "missing.txt"}, bits=4, out=tmp_path / "space")

@@ -31,6 +31,7 @@ def train(
     exclude: options.Exclude = None,
     exclude_pairs_only: options.ExcludePairsOnly = False,
     resume: Annotated[bool, typer.Option("--resume", help="Go on from the last epoch.")] = False,
+    bits: Annotated[int | None, setting("Save 16 or 8 bits a value, for a smaller space.")] = None,
     dim: Annotated[int | None, setting("Dimensions.")] = None,
     window: Annotated[int | None, setting("Most context words on each side.")] = None,
     negative: Annotated[int | None, setting("Negatives for each prediction.")] = None,

@@ -22,6 +22,7 @@ from isogloss.inputs.vectors import VectorSource
 from isogloss.methods.linked import with_links
 from isogloss.methods.method import Estimate, Run
 from isogloss.methods.registry import check_pretrained, method_named
+from isogloss.space.precision import check_bits
 from isogloss.space.storage import check_destination
 from isogloss.threads import limited_to
 from isogloss.training.options import Options
@@ -37,6 +38,7 @@ _NO_SETTINGS = (
     "exclude",
     "out",
     "resume",
+    "bits",
 )
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -51,6 +53,7 @@ class Plan:
     warnings: list[str]
     out: Path | None
     resume: bool
+    bits: int | None = None
 
 
 def plan_run(
@@ -64,6 +67,7 @@ def plan_run(
     exclude_pairs_only: bool = False,
     out: FilePath | None = None,
     resume: bool = False,
+    bits: int | None = None,
     dim: int | None = None,
     window: int | None = None,
     negative: int | None = None,
@@ -105,6 +109,7 @@ def plan_run(
     chosen = method_named(method)
     changes, settings = chosen.choose(given)
     folder = None if out is None else local_path(out)
+    check_bits(32 if bits is None else bits)
     if folder:
         check_destination(folder)
     elif resume:
@@ -136,7 +141,7 @@ def plan_run(
         )
     for warning in warnings:
         logger.warning("%s", warning)
-    return Plan(method, inputs, run, cost, warnings, folder, resume)
+    return Plan(method, inputs, run, cost, warnings, folder, resume, bits)
 
 
 def after(

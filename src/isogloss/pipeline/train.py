@@ -43,6 +43,7 @@ def carry_out(plan: Plan, trained: Space | None = None) -> Space:
             "inputs": fingerprints,
             "tokens": dict(zip(run.texts, run.sizes, strict=True)),
         }
+        metadata |= {"bits": plan.bits} if plan.bits else {}
         space = Space(
             outcome.languages, metadata | outcome.notes, run.lexicons, None, outcome.models
         )

@@ -13,6 +13,7 @@ from isogloss.errors import InputError
 from isogloss.space import storage
 from isogloss.space.confidence import RIVALS, confidences
 from isogloss.space.language import Language
+from isogloss.space.precision import check_bits
 from isogloss.space.search import CSLS_NEIGHBOURS, csls_radii, soft_maxima, top_k
 from isogloss.space.sentences.encoder import MODEL, SentenceEncoder
 from isogloss.space.suggestions import Suggestion, with_entries, with_name
@@ -277,13 +278,20 @@ class Space:
             )
         return self._radii[pair] / 2
 
-    def save(self, path: str | os.PathLike[str], device: str = "cpu") -> None:
-        """Write the space as a folder. A space already there is replaced in one step."""
+    def save(
+        self, path: str | os.PathLike[str], device: str = "cpu", *, bits: int | None = None
+    ) -> None:
+        """Write the space as a folder. A space already there is replaced in one step.
+
+        ``bits`` is 32, 16 or 8 for each value of a vector. By default it stays as it was loaded.
+        """
+        metadata = self.metadata if bits is None else self.metadata | {"bits": bits}
+        check_bits(metadata.get("bits", 32))
         storage.check_destination(path)
         for source, target in combinations(self.languages, 2):
             if not self.is_ranked(source, target):
                 self.penalties(source, target, device=device)
-        parts = self.languages, self.metadata, self.lexicons, self._radii, dict(self.models)
+        parts = self.languages, metadata, self.lexicons, self._radii, dict(self.models)
         storage.write(path, storage.Parts(*parts, self.format_version))
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from isogloss.errors import InputError
 from isogloss.space.folder import Reader, Writer, is_leftover, write_folder
 from isogloss.space.language import Language
+from isogloss.space.precision import pack, packed_table, unpack
 from isogloss.space.subwords import SubwordTable
 from isogloss.space.transform import Chain, Step
 from isogloss.text.lexicon import LanguagePair, Lexicon
@@ -77,12 +78,14 @@ def _opening(path: Path) -> bytes:
 
 def write(path: str | os.PathLike[str], parts: Parts) -> None:
     def describe(files: Writer) -> dict[str, Any]:
+        bits = parts.metadata.get("bits", 32)
         return {
             "format": "isogloss",
             "format_version": parts.format_version,
             "metadata": parts.metadata,
             "languages": {
-                code: _describe_language(each, files) for code, each in parts.languages.items()
+                code: _describe_language(each, bits, files)
+                for code, each in parts.languages.items()
             },
             "lexicons": [
                 [*pair, *_describe_lexicon(each, files)] for pair, each in parts.lexicons.items()
@@ -101,11 +104,13 @@ def _describe_lexicon(lexicon: Lexicon, files: Writer) -> list[int | None]:
     return columns
 
 
-def _describe_language(language: Language, files: Writer) -> dict[str, Any]:
+def _describe_language(language: Language, bits: int, files: Writer) -> dict[str, Any]:
+    vectors, units = pack(language.vectors, bits)
     return {
         "tokenizer": _describe_tokenizer(language.tokenizer, files),
         "words": files.strings(language.words),
-        "vectors": files.array(language.vectors),
+        "vectors": files.array(vectors),
+        "units": files.array(units),
         "counts": files.array(language.counts),
         "chain": _describe_chain(language.chain, files),
         "subwords": [
@@ -120,7 +125,7 @@ def _describe_language(language: Language, files: Writer) -> dict[str, Any]:
                 "weight": table.weight,
                 "pooling": table.pooling,
             }
-            for table in language.subwords
+            for table in (packed_table(each, bits) for each in language.subwords)
         ],
     }
 
@@ -197,7 +202,10 @@ def _read_lexicon(files: Reader, sources: int, targets: int, *weighted: int) -> 
 
 def _read_language(entry: dict[str, Any], files: Reader) -> Language:
     words = files.strings(entry["words"])
-    vectors = files.array(entry["vectors"], "f", len(words), None)
+    units = entry.get("units")
+    vectors = files.array(entry["vectors"], "f" if units is None else "i", len(words), None)
+    if units is not None:
+        vectors = unpack(vectors, files.array(units, "f", len(words)))
     counts = None if entry["counts"] is None else files.array(entry["counts"], "i", len(words))
     subwords = tuple(_read_table(table, files, vectors.shape[1]) for table in entry["subwords"])
     chain = _read_chain(entry["chain"], files)
