@@ -84,6 +84,17 @@ def small_inputs(data: Path, code: str) -> dict:
     }
 
 
+def large_inputs(data: Path, code: str) -> dict:
+    """Return the arguments of `train` for the Swahili news, or the German or Hungarian novels."""
+    folder, text, pairs = (
+        ("news", "txt", "train") if code == "sw" else ("novels", "txt.xz", "large")
+    )
+    return {
+        "corpora": {each: data / folder / f"{each}.{text}" for each in (code, "en")},
+        "dictionaries": {f"{code}:en": data / folder / f"{code}-en.{pairs}.tsv"},
+    }
+
+
 def row(*cells: object) -> None:
     shown = (f"{cell:,.1f}" if isinstance(cell, float) else str(cell) for cell in cells)
     print("|", " | ".join(shown), "|", flush=True)

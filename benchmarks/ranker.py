@@ -12,18 +12,21 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from harness import MODEL, SMALL_LANGUAGES, header, row, small_inputs
+from harness import MODEL, SMALL_LANGUAGES, header, large_inputs, row, small_inputs
 
+from isogloss import read_dictionary
 from isogloss.methods.auto.assembly import Materials, assemble
-from isogloss.methods.auto.held_out import hold_out
+from isogloss.methods.auto.held_out import HeldOut, hold_out
 from isogloss.methods.auto.ranker import Examples, adapt, examples
 from isogloss.methods.auto.sizes import widths_of
 from isogloss.methods.auto.teaching import link_all
 from isogloss.methods.auto.usage import from_vectors
+from isogloss.methods.method import Run
 from isogloss.pipeline.plan import plan_run
 from isogloss.space.evidence import LinkCounts
 from isogloss.space.ranking import Network
 from isogloss.space.transform import unit
+from isogloss.text.lexicon import Lexicon
 from isogloss.training.ranker import descend
 
 HIDDEN, MOST_WORDS = 32, 700
@@ -34,12 +37,27 @@ TRIALS = {
     "amh": [(), ("pretrained", "dictionary"), ("links", "corpus")],
     "npi": [(), ("links",), ("pretrained", "links")],
     "min": [(), ("pretrained",), ("links",), ("dictionary",)],
+    "sw": [()],
+    "de": [()],
 }
 
 
-def trials(data: Path, code: str) -> dict[tuple, Examples]:
-    run = plan_run(**small_inputs(data, code), pretrained={"en": MODEL}).run
+def planned(data: Path, code: str) -> tuple[Run, HeldOut]:
+    inputs = small_inputs(data, code) | {"pretrained": {"en": MODEL}}
+    run = plan_run(**inputs if code in SMALL_LANGUAGES else large_inputs(data, code)).run
     held = hold_out(run.texts, run.lexicons, "en", seed=2)
+    if code == "de":  # The large dictionary has only base forms, and this one also inflected ones.
+        forms = Lexicon.of(read_dictionary(data / "novels/de-en.5k.tsv", ("de", "en")))
+        words = [word for word in forms.translations() if word in run.texts["de"].index]
+        drawn = set(words[::-3][:MOST_WORDS])
+        pair, gold = ("de", "en"), forms.where(word in drawn for word in forms.sources)
+        held.training[pair] = held.training[pair].without_sources(drawn)
+        held.gold[pair] |= gold
+    return run, held
+
+
+def trials(data: Path, code: str) -> dict[tuple, Examples]:
+    run, held = planned(data, code)
     whole, found = Materials.gather(run, "en", link_all(run, held.training)), {}
     for without in TRIALS[code]:
         materials = whole
@@ -58,7 +76,9 @@ def trials(data: Path, code: str) -> dict[tuple, Examples]:
         trial = assemble(materials, {} if "dictionary" in without else held.training)
         for pair, gold in held.gold.items():
             each = examples(trial, pair, gold)
-            kept = np.random.default_rng(0).permutation(len(each.right))[:MOST_WORDS]
+            kept = np.random.default_rng(0).permutation(len(each.right))[
+                : 4 * MOST_WORDS // len(TRIALS[code])
+            ]
             found[code, pair, without] = Examples(*(column[kept] for column in each))
     return found
 
@@ -85,7 +105,7 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, required=True, help="a folder for the examples")
     parser.add_argument("--out", type=Path, help="without it, score each language left out in turn")
     options, sets = parser.parse_args(), {}
-    for code in SMALL_LANGUAGES:
+    for code in TRIALS:
         if not (kept := options.keep / f"{code}.pickle").exists():
             kept.write_bytes(pickle.dumps(trials(options.data, code)))
         sets |= pickle.loads(kept.read_bytes())
@@ -103,7 +123,7 @@ def main() -> None:
         "Left out",
         "Held-out P@1, by a network that never saw the language",
     )
-    for code in SMALL_LANGUAGES:
+    for code in TRIALS:
         network = fit([each for key, each in sets.items() if key[0] != code], 1000)
         for (_, pair, without), each in ((k, v) for k, v in sets.items() if k[0] == code):
             row(code, ":".join(pair), ", ".join(without), adapt(network, each).score["p_at_1"])

@@ -1,6 +1,7 @@
 """Assembles the commands. Each imports the library only when it runs, so that help is quick."""
 
 import errno
+import gc
 import io
 import logging
 import os
@@ -88,6 +89,7 @@ def _start(
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # Large dictionaries make millions of objects, and no cycles.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Windows would give a pipe its code page.
     try:

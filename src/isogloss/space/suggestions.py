@@ -7,7 +7,8 @@ from anyascii import anyascii
 
 from isogloss.space.language import Language
 
-_DOUBTFUL = 0.25  # Below this confidence, a capitalised word is more likely a name.
+# Below this confidence, a capitalised word is more likely a name; the second, if it is unseen too.
+_DOUBTFUL = 0.25, 0.6
 _LATIN = regex.compile(r"\p{Latin}")
 _NUMBER = regex.compile(r"\d[\d.,]*")
 _SAMPLED_WORDS = 300
@@ -58,8 +59,9 @@ def with_name(
         return found
     if found:
         best = found[0]
-        unlinked = not seen and not any(why.startswith("related") for why in best.evidence)
-        doubtful = unlinked if best.confidence is None else best.confidence < _DOUBTFUL
+        supported = any(why.startswith(("related", "similar spelling")) for why in best.evidence)
+        unlinked = not (seen or supported)
+        doubtful = unlinked if best.confidence is None else best.confidence < _DOUBTFUL[unlinked]
         if best.word == target.spell(copy.word) or not doubtful:
             return found
     return [copy, *(each for each in found if each.word != target.spell(copy.word))]

@@ -30,7 +30,7 @@ def test_ridge_reaches_the_closed_form():
     features /= np.sqrt(features.sum(axis=1, keepdims=True))
     kernel = features @ features[:5].T
     wanted = kernel[5:] @ np.linalg.solve(kernel[:5] + np.diag(ridges), targets)
-    np.testing.assert_allclose(table.vectors(unseen), wanted, atol=1e-3)
+    np.testing.assert_allclose(table.vectors(unseen), wanted, atol=6e-3)  # The rows have 8 bits.
     assert np.abs(wanted[0]).max() > 0.05
 
 

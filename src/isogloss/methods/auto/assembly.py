@@ -1,6 +1,7 @@
 """From each language's own model, dictionaries and links to one space with its evidence."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import compress
 
 import numpy as np
@@ -50,7 +51,6 @@ class Materials:
     models: dict[str, Monolingual]
     links: Links
     hub_only: Language
-    neighbours: dict[str, Neighbours]
 
     @classmethod
     def gather(cls, run: Run, hub: str, links: Links) -> "Materials":
@@ -69,12 +69,15 @@ class Materials:
         for code in (code for code in run.texts if code not in models):
             models[code] = from_text(run, code, widths.meaning, code == hub)
         models = {code: models[code] for code in run.texts}
-        neighbours = {
-            code: Neighbours.find(model, _translated_words(run, code, links))
-            for code, model in models.items()
-            if not code == hub in run.pretrained
+        return cls(run, hub, widths, models, links, hub_only)
+
+    @cached_property
+    def neighbours(self) -> dict[str, Neighbours]:
+        return {
+            code: Neighbours.find(model, _translated_words(self.run, code, self.links))
+            for code, model in self.models.items()
+            if not code == self.hub in self.run.pretrained
         }
-        return cls(run, hub, widths, models, links, hub_only, neighbours)
 
 
 def _translated_words(run: Run, code: str, links: Links) -> set[str]:
@@ -182,8 +185,9 @@ def _finished(
         sums *= scales("own", widths)
         if neighbours and translated.words:
             sums += tables[-1].vectors(words[block])
-            sums[:, head] += translated.entries(words[block]) * scales("entries", widths)
             sums[:, head] += shares[rows[block]] @ anchored * seen[block]
+            if own.hub_only is None:  # An entry would pull a hub word from its other translations.
+                sums[:, head] += translated.entries(words[block]) * scales("entries", widths)
         lengths[block] = np.sqrt(np.einsum("ij,ij->i", sums, sums)).clip(1e-9)
         sums /= lengths[block, None]
 

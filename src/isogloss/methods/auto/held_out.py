@@ -38,7 +38,7 @@ def hold_out(
         ]
         known, unseen = ([w for w in words if (w in text.index) == seen] for seen in (True, False))
         count = min(round(len(known) * _SHARES[source == hub]), _MOST_WORDS)
-        drawn = like_the_corpus(known, text, count, random) if count else []
+        drawn = across_frequencies(known, text, count, random) if count else []
         wanted = min(round(len(unseen) * _UNSEEN_SHARE), count // 3 if text.index else _MOST_WORDS)
         drawn += [unseen[at] for at in random.permutation(len(unseen))[:wanted]]
         if len(drawn) >= _FEWEST_WORDS:
@@ -53,13 +53,16 @@ def hold_out(
     return held
 
 
-def like_the_corpus(
+def across_frequencies(
     words: list[str], text: Text, count: int, random: np.random.Generator
 ) -> list[str]:
-    """Draw so that each band of frequency has its share of the vocabulary, not of ``words``."""
+    """Draw each band of frequency by the root of its size in the vocabulary, not in ``words``.
+
+    Most of a vocabulary is rare, but most of the words that people ask about are not.
+    """
     bands = np.log2(text.counts).astype(int)
     own = bands[[text.index[word] for word in words]]
-    odds = np.bincount(bands)[own] / np.bincount(own)[own]
+    odds = np.bincount(bands)[own] ** 0.5 / np.bincount(own)[own]
     return [
         words[at] for at in random.choice(len(words), count, replace=False, p=odds / odds.sum())
     ]

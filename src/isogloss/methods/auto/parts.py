@@ -19,7 +19,7 @@ from isogloss.training.ridge import fit_subwords
 
 # The weight of each part in each block of `Widths`.
 WEIGHTS = {
-    "own": (0.6, 0.3, 0.6, 0.2, 0.3),
+    "own": (0.6, 0.3, 0.6, 0.2, 0.45),
     "own, unseen": (0.15, 0.15, 0, 0, 0),
     "n-grams": (0.6, 0.6, 0.6, 0.3),
     "entries": (0.3, 0.2, 0.3, 0.15),
