@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
 
-from isogloss.methods.auto.held_out import hold_out, like_the_corpus
+from isogloss.methods.auto.held_out import across_frequencies, hold_out
 from isogloss.methods.auto.parts import endings
 from isogloss.methods.auto.teaching import with_cores
 from isogloss.space.confidence import calibrate, confidences
@@ -83,12 +83,12 @@ def zipf_text(code, count=5000):
     return SimpleNamespace(index=index, counts=5 * count // np.arange(1, count + 1))
 
 
-def test_held_out_words_have_the_frequencies_of_the_corpus():
+def test_held_out_words_follow_the_corpus_and_not_the_dictionary():
     text = zipf_text("x")
-    listed = [word for word, rank in text.index.items() if rank < 1200 or rank % 8 == 0]
-    drawn = like_the_corpus(listed, text, 150, np.random.default_rng(0))
-    assert np.median([text.index[word] for word in listed]) < 900
-    assert np.median([text.index[word] for word in drawn]) == pytest.approx(2500, abs=400)
+    listed = [word for word, rank in text.index.items() if rank < 600 or rank % 8 == 0]
+    drawn = across_frequencies(listed, text, 150, np.random.default_rng(0))
+    assert np.median([text.index[word] for word in listed]) < 600
+    assert np.median([text.index[word] for word in drawn]) == pytest.approx(1100, abs=350)
 
 
 def test_no_held_out_word_is_trained_on():
