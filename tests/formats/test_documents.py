@@ -128,6 +128,11 @@ def test_unlabelled_layouts(file, content):
     assert read_unlabelled(file(content)).texts == [text for _, text in ROWS]
 
 
+def test_a_title_above_the_header_is_no_document(file):
+    content = "Field notes,\n,\nid,text\n1,The rains came late\n2,The market was full\n"
+    assert read_unlabelled(file(content)).texts == ["The rains came late", "The market was full"]
+
+
 @pytest.mark.parametrize("first", ["The article was long", "Review of the text for our class"])
 def test_a_sentence_is_no_header(file, first):
     lines = [first, "Nothing else happened that day"]

@@ -70,7 +70,7 @@ def read_unlabelled(path: FilePath, *, encoding: str = "utf-8") -> Documents:
         return _read_folder(path, encoding)
     table = read_table(path, encoding=encoding)
     rows = list(table.rows())
-    header = _find_header(rows, table)
+    header = _find_header(rows, table, _ROLES | {"id": "<id>"})  # Two titles mark a header.
     if (index := _titled(header, _TEXT_TITLES)) is not None:
         if len(header.cells) == 1 and table.text:  # Whatever looks like a delimiter is text.
             table = Table(table.name, table.text, "\t")
@@ -161,14 +161,14 @@ def _fasttext_rows(table: Table) -> list[Row]:
     return rows
 
 
-def _find_header(rows: list[Row], table: Table) -> Header:
+def _find_header(rows: list[Row], table: Table, known: dict[str, str] = _ROLES) -> Header:
     def roles(cells: list[str]) -> list[str]:
         names = titles(cells)
         # Split at spaces, any sentence is a row of short cells.
         sentence = table.delimiter == " " and not {*_ROLES, "id"}.issuperset(names)
         if sentence or any(len(name.split()) > 3 for name in names):
             return []
-        return [_ROLES.get(name, "") for name in names]
+        return [known.get(name, "") for name in names]
 
     return find_header(rows, roles, one_title=True)
 
