@@ -10,16 +10,15 @@ from topics import sentences
 import isogloss
 from isogloss import Space
 from isogloss.inputs.parallel import read_bitexts
-from isogloss.inputs.pretrained import PretrainedVectors
 from isogloss.methods import sentences as fitting
 
 TEXTS = {code: sentences(code, 1300, words=200) for code in ("de", "en", "fr")}
 
 
-def fitted(space, *pairs, lines=1200, pretrained=()):
+def fitted(space, *pairs, lines=1200):
     parallel = [(code, TEXTS[code][100 : 100 + lines]) for pair in pairs for code in pair]
     bitexts = read_bitexts(parallel, {code: space[code].tokenizer for code in space.languages})
-    models = fitting.fit_sentences(space, bitexts, dict(pretrained))
+    models = fitting.fit_sentences(space, bitexts, ())
     return Space(space.languages, lexicons=space.lexicons, models=models)
 
 
@@ -53,10 +52,8 @@ def test_the_solver_finds_the_ridge_solution(monkeypatch):
     )
 
 
-@pytest.mark.parametrize("teacher", [False, True])
-def test_parallel_text_helps_on_new_sentences_and_is_saved_without_them(noisy, tmp_path, teacher):
-    pretrained = {"en": PretrainedVectors("en", noisy["en"])} if teacher else {}
-    space = fitted(noisy, ("en", "de"), pretrained=pretrained)
+def test_parallel_text_helps_on_new_sentences_and_is_saved_without_them(noisy, tmp_path):
+    space = fitted(noisy, ("en", "de"))
     assert found(space) > found(noisy) + 20
     space.save(tmp_path)
     np.testing.assert_array_equal(

@@ -1,7 +1,7 @@
 """Fits a finished space's sentence vectors to its parallel text: see docs/sentences.md."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
@@ -10,7 +10,6 @@ from scipy.sparse import csr_array, diags_array
 from threadpoolctl import threadpool_limits
 
 from isogloss.inputs.parallel import Bitext
-from isogloss.inputs.pretrained import Pretrained
 from isogloss.space.sentences import seen
 from isogloss.space.sentences.bags import whole_bag
 from isogloss.space.sentences.encoder import MAX_N, MIN_N, MODEL, SentenceEncoder, Weighed
@@ -47,7 +46,7 @@ class Side(NamedTuple):
 
 
 def fit_sentences(
-    space: Space, bitexts: Sequence[Bitext], pretrained: Mapping[str, Pretrained]
+    space: Space, bitexts: Sequence[Bitext], pretrained: Collection[str]
 ) -> dict[str, Model]:
     """Return the entry of `Space.models` that `Space.encode` reads."""
     model: Model = {"whitening": whitening(space.languages.values()).astype(np.float16)}
@@ -64,7 +63,7 @@ def fit_sentences(
         own, other = (
             _side(*each, examples.lines) for each in zip(encoders, examples[:2], strict=True)
         )
-        taught = pretrained[hub].encode(examples.hub) if hub in pretrained else other.vectors.copy()
+        taught = other.vectors.copy()
         for rows in (slice(examples.lines), slice(examples.lines, None)):
             taught[rows] -= taught[rows].sum(axis=0) / max(len(taught[rows]), 1)
         if axes is None:  # The first text sets what all languages share.
@@ -94,7 +93,7 @@ def _line_hashes(bitexts: Sequence[Bitext]) -> Model:
     return hashes
 
 
-def _hub(space: Space, bitexts: Sequence[Bitext], pretrained: Mapping[str, Pretrained]) -> str:
+def _hub(space: Space, bitexts: Sequence[Bitext], pretrained: Collection[str]) -> str:
     """Of the languages with parallel text, the one whose vectors are likely to be best."""
     uses = Counter(code for bitext in bitexts for code in bitext.pair)
 
