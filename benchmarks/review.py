@@ -86,7 +86,9 @@ def main() -> None:
 
 def measure(servers: list[Server]) -> None:
     for server, size in zip(servers, SIZES, strict=True):
-        while (status := server.ask("", "status"))["job"]["running"]:
+        while (status := server.ask("", "status"))["job"]["running"] or status["learning"][
+            "unranked"
+        ]:
             time.sleep(0.2)
         assert status["tally"]["waiting"] == size, status
     for _ in range(ROUNDS):

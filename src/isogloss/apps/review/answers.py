@@ -7,6 +7,7 @@ from isogloss.apps.review.files import MAX_FILE_BYTES
 from isogloss.apps.review.project import Project
 from isogloss.apps.review.wording import plain, plain_reason
 from isogloss.errors import InputError
+from isogloss.formats.languages import shown_name
 from isogloss.tasks.gloss.glosser import Gloss
 from isogloss.tasks.gloss.layout import as_object
 
@@ -20,8 +21,11 @@ def status(project: Project) -> dict[str, Any]:
     learner, job = project.learner, project.job and project.job.describe()
     with project.database.transaction() as tables:
         tally, last_action = queue.tally(tables), decisions.last_action(tables)
+    codes = project.database.setting("languages")
     return {
-        "languages": project.database.setting("languages"),
+        "languages": codes,
+        "names": codes and [*map(shown_name, codes)],
+        "verdict": _verdict(project) if learner else None,
         "demo": project.database.setting("demo", False),
         "ready": project.learner is not None,
         "job": job,
@@ -38,7 +42,6 @@ def setup(project: Project) -> dict[str, Any]:
         "kinds": project.files.describe(),
         "pretrained": project.database.setting("pretrained", ""),
         "reading": project.reading,
-        "verdict": _verdict(project) if project.learner else None,
         "max_file_bytes": MAX_FILE_BYTES,
     }
 

@@ -32,7 +32,7 @@ function draw(next) {
   $("use-model").checked = Boolean(setup.pretrained);
   $("model-choice").hidden = !setup.pretrained;
   $("model-name").value = setup.pretrained;
-  drawVerdict(setup.verdict);
+  drawVerdict(status.verdict);
   fill($("work-title"), setup.trains ? "Check and train" : "Read the texts");
   fill($("train"), !setup.trains ? "Read the texts" : status.ready ? "Train again" : "Train");
   $("read").hidden = !setup.trains;
@@ -72,7 +72,7 @@ function drawJob() {
   const { running = false, steps = [], warnings = [], error = "", stopped = false, kind } = status.job ?? {};
   $("inputs").disabled = $("read").disabled = $("train").disabled = running;
   $("inputs").hidden = running && kind !== "read";
-  $("verdict").hidden = running || !setup?.verdict;
+  $("verdict").hidden = running || !status.verdict;
   $("reading").hidden = running || !setup?.reading;
   Object.assign($("stop"), { hidden: !running, disabled: stopped, textContent: stopped ? "Stopping…" : "Stop" });
   fill($("warnings"), warnings.map((text) => h("li", null, text))).hidden = running || !warnings.length;
@@ -99,7 +99,7 @@ async function nameLanguages() {
   if (!codes.every(Boolean)) throw new Refusal("Type a code for each language, such as wol and en.");
   if (String(codes) === String(status.languages)) return;
   const next = await ask("PUT", "languages", codes);
-  setStatus({ ...status, languages: codes });
+  setStatus(await get("status"));
   changed(next);
 }
 
@@ -118,7 +118,7 @@ follow(async (before) => {
   await show();
   if (job.kind === "read" || job.error || job.stopped) return $("work").scrollIntoView({ behavior: "smooth" });
   toast(`${counted(status.tally.waiting, "word is", "words are")} ready to review.`);
-  if (job.kind === "train" && !status.demo && setup.verdict) $("project").scrollIntoView();
+  if (job.kind === "train" && !status.demo && status.verdict) $("project").scrollIntoView();
   else if (location.hash === "#project") location.hash = "#review";
 });
 

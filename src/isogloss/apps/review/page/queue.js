@@ -169,6 +169,7 @@ follow((before) => {
   for (const chip of $("states").children) fill(chip.lastChild, chip.value in tally && number(tally[chip.value]));
   fill($("done"), `${counted(tally.accepted + tally.rejected, "word")} decided`);
   fill($("learning"), learning?.busy ? "Learning from your decisions…" : learning?.unranked && `${number(learning.unranked)} await suggestions`);
+  $("useless").hidden = status.verdict?.useful ?? true;
   $("undo").disabled = status.last_action === null;
   if (before.learning && learning && learning.rounds !== before.learning.rounds) relist();
 });

@@ -47,16 +47,8 @@ export async function refreshStatus() {
   if (seen === updates) setStatus(next); // Otherwise a decision has brought a newer one.
 }
 
-const languageNames = new Intl.DisplayNames("en", { type: "language", fallback: "none" });
-
 /** Side 0 is the language under review, and side 1 that of its glosses. */
 export function languageName(side) {
-  const code = status.languages?.[side];
-  if (!code) return ["your language", "the gloss language"][side];
   if (status.demo && !side) return "Toy";
-  try {
-    return languageNames.of(code) ?? code;
-  } catch {
-    return code;
-  }
+  return status.names?.[side] ?? ["your language", "the gloss language"][side];
 }

@@ -20,7 +20,7 @@ export function slots(setup, changed) {
   return [
     group("Dictionary", "A LIFT export from FLEx or WeSay, a Toolbox file, or a spreadsheet with a word and its translation in each row.",
       { dictionary: `Words of ${source}, with glosses` }),
-    group("Translated text", "The same text in both languages: Paratext or USFM books, or a sentence a line. One file with both can be a spreadsheet, TMX, FLEx text or ELAN.",
+    group("Translated text", "The same text in both languages: Paratext or USFM books, or a sentence a line. One file with both can be a spreadsheet, TMX, FLEx text, ELAN, or a lexicon that has example sentences.",
       { source_side: `In ${source}`, target_side: `Its translation in ${target}`, both_sides: "Or both in one file" }),
     group("Other text", "Anything else that has been written. It needs no translation.",
       { source_text: `More text in ${source}`, target_text: `More text in ${target}` }),
