@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse import csr_array
 
 from isogloss import InputError, Space, gloss
+from isogloss.space.evidence import Evidence, LinkCounts
 from isogloss.space.language import Language
 from isogloss.tasks.gloss import layout
 from isogloss.text.lexicon import Lexicon, Pair
@@ -104,6 +106,26 @@ def test_glosses_point_to_their_text_in_order(parts):
     for each in glosses(text):
         assert end <= each.start < each.end and text[each.start : each.end] == each.text
         end = each.end
+
+
+@pytest.mark.parametrize(
+    ("links", "uses", "shown"),
+    [
+        ({"pen": 20, "horse": 2}, 30, "horse (pen?)"),
+        ({"pen": 20, "horse": 8}, 30, "horse"),
+        ({"pen": 20}, 300, "horse"),
+        ({"pen": 3}, 3, "horse"),
+        ({"horses": 20}, 30, "horse"),
+        ({}, 30, "horse"),
+    ],
+)
+def test_a_listed_word_shows_a_far_commoner_sense_that_its_entry_lacks(links, uses, shown):
+    counts = csr_array(np.array([[links.get(word, 0) for word in ENGLISH]], np.float32))
+    linked = LinkCounts(["pferd"], list(ENGLISH), counts, np.array([uses]), np.ones(len(ENGLISH)))
+    space = make_space()
+    evidence = Evidence.gather(space.lexicons["de", "en"], linked, space["en"])
+    space.models = {"evidence de:en": evidence.parts()}
+    assert [*map(layout.label, glosses("Pferd Geld", space))] == [shown, "money"]
 
 
 def test_text_is_aligned_and_wrapped():

@@ -10,6 +10,7 @@ from isogloss.errors import InputError
 from isogloss.space.space import Space, Suggestion
 from isogloss.space.transform import unit
 from isogloss.tasks.gloss.forms import same_meaning, stem_share
+from isogloss.tasks.gloss.usage import Usage
 from isogloss.text.lexicon import lexicon_between
 
 CONTEXT_WEIGHT = 8.0  # Of a sense's cosine with the sentence, against its log chance.
@@ -28,6 +29,7 @@ class Gloss:
 
     ``basis`` is "dictionary", "form" (of ``headword``), "guess", "name" or "number" (both
     copied), or "unknown". Forms and guesses have a ``confidence`` if the space was calibrated.
+    ``usual`` is how the parallel text mostly translates a listed word, if its entry lacks that.
     """
 
     text: str
@@ -39,6 +41,7 @@ class Gloss:
     confidence: float | None = None
     alternatives: tuple[str, ...] = ()
     evidence: tuple[str, ...] = ()
+    usual: str | None = None
 
     @property
     def guessed(self) -> bool:
@@ -66,6 +69,7 @@ class Glosser:
                 # An entry such as "to read" bears out "read".
                 for word in {pair.target, pair.target.rpartition(" ")[2]}:
                     self._headwords.setdefault(word, []).append(pair.source)
+        self._usage = Usage(space, self.pair)
         self._longest = max((entry.count(" ") + 1 for entry in self.senses), default=1)
 
     def __call__(self, texts: Iterable[str]) -> list[list[Gloss]]:
@@ -122,6 +126,7 @@ class Glosser:
                 basis="dictionary",
                 alternatives=names,
                 evidence=best.evidence,
+                usual=self._usage.missing_sense(word, self.senses[word]),
             )
         if not any(map(str.isalpha, word)):
             return replace(blank, gloss=blank.text, basis="number")

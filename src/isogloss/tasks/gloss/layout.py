@@ -20,7 +20,8 @@ small, footer { color: #555; font-size: .85rem }
 
 def label(each: Gloss) -> str:
     """A guess is marked by a question mark, which alone stands for an unknown word."""
-    return (each.gloss or "") + "?" * (each.guessed or each.gloss is None)
+    usual = f" ({each.usual}?)" if each.usual else ""
+    return (each.gloss or "") + "?" * (each.guessed or each.gloss is None) + usual
 
 
 def as_text(glosses: list[Gloss], width: int) -> str:
