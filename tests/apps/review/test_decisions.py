@@ -221,6 +221,7 @@ def test_names_keep_the_capitals_that_the_texts_give_them(api):
         ("Garten", "Garden"),
     ]
     assert api.get("word", word="pferd")["word"] == "Pferd"
+    assert api.post("gloss", {"text": "garten"}).json["sentences"][0][0]["gloss"] == "Garden"
 
 
 def test_stray_and_missing_links_are_no_renderings(api):

@@ -1,7 +1,7 @@
 """What the space says about a word, once it has learned from the decisions."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from isogloss.apps.review.stems import Stems
 from isogloss.apps.review.wording import isolated, plain_reason
 from isogloss.space.space import Space, Suggestion
 from isogloss.tasks.gloss.forms import same_meaning, stem_share
-from isogloss.tasks.gloss.glosser import Glosser
+from isogloss.tasks.gloss.glosser import Gloss, Glosser
 from isogloss.text.lexicon import LanguagePair, lexicon_between
 
 SUGGESTIONS = 5
@@ -120,13 +120,29 @@ class Advisor:
         return Advice(written, each.confidence, each.in_dictionary, tuple(reasons))
 
     @cached_property
-    def glossers(self) -> tuple[Glosser, Glosser]:
+    def _glossers(self) -> tuple[Glosser, Glosser]:
         return Glosser(self.space, *self.pair), Glosser(self.space, *self.pair[::-1])
 
+    def glosses(self, lines: Sequence[str], side: int) -> list[list[Gloss]]:
+        """Gloss the lines that have words. Names get back their capitals."""
+        names = self._trained.capitals[1 - side]
+
+        def written(word: str | None) -> str | None:
+            return word and names.get(word, word)
+
+        return [
+            [replace(each, gloss=written(each.gloss), usual=written(each.usual)) for each in line]
+            for line in filter(None, self._glossers[side](lines))
+        ]
+
     def forms(self, spelling: str, meanings: Sequence[str]) -> list[dict[str, Any]]:
-        """Return the words that share a stem with this one, and one of these meanings."""
-        names = self._trained.capitals[0]
-        alike = [names.get(word, word) for word in self._trained.stems.sharing(spelling)]
+        """Return the words that share a stem with this one, and one of these meanings.
+
+        The commonest come first: the most alike are often slips of the pen.
+        """
+        names, ranks = self._trained.capitals[0], self.languages[0].index
+        near = sorted(self._trained.stems.sharing(spelling), key=lambda w: ranks.get(w, len(ranks)))
+        alike = [names.get(word, word) for word in near]
         return [
             {"word": word, "translation": found[0].word, "listed": found[0].listed}
             for word, found in zip(alike, self.suggestions(alike), strict=True)

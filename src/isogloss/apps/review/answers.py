@@ -106,7 +106,7 @@ def look_up(
 def glosses(project: Project, text: str, side: int) -> list[list[Gloss]]:
     if len(text) > MAX_GLOSSED:
         raise InputError(f"That is over the limit of {MAX_GLOSSED:,} characters. Paste less.")
-    return list(filter(None, project.advisor.glossers[side](text.splitlines())))
+    return project.advisor.glosses(text.splitlines(), side)
 
 
 def glosses_as_objects(sentences: list[list[Gloss]]) -> list[Any]:

@@ -56,7 +56,9 @@ function showChoice() {
   const supports = (example) => Number(chosen[example.suggestion] ?? false);
   const examples = [...card.examples].sort((a, b) => supports(b) - supports(a)).slice(0, EXAMPLES);
   const none = h("li.quiet", null, "No sentence of this project has it. Add texts under Project.");
-  fill($("examples"), examples.length ? examples.map((each) => sentence([each.source, each.target], each.verse)) : none);
+  const shown = (each) => sentence([each.source, each.target], each.verse);
+  fill($("examples"), examples.length ? examples.map(shown) : none);
+  fill($("first-example"), examples.slice(0, 1).map(shown));
   $("all-sentences").hidden = !examples.length;
 }
 

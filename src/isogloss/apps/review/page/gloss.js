@@ -20,14 +20,15 @@ async function update() {
   $("save-gloss").onclick = () => save(new Blob([found.page], { type: "text/html" }), "glosses.html");
 }
 
-function column({ text, gloss, guessed, headword, confidence, alternatives, evidence }, side) {
+function column({ text, gloss, guessed, headword, confidence, alternatives, evidence, usual }, side) {
   const isOpen = guessed || gloss === null;
-  const href = address(isOpen && !side ? "review" : "lookup", { word: text, side });
+  const href = address((isOpen || usual) && !side ? "review" : "lookup", { word: text, side });
   const notes = [confidence !== null && `${percent(confidence)} sure`, ...evidence, alternatives.length && `or ${alternatives.join(", ")}`];
   return h("a", { href, title: notes.filter(Boolean).join("; ") },
     h("b", null, text),
     h(isOpen ? "bdi.guess" : "bdi", null, gloss, isOpen && "?"),
     headword && h("small.quiet", null, "< ", isolated(headword)),
+    usual && h("small.guess", { dir: "ltr" }, "mostly ", isolated(usual)),
   );
 }
 

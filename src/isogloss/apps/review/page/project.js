@@ -64,7 +64,7 @@ function whatWasRead({ corpora, dictionaries, sentence_pairs: pairs, samples, es
     h("div.tiles", null, texts, lexicons, pairs && figure("Translated text", counted(pairs, "pair"), "of sentences or verses")),
     pairs && h("div", null, h("h3", null, "Check that these say the same thing"),
       h("ul.sentences", null, samples.map((sides) => sentence(sides.map((text) => [text]))))),
-    h("p.quiet", null, `Training should take ${minutes > 1 ? `about ${minutes} minutes` : "a minute or so"}. Your decisions are kept.`),
+    h("p.quiet", null, `Training should take ${minutes > 1 ? `about ${minutes} minutes` : "a minute or so"}.`, status.ready && " Your decisions are kept."),
   ];
 }
 
