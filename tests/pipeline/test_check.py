@@ -144,8 +144,10 @@ def test_a_pretrained_language_has_its_own_words_and_needs_no_text(data, english
 
 def test_a_dictionary_that_does_not_fit_the_pretrained_language_is_named(data, english):
     def found(pairs):
-        return isogloss.check(None, {"toy:en": pairs}, pretrained=english)["warnings"]
+        return isogloss.check(None, {"toy:en": pairs}, pretrained=english)
 
-    assert found(data.dictionary) == []
-    [swapped] = found([pair[::-1] for pair in data.dictionary])
+    sound = found(data.dictionary)
+    assert sound["warnings"] == []
+    assert sound["dictionaries"][0]["usable_pairs"] == len(data.dictionary)
+    [swapped] = found([pair[::-1] for pair in data.dictionary])["warnings"]
     assert "% of its en words, and 100% of its toy words" in swapped

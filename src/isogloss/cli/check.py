@@ -52,6 +52,8 @@ def check(
         f"\nTraining with {found['method']} will take roughly {_duration(cost['seconds'])} "
         f"(--threads {cost['threads']}) and {cost['memory_bytes'] / 1e9:.1f} GB of memory."
     )
+    if found["pretrained"]:
+        typer.echo("A model's first encoding adds some minutes. It is kept for later runs.")
     typer.echo(f"Likely problems: {count}; see the warnings." if count else "Nothing looks wrong.")
 
 

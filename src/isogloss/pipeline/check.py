@@ -1,6 +1,6 @@
 """What `train` would read and what it would cost, without the training."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from isogloss.inputs.dictionaries import Dictionary
@@ -14,8 +14,12 @@ _SHOWN = 5
 def check(plan: Plan) -> dict[str, Any]:
     """Take the arguments of `train`, write nothing, and return what `check --json` prints."""
     texts, supervision = plan.run.texts, plan.inputs.supervision
-    pretrained = plan.inputs.pretrained_words
-    indexes = {code: text.index_with(pretrained.get(code, ())) for code, text in texts.items()}
+    # A language with no text has only its pretrained words, or else only its headwords.
+    others: dict[str, Collection[str]] = {
+        code: supervision.entries(code) for code, text in texts.items() if not text.index
+    }
+    others |= plan.inputs.pretrained_words
+    indexes = {code: text.index_with(others.get(code, ())) for code, text in texts.items()}
     return {
         "method": plan.method,
         "corpora": {code: _corpus(text) for code, text in texts.items()},
