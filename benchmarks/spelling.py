@@ -21,6 +21,7 @@ from isogloss.text.lexicon import Lexicon
 
 RULES = ("plain", "auto")
 HELD_OUT = 500
+BYTECODE = tempfile.TemporaryDirectory()
 
 
 def pairs_of(path: Path) -> list[list[str]]:
@@ -81,7 +82,9 @@ def speed(data: Path, code: str, peer: Path) -> None:
 def compare(name: str, peer: Path, *options: str) -> None:
     """Time whole runs of `stats`, which reads as `train` does. The best of three counts."""
     arguments = "-m", "isogloss", "--quiet", "stats", *options
-    trees = None, os.environ | {"PYTHONPATH": str(peer)}
+    # An installed package has its bytecode. Without it, compiling the sources takes most time.
+    own = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": BYTECODE.name}
+    trees = own, own | {"PYTHONPATH": str(peer)}
     runs = [[measure(*arguments, env=env).processor_seconds for env in trees] for _ in range(3)]
     ours, theirs = np.min(runs, axis=0)
     print(f"{name}: {ours:.2f} s of CPU, the peer {theirs:.2f} s; ratio {ours / theirs:.2f}")

@@ -33,7 +33,7 @@ def test_help_has_an_example_that_the_command_accepts(cli, name):
     examples = re.findall(rf"isogloss {name} (.*)", shown)
     assert examples
     for example in examples:
-        COMMANDS[name].make_context(name, shlex.split(example))
+        COMMANDS[name].make_context(name, shlex.split(example.partition(" > ")[0]))
 
 
 @pytest.mark.parametrize(
