@@ -133,3 +133,10 @@ def test_quick_commands_import_nothing_heavy(saved_space, line, heavy):
     log = subprocess.run(command, cwd=saved_space.parent, capture_output=True, check=True).stderr
     imported = {row.split()[-1] for row in log.decode().splitlines()}
     assert "typer" in imported and heavy not in imported
+
+
+def test_info_names_parallel_text_and_pretrained_languages(cli, space, tmp_path):
+    space.metadata["inputs"] = {"parallel": [["de", "en", 8000]], "pretrained": {"en": "a/model"}}
+    space.save(tmp_path / "space")
+    printed = cli("info", tmp_path / "space", check=True).out
+    assert "Parallel text de:en: 8,000 lines\nPretrained en: a/model\n" in printed

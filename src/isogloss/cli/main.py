@@ -100,7 +100,8 @@ def main() -> None:
     except IsoglossError as error:
         sys.exit(f"error: {error}")
     except MemoryError as error:
-        sys.exit(f"error: out of memory ({error}). Lower --dim or --max-words.")
+        remedy = "Give less input, or train a smaller space with --dim or --max-words."
+        sys.exit(f"error: out of memory ({error}). {remedy}")
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EPIPE):
             raise

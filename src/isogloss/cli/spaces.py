@@ -91,6 +91,11 @@ def info(
     print_table([["language", "words", "sub-word rows"], *rows])
     for pair, size in dictionaries.items():
         typer.echo(f"Dictionary {pair}: {size:,} pairs")
+    inputs = space.metadata.get("inputs", {})
+    for source, target, lines in inputs.get("parallel", ()):
+        typer.echo(f"Parallel text {source}:{target}: {lines:,} lines")
+    for code, name in inputs.get("pretrained", {}).items():
+        typer.echo(f"Pretrained {code}: {name}")
     for pair, score in space.metadata.get("held_out", {}).items():
         typer.echo(f"{pair}: P@1 {score['p_at_1']:.1f}% on {score['words']:,} held-out words")
     if settings := space.metadata.get("options"):

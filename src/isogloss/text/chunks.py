@@ -55,7 +55,7 @@ class ChunkEncoder:
 
     def _words_of(self, chunks: np.ndarray) -> np.ndarray:
         starts = np.frombuffer(self._starts, np.int64)
-        ends = starts[chunks + 1]
-        lengths = ends - starts[chunks]
+        ends = starts[1:].take(chunks)
+        lengths = ends - starts.take(chunks)
         shifts = np.repeat(ends - np.cumsum(lengths), lengths)
-        return np.frombuffer(self._ids, np.int32)[shifts + np.arange(len(shifts))]
+        return np.frombuffer(self._ids, np.int32).take(shifts + np.arange(len(shifts)))

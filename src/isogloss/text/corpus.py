@@ -51,7 +51,7 @@ class Corpus:
         new = np.array([ids.setdefault(word, len(ids)) for word in spellings], np.int32)
         with tempfile.TemporaryFile() as file:
             for start in range(0, len(self.tokens), _TOKENS_PER_BLOCK):
-                file.write(new[self.tokens[start : start + _TOKENS_PER_BLOCK]].data)
+                file.write(new.take(self.tokens[start : start + _TOKENS_PER_BLOCK]).data)
             tokens = _map(file, np.int32)
         counts = np.bincount(new, self.counts).astype(np.int64)
         checksum = zlib.crc32("\n".join([self.fingerprint, *spellings]).encode())
@@ -60,13 +60,12 @@ class Corpus:
     def opening(self, tokens: int) -> "Corpus":
         """Return the sentences within the first ``tokens``, as if nothing had followed them."""
         starts = self.starts[: np.searchsorted(self.starts, tokens, "right")]
-        kept, counts = self.tokens[: starts[-1]], np.zeros(len(self.words), np.int64)
-        np.add.at(counts, kept, 1)
+        kept = self.tokens[: starts[-1]]
         words = self.words[: int(kept.max()) + 1]
         checksum = zlib.crc32(
             "\n".join(words).encode(), zlib.crc32(starts.data, zlib.crc32(kept.data))
         )
-        return Corpus(words, counts[: len(words)], kept, starts, f"{len(kept)}:{checksum:08x}")
+        return Corpus(words, _count(kept, len(words)), kept, starts, f"{len(kept)}:{checksum:08x}")
 
     def sentences(self, numbers: np.ndarray) -> "Corpus":
         """Return some of the sentences, in memory. The words and their counts stay."""
@@ -84,23 +83,19 @@ def encode_corpus(
     With ``keep_lines``, each line is one sentence, however long or empty.
     """
     encoder = ChunkEncoder(tokenizer)
-    counts = np.zeros(0, np.int64)
     written = sentence_start = too_long = checksum = 0
     with tempfile.TemporaryFile() as token_file, tempfile.TemporaryFile() as start_file:
         start_file.write(np.zeros(1, np.int64).data)
         for ids in chain.from_iterable(map(encoder.encode, blocks)):
-            too_long += int(np.count_nonzero(ids == TOO_LONG))
-            tokens = ids[ids >= 0]
-            line_ends = written + np.cumsum(ids >= 0)[ids == NEWLINE]
+            tokens, gaps = ids[ids >= 0], np.flatnonzero(ids < 0)
+            too_long += int(np.count_nonzero(ids[gaps] == TOO_LONG))
+            line_ends = written + (gaps - np.arange(len(gaps)))[ids[gaps] == NEWLINE]
             written += len(tokens)
             ends = line_ends if keep_lines else _sentence_ends(sentence_start, line_ends, written)
             sentence_start = int(ends[-1]) if len(ends) else sentence_start
             token_file.write(tokens.data)
             start_file.write(ends.data)
             checksum = zlib.crc32(tokens.data, checksum)
-            if len(counts) < len(encoder.word_ids):
-                counts = np.pad(counts, (0, len(encoder.word_ids)))
-            np.add.at(counts, tokens, 1)
         if too_long and not written:
             raise InputError(
                 f"{name} has only tokens over the limit of {MAX_TOKEN_LENGTH} characters. "
@@ -117,7 +112,15 @@ def encode_corpus(
         )
     words = list(encoder.word_ids)
     checksum = zlib.crc32("\n".join(words).encode(), zlib.crc32(starts.data, checksum))
-    return Corpus(words, counts[: len(words)], all_tokens, starts, f"{written}:{checksum:08x}")
+    counts = _count(all_tokens, len(words))
+    return Corpus(words, counts, all_tokens, starts, f"{written}:{checksum:08x}")
+
+
+def _count(tokens: np.ndarray, words: int) -> np.ndarray:
+    counts = np.zeros(words, np.int64)
+    for start in range(0, len(tokens), _TOKENS_PER_BLOCK):
+        counts += np.bincount(tokens[start : start + _TOKENS_PER_BLOCK], minlength=words)
+    return counts
 
 
 def _sentence_ends(start: int, line_ends: np.ndarray, written: int) -> np.ndarray:
