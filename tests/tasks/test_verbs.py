@@ -2,6 +2,7 @@
 
 import inspect
 
+import openpyxl
 import pytest
 from released.interface import commands
 from topics import documents
@@ -51,3 +52,10 @@ def test_each_option_of_a_command_is_a_named_argument(command, verb):
     options = {each.name for each in dict(commands())[f"isogloss {command}"].params}
     options -= {"folder", "folders", "dictionary", "as_json", "by_kind"}
     assert options <= inspect.signature(getattr(isogloss, verb)).parameters.keys()
+
+
+def test_induce_writes_a_workbook_under_that_name(space, tmp_path):
+    entries = isogloss.induce(space, "de", "en", out=tmp_path / "new.xlsx")
+    header, *rows = openpyxl.load_workbook(tmp_path / "new.xlsx").active.values
+    assert header[:2] == ("de", "en")
+    assert [row[:2] for row in rows] == [(each.word, each.translation) for each in entries] != []

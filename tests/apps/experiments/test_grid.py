@@ -56,6 +56,13 @@ def test_placeholders_are_filled_in_training_settings(read):
     assert cell.step.arguments["space"].arguments["hub"] == "de"
 
 
+def test_a_model_is_named_and_a_space_may_be_saved_in_fewer_bits(read):
+    system = f'train = "auto"\npretrained = "en=some/model"\nbits = [8, 16]{CORPORA}'
+    spaces = [cell.step.arguments["space"].arguments for cell in read(GRID.replace(ALIGN, system))]
+    assert [each["bits"] for each in spaces] == [8, 16]
+    assert spaces[0]["pretrained"] == [("en", "some/model")]
+
+
 def test_an_encoder_reads_each_file_once(read):
     test = '[[test]]\ntask = "classification"\ntrain = "en=train.tsv"\ndev = "en=dev.tsv"\n'
     test += 'test = "de=test.tsv"\n'

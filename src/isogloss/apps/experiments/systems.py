@@ -21,6 +21,7 @@ from isogloss.inputs.pretrained import is_model_name
 from isogloss.inputs.spelling import read_rules
 from isogloss.methods.hub import choose_hub
 from isogloss.methods.registry import check_pretrained, method_named
+from isogloss.space.precision import check_bits
 from isogloss.space.space import load
 from isogloss.text.lexicon import LanguagePair, language_pair
 
@@ -178,13 +179,15 @@ def _trained(name: str, section: Section, title: str, seed: int | None) -> Syste
     method = method_named(name)
     texts, codes = read_texts(section)
     supervision = _supervision(section, codes, texts["encoding"])
+    stored = section.given(bits=int)
+    check_bits(stored.get("bits", 32))
     given = section.rest() | {"seed": seed}
     changes, settings = method.choose(given)
     check_pretrained(name, texts["pretrained"])
     linked = _linked(supervision) + [pair for pair, _ in paired(texts["parallel"])]
     method.check_settings(codes, linked, settings)
     options = method_named(method.base or name).used(method.options.updated(**changes), {})
-    corpus, arguments = texts["corpus"], {"method": name} | texts | supervision | given
+    corpus, arguments = texts["corpus"], {"method": name} | texts | supervision | given | stored
 
     def unsupervised(model: str, part: NamedFiles) -> Step:
         own = {"method": model, "corpus": part, "dictionary": [], "threads": None}
@@ -193,7 +196,7 @@ def _trained(name: str, section: Section, title: str, seed: int | None) -> Syste
         return Step("train", texts | options | rules | own, title)
 
     # Parallel text is both text and supervision, so it leaves no half to share.
-    if texts["parallel"] or not (method.trains_apart or method.base):
+    if texts["parallel"] or stored or not (method.trains_apart or method.base):
         return System(Step("train", arguments, f"train {title}"), codes)
     if method.base:
         base = unsupervised(method.base, sorted(corpus, key=lambda entry: entry[0]))
