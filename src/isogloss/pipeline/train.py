@@ -36,7 +36,7 @@ def carry_out(plan: Plan, trained: Space | None = None) -> Space:
     identity = {"method": plan.method, **fingerprints, **asdict(run.options), "threads": None}
     with limited_to(run.options.threads), checkpoint_folder(out, identity, plan.resume) as kept:
         outcome = method.run(replace(run, checkpoints=kept, trained=trained))
-        metadata = {
+        metadata: dict[str, object] = {
             "method": plan.method,
             "version": __version__,
             "options": method.used(run.options, run.settings),

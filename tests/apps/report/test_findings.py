@@ -66,3 +66,10 @@ def test_the_verdict_rests_on_words_that_were_not_trained_on(space, words, shift
     verdict = judge(space, examined(space, pairs))
     assert verdict.useful is useful and summary in verdict.summary
     assert verdict.basis.startswith("On 40 test words") == (useful is not None)
+
+
+def test_a_language_with_no_text_is_said_to_have_none(space):
+    space["de"].counts[:] = 0
+    space.metadata["inputs"] = {"pretrained": {"en": "some/model"}}
+    advice = " ".join(advise(space, examine(space, "de", "en", None)))
+    assert "saw no German text" in advice and "tokens" not in advice

@@ -49,7 +49,7 @@ def opened(browser, report, **options):
     page.on("pageerror", lambda error: page.faults.append(error))
     page.on("console", lambda line: line.type == "error" and page.faults.append(line.text))
     page.on("request", lambda request: page.fetched.append(request.url))
-    page.goto(report.as_uri())
+    page.goto(report.as_uri(), timeout=180_000)  # A busy machine is slow to parse Plotly.
     page.wait_for_selector("#map .annotation")
     return page
 

@@ -50,7 +50,7 @@ def _on_scores(found: Findings) -> Iterator[str]:
         if frequent > rare + 20:
             yield (
                 f"Accuracy falls from {frequent:.0f}% for the most frequent words to {rare:.0f}% "
-                f"for the rarest. More {shown_name(found.source)} text is the likeliest help."
+                f"for the rarest. Rare words need more {shown_name(found.source)} text."
             )
 
 
@@ -58,7 +58,12 @@ def _on_causes(space: Space, found: Findings) -> Iterator[str]:
     inputs = space.metadata.get("inputs", {})
     for code in (found.source, found.target):
         counts = None if code in inputs.get("pretrained", {}) else space[code].counts
-        if counts is not None and counts.sum() < FEW_TOKENS:
+        if counts is not None and not counts.any():
+            yield (
+                f"The space saw no {shown_name(code)} text. It can translate only forms of the "
+                "dictionary's words, and ranks by frequency mean nothing. Add text."
+            )
+        elif counts is not None and counts.sum() < FEW_TOKENS:
             yield (
                 f"The {shown_name(code)} vectors rest on only {counts.sum():,} tokens. Below "
                 f"{FEW_TOKENS:,}, expect poor vectors. Add text."
