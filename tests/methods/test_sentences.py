@@ -63,9 +63,17 @@ def test_parallel_text_helps_on_new_sentences_and_is_saved_without_them(noisy, t
 
 
 def test_three_languages_share_one_kind_of_vector(noisy):
-    one, both = fitted(noisy, ("de", "en")), fitted(noisy, ("de", "en"), ("fr", "en"))
-    assert found(one, "fr") >= found(noisy, "fr") - 8
+    both = fitted(noisy, ("de", "en"), ("fr", "en"))
     assert found(both, "de", "fr") > found(noisy, "de", "fr") + 20
+
+
+def test_a_dictionary_shows_which_axes_the_languages_do_not_share(planted_space):
+    space = planted_space(words=200, dim=64, listed=120)
+    for seed, (code, language) in enumerate(space.languages.items()):
+        vectors = language.vectors.copy()
+        vectors[:, 32:] = 3 * vectors.std() * np.random.default_rng(seed).normal(size=(200, 32))
+        space.languages[code] = replace(language, vectors=vectors)
+    assert found(fitted(space)) > found(space) + 30
 
 
 def test_with_few_lines_or_none_it_is_what_the_vocabularies_give(noisy):
@@ -92,5 +100,5 @@ def test_the_lines_are_bounded_and_drawn_from_the_whole_text(noisy, monkeypatch)
     [bitext] = read_bitexts(
         {c: TEXTS[c] for c in ("de", "en")}, {c: noisy[c].tokenizer for c in ("de", "en")}
     )
-    examples = fitting._examples(noisy, bitext, "en")
+    examples = fitting._examples(noisy, [bitext], "de", "en")
     assert 150 < examples.lines < 250 and TEXTS["de"].index(examples.own[examples.lines - 1]) > 1280

@@ -1,4 +1,4 @@
-"""Fits a finished space's sentence vectors to its parallel text: see docs/sentences.md."""
+"""Fits a finished space's sentence vectors to what is translated: see docs/sentences.md."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -13,7 +13,7 @@ from isogloss.inputs.parallel import Bitext
 from isogloss.space.sentences import seen
 from isogloss.space.sentences.bags import whole_bag
 from isogloss.space.sentences.encoder import MAX_N, MIN_N, MODEL, SentenceEncoder, Weighed
-from isogloss.space.sentences.whitening import mean_word, whitening
+from isogloss.space.sentences.whitening import mean_word, shrinking, whitening
 from isogloss.space.space import Space
 from isogloss.space.storage import Model
 from isogloss.space.transform import unit
@@ -22,11 +22,12 @@ from isogloss.text.likeness import sound
 from isogloss.text.ngrams import ngram_hashes
 from isogloss.threads import thread_count
 
-_FEWEST_LINES = 100
+_FEWEST = 100  # Examples that are worth fitting to, and lines that say where a language lies.
 _MOST_LINES, _MOST_WORDS, _MOST_ENTRIES = 12_000, 250_000, 6000  # For each language.
 _LONGEST = 250  # Words in a line.
-_GIST_WIDTH = 128
-_MAP_RIDGE, _NGRAM_RIDGE = 2.0, 1.0
+_PRIOR = 1.0  # On each axis, so many made-up examples agree. With few real ones, little changes.
+_POWER, _FLOOR = 0.3, 0.1
+_NGRAM_AXES, _NGRAM_SHARE, _NGRAM_RIDGE = 128, 0.5, 1.0
 _ITERATIONS = 5
 _COLUMNS = 32  # Are solved together, so that their n-gram rows stay in the cache.
 
@@ -41,7 +42,7 @@ class Examples(NamedTuple):
 
 class Side(NamedTuple):
     words: Weighed
-    mean: np.ndarray  # The mean word of the lines.
+    mean: np.ndarray  # The mean word.
     vectors: np.ndarray
 
 
@@ -51,37 +52,44 @@ def fit_sentences(
     """Return the entry of `Space.models` that `Space.encode` reads."""
     model: Model = {"whitening": whitening(space.languages.values()).astype(np.float16)}
     hub = _hub(space, bitexts, pretrained)
-    axes, hub_mean = None, None
-    for bitext in bitexts:
-        if (
-            hub not in bitext.pair
-            or (examples := _examples(space, bitext, hub)).lines < _FEWEST_LINES
-        ):
+    found = {code: _examples(space, bitexts, code, hub) for code in space.languages if code != hub}
+    axes, hub_mean = None, mean_word(space[hub])
+    for code, examples in sorted(found.items(), key=lambda item: -item[1].lines):
+        if len(examples.own) < _FEWEST:
             continue
-        [code] = set(bitext.pair) - {hub}
         encoders = [SentenceEncoder.of(space.languages, each, model) for each in (code, hub)]
         own, other = (
             _side(*each, examples.lines) for each in zip(encoders, examples[:2], strict=True)
         )
-        taught = other.vectors.copy()
-        for rows in (slice(examples.lines), slice(examples.lines, None)):
-            taught[rows] -= taught[rows].sum(axis=0) / max(len(taught[rows]), 1)
-        if axes is None:  # The first text sets what all languages share.
-            axes, hub_mean = (
-                np.linalg.eigh(taught.T @ taught)[1][:, ::-1][:, :_GIST_WIDTH],
-                other.mean,
-            )
-            model["gist"] = _map(other.vectors, taught @ axes)
-            shift = hub_mean - mean_word(space[hub])
+        spread, shared = _moments(own, own), _moments(own, other)
+        if axes is None:  # The language with most lines sets what all share.
+            axes = model["axes"] = _agreed_axes(spread + _moments(other, other), shared)
+            shift, hub_mean = other.mean - hub_mean, other.mean
             model |= {f"mean:{c}": mean_word(space[c]) + shift for c in space.languages}
-        # The two sides say the same, so their means differ by language and not by subject.
-        parts = {"mean": own.mean - other.mean + hub_mean, "gist": _map(own.vectors, taught @ axes)}
-        parts["length"] = np.array(
-            [_letters(own, examples.lines) / _letters(other, examples.lines)]
-        )
-        parts |= _ngram_rows(own.words, taught @ axes, examples.lines)
+        parts = {"axes": np.linalg.solve(spread, shared) @ axes}
+        if examples.lines >= _FEWEST:
+            # The two sides say the same, so their means differ by language and not by subject.
+            parts["mean"] = own.mean - other.mean + hub_mean
+            ratio = _letters(own, examples.lines) / _letters(other, examples.lines)
+            parts["length"] = np.array([ratio])
+            parts["axes"][:, :_NGRAM_AXES] *= 1 - _NGRAM_SHARE
+            targets = other.vectors @ (_NGRAM_SHARE * axes[:, :_NGRAM_AXES])
+            parts |= _ngram_rows(own.words, targets, examples.lines)
         model |= {f"{name}:{code}": part for name, part in parts.items()}
     return {MODEL: model, seen.MODEL: _line_hashes(bitexts)}
+
+
+def _moments(first: Side, second: Side) -> np.ndarray:
+    prior = _PRIOR * np.eye(first.vectors.shape[1], dtype=np.float32)
+    return first.vectors.T @ second.vectors + prior
+
+
+def _agreed_axes(spread: np.ndarray, shared: np.ndarray) -> np.ndarray:
+    """Return canonical axes, best first, each as long as the languages agree on it."""
+    white = shrinking(spread, 0.5, _FLOOR)
+    agreement, axes = np.linalg.eigh(white @ (shared + shared.T) @ white)
+    weights = np.maximum(agreement / agreement.max(), 0)
+    return np.ascontiguousarray((shrinking(spread, _POWER, _FLOOR) @ axes * weights)[:, ::-1])
 
 
 def _line_hashes(bitexts: Sequence[Bitext]) -> Model:
@@ -94,30 +102,32 @@ def _line_hashes(bitexts: Sequence[Bitext]) -> Model:
 
 
 def _hub(space: Space, bitexts: Sequence[Bitext], pretrained: Collection[str]) -> str:
-    """Of the languages with parallel text, the one whose vectors are likely to be best."""
-    uses = Counter(code for bitext in bitexts for code in bitext.pair)
+    """Of the languages that others are translated into, the one with the best vectors."""
+    lines = Counter(code for bitext in bitexts for code in bitext.pair)
+    uses = lines or Counter(code for pair in space.lexicons for code in pair)
 
     def merit(code: str) -> tuple[bool, int, int]:
-        return (
-            code in uses and code in pretrained,
-            uses[code],
-            space.metadata.get("tokens", {}).get(code, 0),
-        )
+        tokens = space.metadata.get("tokens", {}).get(code, 0)
+        return code in uses and code in pretrained, uses[code], tokens
 
     return max(reversed(space.languages), key=merit)
 
 
-def _examples(space: Space, bitext: Bitext, hub: str) -> Examples:
+def _examples(space: Space, bitexts: Sequence[Bitext], code: str, hub: str) -> Examples:
+    pairs = next((_lines(each, hub) for each in bitexts if {*each.pair} == {code, hub}), [])
+    lines, entries = len(pairs), lexicon_between(space.lexicons, code, hub).entries
+    chosen = _spread(len(entries.sources), min(len(entries.sources), _MOST_ENTRIES))
+    pairs += [(entries.sources[at], entries.targets[at]) for at in chosen]
+    return Examples([own for own, _ in pairs], [other for _, other in pairs], lines)
+
+
+def _lines(bitext: Bitext, hub: str) -> list[tuple[str, ...]]:
     order = 1 if bitext.pair[1] == hub else -1
     lengths = bitext.lengths[:, : len(bitext.lines)]
     usable = np.flatnonzero((lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= _LONGEST))
     share = min(_MOST_WORDS / max(lengths[:, usable].sum(axis=1).max(), 1), 1)
     count = min(int(share * len(usable)), _MOST_LINES)
-    lines = [bitext.lines[at][::order] for at in usable[_spread(len(usable), count)]]
-    lexicon = lexicon_between(space.lexicons, *bitext.pair[::order])
-    listed = [pair[:2] for pair in lexicon.pairs() if pair.origin != "links"]
-    pairs = lines + [listed[at] for at in _spread(len(listed), min(len(listed), _MOST_ENTRIES))]
-    return Examples([own for own, _ in pairs], [other for _, other in pairs], len(lines))
+    return [bitext.lines[at][::order] for at in usable[_spread(len(usable), count)]]
 
 
 def _spread(total: int, count: int) -> np.ndarray:
@@ -127,19 +137,18 @@ def _spread(total: int, count: int) -> np.ndarray:
 def _side(encoder: SentenceEncoder, texts: Sequence[str], lines: int) -> Side:
     words = encoder.weigh(whole_bag(texts, encoder.language.tokenizer))
     sums, masses = encoder.sums(words)
-    mean = sums[:lines].sum(axis=0) / (masses[:lines].sum() or 1)
+    mean = mean_word(encoder.language)
+    if lines >= _FEWEST:
+        mean = sums[:lines].sum(axis=0) / (masses[:lines].sum() or 1)
     sums -= masses * mean
-    return Side(words, mean, unit(sums @ encoder.whitening))
+    vectors = unit(sums @ encoder.whitening)
+    vectors[lines:] -= vectors[lines:].sum(axis=0) / max(len(vectors) - lines, 1)
+    return Side(words, mean, vectors)
 
 
 def _letters(side: Side, lines: int) -> int:
-    sample = side.words.counts[_spread(lines, _FEWEST_LINES * 3)]
+    sample = side.words.counts[_spread(lines, _FEWEST * 3)]
     return sum(len(sound(side.words.words[at])) for at in sample.indices.tolist())
-
-
-def _map(vectors: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    gram = vectors.T @ vectors + _MAP_RIDGE * np.eye(vectors.shape[1], dtype=np.float32)
-    return np.linalg.solve(gram, vectors.T @ targets).astype(np.float16)
 
 
 def _ngram_rows(weighed: Weighed, targets: np.ndarray, lines: int) -> Model:
@@ -163,7 +172,7 @@ def _ngram_rows(weighed: Weighed, targets: np.ndarray, lines: int) -> Model:
     with threadpool_limits(1), ThreadPoolExecutor(min(thread_count(), 4)) as threads:
         rows = np.hstack(list(threads.map(problem.solve, blocks)))
     stored = (rows * rarity[:, None]).astype(np.float16)
-    return {"keys": keys[kept], "rows": stored, "offset": problem.mean @ rows}
+    return {"n-grams": keys[kept], "rows": stored, "offset": problem.mean @ rows}
 
 
 class _Centred:

@@ -97,11 +97,14 @@ def _counted(batch: list[tuple[int, str]], tokenizer: Tokenizer) -> Bag:
     first, columns = batch[0][0], list[int]()
     ends = [0] * (batch[-1][0] - first + 2)
     for number, piece in batch:
-        columns += map(ids.__getitem__, tokenizer(piece))
+        columns += map(ids.__getitem__, tokenizer.split(piece))
         ends[number - first + 1] = len(columns)
+    # Each distinct word is respelled once, and not each time that it occurs.
+    written, ids = list(ids), defaultdict(count().__next__)
+    respelled = np.array([ids[word] for word in tokenizer.usual(written)], np.int32)
     entries = (
         np.ones(len(columns), np.float32),
-        np.array(columns, np.int32),
+        respelled[columns],
         np.array(ends, np.int32),
     )
     counts = csr_array(entries, (len(ends) - 1, len(ids)))

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 
 MODEL = "sentences"
 MIN_N, MAX_N = 3, 5
-_GIST = 0.7  # The length of the second block, beside the first's 1.
 _READABLE = 0.3  # Of a text's letters, this share must be in words that the language could have.
 
 
@@ -41,16 +40,18 @@ class Weighed(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class SentenceEncoder:
-    """The first block of a vector is the sum of the words less ``mean``, times ``whitening``.
+    """A vector is the sum of the words less ``mean``, times ``whitening``, at unit length.
 
-    The second, the gist, adds two guesses at what the hub makes of the text's translation:
-    ``gist`` maps the first block, and ``ngrams`` read the words' letters, less an ``offset``.
+    ``axes`` then turn it into a guess at its translation's vector in the hub. On the first axes,
+    ``ngrams`` add a second guess from the words' letters, less an ``offset``. ``shared`` are the
+    hub's own axes.
     """
 
     language: Language
     mean: np.ndarray
     whitening: np.ndarray
-    gist: np.ndarray | None = None
+    axes: np.ndarray | None = None
+    shared: np.ndarray | None = None
     ngrams: SubwordTable | None = None
     offset: np.ndarray | None = None
 
@@ -63,16 +64,18 @@ class SentenceEncoder:
             return None if found is None else np.asarray(found, np.float32)
 
         mean, matrix, ngrams = part("mean"), part("whitening"), None
-        if (keys := model.get(f"keys:{code}")) is not None:
+        if (keys := model.get(f"n-grams:{code}")) is not None:
             rows, places = model[f"rows:{code}"], np.arange(len(keys))
             ngrams = SubwordTable(rows, MIN_N, MAX_N, keys=keys, key_rows=places, pooling="root")
         mean = mean_word(languages[code]) if mean is None else mean
         matrix = whitening(languages.values()) if matrix is None else matrix
-        return cls(languages[code], mean, matrix, part("gist"), ngrams, part("offset"))
+        return cls(
+            languages[code], mean, matrix, part("axes"), model.get("axes"), ngrams, part("offset")
+        )
 
     @property
     def dim(self) -> int:
-        return self.whitening.shape[1] + (0 if self.gist is None else self.gist.shape[1])
+        return self.whitening.shape[1]
 
     @cached_property
     def shares(self) -> np.ndarray:
@@ -84,26 +87,25 @@ class SentenceEncoder:
         return Letters(self.language.words)
 
     def encode(self, texts: Iterable[str] | str, tokenizer: Tokenizer | None = None) -> np.ndarray:
-        texts, width = as_texts(texts), self.whitening.shape[1]
-        vectors = np.zeros((len(texts), self.dim), np.float32)
+        texts, width = as_texts(texts), self.ngrams.rows.shape[1] if self.ngrams else 0
+        vectors, spelled = (np.zeros((len(texts), size), np.float32) for size in (self.dim, width))
         totals = np.zeros((3, len(texts)), np.float32)
         masses, squares, readable = totals
         for bag in bags(texts, tokenizer or self.language.tokenizer):
             weighed = self.weigh(bag)
             sums, mass = self.sums(weighed)
-            vectors[bag.rows, :width] += (sums - mass * self.mean) @ self.whitening
+            vectors[bag.rows] += (sums - mass * self.mean) @ self.whitening
             masses[bag.rows] += mass[:, 0]
             readable[bag.rows] += self._surplus(weighed)
             if self.ngrams:
                 weights, square = weighed.ngram_weights()
-                add_rows(vectors[bag.rows, width:], weights, weighed.words, self.ngrams.vectors)
+                add_rows(spelled[bag.rows], weights, weighed.words, self.ngrams.vectors)
                 squares[bag.rows] += square
-        first, second = vectors[:, :width], vectors[:, width:]
-        first /= _lengths(first)
+        vectors /= _lengths(vectors)
+        if self.axes is not None:
+            vectors = vectors @ self.axes
         if self.ngrams:
-            second[:] = second / np.sqrt(squares[:, None] + 1e-12) - self.offset
-        if self.gist is not None:
-            second[:] = _GIST * unit(second + first @ self.gist)
+            vectors[:, :width] += spelled / np.sqrt(squares[:, None] + 1e-12) - self.offset
         vectors *= ((masses > 0) & (readable > 0))[:, None] / _lengths(vectors)
         return vectors
 
@@ -118,10 +120,14 @@ class SentenceEncoder:
         words, index = list(map(self.language.spell, tokens)), self.language.index
         return words, np.array([index.get(word, -1) for word in words], np.int64)
 
-    def whitened(self, words: list[str]) -> np.ndarray:
-        """Return each word's first block, at unit length. It is zero if the word has no vector."""
+    def word_vectors(self, words: list[str]) -> np.ndarray:
+        """Return each word's unit vector on the sentences' axes, or zero if it has none."""
         vectors = unit(self.language.lookup(words))
-        return unit((vectors - self.mean * vectors.any(axis=1, keepdims=True)) @ self.whitening)
+        return unit((vectors - self.mean * vectors.any(axis=1, keepdims=True)) @ self._word_map)
+
+    @cached_property
+    def _word_map(self) -> np.ndarray:
+        return self.whitening if self.shared is None else self.whitening @ self.shared
 
     def sums(self, weighed: Weighed) -> tuple[np.ndarray, np.ndarray]:
         """Return the weighted sums of unit word vectors, and a column of the weights in each."""

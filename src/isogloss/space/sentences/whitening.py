@@ -45,5 +45,10 @@ def whitening(languages: Iterable[Language]) -> np.ndarray:
     for vectors, parts in map(_commonest, languages):
         deviations = (vectors - parts @ vectors) * np.sqrt(parts)[:, None]
         spreads.append(deviations.T @ deviations)
-    variances, axes = np.linalg.eigh(np.sum(spreads, axis=0))
-    return (axes * (variances / (variances.mean() or 1) + _FLOOR) ** -_POWER) @ axes.T
+    return shrinking(np.sum(spreads, axis=0), _POWER, _FLOOR)
+
+
+def shrinking(spread: np.ndarray, power: float, floor: float) -> np.ndarray:
+    """Raise a covariance to ``-power``. The ``floor`` is a share of its mean variance."""
+    variances, axes = np.linalg.eigh(spread)
+    return (axes * (variances / (variances.mean() or 1) + floor) ** -power) @ axes.T

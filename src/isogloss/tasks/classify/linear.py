@@ -9,7 +9,7 @@ from isogloss.tasks.classify.perceptron import Examples, Network
 _PENALTY = 2.0
 _OWN_WEIGHT = 4.0  # The most that a document of a further language counts for.
 _ROUNDS, _SURE = 2, 0.1  # A round takes this share of the unlabelled texts.
-_TAUGHT_WEIGHT = 0.5  # Of all of those together, beside the labelled ones.
+_TAUGHT_WEIGHT = 0.25  # Of all of those together, beside the labelled ones.
 
 
 def fit_linear(sets: Sequence[Examples], classes: int) -> Network:

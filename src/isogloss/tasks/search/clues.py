@@ -57,7 +57,7 @@ class _Texts:
         self.words, rows = encoder.rows(list(ids))
         self.sounds = np.array([*map(sound, self.words)], object)
         self.letters = np.array([*map(len, self.sounds)], np.float32)
-        self.vectors = encoder.whitened(self.words)
+        self.vectors = encoder.word_vectors(self.words)
         self.entries = lexicon_between(space.lexicons, *pair).translations()
         columns = [
             np.ones(len(ids)),
@@ -80,7 +80,7 @@ class _Texts:
     def _crowding(self, space: Space, other: str) -> np.ndarray:
         """How near each word is to a random word of the other language: a soft maximum."""
         encoder = space.encoder(other)
-        background = encoder.whitened(encoder.language.words[:_BACKGROUND])
+        background = encoder.word_vectors(encoder.language.words[:_BACKGROUND])
         shares = encoder.shares[: len(background)] / encoder.shares[: len(background)].sum()
         blocks = np.array_split(self.vectors, 1 + len(self.vectors) // 2048)
         return (

@@ -11,7 +11,7 @@ _SENTENCE = 20  # Words in those that the weights were fitted on.
 
 
 class Weights(NamedTuple):
-    """Of the `Clues`. They serve every space, and `benchmarks/sentences.py weights` refits them."""
+    """Of the `Clues`. They serve every space, and benchmarks/sentence_weights.py refits them."""
 
     cells: Any
     word: Any  # Added to each of a word's cells.

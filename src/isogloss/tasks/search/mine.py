@@ -32,7 +32,7 @@ class MinedPair(NamedTuple):
 
 
 class Calibration(NamedTuple):
-    """From a pair's margin to its chance. `benchmarks/sentences.py weights` refits it."""
+    """From a pair's margin to its chance. benchmarks/sentence_weights.py refits it."""
 
     alone: float  # The log odds of having no partner, as one more rival.
     slope: float
@@ -54,7 +54,7 @@ class Calibration(NamedTuple):
         return chances
 
 
-CALIBRATION = Calibration(alone=8.0, slope=0.8, offset=-1.0, share=0.6)
+CALIBRATION = Calibration(alone=6.81, slope=0.43, offset=-0.47, share=0.86)
 
 
 class Candidates(NamedTuple):
