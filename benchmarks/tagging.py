@@ -1,7 +1,8 @@
 """The tables of docs/tagging.md.
 
-    python benchmarks/tagging.py quality|inputs|encoder|speed|memory DATA SPACES [--split dev]
+    python benchmarks/tagging.py TABLE DATA SPACES [--split dev]
 
+TABLE is quality, inputs, encoder, little, speed or memory.
 DATA has a folder for each language, with pos.*.conllu, ner.*.txt, text.txt.xz and
 parallel.*.txt.xz. SPACES has a saved space for each, under its code. `speed` and `encoder` need the
 extras `peers` and `encoders`.
@@ -28,8 +29,8 @@ from isogloss.threads import limited_to
 BERT = "google-bert/bert-base-multilingual-cased"
 OWN_SENTENCES, DRAWS = (10, 50, 100), 3
 # The encoder's run is cut to ten minutes of one core, unless --whole.
-CUT = {"train": 400, "dev": 25, "test": 100}
-SMALL = {"pairs": 150, "epochs": 5, "units": 96, "rate": 3e-3, "seeds": 1}
+CUT = {"train": 500, "dev": 25, "test": 120}
+SMALL = {"pairs": 200, "epochs": 5, "units": 96, "rate": 3e-3, "seeds": 1}
 
 
 def annotations(code: str, task: str, split: str) -> Path | None:
@@ -53,7 +54,7 @@ def cases(*usual: str):
     for task in given.task or ("pos", "ner"):
         for code in given.language or usual:
             if annotations(code, task, "test"):
-                yield task, code, isogloss.load(given.spaces / code)
+                yield task, code
 
 
 def score(space, code: str, test, **how) -> float:
@@ -69,7 +70,8 @@ def quality() -> None:
     """The own sentences come from the dev file, so they are scored on the test file only."""
     sizes = OWN_SENTENCES if given.split == "test" else ()
     header("Task", "Language", "Score", *(f"+{n}" for n in sizes), "English", "Encoder's sample")
-    for task, code, space in cases("lug", "wol", "amh", "npi"):
+    for task, code in cases("lug", "wol", "amh", "npi"):
+        space = isogloss.load(given.spaces / code)
         tagger, test = fit(space, task, code, **texts(code)), sentences(code, task, given.split)
         own, curve = sentences(code, task, "dev"), []
         for size in sizes:
@@ -89,11 +91,9 @@ def quality() -> None:
 
 def inputs() -> None:
     header("Task", "Language", "The space alone", "With a corpus", "With parallel text")
-    for task, code, space in cases("lug", "wol"):
-        test, choices = (
-            annotations(code, task, given.split),
-            [{}, *({k: v} for k, v in texts(code).items())],
-        )
+    for task, code in cases("lug", "wol"):
+        space, test = isogloss.load(given.spaces / code), annotations(code, task, given.split)
+        choices = [{}, *({name: each} for name, each in texts(code).items())]
         alone, parallel, corpus = (
             score(space, code, test, tagger=fit(space, task, code, **each)) for each in choices
         )
@@ -101,16 +101,24 @@ def inputs() -> None:
 
 
 def encoder() -> None:
-    header("Task", "Language", "No map", "Mapped", "Ours, from as little")
+    header("Task", "Language", "No map", "Mapped")
     cut, settings = ({}, {}) if given.whole else (CUT, SMALL)
-    for task, code, space in cases("lug", "wol"):
+    for task, code in cases("lug", "wol"):
         train = {"en": sentences("en", task, "train", cut.get("train"))}
         dev, test = (sentences(code, task, part, cut.get(part)) for part in ("dev", "test"))
         how = {"train": train, "dev": {code: dev}, "encoder": BERT, **settings}
-        parallel = texts(code)["parallel"]
-        scores = [score(None, code, test, parallel=each, **how) for each in (None, parallel)]
-        few = {side: lines(path, settings.get("pairs")) for side, path in parallel.items()}
-        row(task, code, *scores, score(space, code, test, train=train, parallel=few))
+        choices = None, texts(code)["parallel"]
+        row(task, code, *(score(None, code, test, parallel=each, **how) for each in choices))
+
+
+def little() -> None:
+    """Our tagger, from as few annotations and parallel lines as the encoder, and no corpus."""
+    header("Task", "Language", "Score")
+    for task, code in cases("lug", "wol"):
+        space, test = isogloss.load(given.spaces / code), sentences(code, task, "test", CUT["test"])
+        train = {"en": sentences("en", task, "train", CUT["train"])}
+        few = {side: lines(path, SMALL["pairs"]) for side, path in texts(code)["parallel"].items()}
+        row(task, code, score(space, code, test, train=train, parallel=few))
 
 
 def lines(path: Path, most: int | None) -> list[str]:
@@ -204,7 +212,7 @@ def memory() -> None:
 
 
 if __name__ == "__main__":
-    tables = {each.__name__: each for each in (quality, inputs, encoder, speed, memory)}
+    tables = {each.__name__: each for each in (quality, inputs, encoder, little, speed, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=tables)
     parser.add_argument("data", type=Path)

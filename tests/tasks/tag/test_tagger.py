@@ -3,6 +3,7 @@ import json
 import zipfile
 from dataclasses import replace
 from itertools import cycle, islice
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,6 +12,8 @@ import isogloss
 from isogloss import InputError, Space, evaluate_tagging, fit_tagger, label_tokens, load_tagger
 from isogloss.formats.tagged.schemes import rewritten
 from isogloss.space.language import Language
+from isogloss.tasks.tag.text import Text
+from isogloss.tasks.tag.words import Words
 
 
 def without_markers(sentences):
@@ -92,7 +95,8 @@ def test_a_whole_text_on_one_line_is_tagged(noise_space, taggers, lines):
         noise_space, taggers["pos"], {"toy": [" ".join(lines("pos", "toy", 500))]}
     )
     assert len(line.tags) == len(line.tokens) > 4000
-    assert line.tags.count("PUNCT") == 500
+    marks = [token for token, tag in zip(line.tokens, line.tags, strict=True) if tag == "PUNCT"]
+    assert set(marks) == {"."} and len(marks) > 495  # In training, a stop only ever came last.
 
 
 def test_a_seed_gives_the_same_file_and_a_file_the_same_tags(noise_space, annotated, tmp_path):
@@ -117,6 +121,30 @@ def test_a_tagger_works_after_small_changes_to_its_space_only(noise_space, tagge
     assert tags(0.1) == tags(0)
     with pytest.raises(InputError, match="another space"):
         tags(3)
+
+
+def test_a_tagger_works_after_an_update(toy, annotated, lines):
+    corpora, some = {code: x[:1500] for code, x in toy.corpora.items()}, len(toy.dictionary) // 2
+    before = isogloss.train(corpora, {"toy:en": toy.dictionary[:some]}, dim=66, epochs=2, threads=1)
+    given = {code: lines("pos", code, 300, 700) for code in corpora}
+    tagger = fit_tagger(before, {"en": annotated["pos"]["en"][:200]}, "toy", parallel=given)
+    after = isogloss.update(before, {"toy:en": toy.dictionary[some:]})
+    assert not np.allclose(before["toy"].vectors, after["toy"].vectors)
+    test = {"toy": without_markers(annotated["pos"]["toy"][700:])}
+    old, new = (evaluate_tagging(each, test, tagger=tagger).accuracy for each in (before, after))
+    assert new > max(old - 2, 60)
+
+
+def test_a_file_of_version_1_gives_the_tags_that_it_gave():
+    folder = Path(__file__).with_name("version-1")
+    space = isogloss.load(folder.parents[2] / "released" / "5a3b478" / "space")
+    kept = json.loads((folder / "answers.json").read_text("utf-8"))
+    tagger = load_tagger(folder / "names.tagger")
+    assert tagger.tag(space, kept["tokens"], "toy") == kept["tags"]
+    # A feature that is numbered anew may change no tag, but it changes the scores.
+    model, words = tagger.models["toy"], Words(Text.of(kept["tokens"]), space["toy"])
+    scores = model.crf.scores(model.view.features(words))[:, 0]
+    np.testing.assert_allclose(scores, kept["scores"], atol=2e-3)
 
 
 def as_npy(array):

@@ -10,6 +10,7 @@ from isogloss.native.lanes import LANES
 from isogloss.tasks.tag import crf_kernels
 
 _SLIGHT = 0.01
+_FEWEST_STEPS, _MOST_EPOCHS = 5000, 30
 
 
 class Features(NamedTuple):
@@ -26,6 +27,11 @@ class Schedule(NamedTuple):
     epochs: int
     rate: float
     dropout: float
+
+    def long_enough(self, sentences: int) -> "Schedule":
+        """A short text gets more epochs."""
+        wanted = min(-(-_FEWEST_STEPS // sentences), _MOST_EPOCHS)
+        return self._replace(epochs=max(self.epochs, wanted))
 
 
 @dataclass(frozen=True, eq=False)

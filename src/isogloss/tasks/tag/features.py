@@ -26,7 +26,7 @@ OWN = (
     *("word+1 case", "prefix1", "prefix2", "prefix3", "prefix4", "prefix5", "suffix1", "suffix2"),
     *("suffix3", "suffix4", "prefix2-1", "prefix2+1", "suffix2-1", "suffix2+1"),
 )
-_WORDS_PER_BLOCK = 5000
+_MEANING_DIM, _AXIS_WORDS, _WORDS_PER_BLOCK = 64, 5000, 5000
 _OUTSIDE = 7  # The value of every attribute beyond the edge of a sentence.
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
@@ -80,8 +80,19 @@ class View:
         return reduced
 
 
-def templates_of(code: str) -> list[str]:
-    return [*SHARED, *(f"{template}@{code}" for template in OWN)]
+def templates_of(code: str, spelling_only: bool = False) -> list[str]:
+    own = [f"{each}@{code}" for each in OWN if each.isalnum() or not spelling_only]
+    return own if spelling_only else [*SHARED, *own]
+
+
+def axes_of(languages: list[Language]) -> tuple[list[np.ndarray], np.ndarray]:
+    """Return each language's mean, and principal axes that give a word a length of about 1."""
+    samples = [unit(each.lookup(each.words[:_AXIS_WORDS])) for each in languages]
+    means = [sample.mean(axis=0) for sample in samples]
+    rows = np.vstack([sample - mean for sample, mean in zip(samples, means, strict=True)])
+    sizes, axes = np.linalg.eigh(rows.T @ rows / len(rows))
+    sizes, axes = np.maximum(sizes[::-1][:_MEANING_DIM], 1e-6), axes[:, ::-1][:, :_MEANING_DIM]
+    return means, np.ascontiguousarray(axes * sizes**-0.25 / np.sqrt(np.sqrt(sizes).sum()))
 
 
 def check_templates(templates: list[str]) -> None:

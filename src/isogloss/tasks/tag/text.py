@@ -38,6 +38,10 @@ class Text:
         distinct = Text.of([spellings])
         return Text(distinct.words, distinct.tokens[self.tokens], self.starts)
 
+    def sums(self, values: np.ndarray) -> np.ndarray:
+        """Return the sum over the tokens of each sentence."""
+        return np.diff(np.r_[0, np.cumsum(values)][self.starts])
+
     def shifted(self, values: np.ndarray, offset: int, outside: int) -> np.ndarray:
         """Give each token the value of the one ``offset`` further on in its sentence."""
         if not offset:

@@ -10,6 +10,7 @@ from isogloss.space.transform import unit
 from isogloss.tasks.tag.words import Words
 
 USAGE_DIM = 32
+MOSTLY_CAPITAL = 4  # The first of the habits with capitals on half of the tokens.
 _NEIGHBOURS = 300  # The commonest words. All others count as one.
 _MOST_WORDS = 60_000
 _CAPITAL_SHARES = 1e-9, 0.13, 0.5, 0.86, 1.0

@@ -1,0 +1,47 @@
+"""Evidence on plain tags. A word mostly keeps its tag, so all its tokens vote together."""
+
+import numpy as np
+
+from isogloss.space.search import top_k
+from isogloss.space.transform import unit
+from isogloss.tasks.tag.carry.lexemes import CAPITAL, Lexemes, shares, totals
+from isogloss.tasks.tag.carry.votes import Votes
+
+# English says with nouns, adjectives and auxiliaries much that other languages say with a verb.
+_LEANINGS = {"VERB": 2.0, "ADJ": 0.3}
+_LISTED = 3.0
+_FEWEST_TOKENS, _NEIGHBOURS, _FALLOFF, _ENOUGH_VOTES = 10, 10, 0.1, 30
+
+
+def plain_evidence(
+    votes: Votes, guesses: np.ndarray, target: Lexemes, tags: list[str], usual: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return each token's shares of the tags, and the number of votes behind them.
+
+    ``guesses`` are for each token, and ``usual`` is each tag's share of the source text.
+    """
+    left = target.sums(votes.left)
+    # Something is left over beside any word. Only what is more than usual stands for this one.
+    left = np.maximum(left - totals(left) * shares(left.sum(axis=0, keepdims=True)), 0)
+    pooled = target.sums(votes.linked) + left
+    pooled += _LISTED * target.means(votes.listed) * np.sqrt(1 + totals(pooled))
+    pooled += target.means(guesses)
+    # A link that is wrong most likely leads to a common tag.
+    leanings = np.array([_LEANINGS.get(tag, 1) for tag in tags]) / np.sqrt(usual + 1e-3)
+    pooled = _smoothed(shares(pooled * leanings) * totals(pooled), target)
+    count = totals(pooled)[target.tokens]
+    evidence = shares((pooled + 0.05)[target.tokens] * (votes.linked + 1))
+    return shares(evidence ** (1 + 0.2 * np.log1p(count))), count
+
+
+def _smoothed(pooled: np.ndarray, target: Lexemes) -> np.ndarray:
+    """Frequent words that stand in the same places, such as the articles, share their votes."""
+    letters = np.array([word[0].isalpha() for word in target.spellings])
+    rows = np.flatnonzero((target.counts >= _FEWEST_TOKENS) & (target.cases != CAPITAL) & letters)
+    if len(rows) > 1:
+        usage, own = unit(target.usage[rows]), pooled[rows]
+        nearest, cosines = (each[:, 1:] for each in top_k(usage, usage, _NEIGHBOURS + 1))
+        voices = shares(own) * np.minimum(totals(own) / _ENOUGH_VOTES, 1)
+        weights = np.exp((cosines - 1) / _FALLOFF)
+        pooled[rows] += totals(own) * np.einsum("wn,wnk->wk", weights, voices[nearest])
+    return pooled
