@@ -37,15 +37,22 @@ TRIALS = {
     "amh": [(), ("pretrained", "dictionary"), ("links", "corpus")],
     "npi": [(), ("links",), ("pretrained", "links")],
     "min": [(), ("pretrained",), ("links",), ("dictionary",)],
+    "lug-lines": [()],  # Like a field project, with no text but the translated lines.
+    "npi-lines": [()],
     "sw": [()],
     "de": [()],
 }
 
 
 def planned(data: Path, code: str) -> tuple[Run, HeldOut]:
-    inputs = small_inputs(data, code) | {"pretrained": {"en": MODEL}}
-    run = plan_run(**inputs if code in SMALL_LANGUAGES else large_inputs(data, code)).run
-    held = hold_out(run.texts, run.lexicons, "en", seed=2)
+    if code in SMALL_LANGUAGES:
+        inputs = small_inputs(data, code) | {"pretrained": {"en": MODEL}}
+    elif code.endswith("-lines"):
+        inputs = small_inputs(data, code.removesuffix("-lines")) | {"corpora": None}
+    else:
+        inputs = large_inputs(data, code)
+    run = plan_run(**inputs).run
+    held = next(hold_out(run.texts, run.lexicons, "en", seed=2).folds(run.lexicons))
     if code == "de":  # The large dictionary has only base forms, and this one also inflected ones.
         forms = Lexicon.of(read_dictionary(data / "novels/de-en.5k.tsv", ("de", "en")))
         words = [word for word in forms.translations() if word in run.texts["de"].index]
@@ -84,7 +91,7 @@ def trials(data: Path, code: str) -> dict[tuple, Examples]:
 
 
 def fit(sets: list[Examples], steps: int) -> Network:
-    features, right, _ = map(np.concatenate, zip(*sets, strict=True))
+    features, right, _ = Examples.joined(sets)
     sample, random = features[::5].reshape(-1, features.shape[-1]), np.random.default_rng(0)
     width = sample.shape[1] + 1
     weights = random.normal(0, width**-0.5, (width, HIDDEN)), random.normal(0, 0.1, HIDDEN)
@@ -124,7 +131,7 @@ def main() -> None:
         "Held-out P@1, by a network that never saw the language",
     )
     for code in TRIALS:
-        network = fit([each for key, each in sets.items() if key[0] != code], 1000)
+        network = fit([each for key, each in sets.items() if key[0][:3] != code[:3]], 1000)
         for (_, pair, without), each in ((k, v) for k, v in sets.items() if k[0] == code):
             row(code, ":".join(pair), ", ".join(without), adapt(network, each).score["p_at_1"])
 

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 
 from isogloss.space.blocks import Widths
 from isogloss.space.evidence import Evidence, LinkCounts
+from isogloss.space.forms import base_rows
 from isogloss.space.language import Language
 from isogloss.space.search import top_k
 from isogloss.space.transform import unit
@@ -67,6 +68,7 @@ class Describer:
         leading = "vector", "usage", "alike", "link share", "log links"
         for name in (*leading, "n-grams meaning", "n-grams spelling", "n-grams pretrained"):
             features[f"{name} lag"] = features[name] - features[name].max(axis=1, keepdims=True)
+        features |= self._by_forms(features, found)
         return Candidates(found, features, relatives)
 
     def _propose(
@@ -174,6 +176,25 @@ class Describer:
         }
         shaped = {name: values.reshape(found.shape) for name, values in features.items()}
         return shaped, likest.reshape(found.shape)
+
+    def _by_forms(self, features: _Features, found: np.ndarray) -> _Features:
+        """Let `dog` and `dogs` share their evidence, and tell which of them is the base."""
+        bases = self._bases[found]
+        kin = bases[:, :, None] == bases[:, None, :]
+        shares = kin @ features["link share"][..., None]
+        described = {
+            "inflected": bases != found,
+            "forms": np.log(np.bincount(self._bases)[bases]),
+            "family link share": np.sqrt(shares[..., 0]),
+            "family candidates": np.log(kin.sum(axis=2)),
+        }
+        for name in ("vector lag", "usage lag", "related", "related entry"):
+            described[f"family {name}"] = np.where(kin, features[name][:, None], -2).max(axis=2)
+        return described
+
+    @cached_property
+    def _bases(self) -> np.ndarray:
+        return base_rows(self.target.index)
 
     @cached_property
     def _spelling_keys(self) -> np.ndarray:

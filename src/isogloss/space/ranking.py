@@ -28,7 +28,8 @@ class Network(NamedTuple):
 
     def inputs(self, features: np.ndarray) -> np.ndarray:
         """Standardise the features, bound those that the training never saw, and add a constant."""
-        scaled = np.clip((features - self.mean) / self.spread, -8, 8)
+        # New features come last, so that a saved network finds the ones that it knows.
+        scaled = np.clip((features[..., : len(self.mean)] - self.mean) / self.spread, -8, 8)
         return np.concatenate([scaled, np.ones_like(scaled[..., :1])], axis=-1)
 
     def log_odds(self, inputs: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ from typing import Any
 from isogloss import progress
 from isogloss.methods.auto.assembly import Materials, assemble
 from isogloss.methods.auto.held_out import HeldOut, hold_out
-from isogloss.methods.auto.ranker import Adapted, adapt, examples, usual_network
+from isogloss.methods.auto.ranker import Examples, adapt, examples, usual_network
 from isogloss.methods.auto.sizes import extra_passes, sized_settings, widths_of
 from isogloss.methods.auto.teaching import link_all
 from isogloss.methods.auto.verdict import verdict
@@ -46,9 +46,15 @@ class Auto(Method):
 
     def run(self, run: Run) -> Outcome:
         materials, held = prepare(run)
-        with progress.task("Learning to translate", 2, "steps") as advance:
-            adapted = _trial(materials, held)
-            advance(1)
+        with progress.task("Learning to translate", held.trials + 1, "steps") as advance:
+            tried: dict[str, list[Examples]] = {}
+            for fold in held.folds(run.lexicons):
+                for pair, found in _trial(materials, fold).items():
+                    tried.setdefault(pair, []).append(found)
+                advance(1)
+            adapted = {
+                pair: adapt(usual_network(), Examples.joined(tried.pop(pair))) for pair in [*tried]
+            }
             space = assemble(materials, run.lexicons)
             advance(1)
         models = dict(space.models)
@@ -87,12 +93,12 @@ def prepare(run: Run) -> tuple[Materials, HeldOut]:
     return Materials.gather(run, hub, link_all(run, held.training)), held
 
 
-def _trial(materials: Materials, held: HeldOut) -> dict[str, Adapted]:
+def _trial(materials: Materials, held: HeldOut) -> dict[str, Examples]:
     if not held.gold:
         return {}
     trial = assemble(materials, held.training)
     return {
-        ":".join(pair): adapt(usual_network(), examples(trial, pair, gold))
+        ":".join(pair): examples(trial, pair, gold)
         for pair, gold in held.gold.items()
         if f"evidence {':'.join(pair)}" in trial.models
     }

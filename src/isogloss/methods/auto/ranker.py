@@ -22,6 +22,13 @@ class Examples(NamedTuple):
     right: np.ndarray
     unseen: np.ndarray
 
+    @classmethod
+    def joined(cls, sets: list["Examples"]) -> "Examples":
+        """A tiny vocabulary gives fewer candidates in one trial than in another."""
+        width = min(each.right.shape[1] for each in sets)
+        cut = [(each.features[:, :width], each.right[:, :width], each.unseen) for each in sets]
+        return cls(*map(np.concatenate, zip(*cut, strict=True)))
+
 
 class Adapted(NamedTuple):
     network: Network
