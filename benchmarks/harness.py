@@ -57,16 +57,17 @@ def flags(**settings: object) -> list[str]:
     return [f"--{name.replace('_', '-')}={value}" for name, value in settings.items()]
 
 
-def plain_novels(data: Path, folder: Path, lines: int | None) -> dict[str, Path]:
-    """Write the first lines of the German and English novels, without punctuation."""
-    paths, tokenize = {code: folder / f"{code}-{lines}.txt" for code in ("de", "en")}, Tokenizer()
-    for code, path in paths.items():
-        with (
-            lzma.open(data / "novels" / f"{code}.txt.xz", "rt", encoding="utf-8") as source,
-            path.open("w", encoding="utf-8") as file,
-        ):
-            file.writelines(" ".join(tokenize(line)) + "\n" for line in islice(source, lines))
-    return paths
+def plain_text(packed: Path, out: Path, lines: int | None = None) -> Path:
+    """Write the first lines of a corpus as words between spaces, without punctuation."""
+    tokenize = Tokenizer()
+    with lzma.open(packed, "rt", encoding="utf-8") as text, out.open("w", encoding="utf-8") as file:
+        file.writelines(" ".join(tokenize(line)) + "\n" for line in islice(text, lines))
+    return out
+
+
+def plain_novels(data: Path, folder: Path, lines: int) -> dict[str, Path]:
+    corpora = large_inputs(data, "de")["corpora"].items()
+    return {code: plain_text(path, folder / f"{code}-{lines}.txt", lines) for code, path in corpora}
 
 
 def german_inputs(data: Path, corpora: dict[str, Path]) -> list[str]:

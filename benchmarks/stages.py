@@ -17,11 +17,13 @@ STAGES = {  # Where each function is called from. A stage's time leaves out the 
     "methods.auto.method:link_all": "Linking",
     "inputs.pretrained:PretrainedModel.encode": "The hub's model",
     "methods.auto.assembly:from_text": "Skip-gram",
+    "methods.auto.neighbours:top_k": "Neighbours",
     "methods.auto.assembly:place": "Mapping",
     "methods.auto.parts:fit_subwords": "N-gram ridge",
     "methods.auto.method:assemble": "Composing vectors",
     "methods.auto.method:examples": "Ranking",
     "methods.auto.method:adapt": "Ranking",
+    "pipeline.train:fit_sentences": "Sentence vectors",
     "space.space:Space.save": "Saving",
 }
 

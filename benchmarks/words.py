@@ -2,11 +2,13 @@
 
 python benchmarks/words.py DATA [PART ...] --keep FOLDER [--split dev] [--languages lug ...]
 
-Parts: scores (with all inputs, and the confidences), inputs, lines, update. Spaces stay in FOLDER.
+Parts: scores (with all inputs, and the confidences), inputs, lines, update, bits.
+The spaces stay in FOLDER.
 """
 
 import argparse
 import lzma
+import tempfile
 import time
 from pathlib import Path
 
@@ -42,9 +44,9 @@ def first_answers(
     return np.array([(w in right, c) for (w, c), right in zip(firsts, gold.values(), strict=True)])
 
 
-def score_row(name: str, answers: list[np.ndarray]) -> None:
+def score_row(name: str, answers: list[np.ndarray], *more: float) -> None:
     scores = [100 * float(each[:, 0].mean()) for each in answers]
-    row(name, *scores, float(np.mean(scores)))
+    row(name, *scores, float(np.mean(scores)), *more)
 
 
 def scores(options: argparse.Namespace) -> None:
@@ -116,8 +118,20 @@ def update(options: argparse.Namespace) -> None:
     row(training, updating)
 
 
+def bits(options: argparse.Namespace) -> None:
+    header("Bits", *options.languages, "Mean", "Mean MB")
+    for size in (32, 16, 8):
+        answers, megabytes = [], []
+        for code in options.languages:
+            with tempfile.TemporaryDirectory() as folder:
+                trained(options, code, "all").save(folder, bits=size)
+                answers.append(first_answers(options, isogloss.load(folder), code))
+                megabytes.append(sum(f.stat().st_size for f in Path(folder).rglob("*")) / 1e6)
+        score_row(str(size), answers, float(np.mean(megabytes)))
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (scores, inputs, lines, update)}
+    parts = {part.__name__: part for part in (scores, inputs, lines, update, bits)}
     variants = ["no-pretrained", "no-parallel", "no-dictionary", "no-english-corpus", "other-model"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
