@@ -72,7 +72,7 @@ def luganda(data: Path, folder: Path, cache: Path | None) -> None:
 
 
 def million(data: Path, folder: Path, cache: Path | None) -> None:
-    """Peak memory with a million pairs of lines, drawn from the Luganda ones. One epoch shows it."""
+    """Peak memory with a million pairs of lines, drawn from Luganda's. One epoch shows it."""
     inputs, lines = small_inputs(data, "lug") | {"corpora": {}}, {}
     for code, path in inputs["parallel"].items():
         side = lzma.decompress(path.read_bytes()).rstrip(b"\n").split(b"\n")
