@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from hashlib import sha256
 from itertools import zip_longest
 from typing import Any
 
@@ -51,6 +52,9 @@ class Text:
     vocabulary: np.ndarray
     index: dict[str, int]
     min_count: int
+    source: str = (
+        ""  # A digest of the corpus as it was read, before its spelling and parallel text.
+    )
 
     @property
     def words(self) -> list[str]:
@@ -80,6 +84,7 @@ class Inputs:
     supervision: Supervision
     bitexts: list[Bitext]
     pretrained: dict[str, Pretrained]
+    sources: dict[str, str]
 
     def select(
         self, min_counts: Mapping[str, int], max_words: int = 0, phrases: bool = False
@@ -103,7 +108,9 @@ class Inputs:
                     "Give running text, one sentence a line."
                 )
             index = {word: row for row, word in enumerate(corpus.spell(vocabulary))}
-            texts[code] = Text(corpus, self.tokenizers[code], vocabulary, index, min_count)
+            texts[code] = Text(
+                corpus, self.tokenizers[code], vocabulary, index, min_count, self.sources[code]
+            )
         indexes = {code: text.index for code, text in texts.items()}
         if phrases and (self.bitexts or self.pretrained):
             return texts, self.supervision.checked(indexes, lenient=True)
@@ -168,11 +175,11 @@ def read_inputs(
         code: read_pretrained(each, code, reading.encoding) for code, each in pretrained.items()
     }
 
-    encoded = {}
+    encoded, digests = {}, {code: sha256() for code in tokenizers}
     for code, tokenizer in tokenizers.items():
         sides = [text.blocks(code) for text in translated if code in text.pair]
         name = name_of(parts.get(code, [None])[0], f"the {code} corpus")
-        blocks = _blocks(parts.get(code, []), sides, code, reading)
+        blocks = _blocks(parts.get(code, []), sides, code, reading, digests[code].update)
         known = tokenizer, supervision.entries(code), rules[code]
         if sides or code in parts:
             encoded[code], tokenizers[code] = spell_text(blocks, *known, name)
@@ -183,7 +190,8 @@ def read_inputs(
     bitexts = [text.encoded(tokenizers) for text in translated]
     for bitext in bitexts:
         check_order(bitext, _known_apart(bitext, encoded, supervision))
-    return Inputs(encoded, tokenizers, supervision, bitexts, hubs)
+    sources = {code: each.hexdigest() for code, each in digests.items()}
+    return Inputs(encoded, tokenizers, supervision, bitexts, hubs, sources)
 
 
 def _known_apart(
@@ -207,7 +215,11 @@ def _parts(source: Any) -> list[Any]:
 
 
 def _blocks(
-    parts: list[Any], sides: list[Iterator[str]], code: str, reading: Reading
+    parts: list[Any],
+    sides: list[Iterator[str]],
+    code: str,
+    reading: Reading,
+    digest: Callable[[bytes], None],
 ) -> Iterator[str]:
     prefix = code if reading.prefixed else None
     readers = [
@@ -219,5 +231,7 @@ def _blocks(
             for number, block in enumerate(blocks):
                 if number == 0 and not (reading.pretokenized or code in reading.segment):
                     refuse_unsegmented(block, name_of(part, f"the {code} corpus"))
+                if part is not None:
+                    digest(block.encode(errors="surrogatepass"))
                 advance(len(block))
                 yield block

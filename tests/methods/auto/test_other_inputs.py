@@ -80,10 +80,11 @@ def test_a_large_hub_is_trained_once_for_any_parallel_text(toy, lines, monkeypat
     monkeypatch.setattr(usage, "LARGE", 1000)
     caplog.set_level("INFO")
     settings = SMALL | {"epochs": 1, "min_count": 20}
-    corpus = {"en": toy.corpora["en"]}
+    corpus = {"en": [*toy.corpora["en"], "it 's here"]}
     first = isogloss.train(corpus, parallel={"toy:en": lines[:200]}, **settings)
     assert "from the cache" not in caplog.text
-    isogloss.train(corpus, parallel={"toy:en": lines[200:500]}, **settings)
+    respelling = {"toy:en": [*toy.dictionary, ("x", "'s")]}
+    isogloss.train(corpus, respelling, parallel={"toy:en": lines[200:500]}, **settings)
     assert "from the cache" in caplog.text
     again = isogloss.train(corpus, parallel={"toy:en": lines[:200]}, **settings)
     np.testing.assert_array_equal(again["en"].vectors, first["en"].vectors)

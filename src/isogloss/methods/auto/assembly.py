@@ -91,6 +91,7 @@ def _translated_words(run: Run, code: str, links: Links) -> set[str]:
 
 def assemble(materials: Materials, lexicons: Lexicons) -> Space:
     run, widths, links = materials.run, materials.widths, materials.links
+    neighbours = materials.neighbours
     counts = {code: vocabulary(run, code, lexicons, links) for code in run.texts}
     bare = {
         code: Language(
@@ -136,7 +137,7 @@ def assemble(materials: Materials, lexicons: Lexicons) -> Space:
             own[code],
             contexts,
             Translated.of(sources, widths.translated),
-            materials.neighbours.get(code),
+            neighbours.get(code),
         )
         models[f"rare {code}"] = _rare_words(run, bare[code], code)
     for source, target in (pair for pair in links if taught[pair]):

@@ -16,6 +16,8 @@ from isogloss.methods.monolingual import train_alone
 from isogloss.space.language import Language
 from isogloss.space.space import Space, load
 from isogloss.space.transform import Chain, Step, apply_chain, unit
+from isogloss.text.spelling import Spelling
+from isogloss.training.options import Options
 from isogloss.version import __version__
 
 logger = logging.getLogger(__name__)
@@ -77,12 +79,13 @@ def from_text(run: Run, code: str, width: int, is_hub: bool) -> Monolingual:
         passes = extra_passes(len(run.texts[code].corpus.tokens), max(run.sizes))
         return _trained(replace(run, options=options), code, passes)
     text = _opening(run.texts[code], tokens, options.max_words)
-    settings = asdict(options) | {"threads": None, "min_count": len(text.index)}
-    folder = cache_path("skipgram", f"{__version__} {text.corpus.fingerprint} {settings}")
+    folder = cache_path("skipgram", _identity(text, options))
     with suppress(InputError):
         kept = load(folder)
         logger.info("%s: its model is taken from the cache", code)
-        language, contexts = kept["hub"], kept.models["contexts"]["vectors"]
+        rows = np.array([kept["hub"].index.get(word, -1) for word in text.index])
+        contexts = kept.models["contexts"]["vectors"][rows] * (rows >= 0)[:, None]
+        language = text.language(kept["hub"].lookup(text.words), kept["hub"].subwords)
         return Monolingual(language, contexts, text.counts, kept.metadata["losses"]["hub"])
     model = _trained(replace(run, texts=run.texts | {code: text}, options=options), code, 1)
     parts = {"contexts": {"vectors": model.contexts}}
@@ -91,6 +94,13 @@ def from_text(run: Run, code: str, width: int, is_hub: bool) -> Monolingual:
     except InputError as error:
         logger.warning("%s is not cached: %s", code, error)
     return model
+
+
+def _identity(text: Text, options: Options) -> str:
+    """Each dictionary respells a few of the hub's words, which is no reason to train it again."""
+    rule = replace(text.tokenizer.spelling or Spelling(), listed=(), usual=(), apart=())
+    settings = asdict(options.updated(threads=0, min_count=text.min_count))
+    return f"{__version__} {text.source} {replace(text.tokenizer, spelling=rule)} {settings}"
 
 
 def _trained(run: Run, code: str, passes: float) -> Monolingual:
@@ -105,4 +115,4 @@ def _opening(text: Text, tokens: int, max_words: int) -> Text:
     corpus = text.corpus.opening(tokens)
     vocabulary = corpus.vocabulary(text.min_count, max_words or None)
     index = {word: row for row, word in enumerate(corpus.spell(vocabulary))}
-    return Text(corpus, text.tokenizer, vocabulary, index, text.min_count)
+    return replace(text, corpus=corpus, vocabulary=vocabulary, index=index)
