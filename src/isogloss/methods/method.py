@@ -86,7 +86,7 @@ class Method(ABC):
         ignored += [] if options.max_n else ["min_n", "share_subwords"]
         return {k: v for k, v in (asdict(options) | dict(settings)).items() if k not in ignored}
 
-    def sized(self, tokens: Sequence[int], pretrained: bool) -> dict[str, int]:
+    def sized(self, tokens: Sequence[int], pretrained: bool) -> dict[str, float]:
         """Return the defaults that follow from the sizes of the corpora."""
         return {}
 

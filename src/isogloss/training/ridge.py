@@ -13,7 +13,7 @@ from isogloss.training.kernels.state import Side
 from isogloss.training.layout import with_subwords
 from isogloss.training.tables import aligned_rows
 
-_COLUMNS = 80
+_COLUMNS = 48
 
 
 def fit_subwords(

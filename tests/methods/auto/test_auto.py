@@ -97,8 +97,10 @@ def test_without_a_dictionary_shared_spellings_align_and_a_warning_says_so(toy, 
 
 
 def test_less_text_gets_more_epochs_and_keeps_rarer_words():
-    assert sized_settings([10**7, 10**7], False) == {"dim": 336, "min_count": 5, "epochs": 5}
-    assert sized_settings([50_000, 80_000], True) == {"dim": 528, "min_count": 2, "epochs": 25}
+    large = {"dim": 336, "min_count": 5, "sample": 2e-5, "epochs": 9}
+    assert sized_settings([10**7, 10**7], False) == large
+    small = {"dim": 528, "min_count": 2, "sample": 1e-4, "epochs": 25}
+    assert sized_settings([50_000, 80_000], True) == small
 
 
 @pytest.mark.parametrize("query", ["!!!", "", "🙂", "one whole sentence"])

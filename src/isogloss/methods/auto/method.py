@@ -26,7 +26,7 @@ class Auto(Method):
     settings: Mapping[str, Any] = {"hub": None}
     uses_everything = True
 
-    def sized(self, tokens: Sequence[int], pretrained: bool) -> dict[str, int]:
+    def sized(self, tokens: Sequence[int], pretrained: bool) -> dict[str, float]:
         return sized_settings(tokens, pretrained)
 
     def check_settings(

@@ -106,7 +106,7 @@ class Translated:
         """Each lexicon comes with the vectors and the counts of its target language."""
         taught = [each for each in taught if each[0]]
         index = _numbered([word for lexicon, _, _ in taught for word in lexicon.sources])
-        sums, sure = np.zeros((len(index), width), np.float32), np.zeros(len(index), np.float32)
+        sure, terms = np.zeros(len(index), np.float32), []
         for lexicon, vectors_of, target in taught:
             translations = _numbered(lexicon.targets)
             words, columns = lexicon.rows(index, translations).T
@@ -121,18 +121,18 @@ class Translated:
             ]
             pairs = csr_array((weights, (words, columns)), (len(index), len(translations)))
             spelled = list(translations)
-            vectors = np.empty((len(spelled), width), np.float32)
+            vectors = np.empty((len(spelled), width), np.float16)
             in_parallel(partial(_fill, vectors, vectors_of, spelled), blocks(len(spelled)))
-            for block in blocks(len(sums)):
-                sums[block] += pairs[block] @ vectors
-        sums *= np.sqrt(3 / np.maximum(np.einsum("ij,ij->i", sums, sums), 1e-12))[:, None]
-        kept = np.flatnonzero(sure >= _LEAST_SURE)
-        spellings = list(index)
-        return cls(
-            [spellings[at] for at in kept],
-            sums if len(kept) == len(sums) else sums[kept],
-            sure[kept],
-        )
+            terms.append((pairs, vectors))
+        kept, spellings = np.flatnonzero(sure >= _LEAST_SURE), list(index)
+        means = np.empty((len(kept), width), np.float16)
+
+        def add_up(block: slice) -> None:
+            sums = sum(_product(pairs[kept[block]], vectors) for pairs, vectors in terms)
+            means[block] = unit(np.asarray(sums)) * 3**0.5
+
+        in_parallel(add_up, blocks(len(kept)))
+        return cls([spellings[at] for at in kept], means, sure[kept])
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -172,6 +172,11 @@ def blocks(count: int) -> list[slice]:
 
 def _fill(vectors: np.ndarray, vectors_of: _VectorsOf, words: list[str], block: slice) -> None:
     vectors[block] = vectors_of(words[block])
+
+
+def _product(pairs: csr_array, vectors: np.ndarray) -> np.ndarray:
+    used = np.unique(pairs.indices)
+    return pairs[:, used] @ vectors[used].astype(np.float32)
 
 
 def _numbered(words: list[str]) -> dict[str, int]:

@@ -7,6 +7,7 @@ from isogloss.space.blocks import Widths
 
 _USUAL_TOKENS, _USUAL_EPOCHS, _MOST_EPOCHS, _FEWEST_EPOCHS = 10_000_000, 5, 30, 2
 _LEAST_DIM = 7
+_USUAL_SAMPLE, _COMMON = 1e-4, 200
 
 
 def widths_of(dim: int, pretrained: bool) -> Widths:
@@ -17,13 +18,16 @@ def widths_of(dim: int, pretrained: bool) -> Widths:
     return Widths(meaning, rest - meaning - ending - context, dim - rest, ending, context)
 
 
-def sized_settings(tokens: Sequence[int], pretrained: bool) -> dict[str, int]:
+def sized_settings(tokens: Sequence[int], pretrained: bool) -> dict[str, float]:
     """The smallest corpus sets how rare a word may be, and the largest how long a pass takes."""
     least, most = min(filter(None, tokens), default=0), max(*tokens, 1)
-    epochs = round(_USUAL_EPOCHS * extra_passes(most, _USUAL_TOKENS))
+    # Where all corpora are large, time is better spent on rare words than on common ones.
+    thinning = max(least * _USUAL_SAMPLE / _COMMON, 1)
+    epochs = round(_USUAL_EPOCHS * extra_passes(most, _USUAL_TOKENS) * min(thinning, 8) ** (1 / 3))
     return {
         "dim": 528 if pretrained else 336,
         "min_count": 5 if least >= 1_000_000 else 3 if least >= 200_000 else 2,
+        "sample": _USUAL_SAMPLE / min(round(thinning), 8),
         "epochs": min(max(epochs, _FEWEST_EPOCHS), _MOST_EPOCHS),
     }
 

@@ -86,7 +86,7 @@ def _pulled(source: Language, target: Language, taught: Lexicon, settled: list[s
     wanted = Translated.of(
         [(taught, lambda each: phrase_vectors(target, each), counted)], target.dim
     )
-    wanted = replace(wanted, vectors=unit(wanted.vectors))
+    wanted = replace(wanted, vectors=unit(wanted.vectors.astype(np.float32)))
     translated = wanted.vectors.any(axis=1, keepdims=True)
     errors = _errors(wanted, unit(source.lookup(wanted.words)) * translated, settled)
     length = float(np.median(np.linalg.norm(source.vectors, axis=1)))
