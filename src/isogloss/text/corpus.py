@@ -62,7 +62,7 @@ class Corpus:
         starts = self.starts[: np.searchsorted(self.starts, tokens, "right")]
         kept = self.tokens[: starts[-1]]
         words = self.words[: int(kept.max()) + 1]
-        return Corpus(words, counts[: len(words)], kept, starts, f"{self.fingerprint}:{tokens}")
+        return Corpus(words, _count(kept, len(words)), kept, starts, f"{self.fingerprint}:{tokens}")
 
     def sentences(self, numbers: np.ndarray) -> "Corpus":
         """Return some of the sentences, in memory. The words and their counts stay."""

@@ -11,7 +11,7 @@ USELESS = 5.0
 _GRADES = (
     (USELESS, "The space is of no use for translating {0} into {1}: its answers are near chance."),
     (20.0, "The space is weak from {0} into {1}: trust only its most confident answers."),
-    (45.0, "The space gives useful suggestions from {0} into {1}, for a person to review."),
+    (60.0, "The space gives useful suggestions from {0} into {1}, for a person to review."),
     (float("inf"), "The space translates {0} into {1} well."),
 )
 _ENOUGH_LINES, _ENOUGH_PAIRS, _ENOUGH_TOKENS = 5000, 3000, 500_000
