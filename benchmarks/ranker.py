@@ -117,7 +117,7 @@ def main() -> None:
             kept.write_bytes(pickle.dumps(trials(options.data, code)))
         sets |= pickle.loads(kept.read_bytes())
     if options.out:
-        network = fit(list(sets.values()), 3000)
+        network = fit(list(sets.values()), 6000)
         rounded = {
             name: np.round(part.astype(float), 4).tolist()
             for name, part in network._asdict().items()
