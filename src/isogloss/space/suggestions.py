@@ -7,8 +7,7 @@ from anyascii import anyascii
 
 from isogloss.space.language import Language
 
-# Below this confidence, a capitalised word is more likely a name; the second, if it is unseen too.
-_DOUBTFUL = 0.25, 0.6
+_DOUBTFUL = 0.25  # Below this confidence, a capitalised word is more likely a name.
 _LATIN = regex.compile(r"\p{Latin}")
 _NUMBER = regex.compile(r"\d[\d.,]*")
 _SAMPLED_WORDS = 300
@@ -60,8 +59,8 @@ def with_name(
     if found:
         best = found[0]
         supported = any(why.startswith(("related", "similar spelling")) for why in best.evidence)
-        unlinked = not (seen or supported)
-        doubtful = unlinked if best.confidence is None else best.confidence < _DOUBTFUL[unlinked]
+        unsure = best.confidence is not None and best.confidence < _DOUBTFUL
+        doubtful = unsure or not (seen or supported)
         if best.word == target.spell(copy.word) or not doubtful:
             return found
     return [copy, *(each for each in found if each.word != target.spell(copy.word))]

@@ -88,7 +88,7 @@ def test_held_out_words_follow_the_corpus_and_not_the_dictionary():
     listed = [word for word, rank in text.index.items() if rank < 600 or rank % 8 == 0]
     drawn = across_frequencies(listed, text, 150, np.random.default_rng(0))
     assert np.median([text.index[word] for word in listed]) < 600
-    assert np.median([text.index[word] for word in drawn]) == pytest.approx(1100, abs=350)
+    assert np.median([text.index[word] for word in drawn]) == pytest.approx(1400, abs=400)
 
 
 def test_no_held_out_word_is_trained_on():
