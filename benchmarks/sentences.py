@@ -176,16 +176,15 @@ def news(options: argparse.Namespace) -> None:
     corpora = {code: folder / f"{code}.txt" for code in ("sw", "en")}
     train, dev = ({"en": folder / f"topics.en.{split}.tsv"} for split in ("train", "dev"))
     test = {"sw": folder / "topics.sw.test.tsv"}
-    header("Swahili news", "English dev", "Without `--corpus`", "With")
-    for name, pretrained in (("sw", {"en": MODEL}), ("sw-no-pretrained", None)):
-        if not (kept := options.keep / name).exists():
-            dictionary = {"sw:en": folder / "sw-en.train.tsv"}
-            isogloss.train(corpora, dictionary, pretrained=pretrained, out=kept)
-        found = [
-            isogloss.evaluate_classification(isogloss.load(kept), train, dev, test, corpus=corpus)
-            for corpus in (None, {"sw": corpora["sw"]})
-        ]
-        row(name, found[0].dev_accuracy, *(each.accuracy for each in found))
+    if not ((kept := options.keep / "sw") / "space.json").exists():
+        dictionary, model = {"sw:en": folder / "sw-en.train.tsv"}, {"en": MODEL}
+        isogloss.train(corpora, dictionary, pretrained=model, out=kept, threads=options.threads)
+    found = [
+        isogloss.evaluate_classification(isogloss.load(kept), train, dev, test, corpus=corpus)
+        for corpus in (None, {"sw": corpora["sw"]})
+    ]
+    header("English dev", "Swahili, without `--corpus`", "With")
+    row(found[0].dev_accuracy, *(each.accuracy for each in found))
 
 
 def seconds(work: Callable[[], object]) -> float:
