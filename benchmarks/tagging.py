@@ -2,7 +2,7 @@
 
     python benchmarks/tagging.py TABLE DATA SPACES [--split dev]
 
-TABLE is quality, inputs, encoder, little, speed or memory.
+TABLE is quality, encoder, little, speed or memory.
 DATA has a folder for each language, with pos.*.conllu, ner.*.txt, text.txt.xz and
 parallel.*.txt.xz. SPACES has a saved space for each, under its code. `speed` and `encoder` need the
 extras `peers` and `encoders`.
@@ -87,17 +87,6 @@ def quality() -> None:
         sample = sentences(code, task, given.split, CUT["test"])
         alone, sampled = (score(space, code, each, tagger=tagger) for each in (test, sample))
         row(task, code, alone, *curve, english, sampled)
-
-
-def inputs() -> None:
-    header("Task", "Language", "The space alone", "With a corpus", "With parallel text")
-    for task, code in cases("lug", "wol"):
-        space, test = isogloss.load(given.spaces / code), annotations(code, task, given.split)
-        choices = [{}, *({name: each} for name, each in texts(code).items())]
-        alone, parallel, corpus = (
-            score(space, code, test, tagger=fit(space, task, code, **each)) for each in choices
-        )
-        row(task, code, alone, corpus, parallel)
 
 
 def encoder() -> None:
@@ -197,22 +186,24 @@ def speed() -> None:
 
 
 def memory() -> None:
-    """Each line is new text, as far as the corpus goes."""
+    """The corpus, repeated. We stay small, as a child's peak starts from its parent's."""
     [code] = given.language or ["lug"]
-    space, text = isogloss.load(given.spaces / code), lines(texts(code)["corpus"][code], None)
+    text = lines(texts(code)["corpus"][code], None)
     header("Lines", "Peak MB")
     with tempfile.TemporaryDirectory() as name:
         tagger, document = Path(name, "tagger"), Path(name, "text")
-        isogloss.fit_tagger(space, {"en": sentences("en", "ner", "dev")}, code, out=tagger)
+        train = f"--train=en={annotations('en', 'ner', 'dev')}", f"--to={code}"
+        command("tag", "fit", given.spaces / code, *train, f"--out={tagger}", "--threads=1")
         for size in (10_000, 100_000):
-            document.write_text("\n".join(islice(cycle(text), size)), "utf-8")
+            with document.open("w", encoding="utf-8") as file:
+                file.writelines(f"{line}\n" for line in islice(cycle(text), size))
             files = f"--tagger={tagger}", f"--documents={code}={document}"
             cost = command("tag", "label", given.spaces / code, *files, "--threads=1")
             row(f"{size:,}", round(cost.megabytes))
 
 
 if __name__ == "__main__":
-    tables = {each.__name__: each for each in (quality, inputs, encoder, little, speed, memory)}
+    tables = {each.__name__: each for each in (quality, encoder, little, speed, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", choices=tables)
     parser.add_argument("data", type=Path)
