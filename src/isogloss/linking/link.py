@@ -13,7 +13,7 @@ from isogloss.linking.model import Lines, fit
 from isogloss.text.corpus import Corpus
 from isogloss.text.lexicon import Lexicon
 
-LIKELY = 0.2  # A link is reported from this chance on.
+LIKELY = 0.25  # A link is reported from this chance on.
 _CELLS_PER_BATCH = 12_000_000
 _MOST_CARRIED = 200_000  # Pairs of words whose links one batch hands to the next.
 _Known = tuple[np.ndarray, np.ndarray, np.ndarray]  # Left words, right words, links.

@@ -26,13 +26,13 @@ CUTS: dict[tuple[int | str, int | str], float] = {
     (-2, -2): 0.5,
 }
 UNORDERED_PASSES, PASSES = 3, 6
-_SMOOTHING = 0.5
+_SMOOTHING = 0.35
 _PULL = 3.0  # Towards the diagonal, until word order is learned.
-_UNLINKED = 0.3
-_ALIKE, _SPELLING = 0.35, 10.0
-_KINDS = 30  # So many of the commonest words have jumps of their own.
+_UNLINKED = 0.25
+_ALIKE, _SPELLING = 0.42, 10.0
+_KINDS = 60  # So many of the commonest words have jumps of their own.
 _FAR = 12  # Longer jumps are all alike.
-_JUMP_PRIOR = 20.0
+_JUMP_PRIOR = 40.0
 _FREQUENT = 400
 _OWN_UNLINKED = 0.8  # How far a word's own rate of links moves its odds of having none.
 _PIECES = 8  # Of each pass. The number is fixed, so that the threads do not change the result.

@@ -80,7 +80,9 @@ def test_endings_are_learned_from_the_vocabulary():
 
 def zipf_text(code, count=5000):
     index = {f"{code}{rank}": rank for rank in range(count)}
-    return SimpleNamespace(index=index, counts=5 * count // np.arange(1, count + 1))
+    return SimpleNamespace(
+        words=list(index), index=index, counts=5 * count // np.arange(1, count + 1)
+    )
 
 
 def test_held_out_words_follow_the_corpus_and_not_the_dictionary():
@@ -89,6 +91,17 @@ def test_held_out_words_follow_the_corpus_and_not_the_dictionary():
     drawn = across_frequencies(listed, text, 150, np.random.default_rng(0))
     assert np.median([text.index[word] for word in listed]) < 600
     assert np.median([text.index[word] for word in drawn]) == pytest.approx(1400, abs=400)
+
+
+def test_only_words_that_can_be_answered_are_held_out():
+    glosses = "y{}", "y0 y{}", "y0 y99 y{}", "absent{}"  # y0 is a function word.
+    lexicon = Lexicon.of((f"x{i}", glosses[i % 4].format(i)) for i in range(100, 900))
+    held = hold_out({code: zipf_text(code) for code in "xy"}, {("x", "y"): lexicon}, "y", 1)
+    assert {int(word[1:]) % 4 for word in held.gold["x", "y"].sources} == {0, 1}
+    folds = list(held.folds({("x", "y"): lexicon}))
+    assert [len(fold.gold["x", "y"]) for fold in folds] == [120] * 3
+    for fold in folds:
+        assert not set(fold.gold["x", "y"].sources) & set(fold.training["x", "y"].sources)
 
 
 def test_no_held_out_word_is_trained_on():

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from isogloss.inputs.texts import Text
+from isogloss.methods.auto.teaching import with_cores
 from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
 
 _MOST_WORDS = 1500  # For each direction.
@@ -59,10 +60,10 @@ def _draw(
         answers = texts[target].index if len(texts[target].index) > len(text.index) / 2 else None
         words = [
             word
-            for word, entries in lexicon.translations().items()
+            for word, entries in with_cores(lexicon, [], texts[target].words).translations().items()
             if " " not in word
             and word not in removed[source]
-            and (not answers or any(each in answers for e in entries for each in e.split()))
+            and (not answers or any(map(answers.__contains__, entries)))
         ]
         known, unseen = ([w for w in words if (w in text.index) == seen] for seen in (True, False))
         count = min(round(len(known) * _SHARES[source == hub] * trials), _MOST_WORDS)
