@@ -123,7 +123,7 @@ def test_an_unknown_label_is_refused_with_its_line(space, tmp_path):
     ("extra", "dev", "warning"),
     [
         ([("frm", "en1")], DEV, "document 61: the label 'frm' occurs once"),
-        ([("Sea", "en1"), ("Sea", "en2")], DEV, "61: the label 'Sea' differs from 'sea' only"),
+        ([("Sea", "en1"), ("Sea", "en2")], DEV, "61: 'Sea' counts as another label than 'sea'"),
         (DEV["en"][:2], DEV, "2 documents are also in the training set"),
         ([], TEST, "not zero-shot"),
         ([("sea", "?!")], DEV, "1 documents cannot be read as en"),

@@ -139,13 +139,12 @@ def read_task(train: Labelled, dev: Labelled | None, test: Labelled, encoding: E
 def _warn_of_stray_labels(training: Documents) -> None:
     """A slip in a training label cannot be unknown: it makes a class of its own."""
     counts = Counter(training.labels)
-    spellings: dict[str, str] = {}
-    for label, count in counts.most_common():
-        usual = spellings.setdefault(label.casefold(), label)
-        if usual != label or (count == 1 and len(training.labels) >= _USUAL_CLASS * len(counts)):
-            cause = "occurs once" if usual == label else f"differs from {usual!r:.40} only in case"
+    for label, count in counts.items():
+        if count == 1 and len(training.labels) >= _USUAL_CLASS * len(counts):
             place = training.places[training.labels.index(label)]
-            logger.warning("%s: the label %.40r %s, and is a class of its own", place, label, cause)
+            logger.warning(
+                "%s: the label %.40r occurs once, and is a class of its own", place, label
+            )
 
 
 def _refuse_unknown_labels(documents: Documents, labels: list[str]) -> None:
