@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import zipfile
@@ -88,6 +89,19 @@ def test_labelling_streams_and_does_not_depend_on_batches(noise_space, taggers, 
     monkeypatch.setattr("isogloss.tasks.tag.tagger._TOKENS_PER_BATCH", 20)
     endless = label_tokens(noise_space, taggers["names"], {"toy": cycle(text)})
     assert [*islice(endless, len(text))] == whole
+
+
+def test_a_batch_is_freed_without_the_collector(noise_space, taggers):
+    def kept():
+        return sum(type(each) is Words for each in gc.get_objects())
+
+    gc.disable()
+    try:
+        before = kept()
+        taggers["pos"].tag(noise_space, [["wa", "."]], "toy")
+        assert kept() == before
+    finally:
+        gc.enable()
 
 
 def test_a_whole_text_on_one_line_is_tagged(noise_space, taggers, lines):

@@ -47,17 +47,18 @@ class View:
         attributes = words.attributes | {"habit": self.usage.habits[known].astype(np.uint64)}
 
         @cache
-        def column(part: str) -> _Column:
-            name, offset = re.findall(r"(\w+)([-+]\d)?", part)[0]
-            if offset:
-                values, places = column(name)
-                return values, text.shifted(places, int(offset), len(values) - 1)
-            if name == "case":
-                values, places = column("shape")
-                first = text.opening & words.capital[text.tokens]
-                return np.r_[values + np.uint64(1), values], places + ~first * len(values)
+        def own(name: str) -> _Column:
             values, places = np.unique(attributes[name], return_inverse=True)
             return np.append(values, np.uint64(_OUTSIDE)), places[text.tokens]
+
+        @cache  # It must not call itself: that cycle would keep each batch until a collection.
+        def column(part: str) -> _Column:
+            name, offset = re.findall(r"(\w+)([-+]\d)?", part)[0]
+            values, places = own("shape" if name == "case" else name)
+            if name == "case":
+                first = text.opening & words.capital[text.tokens]
+                values, places = np.r_[values + np.uint64(1), values], places + ~first * len(values)
+            return values, text.shifted(places, int(offset or 0), len(values) - 1)
 
         keys: list[np.ndarray] = []
         rows = np.empty((len(self.templates), len(text.tokens)), np.int32)
@@ -67,6 +68,7 @@ class View:
             rows[number] = places + sum(map(len, keys))
             keys.append(values + (np.uint64(zlib.crc32(template.encode())) << np.uint64(32)))
         column.cache_clear()
+        own.cache_clear()
         meanings = self.meanings(words.language, words.spellings)
         vectors = np.hstack([meanings, self.usage.vectors[known]], dtype=np.float32)
         return Features(np.concatenate(keys), text.starts, rows.T.copy(), text.tokens, vectors)
