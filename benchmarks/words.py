@@ -2,20 +2,22 @@
 
 python benchmarks/words.py DATA [PART ...] --keep FOLDER [--split dev] [--languages lug ...]
 
-Parts: scores (with all inputs, and the confidences), inputs, lines, update, bits.
+Parts: scores (with all inputs, and the confidences), peer, inputs, lines, update, bits.
 The spaces stay in FOLDER.
 """
 
 import argparse
-import lzma
 import tempfile
 import time
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
 from harness import MODEL, SMALL_LANGUAGES, header, row, small_inputs
+from links import eflomal, read_lines
 
 import isogloss
+from isogloss.text.tokenizer import Tokenizer
 
 OTHER_MODEL = "sentence-transformers/all-MiniLM-L12-v2"
 
@@ -28,17 +30,21 @@ def trained(options: argparse.Namespace, code: str, name: str, **changes: object
     return isogloss.load(folder)
 
 
+def gold_of(options: argparse.Namespace, code: str, step: int = 1) -> dict[str, list[str]]:
+    lines, gold = read_lines(options.data / "lowres" / code / f"words.{options.split}.tsv"), {}
+    for word, translation in (line.split("\t")[::step] for line in lines):
+        if " " not in word:
+            gold.setdefault(word, []).append(translation)
+    return gold
+
+
 def first_answers(
     options: argparse.Namespace, space: isogloss.Space, code: str, backwards: bool = False
 ) -> np.ndarray:
     """Return, for every word, whether `translate`'s first answer is right, and its confidence."""
-    path = options.data / "lowres" / code / f"words.{options.split}.tsv"
-    step, gold = -1 if backwards else 1, {}
+    step = -1 if backwards else 1
     source, target = (code, "en")[::step]
-    for line in path.read_text("utf-8").splitlines():
-        word, translation = line.split("\t")[::step]
-        if " " not in word:
-            gold.setdefault(word, set()).add(space[target].spell(translation))
+    gold = {w: set(map(space[target].spell, e)) for w, e in gold_of(options, code, step).items()}
     lists = space.translate_all(gold, source, target, 1, vectors_only=backwards)
     firsts = [(f[0].word, f[0].confidence or 0) if f else ("", 0) for f in lists]
     return np.array([(w in right, c) for (w, c), right in zip(firsts, gold.values(), strict=True)])
@@ -59,6 +65,31 @@ def scores(options: argparse.Namespace) -> None:
     pooled = np.concatenate(answers)
     for number, fifth in enumerate(np.array_split(pooled[np.argsort(-pooled[:, 1])], 5), 1):
         row(number, *(100 * fifth.mean(axis=0)[::-1]))
+
+
+def peer(options: argparse.Namespace) -> None:
+    """eflomal links the lines and the dictionary. A word's answer is its most linked partner."""
+    answers, tokenize = [], Tokenizer()
+    for code in options.languages:
+        given = small_inputs(options.data, code)
+        pairs = [*zip(*map(read_lines, given["parallel"].values()), strict=True)]
+        pairs += isogloss.read_dictionary(given["dictionaries"][f"{code}:en"], (code, "en"))
+        lines = [both for pair in pairs if all(both := [*map(tokenize, pair)])]
+        sides = [[" ".join(line[side]) for line in lines] for side in (0, 1)]
+        with tempfile.TemporaryDirectory() as folder:
+            links = eflomal(sides, None, Path(folder), len(lines))
+        common = dict(Counter(word for _, line in lines for word in line).most_common(30))
+        partners = defaultdict(Counter)
+        for (own, english), found in zip(lines, links, strict=True):
+            for i, j in sorted(found):
+                partners[own[i]][english[j]] += 1e-6 if english[j] in common else 1
+        best = {word: max(counts, key=counts.get) for word, counts in partners.items()}
+        gold = gold_of(options, code).items()
+        answers.append(
+            np.c_[[best.get(tokenize.word(w)) in map(tokenize.word, e) for w, e in gold]]
+        )
+    header("P@1", *options.languages, "Mean")
+    score_row("eflomal", answers)
 
 
 def inputs(options: argparse.Namespace) -> None:
@@ -85,10 +116,7 @@ def lines(options: argparse.Namespace) -> None:
         answers = []
         for code in options.languages:
             sides = small_inputs(options.data, code)["parallel"]
-            parallel = {
-                c: lzma.decompress(p.read_bytes()).decode().split("\n")[:count]
-                for c, p in sides.items()
-            }
+            parallel = {side: read_lines(path)[:count] for side, path in sides.items()}
             space = trained(options, code, f"{count}-lines", parallel=parallel)
             answers.append(first_answers(options, space, code))
         score_row(str(count), answers)
@@ -131,7 +159,7 @@ def bits(options: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (scores, inputs, lines, update, bits)}
+    parts = {part.__name__: part for part in (scores, peer, inputs, lines, update, bits)}
     variants = ["no-pretrained", "no-parallel", "no-dictionary", "no-english-corpus", "other-model"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
