@@ -8,6 +8,7 @@ from scipy.optimize import approx_fprime
 
 from isogloss.methods.auto.held_out import across_frequencies, hold_out
 from isogloss.methods.auto.parts import endings
+from isogloss.methods.auto.ranker import Examples, adapt, usual_network
 from isogloss.methods.auto.teaching import with_cores
 from isogloss.space.confidence import calibrate, confidences
 from isogloss.space.ranking import Network
@@ -102,6 +103,16 @@ def test_only_words_that_can_be_answered_are_held_out():
     assert [len(fold.gold["x", "y"]) for fold in folds] == [120] * 3
     for fold in folds:
         assert not set(fold.gold["x", "y"].sources) & set(fold.training["x", "y"].sources)
+
+
+def test_a_small_dictionary_adapts_the_ranking_and_a_complete_one_does_not():
+    usual, random = usual_network(), np.random.default_rng(0)
+    noise = random.standard_normal((200, 4, len(usual.mean)), np.float32)
+    right = noise[..., 3] == noise[..., 3].max(axis=1, keepdims=True)
+    held = Examples(usual.mean + usual.spread * noise, right, np.zeros(200, bool))
+    small, complete = (adapt(usual, held, pairs) for pairs in (3000, 120_000))
+    assert small.network.direct[3] > usual.direct[3] + 0.05
+    assert complete.network is usual and complete.calibration
 
 
 def test_no_held_out_word_is_trained_on():

@@ -14,7 +14,7 @@ from isogloss.methods.auto.verdict import verdict
 from isogloss.methods.cost import token_seconds, training_cost
 from isogloss.methods.hub import choose_hub
 from isogloss.methods.method import JOINT_OBJECTIVE, Estimate, Method, Outcome, Run
-from isogloss.text.lexicon import LanguagePair
+from isogloss.text.lexicon import LanguagePair, language_pair, lexicon_between
 from isogloss.training.options import FASTTEXT
 
 logger = logging.getLogger(__name__)
@@ -53,7 +53,12 @@ class Auto(Method):
                     tried.setdefault(pair, []).append(found)
                 advance(1)
             adapted = {
-                pair: adapt(usual_network(), Examples.joined(tried.pop(pair))) for pair in [*tried]
+                name: adapt(
+                    usual_network(),
+                    Examples.joined(tried.pop(name)),
+                    len(lexicon_between(run.lexicons, *language_pair(name))),
+                )
+                for name in [*tried]
             }
             space = assemble(materials, run.lexicons)
             advance(1)

@@ -15,6 +15,9 @@ from isogloss.training.ranker import descend
 
 FEWEST_TO_ADAPT = 50  # With fewer held-out words there are no confidences either.
 _PULL = 15.0  # Towards the usual network, in units of one word's loss.
+# A dictionary of so many pairs lacks mostly inflected forms. Its held-out headwords would teach the
+# ranking to answer those with base forms.
+_COMPLETE = 50_000
 
 
 class Examples(NamedTuple):
@@ -56,12 +59,15 @@ def examples(trial: Space, pair: LanguagePair, gold: Lexicon) -> Examples:
     return Examples(np.concatenate([each.stacked() for each in found]), np.array(right), unseen)
 
 
-def adapt(usual: Network, held: Examples) -> Adapted:
-    """Each half of the words is scored by a network that has learned only from the other."""
+def adapt(usual: Network, held: Examples, pairs: int = 0) -> Adapted:
+    """Each half of the words is scored by a network that has learned only from the other.
+
+    ``pairs`` is the size of the dictionary.
+    """
     inputs, enough = usual.inputs(held.features), len(held.right) >= FEWEST_TO_ADAPT
 
     def learned(words: slice) -> Network:
-        if not enough:
+        if not enough or pairs >= _COMPLETE:
             return usual
         some, count = (inputs[words], held.right[words]), len(held.right[words])
         steps, pull = 60 + count // 8, _PULL / count
