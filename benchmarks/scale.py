@@ -1,4 +1,4 @@
-"""How cost grows, and what limits it. Parts: threads, text, reading, search, start, bandwidth.
+"""How cost grows, and what limits it. Parts: text, reading, search, start, bandwidth.
 
 python benchmarks/scale.py DATA [PART ...]
 """
@@ -55,19 +55,6 @@ def phases(corpora: dict[str, Path], dictionary: Path, **options: object) -> dic
 def raced(method: str) -> dict[str, object]:
     settings = dict(zip(("dim", "window", "negative"), RACES[method], strict=False))
     return settings | {"method": method, "epochs": EPOCHS, "sample": SAMPLE}
-
-
-def threads(data: Path, folder: Path) -> None:
-    corpora, dictionary = plain_novels(data, folder, LINES), data / "novels" / "de-en.large.tsv"
-    header("Method", "Epochs: seconds on 1 / 2 threads", "Gain", "Whole run", "Gain")
-    for method in RACES:
-        phases(plain_novels(data, folder, 2000), dictionary, **raced(method))  # Loads the kernels.
-        one, two = (phases(corpora, dictionary, threads=n, **raced(method)) for n in (1, 2))
-        cells = (
-            (f"{one[phase]:.1f} / {two[phase]:.1f}", f"{one[phase] / two[phase]:.2f}")
-            for phase in ("Training", "All")
-        )
-        row(f"`{method}`", *(cell for pair in cells for cell in pair))
 
 
 def text(data: Path, folder: Path) -> None:
@@ -165,7 +152,7 @@ def bandwidth(data: Path, folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (threads, text, reading, search, start, bandwidth)}
+    parts = {part.__name__: part for part in (text, reading, search, start, bandwidth)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", default=list(parts))

@@ -26,6 +26,7 @@ def race(method: str, data: Path, corpora: dict[str, Path], folder: Path) -> Non
     warm_up = plain_novels(data, folder, 2000)  # So that compiling is not timed.
     command(*train, *german_inputs(data, warm_up), "--epochs=1")
     ours = command(*train, *german_inputs(data, corpora))
+    alone = command(*train, *german_inputs(data, corpora), "--threads=1")
 
     both = folder / "both.txt"  # gensim allocates its tables once, and needs no dictionary.
     both.write_bytes(b"".join(path.read_bytes() for path in corpora.values()))
@@ -37,6 +38,7 @@ def race(method: str, data: Path, corpora: dict[str, Path], folder: Path) -> Non
         f"{ours.seconds:.1f} / {peer.seconds:.1f}",
         f"{peer.seconds / ours.seconds:.2f}",
         f"{ours.megabytes:,.0f} / {peer.megabytes:,.0f}",
+        f"{alone.seconds / ours.seconds:.2f}",
     )
 
 
@@ -45,7 +47,8 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("methods", nargs="*", default=list(RACES))
     options = parser.parse_args()
-    header("Ours", "gensim", "Seconds, ours / gensim", "Speed", "Peak MB, ours / gensim")
+    costs = "Seconds, ours / gensim", "Speed", "Peak MB, ours / gensim", "Second thread's gain"
+    header("Ours", "gensim", *costs)
     with tempfile.TemporaryDirectory() as name:
         corpora = plain_novels(options.data, Path(name), LINES)
         for method in options.methods:
