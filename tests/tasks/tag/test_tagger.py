@@ -110,7 +110,7 @@ def test_a_whole_text_on_one_line_is_tagged(noise_space, taggers, lines):
     )
     assert len(line.tags) == len(line.tokens) > 4000
     marks = [token for token, tag in zip(line.tokens, line.tags, strict=True) if tag == "PUNCT"]
-    assert set(marks) == {"."} and len(marks) > 495  # In training, a stop only ever came last.
+    assert marks == ["."] * 500
 
 
 def test_a_seed_gives_the_same_file_and_a_file_the_same_tags(noise_space, annotated, tmp_path):

@@ -4,12 +4,13 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 import numpy as np
+import regex
 
 from isogloss.errors import InputError
 from isogloss.formats.files import FilePath, check_replaceable, join_bytes, read_bytes, replacing
@@ -34,6 +35,17 @@ _DAMAGE = (
     *(ValueError, LookupError, TypeError, AttributeError, EOFError, RuntimeError, MemoryError),
     *(zipfile.BadZipFile, zlib.error, OSError),
 )
+_LONGEST_SENTENCE = 150
+_is_stop = regex.compile(r"\p{Sentence_Terminal}+").fullmatch
+
+
+def _cut(tokens: Sequence[str]) -> Iterator[Sequence[str]]:
+    """A long line is running text, which is tagged sentence by sentence."""
+    start, is_long = 0, len(tokens) > _LONGEST_SENTENCE
+    for end, token in enumerate(tokens, 1):
+        if end in (len(tokens), start + MAX_TAGGED_LENGTH) or (is_long and _is_stop(token)):
+            yield tokens[start:end]
+            start = end
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,8 +105,7 @@ class Tagger:
         self.check(space, language)
         if any(isinstance(tokens, str) or not all(tokens) for tokens in sentences):
             raise InputError("give each sentence as a list of tokens, none of them empty")
-        model, size = self.models[language], MAX_TAGGED_LENGTH
-        parts = [each[at : at + size] for each in sentences for at in range(0, len(each), size)]
+        model, parts = self.models[language], [part for each in sentences for part in _cut(each)]
         batches = np.cumsum([*map(len, parts)]) // _TOKENS_PER_BATCH
         waiting = iter(parts)
         found: list[str] = []
