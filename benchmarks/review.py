@@ -6,7 +6,6 @@ The words are generated. Both servers run at once and are asked in turn, over HT
 """
 
 import json
-import signal
 import subprocess
 import sys
 import tempfile
@@ -76,7 +75,7 @@ def main() -> None:
             measure(servers)
         finally:
             for server in servers:
-                server.process.send_signal(signal.SIGINT)
+                server.process.terminate()
                 server.process.wait()
     header("Median milliseconds", *(f"{size:,} words" for size in SIZES), "Ratio")
     for label in filter(None, servers[0].times):
