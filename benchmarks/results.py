@@ -23,7 +23,11 @@ SIMILARITY = (
     ("DE_WS-353-LUONG", "de"),
     ("en-de-SEMEVAL17", "en", "de"),
 )
-CLASSIFIERS = ({"hidden": [10]}, {"hidden": [10], "centre": True}, {"plain_mean": True, "epochs": 500})
+CLASSIFIERS = (
+    {"hidden": [10]},
+    {"hidden": [10], "centre": True},
+    {"plain_mean": True, "epochs": 500},
+)
 MIN_COUNT = 5
 
 Row = tuple[str, list[str], list[str]]  # The page's heading, the cells that name it, the others.
