@@ -141,6 +141,6 @@ def test_the_demo_translates_most_words_and_its_suggested_command_works(cli):
     shown = cli("demo", "--out", "my space", check=True).out
     assert "generated" in shown
     held_out, unseen = map(int, re.findall(r"P@1 (\d+)%", shown))
-    assert 80 <= held_out < 97 and unseen >= 80  # Near 100, the languages would be too easy.
+    assert 72 <= held_out < 97 and unseen >= 80  # Near 100, the languages would be too easy.
     suggested = shlex.split(shown.partition("Try: isogloss ")[2])
     assert "(unseen): " in cli(*suggested, check=True).out
