@@ -57,6 +57,11 @@ def flags(**settings: object) -> list[str]:
     return [f"--{name.replace('_', '-')}={value}" for name, value in settings.items()]
 
 
+def read_lines(path: Path) -> list[str]:
+    data = lzma.decompress(path.read_bytes()) if path.suffix == ".xz" else path.read_bytes()
+    return data.decode().rstrip("\n").split("\n")
+
+
 def plain_text(packed: Path, out: Path, lines: int | None = None) -> Path:
     """Write the first lines of a corpus as words between spaces, without punctuation."""
     tokenize = Tokenizer()

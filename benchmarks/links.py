@@ -4,14 +4,13 @@ python benchmarks/links.py DATA [errors speed growth] [--split dev]
 """
 
 import argparse
-import lzma
 import random
 import tempfile
 from itertools import product
 from pathlib import Path
 
 import numpy as np
-from harness import command, header, measure, row
+from harness import command, header, measure, read_lines, row
 
 import isogloss
 from isogloss.text.tokenizer import Tokenizer
@@ -22,13 +21,6 @@ import sys, eflomal
 with open(sys.argv[1]) as left, open(sys.argv[2]) as right:
     eflomal.Aligner().align(left, right, sys.argv[1] + ".links", sys.argv[2] + ".links")
 """
-
-
-def read_lines(path: Path) -> list[str]:
-    data = path.read_bytes()
-    return (
-        (lzma.decompress(data) if path.suffix == ".xz" else data).decode().rstrip("\n").split("\n")
-    )
 
 
 def as_links(line: str) -> set[tuple[int, ...]]:

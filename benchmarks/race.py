@@ -5,7 +5,6 @@ python benchmarks/race.py DATA [german luganda million] [--keep FOLDER]
 
 import argparse
 import json
-import lzma
 import os
 import random
 import tempfile
@@ -20,6 +19,7 @@ from harness import (
     large_inputs,
     measure,
     plain_text,
+    read_lines,
     row,
     small_inputs,
 )
@@ -54,30 +54,30 @@ def show(runs: dict[str, tuple[Cost, dict]], corpora: dict[str, Path] | None, fo
         row("Times as fast", *(peer.seconds / cost.seconds for cost, _ in runs.values()))
 
 
-def german(data: Path, folder: Path, cache: Path | None) -> None:
+def german(data: Path, folder: Path) -> None:
     inputs = large_inputs(data, "de")
     with tempfile.TemporaryDirectory() as empty:
         runs = {"German, cache empty": train(inputs, folder / "de", Path(empty))}
     show(runs, inputs["corpora"], folder)
 
 
-def luganda(data: Path, folder: Path, cache: Path | None) -> None:
+def luganda(data: Path, folder: Path) -> None:
     inputs = small_inputs(data, "lug") | {"pretrained": {"en": MODEL}}
     with tempfile.TemporaryDirectory() as empty:
-        arguments = inputs, folder / "lug", cache or Path(empty)
-        runs = {} if cache else {"Luganda, cache empty": train(*arguments)}
+        arguments = inputs, folder / "lug", Path(empty)
+        runs = {"Luganda, cache empty": train(*arguments)}
         runs["Luganda, hub cached"] = train(*arguments)
         runs["The same on one thread"] = train(*arguments, "--threads=1")
     show(runs, inputs["corpora"], folder)
 
 
-def million(data: Path, folder: Path, cache: Path | None) -> None:
+def million(data: Path, folder: Path) -> None:
     """Peak memory with a million pairs of lines, drawn from Luganda's. One epoch shows it."""
     inputs, lines = small_inputs(data, "lug") | {"corpora": {}}, {}
     for code, path in inputs["parallel"].items():
-        side = lzma.decompress(path.read_bytes()).rstrip(b"\n").split(b"\n")
+        drawn = random.Random(0).choices(read_lines(path), k=1_000_000)
         lines[code] = folder / f"million.{code}.txt"
-        lines[code].write_bytes(b"\n".join(random.Random(0).choices(side, k=1_000_000)))
+        lines[code].write_text("\n".join(drawn), "utf-8")
     run = train(inputs | {"parallel": lines}, folder / "million", folder / "cache", "--epochs=1")
     show({"A million lines": run}, None, folder)
 
@@ -88,12 +88,11 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--keep", type=Path, help="a folder in which to leave the spaces")
-    parser.add_argument("--cache", type=Path, help="a hub cache that Luganda has already filled")
     options = parser.parse_args()
     command("demo")  # So that compiling is not timed.
     with tempfile.TemporaryDirectory() as name:
         for part in options.parts:
-            parts[part](options.data, options.keep or Path(name), options.cache)
+            parts[part](options.data, options.keep or Path(name))
 
 
 if __name__ == "__main__":

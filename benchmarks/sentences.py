@@ -14,7 +14,7 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
-from harness import MODEL, SMALL_LANGUAGES, command, header, row, small_inputs
+from harness import MODEL, SMALL_LANGUAGES, command, header, read_lines, row, small_inputs
 from words import trained
 
 import isogloss
@@ -27,27 +27,22 @@ PILE = 1000  # Whole pairs to mine, and as many lines of each language that have
 Pairs = list[tuple[str, str]]
 
 
-def lines_of(path: Path) -> list[str]:
-    data = lzma.decompress(path.read_bytes()) if path.suffix == ".xz" else path.read_bytes()
-    return data.decode().rstrip("\n").split("\n")
-
-
 def topics_file(options: argparse.Namespace, code: str, split: str | None = None) -> Path:
     return options.data / "lowres" / code / f"topics.{split or options.split}.tsv"
 
 
 def texts_of(path: Path) -> list[str]:
-    return [line.split("\t")[1] for line in lines_of(path)]
+    return [line.split("\t")[1] for line in read_lines(path)]
 
 
 def pool(options: argparse.Namespace) -> list[str]:
-    return lines_of(options.data / "lowres/en/sentences.pool.txt")
+    return read_lines(options.data / "lowres/en/sentences.pool.txt")
 
 
 def queries(options: argparse.Namespace, code: str) -> Pairs:
     if options.split == "dev":
         return list(zip(*(texts_of(topics_file(options, c)) for c in (code, "en")), strict=True))
-    lines = lines_of(options.data / "lowres" / code / "sentences.test.tsv")
+    lines = read_lines(options.data / "lowres" / code / "sentences.test.tsv")
     return [(query, answer) for query, answer in (line.split("\t") for line in lines)]
 
 
@@ -61,7 +56,7 @@ def score_row(name: str, scores: list[float]) -> None:
 
 def labelled_right(space: isogloss.Space, classifier: object, code: str, path: Path) -> float:
     """The accuracy of `classify label`. A document that gets no label is wrong."""
-    gold = [line.split("\t")[0] for line in lines_of(path)]
+    gold = [line.split("\t")[0] for line in read_lines(path)]
     found = isogloss.label_documents(space, classifier, {code: texts_of(path)})
     return 100 * float(np.mean([a.label == b for a, b in zip(found, gold, strict=True)]))
 
@@ -121,7 +116,7 @@ def labse(options: argparse.Namespace) -> None:
 def held_out(options: argparse.Namespace, code: str, split: str) -> tuple[Pairs, Pairs]:
     """Return the lines to mine, and the others. The two splits mine different lines."""
     sides = small_inputs(options.data, code)["parallel"].values()
-    lines = list(zip(*map(lines_of, sides), strict=True))
+    lines = list(zip(*map(read_lines, sides), strict=True))
     start = 3 * PILE * (split == "dev")
     held = lines[start : start + 3 * PILE]
     seen = {text for pair in held for text in pair}
@@ -198,7 +193,7 @@ def speed(options: argparse.Namespace) -> None:
     encoder = Encoder(LABSE, bfloat16=options.bfloat16)
     header("Sentences a second", "`encode`", "LaBSE", "Ratio")
     for code in options.languages:
-        texts = lines_of(small_inputs(options.data, code)["corpora"][code])[:20_000]
+        texts = read_lines(small_inputs(options.data, code)["corpora"][code])[:20_000]
         space, some = trained(options, code, "all"), texts[:: len(texts) // 200]
         space.encode(texts[0], code)
         encoder.embed(texts[:1])

@@ -13,8 +13,8 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
-from harness import MODEL, SMALL_LANGUAGES, header, row, small_inputs
-from links import eflomal, read_lines
+from harness import MODEL, SMALL_LANGUAGES, header, read_lines, row, small_inputs
+from links import eflomal
 
 import isogloss
 from isogloss.text.tokenizer import Tokenizer

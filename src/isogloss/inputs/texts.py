@@ -52,9 +52,7 @@ class Text:
     vocabulary: np.ndarray
     index: dict[str, int]
     min_count: int
-    source: str = (
-        ""  # A digest of the corpus as it was read, before its spelling and parallel text.
-    )
+    source: str = ""  # A digest of the corpus as read, before spelling and parallel text.
 
     @property
     def words(self) -> list[str]:

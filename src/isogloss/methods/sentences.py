@@ -18,7 +18,7 @@ from isogloss.space.space import Space
 from isogloss.space.storage import Model
 from isogloss.space.transform import unit
 from isogloss.text.lexicon import lexicon_between
-from isogloss.text.likeness import sound
+from isogloss.text.likeness import sounds
 from isogloss.text.ngrams import ngram_hashes
 from isogloss.threads import thread_count
 
@@ -148,7 +148,7 @@ def _side(encoder: SentenceEncoder, texts: Sequence[str], lines: int) -> Side:
 
 def _letters(side: Side, lines: int) -> int:
     sample = side.words.counts[_spread(lines, _FEWEST * 3)]
-    return sum(len(sound(side.words.words[at])) for at in sample.indices.tolist())
+    return sum(map(len, sounds([side.words.words[at] for at in sample.indices.tolist()])))
 
 
 def _ngram_rows(weighed: Weighed, targets: np.ndarray, lines: int) -> Model:

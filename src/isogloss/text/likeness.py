@@ -25,10 +25,6 @@ def sounds(words: Sequence[str]) -> list[str]:
     return text.split("\n") if words else []
 
 
-def sound(word: str) -> str:
-    return sounds([word])[0]
-
-
 def likeness(
     firsts: Sequence[str], seconds: Sequence[str], left: np.ndarray, right: np.ndarray
 ) -> np.ndarray:

@@ -7,14 +7,14 @@ from typing import Any
 from isogloss import progress
 from isogloss.methods.auto.assembly import Materials, assemble
 from isogloss.methods.auto.held_out import HeldOut, hold_out
-from isogloss.methods.auto.ranker import Examples, adapt, examples, usual_network
+from isogloss.methods.auto.ranker import Adapted, Examples, adapt, examples, usual_network
 from isogloss.methods.auto.sizes import extra_passes, sized_settings, widths_of
 from isogloss.methods.auto.teaching import link_all
 from isogloss.methods.auto.verdict import verdict
 from isogloss.methods.cost import token_seconds, training_cost
 from isogloss.methods.hub import choose_hub
 from isogloss.methods.method import JOINT_OBJECTIVE, Estimate, Method, Outcome, Run
-from isogloss.text.lexicon import LanguagePair, language_pair, lexicon_between
+from isogloss.text.lexicon import LanguagePair, lexicon_between
 from isogloss.training.options import FASTTEXT
 
 logger = logging.getLogger(__name__)
@@ -47,19 +47,7 @@ class Auto(Method):
     def run(self, run: Run) -> Outcome:
         materials, held = prepare(run)
         with progress.task("Learning to translate", held.trials + 1, "steps") as advance:
-            tried: dict[str, list[Examples]] = {}
-            for fold in held.folds(run.lexicons):
-                for pair, found in _trial(materials, fold).items():
-                    tried.setdefault(pair, []).append(found)
-                advance(1)
-            adapted = {
-                name: adapt(
-                    usual_network(),
-                    Examples.joined(tried.pop(name)),
-                    len(lexicon_between(run.lexicons, *language_pair(name))),
-                )
-                for name in [*tried]
-            }
+            adapted = _adapted(materials, held, advance)
             space = assemble(materials, run.lexicons)
             advance(1)
         models = dict(space.models)
@@ -98,12 +86,25 @@ def prepare(run: Run) -> tuple[Materials, HeldOut]:
     return Materials.gather(run, hub, link_all(run, held.training)), held
 
 
-def _trial(materials: Materials, held: HeldOut) -> dict[str, Examples]:
+def _adapted(materials: Materials, held: HeldOut, advance: progress.Advance) -> dict[str, Adapted]:
+    lexicons, tried = materials.run.lexicons, dict[LanguagePair, list[Examples]]()
+    for fold in held.folds(lexicons):
+        for pair, found in _trial(materials, fold).items():
+            tried.setdefault(pair, []).append(found)
+        advance(1)
+    adapted = {}
+    for pair, sets in tried.items():
+        size = len(lexicon_between(lexicons, *pair))
+        adapted[":".join(pair)] = adapt(usual_network(), Examples.joined(sets), size)
+    return adapted
+
+
+def _trial(materials: Materials, held: HeldOut) -> dict[LanguagePair, Examples]:
     if not held.gold:
         return {}
     trial = assemble(materials, held.training)
     return {
-        ":".join(pair): examples(trial, pair, gold)
+        pair: examples(trial, pair, gold)
         for pair, gold in held.gold.items()
         if f"evidence {':'.join(pair)}" in trial.models
     }

@@ -7,7 +7,7 @@ from isogloss.space.blocks import Widths
 
 _USUAL_TOKENS, _USUAL_EPOCHS, _MOST_EPOCHS, _FEWEST_EPOCHS = 10_000_000, 5, 30, 2
 _LEAST_DIM = 7
-_USUAL_SAMPLE, _COMMON = 1e-4, 200
+_USUAL_SAMPLE, _COMMON, _MOST_THINNING = 1e-4, 200, 8
 
 
 def widths_of(dim: int, pretrained: bool) -> Widths:
@@ -22,12 +22,12 @@ def sized_settings(tokens: Sequence[int], pretrained: bool) -> dict[str, float]:
     """The smallest corpus sets how rare a word may be, and the largest how long a pass takes."""
     least, most = min(filter(None, tokens), default=0), max(*tokens, 1)
     # Where all corpora are large, time is better spent on rare words than on common ones.
-    thinning = max(least * _USUAL_SAMPLE / _COMMON, 1)
-    epochs = round(_USUAL_EPOCHS * extra_passes(most, _USUAL_TOKENS) * min(thinning, 8) ** (1 / 3))
+    thinning = min(max(least * _USUAL_SAMPLE / _COMMON, 1), _MOST_THINNING)
+    epochs = round(_USUAL_EPOCHS * extra_passes(most, _USUAL_TOKENS) * thinning ** (1 / 3))
     return {
         "dim": 528 if pretrained else 336,
         "min_count": 5 if least >= 1_000_000 else 3 if least >= 200_000 else 2,
-        "sample": _USUAL_SAMPLE / min(round(thinning), 8),
+        "sample": _USUAL_SAMPLE / round(thinning),
         "epochs": min(max(epochs, _FEWEST_EPOCHS), _MOST_EPOCHS),
     }
 

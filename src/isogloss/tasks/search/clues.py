@@ -14,7 +14,7 @@ from isogloss.limits import MAX_TOKEN_LENGTH
 from isogloss.space.sentences.encoder import MODEL
 from isogloss.space.space import Space
 from isogloss.text.lexicon import LanguagePair, lexicon_between
-from isogloss.text.likeness import sound
+from isogloss.text.likeness import sounds
 
 WORD_CLUES = ("constant", "crowding", "rarity", "listed", "number", "name")
 CELL_CLUES = ("cosine", "high cosine", "alike", "alike name", "same", "entry", "distance")
@@ -55,7 +55,7 @@ class _Texts:
             for text in texts
         ]
         self.words, rows = encoder.rows(list(ids))
-        self.sounds = np.array([*map(sound, self.words)], object)
+        self.sounds = np.array(sounds(self.words), object)
         self.letters = np.array([*map(len, self.sounds)], np.float32)
         self.vectors = encoder.word_vectors(self.words)
         self.entries = lexicon_between(space.lexicons, *pair).translations()

@@ -10,7 +10,7 @@ from isogloss.space.transform import unit
 from isogloss.tasks.tag.carry.lexemes import CAPITAL, CASELESS, Lexemes, means, shares, sums
 from isogloss.tasks.tag.carry.votes import Votes
 from isogloss.tasks.tag.text import Text
-from isogloss.text.likeness import sound
+from isogloss.text.likeness import sounds
 
 # "Nepali" is no name, and a gloss has lost its capital: many names get votes for no span.
 _LINKED_OUTSIDE, _LISTED_OUTSIDE = 0.3, 0.1
@@ -61,10 +61,10 @@ def odds_by_likeness(target: Lexemes, source: Lexemes, kinds: np.ndarray) -> np.
             near = shares(np.einsum("wn,wnk->wk", weights, kinds[among][nearest]))
             found = np.sqrt((near + 0.03) / (kinds[among].mean(axis=0) + 0.01) ** 0.75)
             odds[asked] = np.where(target.meanings[asked].any(axis=1, keepdims=True), found, 1)
-    sounds, rows = [*map(sound, source.spellings[known])], np.flatnonzero(names)
+    spoken, rows = sounds(source.spellings[known].tolist()), np.flatnonzero(names)
     for block in np.array_split(rows, 1 + len(rows) // _NAMES_PER_BLOCK):
-        some, scorer = [*map(sound, target.spellings[block])], Indel.normalized_similarity
-        alike = csr_array(cdist(some, sounds, scorer=scorer, score_cutoff=_LEAST_LIKENESS))
+        some, scorer = sounds(target.spellings[block].tolist()), Indel.normalized_similarity
+        alike = csr_array(cdist(some, spoken, scorer=scorer, score_cutoff=_LEAST_LIKENESS))
         alike.data = np.exp((alike.data - 1) / _LIKENESS_FALLOFF)
         odds[block] *= 1 + _NAMESAKE * (alike @ kinds[known])
     return odds
