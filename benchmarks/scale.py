@@ -21,13 +21,13 @@ from speed import EPOCHS, LINES, RACES, SAMPLE
 
 import isogloss
 from isogloss import progress
+from isogloss.native.vectors import aligned_rows
 from isogloss.pipeline.plan import plan_run
 from isogloss.space.search import csls_radii
 from isogloss.space.transform import unit
 from isogloss.training.batches import Batches
 from isogloss.training.layout import lay_out, side_by_side
 from isogloss.training.models import stream_of
-from isogloss.training.tables import aligned_rows
 
 
 def timed(work: Callable[[], object]) -> float:

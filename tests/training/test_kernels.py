@@ -1,6 +1,6 @@
 """Every kernel against a plain NumPy statement of its objective."""
 
-from itertools import count
+from itertools import count, islice
 
 import numpy as np
 import pytest
@@ -15,7 +15,7 @@ from isogloss.training.tables import new_objective, new_scratch, new_side, word_
 
 WORDS = ["haus", "häuser", "hausen", "maus", "baum", "house", "houses", "mouse", "tree", "banana"]
 PAIRS = np.array([[0, 5], [0, 6], [1, 6], [3, 7], [4, 8], [4, 9], [4, 5]])
-SPANS = np.array([[9, 30], [0, 9], [30, 32]])
+SPANS = np.array([[0, 21], [21, 30], [30, 32]])
 OPTIONS = Options(dim=20, window=4, negative=7, alpha=0.7, penalty=0.3, exact=True)
 
 
@@ -29,7 +29,7 @@ class Vectors:
     def __init__(self, side, max_n, dim):
         owners, hashes = ngram_hashes(WORDS, 3, max_n)
         self.units = [[word, *hashes[owners == i].tolist()] for i, word in enumerate(WORDS)]
-        self.start = word_vectors(side)[:, :dim].astype(float)
+        self.start = word_vectors(side).values[:, :dim].astype(float)
         self.moved = {unit: np.zeros(dim) for units in self.units for unit in units}
 
     def __getitem__(self, word):
@@ -94,17 +94,20 @@ def plain_skipgram(v, u, batch, negatives, words_per_step=1, weight=1.0):
 
 
 def pooled(noise, size, reuse=1, groups=1):
-    """Yield each step's negatives: groups take turns, and each serves ``reuse`` steps."""
+    """Yield each step's negatives. Groups take turns, and renew a share of their words at each."""
+    drawn, pool = iter(noise), np.zeros((groups, size), int)
     for step in count():
-        draw = step // (groups * reuse) * groups + step % groups
-        yield noise[draw * size : (draw + 1) * size]
+        use, group = divmod(step, groups)
+        first, end = (size * (use % reuse + at) // reuse for at in (0, 1)) if use else (0, size)
+        pool[group, first:end] = list(islice(drawn, end - first))
+        yield pool[group].copy()
 
 
 def set_up(options, rate, pairs=PAIRS, skip_gram=False):
     random = np.random.default_rng(5)
     lengths = [options.max_n, 0 if skip_gram else options.max_n]
     sides = [new_side(lay_out(WORDS, 3, n), options, 1.0, random) for n in lengths]
-    senses = word_vectors(sides[0]) if options.max_n else sides[0].table
+    senses = word_vectors(sides[0])
     touches = np.zeros(0 if skip_gram else len(WORDS), np.int32)
     weights = np.ones(len(WORDS), np.float32)
     model = Model(*sides, weights, *grouped(pairs, len(WORDS)), senses, touches)
@@ -117,7 +120,7 @@ def set_up(options, rate, pairs=PAIRS, skip_gram=False):
 
 def assert_same_change(model, plain, tolerance):
     for side, vectors in zip(model[:2], plain, strict=True):
-        after, dim = word_vectors(side), vectors.start.shape[1]
+        after, dim = word_vectors(side).values, vectors.start.shape[1]
         error = np.linalg.norm(after[:, :dim] - vectors.start - vectors.change())
         assert error < tolerance * np.linalg.norm(vectors.change())
         assert not after[:, dim:].any()
@@ -175,12 +178,12 @@ def test_changes_far_below_one_unit_of_a_short_row_add_up():
     model, batch, plain = set_up(options, 0.02, skip_gram=True)
     objective = new_objective(options, skip_gram=True)
     scratch, passes = new_scratch(objective, options.dim), 2000
-    assert model.inputs.table.dtype == np.int16
+    assert model.inputs.table.values.dtype == np.int16
     batch = batch._replace(rate=np.float32(1e-3 / passes))
     for start in range(passes):
         skipgram.train_skipgram(model, objective, batch._replace(dither=start), scratch)
-    negatives = pooled(batch.noise, 25, options.reuse, 8)
+    negatives = pooled(batch.noise, 25, options.reuse, len(scratch.pool_words))
     plain_skipgram(*plain, batch._replace(rate=1e-3), negatives, 6, options.negative / 25)
-    moved = word_vectors(model.inputs)[:, : options.dim] - plain[0].start
+    moved = word_vectors(model.inputs).values[:, : options.dim] - plain[0].start
     wanted = plain[0].change()
     assert np.sum(moved * wanted) / np.sum(wanted**2) == pytest.approx(1, abs=0.15)

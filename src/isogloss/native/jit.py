@@ -15,6 +15,7 @@ from numba.core import event
 logger = logging.getLogger(__name__)
 
 Pointer: TypeAlias = Any  # The address of a row, as `lanes.row` returns it.
+Row: TypeAlias = Any  # A row's values, as `vectors.read` returns them.
 
 # Without the runtime (_nrt) a kernel cannot allocate, and counts no references to the arrays
 # that it passes on. Those counts are atomic, and would be cache lines that all threads fight for.

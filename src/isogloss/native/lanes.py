@@ -18,10 +18,10 @@ LANES = 16
 
 _FLOAT = ir.FloatType()
 _INT = ir.IntType(32)
-_VECTOR = ir.VectorType(_FLOAT, LANES)
-_SHORTS = ir.VectorType(ir.IntType(16), LANES)
+VECTOR = ir.VectorType(_FLOAT, LANES)
+SHORTS = ir.VectorType(ir.IntType(16), LANES)
+_ORDER = ir.VectorType(_INT, LANES)
 _POINTER = types.CPointer(types.float32)
-_SHORT_POINTER = types.CPointer(types.int16)
 
 
 class _LanesType(types.Type):
@@ -29,32 +29,37 @@ class _LanesType(types.Type):
         super().__init__("Lanes")
 
 
-_LANES = _LanesType()
+LANES_TYPE = _LanesType()
 
 
 @register_model(_LanesType)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, _VECTOR)
+        super().__init__(manager, numba_type, VECTOR)
 
 
-def _lanes_at(builder: Any, pointer: Any, offset: Any) -> Any:
+def lanes_at(builder: Any, pointer: Any, offset: Any) -> Any:
     vector = ir.VectorType(pointer.type.pointee, LANES)
     return builder.bitcast(builder.gep(pointer, [offset]), vector.as_pointer())
 
 
-def _call(builder: Any, name: str, *args: Any) -> Any:
+def call_llvm(builder: Any, name: str, *args: Any) -> Any:
     shape = ir.FunctionType(args[0].type, [arg.type for arg in args])
-    return builder.call(cgutils.get_or_insert_function(builder.module, shape, name), args)
+    return builder.call(cgutils.get_or_insert_function(builder.module, shape, f"llvm.{name}"), args)
 
 
 def _shuffle(builder: Any, vector: Any, order: list[int]) -> Any:
-    return builder.shuffle_vector(vector, vector, ir.Constant(ir.VectorType(_INT, LANES), order))
+    return builder.shuffle_vector(vector, vector, _ORDER(order))
+
+
+def in_every_lane(builder: Any, number: Any) -> Any:
+    first = builder.insert_element(ir.Constant(VECTOR, None), number, _INT(0))
+    return _shuffle(builder, first, [0] * LANES)
 
 
 @intrinsic
 def row(typing: Any, table: Any, index: Any) -> Any:
-    """Return a pointer to one row of a float32 or int16 matrix."""
+    """Return a pointer to one row of a matrix."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         array = context.make_array(table)(context, builder, args[0])
@@ -68,54 +73,17 @@ def row(typing: Any, table: Any, index: Any) -> Any:
 @intrinsic
 def load(typing: Any, pointer: Any, offset: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        values = builder.load(_lanes_at(builder, *args), align=2)
-        return values if pointer == _POINTER else builder.sitofp(values, _VECTOR)
+        return builder.load(lanes_at(builder, *args), align=4)
 
-    return _LANES(pointer, types.int64), build
+    return LANES_TYPE(_POINTER, types.int64), build
 
 
 @intrinsic
 def store(typing: Any, pointer: Any, offset: Any, value: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        builder.store(args[2], _lanes_at(builder, args[0], args[1]), align=4)
+        builder.store(args[2], lanes_at(builder, args[0], args[1]), align=4)
 
-    return types.void(_POINTER, types.int64, _LANES), build
-
-
-@intrinsic
-def store_floor(typing: Any, pointer: Any, offset: Any, value: Any) -> Any:
-    """Store values rounded down to int16. They must be in its range."""
-
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        floors = builder.fptosi(_call(builder, f"llvm.floor.v{LANES}f32", args[2]), _SHORTS)
-        builder.store(floors, _lanes_at(builder, args[0], args[1]), align=2)
-
-    return types.void(_SHORT_POINTER, types.int64, _LANES), build
-
-
-@intrinsic
-def add_shorts(typing: Any, target: Any, source: Any, offset: Any) -> Any:
-    """Add int16 values in memory. A sum stops at the end of the range."""
-
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        places = [_lanes_at(builder, pointer, args[2]) for pointer in args[:2]]
-        terms = [builder.load(place, align=2) for place in places]
-        builder.store(_call(builder, f"llvm.sadd.sat.v{LANES}i16", *terms), places[0], align=2)
-
-    return types.void(_SHORT_POINTER, _SHORT_POINTER, types.int64), build
-
-
-@intrinsic
-def prefetch(typing: Any, pointer: Any, offset: Any) -> Any:
-    """Start to bring the cache line at ``offset`` bytes into the second-level cache."""
-
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
-        function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
-        address = builder.gep(builder.bitcast(args[0], cgutils.voidptr_t), [args[1]])
-        builder.call(function, [address, _INT(0), _INT(2), _INT(1)])
-
-    return types.void(pointer, types.int64), build
+    return types.void(_POINTER, types.int64, LANES_TYPE), build
 
 
 @intrinsic
@@ -123,10 +91,9 @@ def splat(typing: Any, value: Any) -> Any:
     """Return one number in every lane."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        first = builder.insert_element(ir.Constant(_VECTOR, None), args[0], _INT(0))
-        return _shuffle(builder, first, [0] * LANES)
+        return in_every_lane(builder, args[0])
 
-    return _LANES(types.float32), build
+    return LANES_TYPE(types.float32), build
 
 
 @intrinsic
@@ -140,7 +107,27 @@ def total(typing: Any, value: Any) -> Any:
             sums = builder.fadd(sums, _shuffle(builder, sums, order))
         return builder.extract_element(sums, _INT(0))
 
-    return types.float32(_LANES), build
+    return types.float32(LANES_TYPE), build
+
+
+@intrinsic
+def totals(typing: Any, pointer: Any, offset: Any) -> Any:
+    """Return the `total` of each of 16 successive values in memory, in a third of the time."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        first = lanes_at(builder, *args)
+        sums = [builder.load(builder.gep(first, [_INT(at)]), align=4) for at in range(LANES)]
+        for half in (8, 4, 2, 1):
+            # Each value has runs of 2 * half lanes, of which it keeps the sum of the two halves.
+            own = [lane + (LANES - half) * bool(lane & half) for lane in range(LANES)]
+            orders = [_ORDER([lane + shift for lane in own]) for shift in (0, half)]
+            sums = [
+                builder.fadd(*(builder.shuffle_vector(*pair, order) for order in orders))
+                for pair in zip(sums[:half], sums[half:], strict=True)
+            ]
+        return sums[0]
+
+    return LANES_TYPE(_POINTER, types.int64), build
 
 
 @intrinsic
@@ -150,7 +137,7 @@ def larger(typing: Any, left: Any, right: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", *args), *args)
 
-    return _LANES(_LANES, _LANES), build
+    return LANES_TYPE(LANES_TYPE, LANES_TYPE), build
 
 
 @intrinsic
@@ -161,7 +148,7 @@ def exceeding(typing: Any, left: Any, right: Any) -> Any:
         bits = builder.bitcast(builder.fcmp_ordered(">", *args), ir.IntType(LANES))
         return builder.zext(bits, ir.IntType(64))
 
-    return types.int64(_LANES, _LANES), build
+    return types.int64(LANES_TYPE, LANES_TYPE), build
 
 
 def _define_operator(symbol: Callable[..., Any], instruction: str) -> None:
@@ -170,11 +157,11 @@ def _define_operator(symbol: Callable[..., Any], instruction: str) -> None:
         def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             return getattr(builder, instruction)(*args, flags=("contract",))
 
-        return _LANES(_LANES, _LANES), build
+        return LANES_TYPE(LANES_TYPE, LANES_TYPE), build
 
     @overload(symbol)
     def select(left, right):  # type: ignore[no-untyped-def]  # Numba compares the signatures.
-        if left == _LANES and right == _LANES:
+        if left == LANES_TYPE and right == LANES_TYPE:
             return lambda left, right: apply(left, right)
         return None
 

@@ -91,11 +91,9 @@ class Batches:
 
         noise = np.empty(math.ceil(size * noise_per_token) + spare_noise, np.int32)
         draw_noise(self._shares, self._aliases, random.integers(2**64, dtype=np.uint64), noise)
-        mixed = np.concatenate(spans)
         done = (number + 0.5) / (self.per_epoch * options.epochs)
         return Batch(
-            tokens,
-            mixed[random.permutation(len(mixed))],
+            *_shuffled(tokens, np.concatenate(spans), random),
             random.integers(1, options.window + 1, size, np.int32),
             noise,
             np.float32(options.rate * (1 - done)),
@@ -114,6 +112,17 @@ class Batches:
         steps = np.arange(quota * part // self.per_epoch, quota * (part + 1) // self.per_epoch)
         chosen = (steps % count * stride + random.integers(count)) % count
         return np.stack([stream.corpus.starts[chosen], stream.corpus.starts[chosen + 1]], axis=1)
+
+
+def _shuffled(
+    tokens: np.ndarray, spans: np.ndarray, random: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the tokens and the spans of the sentences in a random order."""
+    spans = spans[random.permutation(len(spans))]
+    lengths = spans[:, 1] - spans[:, 0]
+    ends = np.cumsum(lengths)
+    places = np.repeat(spans[:, 1] - ends, lengths) + np.arange(len(tokens))
+    return tokens[places], np.stack([ends - lengths, ends], axis=1)
 
 
 def _replace_half(

@@ -31,9 +31,10 @@ def run_epochs(
 ) -> list[float]:
     """Train ``model`` in place, and return each epoch's mean loss."""
     train_batch = _batch_trainer(model, batches, options, skip_gram)
-    tables = {"inputs": model.inputs.table, "outputs": model.outputs.table, "owed": model.touches}
+    tables = {"inputs": model.inputs.table.values, "outputs": model.outputs.table.values}
+    tables["owed"] = model.touches
     if model.senses is not model.inputs.table:
-        tables["senses"] = model.senses
+        tables["senses"] = model.senses.values
     losses = checkpoint.restore(tables) if checkpoint else []
     words_left = batches.tokens_per_epoch * (options.epochs - len(losses))
     with (
@@ -75,7 +76,7 @@ def _batch_trainer(
     def train_batch(number: int) -> tuple[float, int]:
         if not hasattr(own, "scratch"):
             own.scratch = new_scratch(objective, options.dim)
-        batch = batches.draw(number, noise, spare_noise=len(own.scratch.pool))
+        batch = batches.draw(number, noise, spare_noise=3 * own.scratch.pool_words.size)
         return kernel(model, objective, batch, own.scratch)
 
     return train_batch

@@ -7,16 +7,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from isogloss.errors import TrainingError
+from isogloss.native.vectors import Table
 from isogloss.space.subwords import SubwordTable
 from isogloss.space.transform import unit
 from isogloss.text.corpus import Corpus
 from isogloss.training.batches import Batches, Stream, balanced_repeats, grouped
 from isogloss.training.checkpoint import Checkpoint
-from isogloss.training.kernels.state import Model
+from isogloss.training.kernels.state import Model, Side, Subwords
 from isogloss.training.layout import Layout, lay_out, side_by_side, whole_words
 from isogloss.training.loop import run_epochs
 from isogloss.training.options import Options
-from isogloss.training.tables import aligned_rows, new_side, word_vectors
+from isogloss.training.tables import new_side, word_vectors
 
 _COLLAPSED = 0.99999  # Length of the mean unit vector.
 
@@ -65,7 +66,7 @@ def train_jointly(
     outputs = new_side(layout, options, 0.5 / options.dim, random)
     links = [rows + firsts[list(languages)] for languages, rows in pairs.items()]
     translations = grouped(np.concatenate([np.zeros((0, 2), np.int64), *links]), word_count)
-    senses = word_vectors(inputs) if options.max_n else inputs.table
+    senses = word_vectors(inputs)
     weights, touches = np.ones(word_count, np.float32), np.zeros(word_count, np.int32)
     model = Model(inputs, outputs, weights, *translations, senses, touches)
     batches = Batches(streams, word_count, options)
@@ -74,10 +75,11 @@ def train_jointly(
     )
     del model, inputs, senses
 
-    vectors = _checked(word_vectors(outputs)[:, : options.dim])
-    tables = np.split(outputs.table, np.cumsum([part.row_count for part in layouts])[:-1])
+    vectors = _checked(word_vectors(outputs).values[:, : options.dim])
+    first_rows = np.cumsum([0, *(part.row_count for part in layouts)])
     subwords = [
-        _subwords(*both, outputs.unit, options) for both in zip(layouts, tables, strict=True)
+        _subwords(part, outputs, first, options)
+        for part, first in zip(layouts, first_rows, strict=False)
     ]
     return [
         Trained(own, subwords[i % len(subwords)], losses, own)
@@ -103,24 +105,23 @@ def train_fasttext(
         new_side(whole_words(len(words)), options, 0, random),
         layout.sizes,  # fastText's CBOW averages the rows of a window, not its words.
         *grouped(np.zeros((0, 2), np.int64), len(words)),
-        aligned_rows(0, options.dim),
+        Table(0, options.dim),
         np.zeros(0, np.int32),
     )
     batches = Batches(streams, len(words), options, replacements)
     losses = run_epochs(
         model, batches, options, skip_gram=skip_gram, description=description, checkpoint=checkpoint
     )
-    inputs, contexts = model.inputs, model.outputs.table[:, : options.dim]
-    vectors = _checked(word_vectors(inputs)[:, : options.dim])
-    return Trained(vectors, _subwords(layout, inputs.table, inputs.unit, options), losses, contexts)
+    inputs, contexts = model.inputs, model.outputs.table.values[:, : options.dim]
+    vectors = _checked(word_vectors(inputs).values[:, : options.dim])
+    return Trained(vectors, _subwords(layout, inputs, 0, options), losses, contexts)
 
 
-def _subwords(
-    layout: Layout, table: np.ndarray, scale: np.float32, options: Options
-) -> tuple[SubwordTable, ...]:
-    if not len(layout.keys):
+def _subwords(layout: Layout, side: Side, first: int, options: Options) -> tuple[SubwordTable, ...]:
+    """Return the n-grams of a layout whose rows start at ``first`` of the side's."""
+    if not (len(layout.keys) and isinstance(side, Subwords)):
         return ()
-    rows = table[:, : options.dim] * scale
+    rows = side.table.values[first : first + layout.row_count, : options.dim] * side.unit
     return (
         SubwordTable(
             rows, options.min_n, options.max_n, keys=layout.keys, key_rows=layout.key_rows

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
+from isogloss.native.fetching import new_queue
+from isogloss.native.vectors import Table
 from isogloss.space.subwords import SubwordTable
 from isogloss.space.transform import Step
 from isogloss.threads import in_parallel
 from isogloss.training.kernels.ridge import sweep
-from isogloss.training.kernels.state import Side
+from isogloss.training.kernels.state import Subwords
 from isogloss.training.layout import with_subwords
-from isogloss.training.tables import aligned_rows
 
 _COLUMNS = 48
 
@@ -43,13 +44,15 @@ def fit_subwords(
 
     def fit(columns: slice) -> None:
         width = len(units[columns])
-        table, slack = aligned_rows(layout.row_count, width), aligned_rows(len(words), width)
-        slack[:, :width] = targets[:, columns]
-        side = Side(table, layout.starts, layout.rows, weights, np.float32(1))
+        slack = Table(len(words), _COLUMNS)
+        slack.values[:, :width] = targets[:, columns]
+        side = Subwords(
+            Table(layout.row_count, _COLUMNS), layout.starts, layout.rows, weights, np.float32(1)
+        )
         for order in orders:
-            sweep(side, slack, features, squares, ridges, order, aligned_rows(1, width))
-        units[columns] = np.maximum(table.max(axis=0), -table.min(axis=0))[:width] / 127
-        table = table[:, :width]
+            sweep(side, slack, features, squares, ridges, order, new_queue())
+        table = side.table.values[:, :width]
+        units[columns] = np.maximum(table.max(axis=0), -table.min(axis=0)) / 127
         table /= units[columns].clip(1e-30)
         rows[:, columns] = np.rint(table, out=table)
 

@@ -6,42 +6,20 @@ ring while the window passes over it, and its rows get the summed change when th
 
 import numpy as np
 
-from isogloss.native.jit import Pointer, inlined, kernel
-from isogloss.native.lanes import row
+from isogloss.native.fetching import expect, fetch
+from isogloss.native.jit import Row, inlined, kernel
+from isogloss.native.vectors import add, read, write, zeros
 from isogloss.training.kernels.negatives import (
-    drain_pool,
-    repel,
+    expect_turn,
+    repulsion,
+    reset_pool,
     score_negatives,
     scored_loss,
+    served_row,
     turn_pool,
 )
-from isogloss.training.kernels.rows import (
-    add,
-    assign,
-    blend,
-    clear,
-    compose,
-    dot,
-    fetch,
-    fetch_word,
-    logistic,
-    projection,
-    scatter,
-    surprise,
-    weighted_sum,
-)
-from isogloss.training.kernels.state import (
-    CHANGE,
-    DITHER,
-    GRADIENT,
-    HIDDEN,
-    OUTPUT,
-    QUERY,
-    Batch,
-    Model,
-    Objective,
-    Scratch,
-)
+from isogloss.training.kernels.rows import compose, dot, expect_word, logistic, scatter, surprise
+from isogloss.training.kernels.state import Batch, Model, Objective, Scratch
 
 LOSS_SAMPLE = 16  # The loss is only a report, so it is taken at one position in this many.
 
@@ -49,40 +27,31 @@ LOSS_SAMPLE = 16  # The loss is only a report, so it is taken at one position in
 @kernel
 def train_cbow(model: Model, objective: Objective, batch: Batch, scratch: Scratch) -> tuple:
     """Return the summed loss of a sample of predictions, and the size of that sample."""
-    tokens, wrap = batch.tokens, len(scratch.ring) - 1
+    tokens, wrap, reach = batch.tokens, len(scratch.window) - 1, objective.window
     pull = np.float32(2 * batch.rate * objective.penalty)
-    scratch.counters[DITHER] = batch.dither
-    loss, sampled = 0.0, 0
-    for sentence in range(len(batch.spans)):
-        start, end = batch.spans[sentence, 0], batch.spans[sentence, 1]
-        entered = left = start
-        for centre in range(start, end):
-            while entered < min(end, centre + objective.window + 1):
-                if entered + 1 < end:
-                    fetch_word(model.inputs, tokens[entered + 1])
-                _enter(model, scratch, tokens[entered], entered & wrap)
-                entered += 1
+    reset_pool(batch, scratch)
+    loss, sampled, sentence = 0.0, 0, 0
+    # One word enters and one leaves at each step, so that rows are fetched at an even pace.
+    for centre in range(-reach, len(tokens) + reach):
+        if centre + reach < len(tokens):
+            vector = compose(model.inputs, tokens[centre + reach], scratch.queue)
+            write(scratch.ring, (centre + reach) & wrap, vector)
+            write(scratch.ring_before, (centre + reach) & wrap, vector)
+        if 0 <= centre <= len(tokens):
+            turn_pool(model, objective, batch, scratch, pull, centre == len(tokens))
+        if 0 <= centre < len(tokens):
+            while batch.spans[sentence, 1] <= centre:
+                sentence += 1
+            first = max(batch.spans[sentence, 0], centre - batch.radii[centre])
+            last = min(batch.spans[sentence, 1], centre + batch.radii[centre] + 1)
             reported = centre % LOSS_SAMPLE == 0
-            loss += _predict(model, objective, batch, scratch, start, centre, end, pull, reported)
+            loss += _predict(model, objective, batch, scratch, first, centre, last, pull, reported)
             sampled += reported
-            while left < (end if centre + 1 == end else centre + 1 - objective.window):
-                _leave(model, scratch, tokens[left], left & wrap)
-                left += 1
-    drain_pool(model, objective, scratch, pull)
+        left = centre - reach
+        if left >= 0:
+            change = read(scratch.ring, left & wrap) - read(scratch.ring_before, left & wrap)
+            scatter(model.inputs, tokens[left], change, scratch)
     return loss, sampled
-
-
-@inlined
-def _enter(model: Model, scratch: Scratch, word: int, slot: int) -> None:
-    compose(row(scratch.ring, slot), model.inputs, word)
-    assign(row(scratch.ring_before, slot), 1.0, row(scratch.ring, slot), scratch.ring.shape[1])
-
-
-@inlined
-def _leave(model: Model, scratch: Scratch, word: int, slot: int) -> None:
-    change, width = row(scratch.work, CHANGE), scratch.ring.shape[1]
-    blend(change, 1.0, row(scratch.ring, slot), -1.0, row(scratch.ring_before, slot), width)
-    scatter(model.inputs, word, 1.0, change, scratch)
 
 
 @inlined
@@ -91,103 +60,88 @@ def _predict(
     objective: Objective,
     batch: Batch,
     scratch: Scratch,
-    start: int,
+    first: int,
     centre: int,
-    end: int,
-    pull: float,
+    last: int,
+    pull: np.float32,
     reported: bool,
 ) -> float:
-    work, word, rate = scratch.work, batch.tokens[centre], batch.rate
-    width, gradient = work.shape[1], row(work, GRADIENT)
-    own_input = row(scratch.ring, centre & (len(scratch.ring) - 1))
-    group = turn_pool(model, objective, batch, scratch, pull)
-    fetch_word(model.outputs, word)
-    neighbours = _average_window(model, batch, scratch, start, centre, end)
-    translation = _choose_translation(model, objective, work, word, own_input)
+    word, rate, wrap = batch.tokens[centre], batch.rate, len(scratch.window) - 1
+    hidden, mass = zeros(scratch.ring), np.float32(0)
+    for at in range(first, last):
+        fetch(scratch.queue, scratch.ring)
+        weight = model.context_weights[batch.tokens[at]] * np.float32(at != centre)
+        hidden += weight * read(scratch.ring, at & wrap)
+        mass += weight
+    hidden = 1 / mass * hidden
+    translation = _choose_translation(model, objective, scratch, word, hidden, centre & wrap)
     if translation >= 0:
-        fetch_word(model.outputs, translation)
+        expect_word(model.outputs, translation, scratch.queue)
+    _expect_following(model, objective, batch, scratch, centre)
 
-    # The negatives need no memory traffic, so the rows just asked for arrive meanwhile.
-    clear(gradient, width)
-    steps = score_negatives(objective, scratch, group, rate)
+    negatives, steps = score_negatives(model, objective, scratch, hidden, rate)
     for i in range(objective.negatives):
-        if (scratch.pool_words[group, i] == word) | (scratch.pool_words[group, i] == translation):
+        if (negatives[i] == word) | (negatives[i] == translation):
             steps[i] = 0
             if len(model.touches):  # Its group's uses will be counted as touches.
-                model.touches[scratch.pool_words[group, i]] -= 1
-    repel(objective, scratch, group)
-    own_rate = rate if translation < 0 else np.float32(2 * objective.alpha * rate)
-    score = _attract(model, scratch, word, own_input, own_rate, pull)
-    loss = surprise(score) + scored_loss(objective, scratch) if reported else 0.0
+                model.touches[negatives[i]] -= 1
+    loss = scored_loss(objective, scratch) if reported else 0.0
+    gradient, use = repulsion(model, objective, scratch, steps), served_row(objective, scratch)
+
+    share = np.float32(1) if translation < 0 else np.float32(2) * objective.alpha
+    for _ in range(1 + (translation >= 0)):
+        output = compose(model.outputs, word, scratch.queue)
+        score = dot(output, read(scratch.served, use))
+        step = share * rate * logistic(-score)
+        gradient += step * output
+        change = step * read(scratch.served, use)
+        if pull > 0:
+            gap = pull * (output - read(scratch.ring, centre & wrap))
+            add(scratch.ring, centre & wrap, gap)
+            change = change - gap
+        scatter(model.outputs, word, change, scratch)
+        loss += surprise(score) if reported else 0.0
+        word, share, pull = translation, np.float32(2) - share, np.float32(0)
     if translation >= 0:
         # Its input vector is not at hand, so its penalty waits until it next leaves the pool.
         model.touches[translation] += 1
-        other_rate = np.float32(2 * rate - own_rate)
-        score = _attract(model, scratch, translation, own_input, other_rate, np.float32(0))
-        loss += surprise(score) if reported else 0.0
 
-    if centre + 1 < end:
-        following = batch.tokens[centre + 1]
-        first, last = model.translation_starts[following], model.translation_starts[following + 1]
-        for entry in range(first, last if last - first > 1 else first):
-            fetch(model.senses, model.translations[entry])
-    for i in range(neighbours):
-        add(row(scratch.ring, scratch.window_rows[i]), 1.0, gradient, width)
+    for at in range(first, last):
+        fetch(scratch.queue, scratch.ring)
+        if at != centre:
+            add(scratch.ring, at & wrap, gradient)
     return loss
 
 
 @inlined
-def _average_window(
-    model: Model, batch: Batch, scratch: Scratch, start: int, centre: int, end: int
-) -> int:
-    """Set the hidden row, list the window's slots of the ring, and return their number."""
-    slots, weights, radius = scratch.window_rows, scratch.window_weights, batch.radii[centre]
-    count, mass = 0, np.float32(0)
-    for at in range(max(start, centre - radius), min(end, centre + radius + 1)):
-        if at != centre:
-            slots[count] = at & (len(scratch.ring) - 1)
-            weights[count] = model.context_weights[batch.tokens[at]]
-            mass += weights[count]
-            count += 1
-    hidden = row(scratch.work, HIDDEN)
-    weighted_sum(hidden, scratch.ring, slots, weights, 0, count)
-    assign(hidden, 1 / mass, hidden, scratch.ring.shape[1])
-    return count
+def _expect_following(
+    model: Model, objective: Objective, batch: Batch, scratch: Scratch, centre: int
+) -> None:
+    """Queue the rows that are needed up to the next prediction, in that order."""
+    for at in (centre - objective.window, centre + objective.window + 1):
+        if 0 <= at < len(batch.tokens):
+            expect_word(model.inputs, batch.tokens[at], scratch.queue)
+    expect_turn(model, objective, batch, scratch)
+    if centre + 1 < len(batch.tokens):
+        word = batch.tokens[centre + 1]
+        first, last = model.translation_starts[word], model.translation_starts[word + 1]
+        for entry in range(first, last if last - first > 1 else first):
+            expect(scratch.queue, model.senses, model.translations[entry])
+        expect_word(model.outputs, word, scratch.queue)
 
 
 @inlined
 def _choose_translation(
-    model: Model, objective: Objective, work: np.ndarray, word: int, own_input: Pointer
+    model: Model, objective: Objective, scratch: Scratch, word: int, hidden: Row, slot: int
 ) -> int:
     first, last = model.translation_starts[word], model.translation_starts[word + 1]
     if last - first < 2:
         return model.translations[first] if last > first else -1
-    query, width = row(work, QUERY), work.shape[1]
-    blend(query, 1.0, row(work, HIDDEN), objective.centre_in_choice, own_input, width)
+    query = hidden + objective.centre_in_choice * read(scratch.ring, slot)
     best, best_score = first, np.float32(-np.inf)
     for entry in range(first, last):
-        score = projection(query, row(model.senses, model.translations[entry]), width)
+        sense = read(model.senses, model.translations[entry])
+        score = dot(query, sense) / np.sqrt(dot(sense, sense))
         if score > best_score:
             best, best_score = entry, score
     return model.translations[best]
-
-
-@inlined
-def _attract(
-    model: Model, scratch: Scratch, word: int, own_input: Pointer, rate: float, pull: float
-) -> float:
-    """Take a positive step on a word, and draw it and ``own_input`` together by ``pull``."""
-    work, width = scratch.work, scratch.work.shape[1]
-    hidden, output, change = row(work, HIDDEN), row(work, OUTPUT), row(work, CHANGE)
-    compose(output, model.outputs, word)
-    score = dot(output, hidden, width)
-    step = rate * logistic(-score)
-    add(row(work, GRADIENT), step, output, width)
-    if pull > 0:
-        blend(change, pull, own_input, -pull, output, width)
-        add(own_input, -1.0, change, width)
-        add(change, step, hidden, width)
-        scatter(model.outputs, word, 1.0, change, scratch)
-    else:
-        scatter(model.outputs, word, step, hidden, scratch)
-    return score

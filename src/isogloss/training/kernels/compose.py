@@ -3,12 +3,12 @@
 import numpy as np
 
 from isogloss.native.jit import kernel
-from isogloss.native.lanes import row
+from isogloss.native.vectors import Table, write
 from isogloss.training.kernels.rows import compose
-from isogloss.training.kernels.state import Side
+from isogloss.training.kernels.state import Subwords
 
 
 @kernel
-def compose_words(side: Side, vectors: np.ndarray) -> None:
-    for word in range(len(vectors)):
-        compose(row(vectors, word), side, word)
+def compose_words(side: Subwords, vectors: Table, queue: np.ndarray) -> None:
+    for word in range(len(side.starts) - 1):
+        write(vectors, word, compose(side, word, queue))

@@ -1,165 +1,165 @@
 """A thread's pool of negatives.
 
-Composing a negative and writing it back costs far more than using it, so a group of them serves
-``reuse`` predictions. Its vectors stay as they were composed, and get their summed change from
-one matrix product when the group is replaced. Updating them meanwhile would teach them to dodge
-the very predictions that they serve, which biases the input vectors and loses a quarter of P@1.
+Composing a negative and writing it back costs far more than using it, so it serves ``reuse``
+predictions. Its vector stays as it was composed, and gets its summed change when it is replaced.
+Updating it meanwhile would teach it to dodge the very predictions that it serves, which biases the
+input vectors and loses a quarter of P@1. A few are replaced at every step, so that rows are
+fetched at an even pace.
 
 Successive predictions take different groups: a sentence's windows are all alike, so their summed
 pushes on one word would overshoot.
 """
 
-import numpy as np
-
-from isogloss.native.jit import Pointer, inlined
-from isogloss.native.lanes import LANES, larger, load, row, splat, store, total
-from isogloss.training.kernels.rows import (
-    add,
-    assign,
-    blend,
-    compose,
-    fetch_word,
-    scatter,
-    surprise,
-)
+from isogloss.native.fetching import fetch
+from isogloss.native.jit import Pointer, Row, inlined
+from isogloss.native.lanes import LANES, larger, load, row, splat, store, total, totals
+from isogloss.native.vectors import products, read, write, zeros
+from isogloss.training.kernels.rows import compose, expect_word, or_for_words, scatter, surprise
 from isogloss.training.kernels.state import (
-    CHANGE,
+    DITHER,
     DRAWN,
-    GRADIENT,
-    HIDDEN,
-    INPUT,
-    STRIP,
-    TURN,
+    GROUP,
+    PLACE,
+    USE,
     Batch,
     Model,
     Objective,
     Scratch,
+    Subwords,
 )
+
+
+@or_for_words(lambda outputs, scratch, slot, word: None)
+def _hold(outputs: Subwords, scratch: Scratch, slot: int, word: int) -> None:
+    write(scratch.pool, slot, compose(outputs, word, scratch.queue))
+
+
+@or_for_words(lambda outputs, scratch, slot, word: read(outputs.table, word))
+def _held(outputs: Subwords, scratch: Scratch, slot: int, word: int) -> Row:
+    return read(scratch.pool, slot)
 
 
 @inlined
 def turn_pool(
-    model: Model, objective: Objective, batch: Batch, scratch: Scratch, pull: float
-) -> int:
-    """Return the group that serves the next prediction, with new words if it is spent."""
-    group = scratch.counters[TURN]
-    scratch.counters[TURN] = group + 1 if group + 1 < len(scratch.pool_uses) else 0
-    if scratch.pool_uses[group] == objective.reuse:
-        _retire(model, objective, scratch, group, pull)
-    if scratch.pool_uses[group] == 0:
-        drawn, first = scratch.counters[DRAWN], group * scratch.pool_words.shape[1]
-        for i in range(objective.negatives):
-            if i + 1 < objective.negatives:
-                fetch_word(model.outputs, batch.noise[drawn + i + 1])
-            scratch.pool_words[group, i] = batch.noise[drawn + i]
-            compose(row(scratch.pool, first + i), model.outputs, batch.noise[drawn + i])
-        scratch.counters[DRAWN] += objective.negatives
-    return group
+    model: Model, objective: Objective, batch: Batch, scratch: Scratch, pull: float, last: bool
+) -> None:
+    """Go on to the group that serves the next prediction, and replace its oldest words.
+
+    After the ``last`` prediction of a batch, write all words back.
+    """
+    counters, groups = scratch.counters, len(scratch.pool_words)
+    for _ in range(groups if last else 1):
+        counters[GROUP] = (counters[GROUP] + 1) % groups
+        group = counters[GROUP]
+        counters[USE] += group == 0
+        counters[PLACE] = counters[USE] % objective.reuse
+        words, since = row(scratch.pool_words, group), row(scratch.pool_since, group)
+        first, end = (0, objective.negatives) if last else _due(objective, counters[USE])
+        for i in range(first, end):
+            if counters[USE] > 0:
+                _retire(model, objective, scratch, words[i], i, counters[USE] - since[i], pull)
+            if not last:
+                words[i], since[i] = batch.noise[counters[DRAWN]], counters[USE]
+                counters[DRAWN] += 1
+                _hold(model.outputs, scratch, group * objective.negatives + i, words[i])
 
 
 @inlined
-def drain_pool(model: Model, objective: Objective, scratch: Scratch, pull: float) -> None:
-    for group in range(len(scratch.pool_uses)):
-        if scratch.pool_uses[group]:
-            _retire(model, objective, scratch, group, pull)
-    scratch.counters[DRAWN] = scratch.counters[TURN] = 0
+def reset_pool(batch: Batch, scratch: Scratch) -> None:
+    counters = scratch.counters
+    counters[DRAWN], counters[GROUP], counters[USE], counters[DITHER] = 0, -1, -1, batch.dither
 
 
 @inlined
-def _retire(model: Model, objective: Objective, scratch: Scratch, group: int, pull: float) -> None:
-    """Write a group back. A word that owes enough gets its penalty, and a fresh sense row."""
-    uses, width = scratch.pool_uses[group], scratch.pool.shape[1]
-    scratch.pool_uses[group] = 0
+def _due(objective: Objective, use: int) -> tuple[int, int]:
+    """Return the range of a group's words that are replaced before one of its uses."""
+    if use == 0:
+        return 0, objective.negatives
+    place, size = use % objective.reuse, objective.negatives
+    return place * size // objective.reuse, (place + 1) * size // objective.reuse
+
+
+@inlined
+def expect_turn(model: Model, objective: Objective, batch: Batch, scratch: Scratch) -> None:
+    """Queue the rows of the words that the next turn replaces."""
+    counters = scratch.counters
+    group = (counters[GROUP] + 1) % len(scratch.pool_words)
+    first, end = _due(objective, counters[USE] + (group == 0))
+    for i in range(first, end):
+        word = scratch.pool_words[group, i]
+        expect_word(model.outputs, word, scratch.queue)
+        if len(model.touches) and model.touches[word] + objective.reuse >= objective.patience:
+            expect_word(model.inputs, word, scratch.queue)
+        expect_word(model.outputs, batch.noise[counters[DRAWN] + i - first], scratch.queue)
+
+
+@inlined
+def _retire(
+    model: Model, objective: Objective, scratch: Scratch, word: int, i: int, uses: int, pull: float
+) -> None:
+    """Write a word back. If it owes enough, it gets its penalty and a fresh sense row."""
+    first, place = scratch.counters[GROUP] * objective.reuse, scratch.counters[PLACE]
+    change = zeros(scratch.served)
+    for _ in range(uses):
+        fetch(scratch.queue, scratch.served)
+        place = (place if place else objective.reuse) - 1
+        change += row(scratch.steps, first + place)[i] * read(scratch.served, first + place)
+    if len(model.touches):
+        owed = model.touches[word] + uses
+        model.touches[word] = owed if owed < objective.patience else 0
+        if owed >= objective.patience:
+            vector = compose(model.inputs, word, scratch.queue)
+            if objective.copies_senses:
+                write(model.senses, word, vector)
+            summed_pull = (1 - (1 - 2 * pull) ** owed) / 2
+            gap = summed_pull * (compose(model.outputs, word, scratch.queue) - vector)
+            scatter(model.inputs, word, gap, scratch)
+            change = change - gap
+    scatter(model.outputs, word, change, scratch)
+
+
+@inlined
+def served_row(objective: Objective, scratch: Scratch) -> int:
+    """Return where this turn's hidden vector and steps are kept."""
+    return scratch.counters[GROUP] * objective.reuse + scratch.counters[PLACE]
+
+
+@inlined
+def score_negatives(
+    model: Model, objective: Objective, scratch: Scratch, hidden: Row, rate: float
+) -> tuple[Pointer, Pointer]:
+    """Score the group against a hidden vector. Return its words, and steps that may be adjusted."""
+    group, use = scratch.counters[GROUP], served_row(objective, scratch)
+    write(scratch.served, use, hidden)
+    words, sums = row(scratch.pool_words, group), row(scratch.products, 0)
     for i in range(objective.negatives):
-        if i + 1 < objective.negatives:
-            fetch_word(model.outputs, scratch.pool_words[group, i + 1])
-        if i % STRIP == 0:
-            _sum_pushes(scratch, group * objective.reuse, uses, i)
-        word, change = scratch.pool_words[group, i], row(scratch.pushes, i % STRIP)
-        if len(model.touches):
-            owed = model.touches[word] + uses
-            model.touches[word] = owed if owed < objective.patience else 0
-            if owed >= objective.patience:
-                vector, gap = row(scratch.work, INPUT), row(scratch.work, CHANGE)
-                compose(vector, model.inputs, word)
-                if objective.copies_senses:
-                    assign(row(model.senses, word), 1.0, vector, width)
-                compose(gap, model.outputs, word)
-                summed_pull = (1 - (1 - 2 * pull) ** owed) / 2
-                blend(gap, summed_pull, vector, -summed_pull, gap, width)
-                scatter(model.inputs, word, -1.0, gap, scratch)
-                add(change, 1.0, gap, width)
-        scatter(model.outputs, word, 1.0, change, scratch)
-
-
-@inlined
-def score_negatives(objective: Objective, scratch: Scratch, group: int, rate: float) -> Pointer:
-    """Score a group against the hidden row, and return its steps for the caller to adjust."""
-    pool, first = scratch.pool, group * scratch.pool_words.shape[1]
-    hidden, scores = row(scratch.work, HIDDEN), row(scratch.scores, 0)
-    for i in range(0, objective.negatives, STRIP):
-        a, b, c, d, e = _strip(pool, first + i)
-        sum_a = sum_b = sum_c = sum_d = sum_e = splat(0)
-        for at in range(0, pool.shape[1], LANES):
-            h = load(hidden, at)
-            sum_a = sum_a + h * load(a, at)
-            sum_b = sum_b + h * load(b, at)
-            sum_c = sum_c + h * load(c, at)
-            sum_d = sum_d + h * load(d, at)
-            sum_e = sum_e + h * load(e, at)
-        scores[i], scores[i + 1], scores[i + 2] = total(sum_a), total(sum_b), total(sum_c)
-        scores[i + 3], scores[i + 4] = total(sum_d), total(sum_e)
-    steps = row(scratch.steps, group * objective.reuse + scratch.pool_uses[group])
+        fetch(scratch.queue, scratch.pool)
+        output = _held(model.outputs, scratch, group * objective.negatives + i, words[i])
+        store(sums, i * LANES, products(hidden, output))
+    steps = row(scratch.steps, use)
     for i in range(0, objective.negatives, LANES):
-        store(steps, i, splat(-rate) * _logistic_lanes(load(scores, i)))
-    return steps
+        store(steps, i, splat(-rate) * _logistic_lanes(totals(sums, i * LANES)))
+    return words, steps
 
 
 @inlined
-def repel(objective: Objective, scratch: Scratch, group: int) -> None:
-    """Add the scored group's steps to the gradient row, and keep the hidden row for its own."""
-    pool, first = scratch.pool, group * scratch.pool_words.shape[1]
-    use = group * objective.reuse + scratch.pool_uses[group]
-    scratch.pool_uses[group] += 1
-    steps, gradient = row(scratch.steps, use), row(scratch.work, GRADIENT)
-    assign(row(scratch.served, use), 1.0, row(scratch.work, HIDDEN), pool.shape[1])
-    # The rows that pad the last strip are zero, so their steps add nothing.
-    for i in range(0, objective.negatives, STRIP):
-        a, b, c, d, e = _strip(pool, first + i)
-        step_a, step_b, step_c = splat(steps[i]), splat(steps[i + 1]), splat(steps[i + 2])
-        step_d, step_e = splat(steps[i + 3]), splat(steps[i + 4])
-        for at in range(0, pool.shape[1], LANES):
-            part = load(gradient, at) + step_a * load(a, at) + step_b * load(b, at)
-            part = part + step_c * load(c, at) + step_d * load(d, at)
-            store(gradient, at, part + step_e * load(e, at))
+def repulsion(model: Model, objective: Objective, scratch: Scratch, steps: Pointer) -> Row:
+    """Return the scored group's gradient for the hidden vector."""
+    group, gradient = scratch.counters[GROUP], zeros(scratch.pool)
+    words = row(scratch.pool_words, group)
+    for i in range(objective.negatives - 1, -1, -1):  # The last are still in the first cache.
+        fetch(scratch.queue, scratch.pool)
+        output = _held(model.outputs, scratch, group * objective.negatives + i, words[i])
+        gradient += steps[i] * output
+    return gradient
 
 
 @inlined
 def scored_loss(objective: Objective, scratch: Scratch) -> float:
     loss = 0.0
     for i in range(objective.negatives):
-        loss += surprise(-scratch.scores[0, i])
+        loss += surprise(-total(load(row(scratch.products, i), 0)))
     return loss
-
-
-@inlined
-def _sum_pushes(scratch: Scratch, first: int, uses: int, i: int) -> None:
-    """For a strip of negatives, sum the hidden vectors that they served, times their steps."""
-    a, b, c, d, e = _strip(scratch.pushes, 0)
-    for at in range(0, scratch.served.shape[1], LANES):
-        sum_a = sum_b = sum_c = sum_d = sum_e = splat(0)
-        for use in range(first, first + uses):
-            h, steps = load(row(scratch.served, use), at), row(scratch.steps, use)
-            sum_a = sum_a + h * splat(steps[i])
-            sum_b = sum_b + h * splat(steps[i + 1])
-            sum_c = sum_c + h * splat(steps[i + 2])
-            sum_d = sum_d + h * splat(steps[i + 3])
-            sum_e = sum_e + h * splat(steps[i + 4])
-        store(a, at, sum_a)
-        store(b, at, sum_b)
-        store(c, at, sum_c)
-        store(d, at, sum_d)
-        store(e, at, sum_e)
 
 
 @inlined
@@ -171,14 +171,3 @@ def _logistic_lanes(scores: Pointer) -> Pointer:
     for _ in range(6):
         power = power * power
     return one / (one + power)
-
-
-@inlined
-def _strip(table: np.ndarray, first: int) -> tuple:
-    return (
-        row(table, first),
-        row(table, first + 1),
-        row(table, first + 2),
-        row(table, first + 3),
-        row(table, first + 4),
-    )

@@ -5,39 +5,20 @@ A centre word is composed once for its whole window, and predicts several words 
 
 import numpy as np
 
+from isogloss.native.fetching import expect, fetch
 from isogloss.native.jit import inlined, kernel
-from isogloss.native.lanes import row
+from isogloss.native.vectors import add, read, write
 from isogloss.training.kernels.cbow import LOSS_SAMPLE
 from isogloss.training.kernels.negatives import (
-    drain_pool,
-    repel,
+    expect_turn,
+    repulsion,
+    reset_pool,
     score_negatives,
     scored_loss,
     turn_pool,
 )
-from isogloss.training.kernels.rows import (
-    add,
-    assign,
-    blend,
-    clear,
-    compose,
-    dot,
-    fetch,
-    fetch_word,
-    logistic,
-    scatter,
-    surprise,
-)
-from isogloss.training.kernels.state import (
-    DITHER,
-    GRADIENT,
-    HIDDEN,
-    QUERY,
-    Batch,
-    Model,
-    Objective,
-    Scratch,
-)
+from isogloss.training.kernels.rows import compose, dot, expect_word, logistic, scatter, surprise
+from isogloss.training.kernels.state import Batch, Model, Objective, Scratch
 
 WORDS_PER_STEP = 6  # More terms against one stale centre vector would overshoot.
 
@@ -45,34 +26,31 @@ WORDS_PER_STEP = 6  # More terms against one stale centre vector would overshoot
 @kernel
 def train_skipgram(model: Model, objective: Objective, batch: Batch, scratch: Scratch) -> tuple:
     """Return the summed loss of a sample of predictions, and the size of that sample."""
-    work, tokens, outputs = scratch.work, batch.tokens, model.outputs.table
-    hidden, gradient, before = row(work, HIDDEN), row(work, GRADIENT), row(work, QUERY)
-    width = work.shape[1]
-    scratch.counters[DITHER] = batch.dither
+    tokens, outputs = batch.tokens, model.outputs.table
+    reset_pool(batch, scratch)
     loss, sampled = 0.0, 0
     for sentence in range(len(batch.spans)):
         start, end = batch.spans[sentence, 0], batch.spans[sentence, 1]
-        for at in range(start, min(end, start + objective.window)):
-            fetch(outputs, tokens[at])
         for centre in range(start, end):
-            compose(hidden, model.inputs, tokens[centre])
-            assign(before, 1.0, hidden, width)
-            if centre + 1 < end:
-                fetch_word(model.inputs, tokens[centre + 1])
-            if centre + objective.window < end:
-                fetch(outputs, tokens[centre + objective.window])
+            vector = compose(model.inputs, tokens[centre], scratch.queue)
+            write(scratch.ring, 0, vector)
+            write(scratch.ring_before, 0, vector)
+            if centre + 1 < len(tokens):
+                expect_word(model.inputs, tokens[centre + 1], scratch.queue)
+            if centre + objective.window + 1 < len(tokens):
+                expect(scratch.queue, outputs, tokens[centre + objective.window + 1])
             radius, count = batch.radii[centre], 0
             for at in range(max(start, centre - radius), min(end, centre + radius + 1)):
-                scratch.window_rows[count] = tokens[at]
+                scratch.window[count] = tokens[at]
                 count += at != centre
             reported = centre % LOSS_SAMPLE == 0
             sampled += count * reported
             for first in range(0, count, WORDS_PER_STEP):
                 words = min(WORDS_PER_STEP, count - first)
                 loss += _predict(model, objective, batch, scratch, first, words, reported)
-            blend(gradient, 1.0, hidden, -1.0, before, width)
-            scatter(model.inputs, tokens[centre], 1.0, gradient, scratch)
-    drain_pool(model, objective, scratch, np.float32(0))
+            change = read(scratch.ring, 0) - read(scratch.ring_before, 0)
+            scatter(model.inputs, tokens[centre], change, scratch)
+    turn_pool(model, objective, batch, scratch, np.float32(0), True)
     return loss, sampled
 
 
@@ -90,23 +68,24 @@ def _predict(
 
     The group is weighted to stand for the negatives of all those words.
     """
-    hidden, gradient = row(scratch.work, HIDDEN), row(scratch.work, GRADIENT)
-    width, weight = scratch.work.shape[1], words * objective.negative_weight
-    group = turn_pool(model, objective, batch, scratch, np.float32(0))
-    clear(gradient, width)
-    steps = score_negatives(objective, scratch, group, np.float32(weight * batch.rate))
+    weight, outputs = words * objective.negative_weight, model.outputs.table
+    turn_pool(model, objective, batch, scratch, np.float32(0), False)
+    expect_turn(model, objective, batch, scratch)
+    rate = np.float32(weight * batch.rate)
+    negatives, steps = score_negatives(model, objective, scratch, read(scratch.ring, 0), rate)
     loss = weight * scored_loss(objective, scratch) if reported else 0.0
     for at in range(first, first + words):
-        word = scratch.window_rows[at]
         for i in range(objective.negatives):
-            if scratch.pool_words[group, i] == word:
+            if negatives[i] == scratch.window[at]:
                 steps[i] *= np.float32(1 - 1 / words)
-        output = row(model.outputs.table, word)
-        score = dot(output, hidden, width)
+    gradient = repulsion(model, objective, scratch, steps)
+    for at in range(first, first + words):
+        fetch(scratch.queue, outputs)
+        word = scratch.window[at]
+        score = dot(read(outputs, word), read(scratch.ring, 0))
         step = batch.rate * logistic(-score)
-        add(gradient, step, output, width)
-        add(output, step, hidden, width)
+        gradient += step * read(outputs, word)
+        add(outputs, word, step * read(scratch.ring, 0))
         loss += surprise(score) if reported else 0.0
-    repel(objective, scratch, group)
-    add(hidden, 1.0, gradient, width)
+    add(scratch.ring, 0, gradient)
     return loss

@@ -4,18 +4,30 @@ from typing import NamedTuple
 
 import numpy as np
 
+from isogloss.native.vectors import Table
 
-class Side(NamedTuple):
-    """Input or output vectors. A word is a weighted sum of rows, which all get its updates.
+
+class Subwords(NamedTuple):
+    """Vectors in which a word is a weighted sum of rows, which all get its updates.
 
     Word ``w`` owns entries ``starts[w]:starts[w + 1]`` of ``rows`` and ``weights``.
     """
 
-    table: np.ndarray
+    table: Table
     starts: np.ndarray
     rows: np.ndarray
     weights: np.ndarray
     unit: np.float32  # What a 1 in an int16 table stands for. The weights include it.
+
+
+class Words(NamedTuple):
+    """Vectors with one row for each word."""
+
+    table: Table
+
+
+Side = Subwords | Words
+"""Input or output vectors."""
 
 
 class Model(NamedTuple):
@@ -24,9 +36,9 @@ class Model(NamedTuple):
     inputs: Side
     outputs: Side
     context_weights: np.ndarray  # Each word's weight in the mean of a window.
-    translation_starts: np.ndarray  # As `Side.starts`, into `translations`.
+    translation_starts: np.ndarray  # As `Subwords.starts`, into `translations`.
     translations: np.ndarray
-    senses: np.ndarray  # Input vectors to choose translations by: copies, if they have sub-words.
+    senses: Table  # Input vectors to choose translations by: copies, if they have sub-words.
     touches: np.ndarray  # For each word, the updates for which it still owes the penalty.
 
 
@@ -46,7 +58,7 @@ class Batch(NamedTuple):
     """Subsampled sentences, with every random draw that training on them needs."""
 
     tokens: np.ndarray
-    spans: np.ndarray  # (start, end) of each sentence, in the order of training.
+    spans: np.ndarray  # (start, end) of each sentence. Each starts where the one before ends.
     radii: np.ndarray
     noise: np.ndarray
     rate: np.float32
@@ -56,29 +68,21 @@ class Batch(NamedTuple):
 class Scratch(NamedTuple):
     """One thread's own memory. ``ring_before`` is what a row held when it was composed."""
 
-    work: np.ndarray
-    scores: np.ndarray
-    ring: np.ndarray  # Input vectors of the words around the centre.
-    ring_before: np.ndarray
-    window_rows: np.ndarray
-    window_weights: np.ndarray
-    pool: np.ndarray  # Output vectors of the current negatives, in groups.
+    ring: Table  # Input vectors of the words around the centre.
+    ring_before: Table
+    window: np.ndarray
+    pool: Table  # Output vectors of the current negatives in groups, if they have sub-words.
     pool_words: np.ndarray  # One row for each group.
-    pool_uses: np.ndarray
-    served: np.ndarray  # The hidden vectors that each group has served, and its steps for each.
+    pool_since: np.ndarray  # For each of those words, the group's use at which it came.
+    products: np.ndarray
+    served: Table  # The hidden vectors that each group has served, and its steps for each.
     steps: np.ndarray
-    pushes: np.ndarray
     dither: np.ndarray  # Uniform on [0, 1), for rounding without bias.
-    rounded: np.ndarray
+    queue: np.ndarray  # Of `native.fetching`.
     counters: np.ndarray
 
 
-# Rows of `Scratch.work`.
-HIDDEN, GRADIENT, OUTPUT, INPUT, CHANGE, QUERY = range(6)
-WORK_ROWS = 6
-
 # Entries of `Scratch.counters`.
-DRAWN, TURN, DITHER = range(3)
+DRAWN, GROUP, USE, PLACE, DITHER = range(5)
 
 DITHER_STARTS = 1024
-STRIP = 5  # Negatives that are handled at once. Their sums fill most of AVX2's registers.
