@@ -97,7 +97,7 @@ def rcsls_step(args: argparse.Namespace) -> None:
     """One step against the products of its two searches, each the best of seven."""
     de, en = real_vectors(args.data).values()
     lexicon = read_lexicon(
-        dictionary(args.data, "5k"), ("de", "en"), {"de": str, "en": str}, "utf-8"
+        dictionary(args.data, "5k"), ("de", "en"), {"de": None, "en": None}, "utf-8"
     )
     source, target, pairs = de.unit_vectors, en.unit_vectors, lexicon.rows(de.index, en.index)
     matrix = orthogonal_map(source, target, pairs)

@@ -26,9 +26,28 @@ def thread_count() -> int:
 
 
 def in_parallel(function: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
-    """Map on all threads, for work that mostly runs without the GIL. Each has one BLAS thread."""
-    with _blas().limit(limits=1, user_api="blas"), ThreadPoolExecutor(thread_count()) as threads:
+    """Map on all threads, for work that mostly runs without the GIL. None of them starts more."""
+    pool = ThreadPoolExecutor(thread_count(), initializer=lambda: _limit.set(1))
+    with _blas().limit(limits=1, user_api="blas"), pool as threads:
         return list(threads.map(function, items))
+
+
+@contextmanager
+def one_ahead(make: Callable[[], _Result]) -> Iterator[Callable[[], _Result]]:
+    """Yield ``make``, with each result made on a spare thread while the one before is used."""
+    if thread_count() == 1:
+        yield make
+        return
+    with ThreadPoolExecutor(1) as spare:
+        pending = spare.submit(make)
+
+        def take() -> _Result:
+            nonlocal pending
+            result = pending.result()
+            pending = spare.submit(make)
+            return result
+
+        yield take
 
 
 @contextmanager

@@ -31,6 +31,7 @@ from isogloss.cli import (
 )
 from isogloss.cli.terminal import Messages, show_task
 from isogloss.errors import IsoglossError
+from isogloss.memory import return_freed_arrays
 from isogloss.version import __version__
 
 app = typer.Typer(
@@ -89,7 +90,8 @@ def _start(
 
 
 def main() -> None:
-    gc.set_threshold(200_000)  # Large dictionaries make millions of objects, and no cycles.
+    gc.set_threshold(2_000_000)  # Large dictionaries make millions of objects, and no cycles.
+    return_freed_arrays()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Windows would give a pipe its code page.
     try:

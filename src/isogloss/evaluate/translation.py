@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -145,7 +146,8 @@ def evaluate_translation(
     if words:  # Only earlier results may be replaced, and so never the test set.
         check_table(words, "gold_rank", "a list of results")
     pair, name = (source, target), name_of(dictionary, "the test dictionary")
-    gold = read_lexicon(dictionary, pair, {code: space[code].spell for code in pair}, encoding)
+    spellers = {code: partial(map, space[code].spell) for code in pair}
+    gold = read_lexicon(dictionary, pair, spellers, encoding)
     indexes = space[source].index, space[target].index
     check_coverage(gold, name, pair, *indexes, may_be_uncovered=True)
     trained_on = lexicon_between(space.lexicons, source, target)

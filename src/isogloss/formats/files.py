@@ -12,13 +12,14 @@ import zlib
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, cast
 
 from isogloss.errors import InputError
 from isogloss.limits import MAX_LINE_LENGTH, MAX_TABLE_SIZE
+from isogloss.threads import one_ahead
 
 FilePath = str | os.PathLike[str]
 
@@ -109,9 +110,10 @@ def read_bytes(path: FilePath, size: int = BLOCK_SIZE) -> Generator[bytes, None,
             block = stream.read(size)
             if not block:
                 raise _empty(path)
-            while block:
-                yield block
-                block = stream.read(size)
+            yield block
+            read = partial(stream.read, size)
+            with nullcontext(read) if stream is raw or is_stream(path) else one_ahead(read) as take:
+                yield from iter(take, b"")
     except FileNotFoundError:
         remedy = "Download it first" if re.match(r"\w+://", str(path)) else "Check the path"
         raise InputError(f"{path}: no such file. {remedy}.") from None

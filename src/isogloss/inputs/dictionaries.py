@@ -100,7 +100,7 @@ def listed(sources: Dictionaries) -> list[tuple[Any, DictionarySource]]:
 
 
 def _read(sources: Dictionaries, codes: Collection[str], encoding: Encoding) -> list[Dictionary]:
-    dictionaries, as_written = [], dict.fromkeys(codes, str)
+    dictionaries, as_written = [], dict.fromkeys(codes)
     for key, source in listed(sources):
         pair = language_pair(key)
         name = name_of(source, f"the dictionary {':'.join(pair)}")

@@ -1,20 +1,19 @@
 """Dictionaries as lexicons: spelled like the corpora, and checked against their words."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache
 
 from isogloss.errors import InputError
 from isogloss.formats.dictionaries.read import DictionarySource, read_dictionary
 from isogloss.formats.sources import Encoding, encoding_of, name_of
 from isogloss.text.lexicon import LanguagePair, Lexicon
 
-Speller = Callable[[str], str]
+Speller = Callable[[list[str]], Iterable[str]]
 
 
 def read_lexicon(
     source: DictionarySource,
     pair: LanguagePair,
-    spellers: Mapping[str, Speller],
+    spellers: Mapping[str, Speller | None],
     encoding: Encoding = "utf-8",
 ) -> Lexicon:
     for code in pair:
@@ -24,20 +23,29 @@ def read_lexicon(
                 f"but the languages are {', '.join(spellers)}."
             )
     entries = read_dictionary(source, pair, encoding=encoding_of(source, encoding))
-    return spelled(entries, pair, name_of(source, f"the dictionary {':'.join(pair)}"), spellers)
+    name = name_of(source, f"the dictionary {':'.join(pair)}")
+    return spelled(Lexicon.of(entries), pair, name, spellers)
 
 
 def spelled(
-    entries: Iterable[tuple[str, str]],
-    pair: LanguagePair,
-    name: str,
-    spellers: Mapping[str, Speller],
+    lexicon: Lexicon, pair: LanguagePair, name: str, spellers: Mapping[str, Speller | None]
 ) -> Lexicon:
-    spell_source, spell_target = cache(spellers[pair[0]]), cache(spellers[pair[1]])
-    lexicon = Lexicon.of((spell_source(left), spell_target(right)) for left, right in entries)
+    """A language with no speller stays as it is written."""
+    columns = [lexicon.sources, lexicon.targets]
+    new = [_respelled(words, spellers[code]) for words, code in zip(columns, pair, strict=True)]
+    lexicon = Lexicon(new[0], new[1]) if new == columns else Lexicon.of(zip(*new, strict=True))
     if not lexicon:
         raise InputError(f"{name} holds no pair of words. Give a word and its translation a line.")
     return lexicon
+
+
+def _respelled(words: list[str], spell: Speller | None) -> list[str]:
+    """Each word is also kept only once, however many pairs it has."""
+    first: dict[str, str] = {}
+    words = list(map(first.setdefault, words, words))
+    spellings = zip(first, spell(list(first)), strict=True) if spell else ()
+    changes = {old: new for old, new in spellings if old != new}
+    return list(map(changes.get, words, words)) if changes else words
 
 
 def check_coverage(

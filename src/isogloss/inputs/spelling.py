@@ -3,7 +3,7 @@
 import re
 import sys
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -111,7 +111,7 @@ def spell_vectors(language: Language, entries: Entries, stated: Stated) -> Langu
         return language  # It comes from a space, with the rule that made its words.
     text = language.tokenizer.normalize(" ".join(language.words[:_SAMPLE_WORDS]))
     if text == text.lower():  # Then capitals tell no words apart.
-        entries = _grouped((word.lower(), senses) for word, senses in entries.items())
+        entries = _grouped(map(str.lower, entries), entries)
     tokenizer = _with_alphabet(language.tokenizer, entries, text, stated)
     # Vectors keep only their order, so go by Zipf's law.
     ranked = enumerate(dict.fromkeys(text.split()), 1)
@@ -141,13 +141,12 @@ def _with_variants(
     if counts and rule.listed:
         headwords = set(Fold().of_all(_normalized(tokenizer, entries)))
         rule = stated.and_learned(confirmed(rule, counts, headwords))
-    spell = replace(tokenizer, spelling=rule).word
-    meanings = _grouped((spell(word), senses) for word, senses in entries.items())
+    meanings = _grouped(replace(tokenizer, spelling=rule).words(list(entries)), entries)
     if not stated.learns:
         return rule, meanings
     lowered = meanings
     if tokenizer.keep_case:
-        lowered = _grouped((word.lower(), senses) for word, senses in meanings.items())
+        lowered = _grouped(map(str.lower, meanings), meanings)
         counts = {word.lower(): counts.get(word.lower(), n) for word, n in counts.items()}
     same, similar = learn_variants(counts, lowered)
     return replace(
@@ -163,9 +162,10 @@ def _joined(learned: Folds, stated: Folds) -> Folds:
     return tuple(dict(learned + stated).items())
 
 
-def _grouped(entries: Iterator[tuple[str, Collection[str]]]) -> dict[str, frozenset[str]]:
-    meanings: dict[str, frozenset[str]] = {}
-    for word, senses in entries:
-        meanings[word] = meanings[word].union(senses) if word in meanings else frozenset(senses)
+def _grouped(spellings: Iterable[str], entries: Entries) -> Meanings:
+    """Give the headwords new spellings. Those that then agree share their translations."""
+    meanings: dict[str, Collection[str]] = {}
+    for word, senses in zip(spellings, entries.values(), strict=True):
+        meanings[word] = [*meanings[word], *senses] if word in meanings else senses
     meanings.pop("", None)
     return meanings

@@ -183,7 +183,7 @@ def read_inputs(
             encoded[code], tokenizers[code] = spell_text(blocks, *known, name)
         else:
             encoded[code], tokenizers[code] = NO_TEXT, spell_entries(*known)
-    spellers = {code: tokenizer.word for code, tokenizer in tokenizers.items()}
+    spellers = {code: tokenizer.words for code, tokenizer in tokenizers.items()}
     supervision = supervision.spelled(spellers, reading.exclude_pairs_only)
     bitexts = [text.encoded(tokenizers) for text in translated]
     for bitext in bitexts:

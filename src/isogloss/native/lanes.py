@@ -151,6 +151,16 @@ def exceeding(typing: Any, left: Any, right: Any) -> Any:
     return types.int64(LANES_TYPE, LANES_TYPE), build
 
 
+@intrinsic
+def trailing_zeros(typing: Any, bits: Any) -> Any:
+    """Return the first lane that `exceeding` has marked."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], cgutils.true_bit)
+
+    return types.int64(types.int64), build
+
+
 def _define_operator(symbol: Callable[..., Any], instruction: str) -> None:
     @intrinsic
     def apply(typing: Any, left: Any, right: Any) -> Any:

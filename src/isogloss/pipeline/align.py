@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -86,7 +87,7 @@ def align(
         raise InputError(f"the dimensions differ: {', '.join(sizes)}. Give vectors of one size.")
     for code, language in languages.items():
         languages[code] = spell_vectors(language, supervision.entries(code), rules[code])
-    spellers = {code: each.spell for code, each in languages.items()}
+    spellers = {code: partial(map, each.spell) for code, each in languages.items()}
     supervision = supervision.spelled(spellers, exclude_pairs_only)
     lexicons = supervision.checked({code: each.index for code, each in languages.items()})
     inputs = {

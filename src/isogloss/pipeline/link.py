@@ -58,7 +58,7 @@ def link(
         given = text.blocks(code), tokenizers[code], supervision.entries(code), rule, name
         tokenizers[code] = own or spell_text(*given)[1]
     bitext = text.encoded(tokenizers)
-    spellers = {code: tokenizer.word for code, tokenizer in tokenizers.items()}
+    spellers = {code: tokenizer.words for code, tokenizer in tokenizers.items()}
     supervision = supervision.spelled(spellers, False)
     known = lexicon_between(supervision.merged(), *text.pair)
     check_order(bitext, dict(zip(text.pair, map(set, (known.sources, known.targets)), strict=True)))

@@ -118,7 +118,10 @@ def plan_run(
     check_pretrained(method, pretrained)
 
     early_check = partial(chosen.check_settings, settings=settings)
-    inputs = read_inputs(corpora, dictionaries, exclude, reading, early_check, parallel, pretrained)
+    with limited_to(threads):
+        inputs = read_inputs(
+            corpora, dictionaries, exclude, reading, early_check, parallel, pretrained
+        )
     sizes = {code: len(corpus.tokens) for code, corpus in inputs.corpora.items()}
 
     def options_for(*tokens: int) -> Options:

@@ -1,6 +1,7 @@
 """More pairs into a finished space, with no retraining."""
 
 import logging
+from functools import partial
 
 from isogloss.errors import InputError
 from isogloss.formats.files import FilePath
@@ -34,7 +35,8 @@ def update(
     supervision = Supervision.read(dictionaries, None, space.languages, encoding)
     if not supervision.training:
         raise InputError("give the pairs to add, as in --dictionary lug:en=accepted.tsv")
-    supervision = supervision.spelled({c: each.spell for c, each in space.languages.items()}, False)
+    spellers = {code: partial(map, each.spell) for code, each in space.languages.items()}
+    supervision = supervision.spelled(spellers, False)
     indexes = {code: each.index for code, each in space.languages.items()}
     space = Space(space.languages, space.metadata, space.lexicons, None, space.models)
     for pair, given in supervision.checked(indexes, lenient=True).items():

@@ -113,7 +113,11 @@ def _stems(words: list[str]) -> np.ndarray:
     numbers: dict[str, int] = {}
 
     def stem(word: str) -> str:
-        bases = (word[:-cut] for cut in (1, 2, 3) if len(word) - cut >= 4)
-        return next((base for base in bases if base in known), word)[:_STEM_LETTERS]
+        # Only a base that is shorter than a stem changes it.
+        short = _STEM_LETTERS - 1
+        if short < len(word) <= short + 3 and word[:short] in known:
+            longer = (word[:end] for end in range(_STEM_LETTERS, len(word)))
+            return word[: short if known.isdisjoint(longer) else _STEM_LETTERS]
+        return word[:_STEM_LETTERS]
 
     return np.array([numbers.setdefault(stem(word), len(numbers)) for word in words], np.int32)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from isogloss.native.jit import kernel
-from isogloss.native.lanes import LANES, exceeding, load, row, splat
+from isogloss.native.lanes import LANES, exceeding, load, row, splat, trailing_zeros
 
 
 @kernel
@@ -16,11 +16,13 @@ def keep_row_best(
     for i in range(len(tile)):
         values = row(tile, i)
         for at in range(0, width, LANES):
-            if at + LANES <= width and not exceeding(
-                load(values, at) - load(costs, first + at), splat(scores[i, last])
-            ):
-                continue
-            for j in range(at, min(at + LANES, width)):
+            if at + LANES <= width:
+                lanes = load(values, at) - load(costs, first + at)
+                chosen = exceeding(lanes, splat(scores[i, last]))
+            else:
+                chosen = (1 << (width - at)) - 1
+            while chosen:
+                j, chosen = at + trailing_zeros(chosen), chosen & (chosen - 1)
                 score = values[j] - costs[first + j]
                 if score > scores[i, last]:
                     place = last
@@ -39,9 +41,12 @@ def keep_column_best(tile: np.ndarray, first: int, floors: np.ndarray, scores: n
     for i in range(len(tile)):
         values = row(tile, i)
         for at in range(0, width, LANES):
-            if at + LANES <= width and not exceeding(load(values, at), load(lowest, first + at)):
-                continue
-            for j in range(at, min(at + LANES, width)):
+            if at + LANES <= width:
+                chosen = exceeding(load(values, at), load(lowest, first + at))
+            else:
+                chosen = (1 << (width - at)) - 1
+            while chosen:
+                j, chosen = at + trailing_zeros(chosen), chosen & (chosen - 1)
                 key = first + j
                 if values[j] > lowest[key]:
                     place = last

@@ -1,5 +1,6 @@
 """Tables of n-gram rows, which give a vector to a word that the vocabulary lacks."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -51,16 +52,27 @@ class SubwordTable:
     def _find_rows(self, owners: np.ndarray, hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         if self.keys is None or self.key_rows is None:
             return owners, (hashes % np.uint64(len(self.rows))).astype(np.int64)
+        order = np.argsort(hashes)  # In order, the search stays in the cache.
+        owners, hashes = owners[order], hashes[order]
         places = np.searchsorted(self.keys, hashes)
         known = places < len(self.keys)
         known[known] = self.keys[places[known]] == hashes[known]
         return owners[known], self.key_rows[places[known]]
 
     def _sum_rows(self, owners: np.ndarray, rows: np.ndarray, word_count: int) -> np.ndarray:
+        sums = np.zeros((word_count, self.rows.shape[1]), np.float32)
         if word_count <= _FEW_WORDS:
-            sums = np.zeros((word_count, self.rows.shape[1]), np.float32)
             for word in range(word_count):
                 sums[word] = self.rows[rows[owners == word]].sum(axis=0, dtype=np.float32)
+            return sums
+        # Sums of whole numbers are exact either way, and Numba is too slow to load for them alone.
+        if self.rows.dtype.kind == "i" and self.rows.flags.c_contiguous and "numba" in sys.modules:
+            from isogloss.space.subword_kernels import add_rows
+
+            order = np.argsort(owners.astype(np.int16), kind="stable")
+            table = self.rows.view()
+            table.flags.writeable = False  # As a mapped table is, so that one kernel serves both.
+            add_rows(table, rows[order].astype(np.int64), owners[order], sums)
             return sums
         from scipy.sparse import csr_array
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from itertools import filterfalse
 
 import regex
 
@@ -26,8 +27,10 @@ _HAS_SIGN = regex.compile(r"[\p{P}\p{S}]").search
 
 def learn_alphabet(headwords: Collection[str], sample: str) -> Spelling:
     """Both are normalised, and keep their punctuation. ``sample`` is running text, or empty."""
-    written = {typed(word): word for word in headwords if " " not in word}
-    signed = {word: signs_of(word) for word in written if _HAS_SIGN(word) and _ONE_WORD(word)}
+    single = [word for word in headwords if " " not in word]
+    written = dict(zip(Fold().of_all(single), single, strict=True))
+    unusual = filterfalse(str.isalnum, written)
+    signed = {word: signs_of(word) for word in unusual if _HAS_SIGN(word) and _ONE_WORD(word)}
     signed = {word: signs for word, signs in signed.items() if not _is_enclosed(*signs)}
     opens, closes = _at_edges(sample) if signed else (set(), set())
     firsts, insides = (

@@ -1,7 +1,7 @@
 """Finds letters that look different and yet are written for each other, as ሠ and ሰ in Amharic."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import combinations, islice
 
 _MOST_HEADWORDS = 30_000
@@ -13,7 +13,7 @@ _SLIPS = 0.02  # A spelling with less than this share of the uses is a typing er
 
 
 def interchanged(
-    counts: Mapping[str, int], meanings: Mapping[str, frozenset[str]], rates: Mapping[str, float]
+    counts: Mapping[str, int], meanings: Mapping[str, Collection[str]], rates: Mapping[str, float]
 ) -> Iterator[tuple[str, str]]:
     """Both must show it: the dictionary translates the two spellings alike, and the text has both.
 
@@ -31,7 +31,7 @@ def interchanged(
             continue
         twins = ((word, word.replace(rare, common)) for word in meanings if rare in word[:-1])
         unlike = sum(
-            len(word) > 2 and meanings[word].isdisjoint(meanings[twin])
+            len(word) > 2 and {*meanings[word]}.isdisjoint(meanings[twin])
             for word, twin in twins
             if twin in meanings
         )
@@ -39,14 +39,14 @@ def interchanged(
             yield rare, common
 
 
-def _in_synonyms(meanings: Mapping[str, frozenset[str]]) -> Counter[tuple[str, ...]]:
+def _in_synonyms(meanings: Mapping[str, Collection[str]]) -> Counter[tuple[str, ...]]:
     """Count the letters by which alone two headwords with a shared translation differ.
 
     A word's last letter is left out, since that is where inflection shows.
     """
     synonyms: dict[tuple[str, int, str], list[str]] = {}
     for word, senses in islice(meanings.items(), _MOST_HEADWORDS):
-        for sense in senses if len(word) > 2 else ():
+        for sense in set(senses) if len(word) > 2 else ():
             synonyms.setdefault((sense, len(word), word[-1]), []).append(word)
     groups = (group[:_MOST_SYNONYMS] for group in synonyms.values() if len(group) > 1)
     found = Counter[tuple[str, ...]]()

@@ -127,12 +127,18 @@ class Lexicon:
 
     def rows(self, source_index: Mapping[str, int], target_index: Mapping[str, int]) -> np.ndarray:
         """Return the pairs of which both words are indexed, as an (m, 2) array."""
+        pairs = self.all_rows(source_index, target_index)
+        return pairs[(pairs >= 0).all(axis=1)]
+
+    def all_rows(
+        self, source_index: Mapping[str, int], target_index: Mapping[str, int]
+    ) -> np.ndarray:
+        """As `rows`, with -1 for a word that is not indexed."""
         columns = [
             np.fromiter(map(index.get, words, repeat(-1)), np.int64, len(words))
             for index, words in ((source_index, self.sources), (target_index, self.targets))
         ]
-        pairs = np.stack(columns, axis=1)
-        return pairs[(pairs >= 0).all(axis=1)]
+        return np.stack(columns, axis=1)
 
 
 def lexicon_between(lexicons: Mapping[LanguagePair, Lexicon], source: str, target: str) -> Lexicon:

@@ -41,6 +41,13 @@ def ngram_hashes(
     return np.concatenate(owners), np.concatenate(hashes).astype(np.uint64, copy=False)
 
 
+def ngram_counts(words: Sequence[str], min_n: int, max_n: int) -> np.ndarray:
+    """Return how many n-grams `ngram_hashes` lists for each word."""
+    lengths = np.fromiter(map(len, words), np.int64, len(words))
+    counts = np.maximum(lengths[:, None] + 3 - np.arange(min_n, max_n + 1), 0).sum(axis=1)
+    return counts - 2 * (min_n == 1)
+
+
 def _absorb_code_points(state: np.ndarray, characters: np.ndarray) -> np.ndarray:
     return (state ^ characters) * np.uint64(1099511628211)
 

@@ -160,6 +160,12 @@ class Tokenizer:
         phrase = " ".join(self(entry))
         return rule.find(phrase) or phrase
 
+    def words(self, entries: list[str]) -> list[str]:
+        """Return `word` of each of many entries."""
+        found = self.usual(entries if self.keep_case else list(map(str.lower, entries)))
+        pairs = zip(entries, found, strict=True)
+        return [word if _is_plain_word(entry) else self.word(entry) for entry, word in pairs]
+
     def normalize(self, text: str) -> str:
         """Undo the typography of a text, and keep its punctuation."""
         if text.isascii():

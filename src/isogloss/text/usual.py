@@ -51,5 +51,5 @@ def told_apart(headwords: Iterable[str], meanings: Meanings, key: Fold) -> set[s
     keys = dict(zip(words := list(headwords), key.of_all(words), strict=True))
     shared = Counter(keys.values())
     keys = {word: key for word, key in keys.items() if shared[key] > 1}
-    senses = Counter(key for key, _ in {(key, meanings[word]) for word, key in keys.items()})
+    senses = Counter(key for key, _ in {(k, frozenset(meanings[w])) for w, k in keys.items()})
     return {word for word, key in keys.items() if senses[key] > 1}

@@ -13,7 +13,7 @@ from isogloss.text.look_alikes import look_alikes
 from isogloss.text.spelling import Fold, Folds
 from isogloss.text.words import code_points
 
-Meanings = Mapping[str, frozenset[str]]
+Meanings = Mapping[str, Collection[str]]
 """Each headword's translations."""
 
 _Value = TypeVar("_Value")
@@ -81,6 +81,8 @@ class _Evidence:
             return [mark for each in word if each in marked for mark in marked[each]]
 
         for word in self.meanings if marked else ():
+            if word not in self.groups and marked.keys().isdisjoint(word):
+                continue
             found = self._in_text(word)
             if found == word:
                 agree.update(set(marks_in(word)))
@@ -143,7 +145,7 @@ class _Evidence:
 
     def _told_apart(self, twin: Mapping[str, str]) -> bool:
         pairs = [pair for pair in twin.items() if all(word in self.meanings for word in pair)]
-        differing = sum(self.meanings[one].isdisjoint(self.meanings[two]) for one, two in pairs)
+        differing = sum({*self.meanings[a]}.isdisjoint(self.meanings[b]) for a, b in pairs)
         # One such pair stays apart whatever is folded, and so need not stop the folding.
         return differing > max(1, len(pairs) - differing)
 

@@ -10,7 +10,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from isogloss.text.ngrams import ngram_hashes
+from isogloss.text.ngrams import ngram_counts, ngram_hashes
+from isogloss.training.kernels.units import number_units
+
+_WORDS_PER_BLOCK = 2048
 
 
 @dataclass(frozen=True)
@@ -33,32 +36,43 @@ def whole_words(count: int) -> Layout:
 
 def with_subwords(words: Sequence[str], min_n: int, max_n: int) -> Layout:
     """Lay out words as means of a row of their own and the rows of their n-grams."""
-    owners, hashes = ngram_hashes(words, min_n, max_n)
-    keys, units = np.unique(hashes, return_inverse=True)
-    everyone = np.arange(len(words), dtype=np.int32)
-    owners = np.concatenate([everyone, owners])
-    units = np.concatenate([len(keys) + everyone, units], dtype=np.int32)
+    sizes = 1 + ngram_counts(words, min_n, max_n)
+    firsts = np.r_[0, np.cumsum(sizes)]
+    units, hashes, signatures = _units(words, min_n, max_n, firsts)
+    _, sets, merged = np.unique(signatures, return_inverse=True, return_counts=True)
+    leaders = _first_places(sets, len(merged))[sets]
+    leads = leaders == np.arange(len(leaders))
+    # Units are numbered by first use, so the rows of frequent words lie together in memory.
+    unit_rows = (np.cumsum(leads, dtype=np.int32) - 1)[leaders]
 
-    # The sum of a random tag for each word that holds a unit identifies that set of words.
-    tags = np.random.default_rng(0).integers(0, 2**64, len(words), np.uint64)
-    signatures = np.zeros(len(keys) + len(words), np.uint64)
-    np.add.at(signatures, units, tags[owners])
-    _, unit_rows, merged = np.unique(signatures, return_inverse=True, return_counts=True)
-    leaders = _first_places(unit_rows, len(merged))
+    leading = leads[units]
+    rows, counts = unit_rows[units[leading]], np.add.reduceat(leading, firsts[:-1], dtype=np.int32)
+    sizes = sizes.astype(np.float32)
+    weights = merged[sets[leads]].astype(np.float32)[rows] / np.repeat(sizes, counts)
+    ngrams = np.delete(np.arange(len(hashes)), units[firsts[:-1]])
+    ngrams = ngrams[np.argsort(hashes[ngrams])]
+    starts = np.r_[0, np.cumsum(counts)].astype(np.int32)
+    return Layout(starts, rows, weights, len(merged), sizes, hashes[ngrams], unit_rows[ngrams])
 
-    sizes = np.bincount(owners).astype(np.float32)
-    leading = np.flatnonzero(leaders[unit_rows[units]] == units)
-    leading = leading[np.argsort(owners[leading], kind="stable")]
-    owners, rows = owners[leading], unit_rows[units[leading]]
-    weights = (merged[rows] / sizes[owners]).astype(np.float32)
 
-    # Numbering rows by first use keeps those of frequent words together in memory.
-    first_use = _first_places(rows, len(leaders))
-    renumbered = np.empty(len(leaders), np.int32)
-    renumbered[np.argsort(first_use)] = np.arange(len(leaders))
-    starts = np.searchsorted(owners, np.arange(len(words) + 1)).astype(np.int32)
-    key_rows = renumbered[unit_rows[: len(keys)]]
-    return Layout(starts, renumbered[rows], weights, len(leaders), sizes, keys, key_rows)
+def _units(
+    words: Sequence[str], min_n: int, max_n: int, firsts: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return the units of each word in turn, and each unit's hash and signature.
+
+    The sum of a random tag for each word that holds a unit identifies that set of words.
+    """
+    tags, total = np.random.default_rng(0).integers(0, 2**64, len(words), np.uint64), firsts[-1]
+    units, slots = np.empty(total, np.int32), np.zeros(1 << int(total).bit_length(), np.int32)
+    # Few n-grams are new, and the pages that stay untouched take no memory.
+    hashes, signatures, known = np.zeros(total, np.uint64), np.zeros(total, np.uint64), 0
+    for start in range(0, len(words), _WORDS_PER_BLOCK):
+        block = slice(start, start + _WORDS_PER_BLOCK)
+        owners, found = ngram_hashes(words[block], min_n, max_n)
+        ends = np.cumsum(np.bincount(owners, minlength=len(tags[block])))
+        listed = found[np.argsort(owners.astype(np.int16), kind="stable")], ends, tags[block]
+        known = number_units(*listed, slots, known, hashes, signatures, units[firsts[start] :])
+    return units, hashes[:known], signatures[:known]
 
 
 def _first_places(numbers: np.ndarray, count: int) -> np.ndarray:

@@ -14,7 +14,8 @@ from isogloss.training.kernels.ridge import sweep
 from isogloss.training.kernels.state import Subwords
 from isogloss.training.layout import with_subwords
 
-_COLUMNS = 48
+_COLUMNS, _RUN, _ROWS_PER_BLOCK = 80, 16, 4096
+_LARGEST_TARGET = 2**13  # In int16, which leaves room for a row to be four times as large.
 
 
 def fit_subwords(
@@ -32,33 +33,65 @@ def fit_subwords(
     The table pools by root, so a word with few known n-grams gets a short vector. A ``ridge``
     for each word divides that word's error instead. The rows are rounded to 8 bits.
     """
-    layout, dim = with_subwords(words, min_n, max_n), targets.shape[1]
-    features = 1 / np.sqrt(layout.sizes)
-    weights = layout.weights / np.repeat(features, np.diff(layout.starts))
-    uses = csr_array((np.ones_like(weights), layout.rows, layout.starts))
-    squares = features * (csr_array((weights, layout.rows, layout.starts)) * uses).sum(axis=1)
+    random, dim = np.random.default_rng(seed), targets.shape[1]
+    shuffled = random.permutation(len(words))
+    layout = with_subwords([words[at] for at in shuffled.tolist()], min_n, max_n)
+    features, weights = 1 / np.sqrt(layout.sizes), layout.weights
+    weights /= np.repeat(features, np.diff(layout.starts))
+    squares = features * _self_products(weights, layout.rows, layout.starts)
+    ridges = np.full(len(words), ridge, float)[shuffled]
+    # Each sweep has its own order, but takes runs of words that lie together in memory.
+    runs = np.arange(len(words)) // _RUN
+    orders = [random.permutation(len(words))[runs].argsort(kind="stable") for _ in range(sweeps)]
 
-    ridges, random = np.full(len(words), ridge, float), np.random.default_rng(seed)
-    orders = [random.permutation(len(words)) for _ in range(sweeps)]
-    rows, units = np.empty((layout.row_count, dim), np.int8), np.empty(dim, np.float32)
-
-    def fit(columns: slice) -> None:
-        width = len(units[columns])
-        slack = Table(len(words), _COLUMNS)
-        slack.values[:, :width] = targets[:, columns]
-        side = Subwords(
-            Table(layout.row_count, _COLUMNS), layout.starts, layout.rows, weights, np.float32(1)
-        )
+    def fit(columns: slice) -> tuple[np.ndarray, np.ndarray]:
+        slack, unit = _in_shorts(targets[:, columns], shuffled)
+        table = Table(layout.row_count, _COLUMNS, np.int16)
+        side = Subwords(table, layout.starts, layout.rows, weights, np.float32(1))
         for order in orders:
             sweep(side, slack, features, squares, ridges, order, new_queue())
-        table = side.table.values[:, :width]
-        units[columns] = np.maximum(table.max(axis=0), -table.min(axis=0)) / 127
-        table /= units[columns].clip(1e-30)
-        rows[:, columns] = np.rint(table, out=table)
+        del slack
+        rows, units = _in_bytes(table.values[:, : targets[:, columns].shape[1]])
+        return rows, units * unit
 
-    # The columns are independent, so only a few of them need ever be held as floats.
-    in_parallel(fit, [slice(at, at + _COLUMNS) for at in range(0, dim, _COLUMNS)])
+    # The columns are independent, so only a few of them need ever be held in 16 bits.
+    parts = in_parallel(fit, [slice(at, at + _COLUMNS) for at in range(0, dim, _COLUMNS)])
+    rows, units = map(np.hstack, zip(*parts, strict=True))
     chain = (Step("multiply", np.diag(units)),)
     return SubwordTable(
         rows, min_n, max_n, keys=layout.keys, key_rows=layout.key_rows, chain=chain, pooling="root"
     )
+
+
+def _self_products(weights: np.ndarray, rows: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """Return how far each word moves when 1 is added for each of its entries, repeats included."""
+
+    def some(block: slice) -> np.ndarray:
+        bounds = starts[block.start : block.stop + 1]
+        own = slice(bounds[0], bounds[-1])
+        places = rows[own], bounds - bounds[0]
+        uses = csr_array((np.ones_like(weights[own]), *places))
+        return (csr_array((weights[own], *places)) * uses).sum(axis=1)
+
+    return np.concatenate(in_parallel(some, _blocks(len(starts) - 1)))
+
+
+def _in_shorts(values: np.ndarray, order: np.ndarray) -> tuple[Table, float]:
+    blocks, table = _blocks(len(order)), Table(len(order), _COLUMNS, np.int16)
+    largest = max(abs(values[block].astype(np.float32)).max() for block in blocks)
+    unit = np.float32(largest or 1) / _LARGEST_TARGET
+    for block in blocks:
+        table.values[block, : values.shape[1]] = np.rint(values[order[block]] / unit)
+    return table, unit
+
+
+def _in_bytes(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    units = np.maximum(values.max(axis=0), -values.min(axis=0).clip(-32767)) / np.float32(127)
+    rows, inverse = np.empty(values.shape, np.int8), 1 / np.where(units > 0, units, 1)
+    for block in _blocks(len(values)):
+        rows[block] = np.rint(values[block] * inverse)
+    return rows, units
+
+
+def _blocks(count: int) -> list[slice]:
+    return [slice(at, at + _ROWS_PER_BLOCK) for at in range(0, count, _ROWS_PER_BLOCK)]

@@ -12,8 +12,6 @@ from isogloss.training.kernels.state import DITHER_STARTS, Objective, Scratch, S
 from isogloss.training.layout import Layout
 from isogloss.training.options import Options
 
-_POOL_GROUPS = 2
-_SKIP_GRAM_NEGATIVES = 25  # At least, for the words of one step together.
 _PATIENCE = 4  # Stays in the pool, after which a word's penalty is applied.
 _ROWS_PER_BLOCK = 4096
 _SHORT_RANGE = 160  # The length of a row whose values all lie at the end of the int16 range.
@@ -47,7 +45,8 @@ def word_vectors(side: Side) -> Table:
 
 def new_objective(options: Options, skip_gram: bool) -> Objective:
     shared = skip_gram and not options.exact
-    negatives = max(options.negative, _SKIP_GRAM_NEGATIVES) if shared else options.negative
+    # The words of one step share their negatives, so those are more than one word would get.
+    negatives = max(options.negative * 8 // 5, LANES) if shared else options.negative
     return Objective(
         negatives,
         np.float32(options.negative / negatives),
@@ -61,7 +60,9 @@ def new_objective(options: Options, skip_gram: bool) -> Objective:
     )
 
 
-def new_scratch(objective: Objective, dim: int, groups: int = _POOL_GROUPS) -> Scratch:
+def new_scratch(objective: Objective, dim: int, groups: int = 0) -> Scratch:
+    # Few groups fit the cache better, but long reuse must be spread over more sentences.
+    groups = groups or (2 if objective.reuse <= 16 else 8)
     ring = 1 << (2 * objective.window).bit_length()  # A power of two, so that a mask wraps it.
     return Scratch(
         ring=Table(ring, dim),

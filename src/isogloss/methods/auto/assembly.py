@@ -3,9 +3,11 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
+from isogloss.memory import page_out
 from isogloss.methods.auto.neighbours import SURE, Neighbours
 from isogloss.methods.auto.parts import (
     Own,
@@ -34,6 +36,7 @@ from isogloss.space.language import Language
 from isogloss.space.search import top_k
 from isogloss.space.space import Space
 from isogloss.space.storage import Model
+from isogloss.space.subwords import SubwordTable
 from isogloss.space.transform import Chain, Step, apply_chain
 from isogloss.text.lexicon import lexicon_between
 from isogloss.threads import in_parallel
@@ -68,16 +71,27 @@ class Materials:
                 models[code] = from_vectors(words[code], nothing)
         for code in (code for code in run.texts if code not in models):
             models[code] = from_text(run, code, widths.meaning, code == hub)
-        models = {code: models[code] for code in run.texts}
+        for text in run.texts.values():
+            page_out(text.corpus.tokens)
+        models = {code: models[code].in_16_bits() for code in run.texts}
         return cls(run, hub, widths, models, links, hub_only)
 
     @cached_property
     def neighbours(self) -> dict[str, Neighbours]:
+        """A pretrained hub is left as it is: the little that we know could only blur it."""
         return {
             code: Neighbours.find(model, _translated_words(self.run, code, self.links))
             for code, model in self.models.items()
             if not code == self.hub in self.run.pretrained
         }
+
+
+class _Learned(NamedTuple):
+    """What a language's translations teach it."""
+
+    table: SubwordTable
+    translated: Translated
+    neighbours: Neighbours
 
 
 def _translated_words(run: Run, code: str, links: Links) -> set[str]:
@@ -118,27 +132,27 @@ def assemble(materials: Materials, lexicons: Lexicons) -> Space:
 
     own = {
         code: Own(
-            model.language.transformed(into_space(code, "meaning")),
+            model.moved(into_space(code, "meaning")),
             Language([], np.zeros((0, widths.spelling), np.float32), subwords=(spelling,)),
             materials.hub_only if code == materials.hub else None,
             widths,
         )
         for code, model in materials.models.items()
     }
+    # All tables are fitted before any vectors are held, which lowers the peak of memory.
+    learned = {}
+    for code in neighbours:
+        sources = ((taught[code, c], own[c].of, bare[c]) for c in bare if c != code)
+        wanted = {*bare[code].words, *neighbours[code].anchors}
+        translated = Translated.of(sources, widths.translated)
+        if translated.words:
+            table, translated = translated.ngram_table(widths), translated.only(wanted)
+            learned[code] = _Learned(table, translated, neighbours[code])
     languages, models = {}, {"blocks": {"widths": np.array(widths)}}
     for code, model in materials.models.items():
-        # A pretrained hub is left as it is: the little that we know could only blur it.
-        others = [] if code == materials.hub in run.pretrained else [c for c in bare if c != code]
-        sources = ((taught[code, other], own[other].of, bare[other]) for other in others)
-        contexts = apply_chain(into_space(code, "context"), model.contexts)
-        languages[code], models[f"usage {code}"] = _finished(
-            bare[code],
-            model,
-            own[code],
-            contexts,
-            Translated.of(sources, widths.translated),
-            neighbours.get(code),
-        )
+        contexts = apply_chain(into_space(code, "context"), model.table("context"))
+        parts = bare[code], model, own.pop(code), contexts, learned.pop(code, None)
+        languages[code], models[f"usage {code}"] = _finished(*parts)
         models[f"rare {code}"] = _rare_words(run, bare[code], code)
     for source, target in (pair for pair in links if taught[pair]):
         evidence = Evidence.gather(
@@ -152,12 +166,7 @@ def assemble(materials: Materials, lexicons: Lexicons) -> Space:
 
 
 def _finished(
-    bare: Language,
-    model: Monolingual,
-    own: Own,
-    contexts: np.ndarray,
-    translated: Translated,
-    neighbours: Neighbours | None,
+    bare: Language, model: Monolingual, own: Own, contexts: np.ndarray, learned: _Learned | None
 ) -> tuple[Language, Model]:
     """Return the language, and its words' own meanings with the lengths of their sums."""
     widths, words, head = own.widths, bare.words, slice(own.widths.translated)
@@ -169,8 +178,9 @@ def _finished(
         placed(t, "own, unseen", widths, widths.columns("meaning")) for t in own.meaning.subwords
     ]
     tables += [placed(own.spelling.subwords[0], "own, unseen", widths, widths.columns("spelling"))]
-    if neighbours and translated.words:
-        tables.append(translated.ngram_table(widths))
+    if learned:
+        table, translated, neighbours = learned
+        tables.append(table)
         anchored = translated.entries(neighbours.anchors) * scales("neighbours", widths)
         shares = neighbours.shares(translated.sureness(neighbours.anchors) > SURE)
     vectors = np.zeros((len(words), sum(widths)), np.float32)
@@ -184,8 +194,8 @@ def _finished(
         usage[block] = sums[:, : widths.meaning]
         sums[:, : widths.meaning] *= trust[block]
         sums *= scales("own", widths)
-        if neighbours and translated.words:
-            sums += tables[-1].vectors(words[block])
+        if learned:
+            sums += table.vectors(words[block])
             sums[:, head] += shares[rows[block]] @ anchored * seen[block]
             if own.hub_only is None:  # An entry would pull a hub word from its other translations.
                 sums[:, head] += translated.entries(words[block]) * scales("entries", widths)

@@ -58,13 +58,10 @@ def _draw(
         lexicon, text = lexicon_between(lexicons, source, target), texts[source]
         # A word whose translations the other text lacks would measure that text, not the space.
         answers = texts[target].index if len(texts[target].index) > len(text.index) / 2 else None
-        words = [
-            word
-            for word, entries in with_cores(lexicon, [], texts[target].words).translations().items()
-            if " " not in word
-            and word not in removed[source]
-            and (not answers or any(map(answers.__contains__, entries)))
-        ]
+        pairs = with_cores(lexicon, [], texts[target].words)
+        answerable = {word for word, entry in pairs if not answers or entry in answers}
+        answerable -= removed[source]
+        words = [w for w in dict.fromkeys(pairs.sources) if w in answerable and " " not in w]
         known, unseen = ([w for w in words if (w in text.index) == seen] for seen in (True, False))
         count = min(round(len(known) * _SHARES[source == hub] * trials), _MOST_WORDS)
         drawn = across_frequencies(known, text, count, random) if count else []

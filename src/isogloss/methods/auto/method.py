@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 
 class Auto(Method):
-    options = FASTTEXT.updated(negative=10)
+    options = FASTTEXT.updated(negative=10, reuse=8)
     ignored = (*JOINT_OBJECTIVE, "balance")
     settings: Mapping[str, Any] = {"hub": None}
     uses_everything = True

@@ -1,7 +1,7 @@
 """A word's vector: a weighted sum of its own parts, and of parts from known translations."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -29,7 +29,7 @@ WEIGHTS = {
 _SPELLING_ROWS = 1 << 15
 _RIDGE, _SWEEPS = 2.0, 4
 _LEAST_SURE = 0.08
-_WORDS_PER_BLOCK = 5000
+_WORDS_PER_BLOCK = 2500
 _VectorsOf = Callable[[list[str]], np.ndarray]
 
 
@@ -51,10 +51,13 @@ def endings(words: Sequence[str], width: int) -> np.ndarray:
         cuts = (cut for cut in (1, 2, 3) if len(word) - cut > 2 and word[:-cut] in known)
         return word[-cut:] if (cut := next(cuts, 0)) else ""
 
-    common = [end for end, _ in Counter(filter(None, map(ending, words))).most_common(width - 1)]
+    own = list(map(ending, words))
+    commonest = Counter(filter(None, own)).most_common(width - 1)
+    rows = {end: row for row, (end, _) in enumerate(commonest, 1)}
     # An ending also counts where its base is spelled otherwise, but one letter proves nothing.
-    found = [next((e for e in (w[-3:], w[-2:], ending(w)) if e in common), "") for w in words]
-    marks = np.eye(width + 1, width, dtype=np.float32)[[["", *common].index(e) for e in found]]
+    ends = zip(words, own, strict=True)
+    found = [rows.get(word[-3:]) or rows.get(word[-2:]) or rows.get(end, 0) for word, end in ends]
+    marks = np.eye(width + 1, width, dtype=np.float32)[found]
     return unit(marks - marks.mean(axis=0))
 
 
@@ -138,13 +141,19 @@ class Translated:
     def index(self) -> dict[str, int]:
         return _numbered(self.words)
 
+    def only(self, words: Container[str]) -> "Translated":
+        rows = [row for row, word in enumerate(self.words) if word in words]
+        return Translated([self.words[row] for row in rows], self.vectors[rows], self.sure[rows])
+
     def sureness(self, words: Sequence[str]) -> np.ndarray:
         return np.append(self.sure, np.float32(0))[[self.index.get(word, -1) for word in words]]
 
     def entries(self, words: Sequence[str]) -> np.ndarray:
         """Return the vectors of any words, shortened by their doubt. Most are zero."""
-        rows = [self.index.get(word, -1) for word in words]
-        return self.vectors[rows] * self.sureness(words)[:, None]
+        rows = np.array([self.index.get(word, -1) for word in words], np.int64)
+        vectors, found = np.zeros((len(words), self.vectors.shape[1]), np.float32), rows >= 0
+        vectors[found] = self.vectors[rows[found]] * self.sure[rows[found], None]
+        return vectors
 
     def ngram_table(self, widths: Widths) -> SubwordTable:
         return placed(self.fitted(), "n-grams", widths, slice(widths.translated))

@@ -87,11 +87,9 @@ def _pairs(
     """Return pairs of rows and their weights. Where the dictionary is small, guesses join it."""
     indexes, words = (source.language.index, target.language.index), source.language.words
     lexicon = lexicons.get(pair, Lexicon([], [], []))
-    lexicon = lexicon.where(
-        weight >= _LEAST_WEIGHT and left in indexes[0] and right in indexes[1]
-        for left, right, weight, _ in lexicon.pairs()
-    )
-    listed = lexicon.rows(*indexes)
+    rows, strengths = lexicon.all_rows(*indexes), np.array(lexicon.weights or [])
+    usable = (strengths >= _LEAST_WEIGHT) & (rows >= 0).all(axis=1)
+    listed = rows[usable]
     if not (source.counts.any() and target.counts.any()):  # A language with no text has no usage.
         return np.zeros((1, 2), np.int64), np.ones(1)
     tables = source.centred("meaning"), target.centred("meaning")
@@ -102,7 +100,7 @@ def _pairs(
         # A rare word's vector is noisy, and a word with many translations is near none of them.
         evidence = np.minimum(np.minimum(source.counts[left], target.counts[right]), 1000) ** 0.25
         weights = evidence / np.sqrt(np.bincount(left)[left] * np.bincount(right)[right])
-        weights[: len(listed)] *= lexicon.weights or 1
+        weights[: len(listed)] *= strengths[usable]
         weights[len(listed) :] *= _GUESS_WEIGHT
         return pairs, weights
 

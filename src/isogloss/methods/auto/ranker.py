@@ -8,9 +8,10 @@ import numpy as np
 
 from isogloss.methods.auto.teaching import with_cores
 from isogloss.space.confidence import RIVALS, calibrate
-from isogloss.space.ranking import SCORE_PER_LOG_ODDS, WORDS_PER_BLOCK, Network, describer
+from isogloss.space.ranking import SCORE_PER_LOG_ODDS, Network, describer
 from isogloss.space.space import Space
 from isogloss.text.lexicon import LanguagePair, Lexicon
+from isogloss.threads import in_parallel
 from isogloss.training.ranker import descend
 
 FEWEST_TO_ADAPT = 50  # With fewer held-out words there are no confidences either.
@@ -18,6 +19,7 @@ _PULL = 15.0  # Towards the usual network, in units of one word's loss.
 # A dictionary of so many pairs lacks mostly inflected forms. Its held-out headwords would teach the
 # ranking to answer those with base forms.
 _COMPLETE = 50_000
+_WORDS_PER_BLOCK = 192
 
 
 class Examples(NamedTuple):
@@ -49,8 +51,8 @@ def examples(trial: Space, pair: LanguagePair, gold: Lexicon) -> Examples:
     source, target = trial[pair[0]], trial[pair[1]]
     answers = with_cores(gold, [], target.words).translations()
     words, describing = list(answers), describer(trial.languages, trial.models, pair)
-    starts = range(0, len(words), WORDS_PER_BLOCK)
-    found = [describing.candidates(words[at : at + WORDS_PER_BLOCK]) for at in starts]
+    starts = range(0, len(words), _WORDS_PER_BLOCK)
+    found = in_parallel(describing.candidates, [words[at : at + _WORDS_PER_BLOCK] for at in starts])
     rows = np.concatenate([each.rows for each in found]).tolist()
     right = [
         [target.words[at] in answers[w] for at in row] for w, row in zip(words, rows, strict=True)

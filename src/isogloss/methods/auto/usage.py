@@ -14,6 +14,7 @@ from isogloss.methods.auto.sizes import extra_passes
 from isogloss.methods.method import Run
 from isogloss.methods.monolingual import train_alone
 from isogloss.space.language import Language
+from isogloss.space.precision import packed_table
 from isogloss.space.space import Space, load
 from isogloss.space.transform import Chain, Step, apply_chain, unit
 from isogloss.text.spelling import Spelling
@@ -37,7 +38,17 @@ class Monolingual:
     losses: list[float]
 
     def table(self, block: str) -> np.ndarray:
-        return self.language.vectors if block == "meaning" else self.contexts
+        table = self.language.vectors if block == "meaning" else self.contexts
+        return table.astype(np.float32, copy=False)
+
+    def in_16_bits(self) -> "Monolingual":
+        language = replace(self.language, vectors=self.language.vectors.astype(np.float16))
+        return replace(self, language=language, contexts=self.contexts.astype(np.float16))
+
+    def moved(self, chain: Chain) -> Language:
+        """Return the language under a map. It is only read from, so 16 bits do."""
+        language = replace(self.language, vectors=self.table("meaning")).transformed(chain)
+        return replace(language, vectors=language.vectors.astype(np.float16))
 
     def centring(self, block: str) -> Chain:
         return Step("unit"), Step("subtract", self._means[block]), Step("unit")
@@ -105,7 +116,7 @@ def _identity(text: Text, options: Options) -> str:
 
 def _trained(run: Run, code: str, passes: float) -> Monolingual:
     trained, text = train_alone(run, code, run.options, passes=passes), run.texts[code]
-    tables = tuple(replace(table, rows=table.rows.astype(np.float16)) for table in trained.subwords)
+    tables = tuple(packed_table(table, 16) for table in trained.subwords)
     return Monolingual(
         text.language(trained.vectors, tables), trained.contexts, text.counts, trained.losses
     )

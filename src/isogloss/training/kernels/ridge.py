@@ -4,7 +4,8 @@ import numpy as np
 
 from isogloss.native.fetching import expect, fetch
 from isogloss.native.jit import kernel
-from isogloss.native.vectors import Table, add, read
+from isogloss.native.lanes import splat
+from isogloss.native.vectors import Table, add, read, rounded
 from isogloss.training.kernels.rows import compose, expect_word
 from isogloss.training.kernels.state import Subwords
 
@@ -31,8 +32,8 @@ def sweep(
             expect_word(side, order[at + 1], queue)
             expect(queue, slack, order[at + 1])
         step = 1 / (squares[word] + ridge) * (read(slack, word) - compose(side, word, queue))
-        add(slack, word, -ridge * step)
-        step = features[word] * step
+        add(slack, word, rounded(slack, -ridge * step, splat(0.5)))
+        change = rounded(side.table, features[word] * step, splat(0.5))
         for entry in range(side.starts[word], side.starts[word + 1]):
             fetch(queue, slack)
-            add(side.table, side.rows[entry], step)
+            add(side.table, side.rows[entry], change)
