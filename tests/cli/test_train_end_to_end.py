@@ -78,11 +78,11 @@ def test_two_languages_with_no_dictionary_meet_through_a_third(toy):
         toy.corpora | {"ne": mirrored},
         {"toy:en": toy.dictionary, "en:ne": [(word, word[::-1]) for word in english]},
         **{"method": "subword", "dim": 32, "window": 4, "negative": 5, "sample": 0.01},
-        epochs=10,
+        epochs=14,
         threads=1,
     )
     test = [(form, word[::-1]) for form, word in toy.held_out]
-    assert isogloss.evaluate_translation(space, test, "toy", "ne").p_at_1 > 40
+    assert isogloss.evaluate_translation(space, test, "toy", "ne").p_at_1 > 45
 
 
 def test_one_seed_gives_the_same_bytes_from_the_command_line_and_from_python(cli, data):

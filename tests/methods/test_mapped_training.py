@@ -40,9 +40,9 @@ def precision(space, pairs):
 )
 def test_held_out_and_unseen_words_are_translated(data, method, held_out, unseen):
     """Each method falls below its bounds with half the epochs, or with no sub-words."""
-    space = trained(data, method)
-    assert precision(space, data.held_out) > held_out
-    assert precision(space, data.unseen) > unseen
+    spaces = [trained(data, method, seed=seed) for seed in (1, 2, 3)]  # They differ by 10 points.
+    assert np.mean([precision(space, data.held_out) for space in spaces]) > held_out
+    assert np.mean([precision(space, data.unseen) for space in spaces]) > unseen
 
 
 def test_one_language_is_trained_and_not_mapped(data):

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from isogloss.text.ngrams import FASTTEXT, FNV64, ngram_hashes
+from isogloss.text.ngrams import FASTTEXT, FNV64, ngram_counts, ngram_hashes
 
 
 def ngrams(word, min_n, max_n):
@@ -60,3 +60,9 @@ def test_fasttext_hashes_agree_with_gensim():
     for word in ["häuser", "日本語", "a😀b", "aaaaaa"]:
         ours = ngram_hashes([word], 3, 6, FASTTEXT)[1] % np.uint64(2_000_000)
         assert sorted(ours.tolist()) == sorted(ft_ngram_hashes(word, 3, 6, 2_000_000))
+
+
+@given(st.lists(st.text(max_size=8)), st.integers(1, 4), st.integers(0, 3))
+def test_counts_are_those_of_the_listed_ngrams(words, min_n, more):
+    expected = [len(ngrams(word, min_n, min_n + more)) for word in words]
+    assert ngram_counts(words, min_n, min_n + more).tolist() == expected

@@ -85,3 +85,8 @@ def test_tokens_know_their_line_and_their_place_as_written():
     assert [token.word for token in tokens] == Tokenizer()("\n".join(lines))
     written = [lines[token.line][token.start : token.end] for token in tokens]
     assert written == ["Ein", "ﬁnaler", "Cafe\u0301-Tag", "sagte", "İbrahim", "Jo"]
+
+
+@given(st.sampled_from(TOKENIZERS), st.lists(TRICKY))
+def test_entries_are_spelled_together_as_they_are_alone(tokenizer, entries):
+    assert tokenizer.words(entries) == list(map(tokenizer.word, entries))

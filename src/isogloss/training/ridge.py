@@ -82,7 +82,7 @@ def _in_shorts(values: np.ndarray, order: np.ndarray) -> tuple[Table, float]:
     unit = np.float32(largest or 1) / _LARGEST_TARGET
     for block in blocks:
         table.values[block, : values.shape[1]] = np.rint(values[order[block]] / unit)
-    return table, unit
+    return table, float(unit)
 
 
 def _in_bytes(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

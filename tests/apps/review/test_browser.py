@@ -188,6 +188,7 @@ def test_reviewing_by_keyboard_in_two_tabs_and_on_a_phone(serve, visit, garden):
 
     page.get_by_role("link", name="Review", exact=True).click()
     is_open(page, "kindergarten")
+    page.locator("#words[aria-busy=false]").wait_for()  # The word is opened anew after the list.
     server.kill()
     server.wait()
     page.keyboard.press("a")
