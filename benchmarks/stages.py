@@ -16,7 +16,7 @@ STAGES = {  # Where each function is called from. A stage's time leaves out the 
     "pipeline.plan:read_inputs": "Reading",
     "methods.auto.method:link_all": "Linking",
     "inputs.pretrained:PretrainedModel.encode": "The hub's model",
-    "methods.auto.assembly:from_text": "Skip-gram",
+    "methods.auto.assembly:from_texts": "Skip-gram",
     "methods.auto.neighbours:top_k": "Neighbours",
     "methods.auto.assembly:place": "Mapping",
     "methods.auto.parts:fit_subwords": "N-gram ridge",

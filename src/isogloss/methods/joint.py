@@ -11,7 +11,7 @@ from isogloss.methods.method import JOINT_OBJECTIVE, Estimate, Method, Outcome, 
 from isogloss.space.language import Language
 from isogloss.text.lexicon import LanguagePair
 from isogloss.training.batches import balanced_repeats
-from isogloss.training.models import stream_of, train_fasttext
+from isogloss.training.models import Material, stream_of, train_fasttext
 from isogloss.training.options import FASTTEXT
 
 
@@ -68,15 +68,9 @@ def train_on_mixture(run: Run, *, replace: bool = False) -> Outcome:
         streams.append(stream_of(text.corpus, seen[code], rows[code], repeats))
 
     translations = [lexicon.rows(index, index) for lexicon in run.lexicons.values()]
-    trained = train_fasttext(
-        streams,
-        words,
-        run.options,
-        skip_gram=True,
-        description="Training",
-        replacements=np.concatenate(translations) if replace else None,
-        checkpoint=run.checkpoint(),
-    )
+    replacements = np.concatenate(translations) if replace else None
+    material = Material(streams, words, run.checkpoint(), replacements)
+    (trained,) = train_fasttext([material], run.options, skip_gram=True)
     languages = {}
     for code, text in run.texts.items():
         spelled, counts = text.corpus.spell(seen[code]), text.corpus.counts[seen[code]]

@@ -1,6 +1,6 @@
 """`skipgram` and `cbow`: fastText's models, one for each language, and then a map."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from isogloss.alignment.methods import checked_options
@@ -8,22 +8,20 @@ from isogloss.methods.cost import token_seconds, training_cost
 from isogloss.methods.hub import MAPPING, align_languages, choose_hub, seed_pairs
 from isogloss.methods.method import JOINT_OBJECTIVE, Estimate, Method, Outcome, Run
 from isogloss.text.lexicon import LanguagePair
-from isogloss.training.models import Trained, stream_of, train_fasttext
-from isogloss.training.options import FASTTEXT, Options
+from isogloss.training.models import Material, Trained, stream_of, train_fasttext
+from isogloss.training.options import FASTTEXT
 
 
-def train_alone(
-    run: Run, code: str, options: Options, *, skip_gram: bool = True, passes: float = 1.0
-) -> Trained:
-    text = run.texts[code]
-    return train_fasttext(
-        [stream_of(text.corpus, text.vocabulary, range(len(text.index)), passes)],
-        text.words,
-        options,
-        skip_gram=skip_gram,
-        description=f"Training {code}",
-        checkpoint=run.checkpoint(list(run.texts).index(code)),
-    )
+def train_apart(
+    run: Run, passes: Mapping[str, float], *, skip_gram: bool = True
+) -> Iterator[Trained]:
+    """Yield a model for each language of ``passes``, which says how often an epoch reads it."""
+    materials = []
+    for code, repeats in passes.items():
+        text, checkpoint = run.texts[code], run.checkpoint(list(run.texts).index(code))
+        stream = stream_of(text.corpus, text.vocabulary, range(len(text.index)), repeats)
+        materials.append(Material([stream], text.words, checkpoint))
+    return train_fasttext(materials, run.options, skip_gram=skip_gram)
 
 
 class SkipGram(Method):
@@ -51,8 +49,8 @@ class SkipGram(Method):
 
     def run(self, run: Run) -> Outcome:
         languages, losses = {}, {}
-        for code, text in run.texts.items():
-            trained = train_alone(run, code, run.options, skip_gram=self.skip_gram)
+        models = train_apart(run, dict.fromkeys(run.texts, 1), skip_gram=self.skip_gram)
+        for (code, text), trained in zip(run.texts.items(), models, strict=True):
             languages[code] = text.language(trained.vectors, trained.subwords)
             losses[code] = trained.losses
         if len(languages) == 1:

@@ -2,14 +2,13 @@
 
 import math
 import threading
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
 import numpy as np
 
 from isogloss import progress
 from isogloss.errors import TrainingError
-from isogloss.threads import thread_count
 from isogloss.training.batches import Batches
 from isogloss.training.checkpoint import Checkpoint
 from isogloss.training.kernels import cbow, exact, skipgram
@@ -20,44 +19,80 @@ from isogloss.training.tables import new_objective, new_scratch
 _DIVERGED = 20  # Times the loss of a model that knows nothing.
 
 
-def run_epochs(
-    model: Model,
-    batches: Batches,
-    options: Options,
-    *,
-    skip_gram: bool,
-    description: str,
-    checkpoint: Checkpoint | None = None,
-) -> list[float]:
-    """Train ``model`` in place, and return each epoch's mean loss."""
-    train_batch = _batch_trainer(model, batches, options, skip_gram)
-    tables = {"inputs": model.inputs.table.values, "outputs": model.outputs.table.values}
-    tables["owed"] = model.touches
-    if model.senses is not model.inputs.table:
-        tables["senses"] = model.senses.values
-    losses = checkpoint.restore(tables) if checkpoint else []
-    words_left = batches.tokens_per_epoch * (options.epochs - len(losses))
+class Training:
+    """One model on its way through the epochs, and the mean loss of each that it has passed."""
+
+    def __init__(
+        self,
+        model: Model,
+        batches: Batches,
+        options: Options,
+        checkpoint: Checkpoint | None,
+        *,
+        skip_gram: bool,
+    ) -> None:
+        self.model, self.batches, self._options = model, batches, options
+        self.train_batch = _batch_trainer(model, batches, options, skip_gram)
+        self._tables = {"inputs": model.inputs.table.values, "outputs": model.outputs.table.values}
+        self._tables["owed"] = model.touches
+        if model.senses is not model.inputs.table:
+            self._tables["senses"] = model.senses.values
+        self._checkpoint = checkpoint
+        self.losses = checkpoint.restore(self._tables) if checkpoint else []
+        self.started = self.finished = len(self.losses) * batches.per_epoch  # In batches.
+        self._loss = self._predictions = 0.0
+
+    @property
+    def words_left(self) -> float:
+        return self.batches.tokens_per_epoch * (self._options.epochs - len(self.losses))
+
+    @property
+    def has_batch(self) -> bool:
+        """An epoch waits for the end of the one before, so that a checkpoint holds whole epochs."""
+        epochs = min(len(self.losses) + 1, self._options.epochs)
+        return self.started < epochs * self.batches.per_epoch
+
+    def record(self, loss: float, predictions: int) -> None:
+        self._loss, self._predictions = self._loss + loss, self._predictions + predictions
+        limit = _DIVERGED * math.log(2) * (self._options.negative + 2) * self._predictions
+        if not self._loss <= limit:
+            raise _divergence(len(self.losses), self._options)
+        self.finished += 1
+        if self.finished % self.batches.per_epoch == 0:
+            self.losses.append(self._loss / max(self._predictions, 1))
+            self._loss = self._predictions = 0.0
+            if self._checkpoint:
+                self._checkpoint.save(self._tables, self.losses)
+
+    def check_finite(self) -> None:
+        with np.errstate(all="ignore"):
+            if not all(np.isfinite(table.sum()) for table in self._tables.values()):
+                raise _divergence(self._options.epochs - 1, self._options)
+
+
+def run_epochs(trainings: Sequence[Training], threads: int, description: str) -> None:
+    """Train the models in place, side by side.
+
+    Threads on one model take rows out of each other's caches, which costs up to a quarter of their
+    speed. So a free thread goes to the model that has the fewest.
+    """
+    running: dict[Future, Training] = {}
     with (
-        progress.task(description, words_left, "words") as advance,
-        ThreadPoolExecutor(options.threads or thread_count()) as threads,
+        progress.task(description, sum(each.words_left for each in trainings), "words") as advance,
+        ThreadPoolExecutor(threads) as pool,
     ):
-        for epoch in range(len(losses), options.epochs):
-            numbers = range(epoch * batches.per_epoch, (epoch + 1) * batches.per_epoch)
-            loss = predictions = 0.0
-            # An error or Ctrl-C here cancels the batches that have not started.
-            for batch_loss, batch_predictions in threads.map(train_batch, numbers):
-                loss, predictions = loss + batch_loss, predictions + batch_predictions
-                if not loss <= _DIVERGED * math.log(2) * (options.negative + 2) * predictions:
-                    threads.shutdown(cancel_futures=True)
-                    raise _divergence(epoch, options)
-                advance(batches.tokens_per_epoch / batches.per_epoch)
-            losses.append(loss / max(predictions, 1))
-            if checkpoint:
-                checkpoint.save(tables, losses)
-    with np.errstate(all="ignore"):
-        if not all(np.isfinite(table.sum()) for table in tables.values()):
-            raise _divergence(options.epochs - 1, options)
-    return losses
+        while (ready := [each for each in trainings if each.has_batch]) or running:
+            if ready and len(running) < threads:
+                training = min(ready, key=lambda each: each.started - each.finished)
+                running[pool.submit(training.train_batch, training.started)] = training
+                training.started += 1
+                continue
+            done = wait(running, return_when=FIRST_COMPLETED).done.pop()
+            training = running.pop(done)
+            training.record(*done.result())
+            advance(training.batches.tokens_per_epoch / training.batches.per_epoch)
+    for training in trainings:
+        training.check_finite()
 
 
 def _batch_trainer(

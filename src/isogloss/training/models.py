@@ -1,6 +1,6 @@
 """The trained models: the joint objective over several languages, and fastText's over one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,11 +11,12 @@ from isogloss.native.vectors import Table
 from isogloss.space.subwords import SubwordTable
 from isogloss.space.transform import unit
 from isogloss.text.corpus import Corpus
+from isogloss.threads import in_parallel, thread_count
 from isogloss.training.batches import Batches, Stream, balanced_repeats, grouped
 from isogloss.training.checkpoint import Checkpoint
 from isogloss.training.kernels.state import Model, Side, Subwords
 from isogloss.training.layout import Layout, lay_out, side_by_side, whole_words
-from isogloss.training.loop import run_epochs
+from isogloss.training.loop import Training, run_epochs
 from isogloss.training.options import Options
 from isogloss.training.tables import new_side, word_vectors
 
@@ -28,6 +29,16 @@ class Trained:
     subwords: tuple[SubwordTable, ...]
     losses: list[float]
     contexts: np.ndarray  # Output vectors.
+
+
+@dataclass(frozen=True)
+class Material:
+    """What one fastText model reads, and where it keeps its state."""
+
+    streams: Sequence[Stream]
+    words: Sequence[str]
+    checkpoint: Checkpoint | None = None
+    replacements: np.ndarray | None = None
 
 
 def stream_of(corpus: Corpus, vocabulary: np.ndarray, ids: ArrayLike, repeats: float) -> Stream:
@@ -70,10 +81,10 @@ def train_jointly(
     weights, touches = np.ones(word_count, np.float32), np.zeros(word_count, np.int32)
     model = Model(inputs, outputs, weights, *translations, senses, touches)
     batches = Batches(streams, word_count, options)
-    losses = run_epochs(
-        model, batches, options, skip_gram=False, description="Training", checkpoint=checkpoint
-    )
-    del model, inputs, senses
+    training = Training(model, batches, options, checkpoint, skip_gram=False)
+    run_epochs([training], options.threads or thread_count(), "Training")
+    losses = training.losses
+    del training, model, inputs, senses
 
     vectors = _checked(word_vectors(outputs).values[:, : options.dim])
     first_rows = np.cumsum([0, *(part.row_count for part in layouts)])
@@ -88,16 +99,20 @@ def train_jointly(
 
 
 def train_fasttext(
-    streams: Sequence[Stream],
-    words: Sequence[str],
-    options: Options,
-    *,
-    skip_gram: bool,
-    description: str,
-    replacements: np.ndarray | None = None,
-    checkpoint: Checkpoint | None = None,
-) -> Trained:
-    """Train fastText's skip-gram or CBOW model over one list of words."""
+    materials: Sequence[Material], options: Options, *, skip_gram: bool
+) -> Iterator[Trained]:
+    """Yield fastText's skip-gram or CBOW model of each material. One a thread is held at once."""
+    threads = options.threads or thread_count()
+    for first in range(0, len(materials), threads):
+        group = materials[first : first + threads]
+        prepared = in_parallel(lambda each: _prepared(each, options, skip_gram), group)
+        run_epochs([training for training, _ in prepared], threads, "Training")
+        while prepared:
+            yield _finished(*prepared.pop(0), options)
+
+
+def _prepared(material: Material, options: Options, skip_gram: bool) -> tuple[Training, Layout]:
+    words = material.words
     layout = lay_out(words, options.min_n, options.max_n)
     random = np.random.default_rng(options.seed)
     model = Model(
@@ -108,13 +123,14 @@ def train_fasttext(
         Table(0, options.dim),
         np.zeros(0, np.int32),
     )
-    batches = Batches(streams, len(words), options, replacements)
-    losses = run_epochs(
-        model, batches, options, skip_gram=skip_gram, description=description, checkpoint=checkpoint
-    )
-    inputs, contexts = model.inputs, model.outputs.table.values[:, : options.dim]
+    batches = Batches(material.streams, len(words), options, material.replacements)
+    return Training(model, batches, options, material.checkpoint, skip_gram=skip_gram), layout
+
+
+def _finished(training: Training, layout: Layout, options: Options) -> Trained:
+    inputs, contexts = training.model.inputs, training.model.outputs.table.values[:, : options.dim]
     vectors = _checked(word_vectors(inputs).values[:, : options.dim])
-    return Trained(vectors, _subwords(layout, inputs, 0, options), losses, contexts)
+    return Trained(vectors, _subwords(layout, inputs, 0, options), training.losses, contexts)
 
 
 def _subwords(layout: Layout, side: Side, first: int, options: Options) -> tuple[SubwordTable, ...]:

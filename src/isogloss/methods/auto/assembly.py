@@ -24,7 +24,7 @@ from isogloss.methods.auto.teaching import Lexicons, Links, lessons, vocabulary,
 from isogloss.methods.auto.usage import (
     LARGE,
     Monolingual,
-    from_text,
+    from_texts,
     from_vectors,
     own_tokens,
     principal,
@@ -69,8 +69,7 @@ class Materials:
             if code not in models and not text.index:
                 nothing = np.zeros((len(words[code]), widths.meaning), np.float32)
                 models[code] = from_vectors(words[code], nothing)
-        for code in (code for code in run.texts if code not in models):
-            models[code] = from_text(run, code, widths.meaning, code == hub)
+        models |= from_texts(run, [c for c in run.texts if c not in models], widths.meaning, hub)
         for text in run.texts.values():
             page_out(text.corpus.tokens)
         models = {code: models[code].in_16_bits() for code in run.texts}

@@ -1,9 +1,11 @@
 """What is known of each language by itself: from its text, or from a pretrained model."""
 
 import logging
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
@@ -12,12 +14,13 @@ from isogloss.inputs.cache import cache_path
 from isogloss.inputs.texts import Text
 from isogloss.methods.auto.sizes import extra_passes
 from isogloss.methods.method import Run
-from isogloss.methods.monolingual import train_alone
+from isogloss.methods.monolingual import train_apart
 from isogloss.space.language import Language
 from isogloss.space.precision import packed_table
 from isogloss.space.space import Space, load
 from isogloss.space.transform import Chain, Step, apply_chain, unit
 from isogloss.text.spelling import Spelling
+from isogloss.training.models import Trained
 from isogloss.training.options import Options
 from isogloss.version import __version__
 
@@ -83,28 +86,39 @@ def own_tokens(run: Run, code: str) -> int:
     return len(run.texts[code].corpus.tokens) - sum(len(side.tokens) for side in sides)
 
 
-def from_text(run: Run, code: str, width: int, is_hub: bool) -> Monolingual:
+def from_texts(run: Run, codes: Collection[str], width: int, hub: str) -> dict[str, Monolingual]:
     """A large hub is trained on its corpus alone, so that the cache serves any other language."""
-    options, tokens = run.options.updated(dim=width), own_tokens(run, code)
-    if not (is_hub and tokens >= max(LARGE, 0.8 * max(run.sizes))):
-        passes = extra_passes(len(run.texts[code].corpus.tokens), max(run.sizes))
-        return _trained(replace(run, options=options), code, passes)
-    text = _opening(run.texts[code], tokens, options.max_words)
-    folder = cache_path("skipgram", _identity(text, options))
-    with suppress(InputError):
-        kept = load(folder)
-        logger.info("%s: its model is taken from the cache", code)
-        rows = np.array([kept["hub"].index.get(word, -1) for word in text.index])
-        contexts = kept.models["contexts"]["vectors"][rows] * (rows >= 0)[:, None]
-        language = text.language(kept["hub"].lookup(text.words), kept["hub"].subwords)
-        return Monolingual(language, contexts, text.counts, kept.metadata["losses"]["hub"])
-    model = _trained(replace(run, texts=run.texts | {code: text}, options=options), code, 1)
+    options, tokens, largest = run.options.updated(dim=width), own_tokens(run, hub), max(run.sizes)
+    passes = {code: extra_passes(len(run.texts[code].corpus.tokens), largest) for code in codes}
+    texts, models, folder = dict(run.texts), {}, None
+    if hub in codes and tokens >= max(LARGE, 0.8 * largest):
+        texts[hub], passes[hub] = _opening(texts[hub], tokens, options.max_words), 1
+        folder = cache_path("skipgram", _identity(texts[hub], options))
+        with suppress(InputError):
+            models[hub] = _from_cache(load(folder), texts[hub])
+            logger.info("%s: its model is taken from the cache", hub)
+            del passes[hub]
+    trained = train_apart(replace(run, texts=texts, options=options), passes)
+    for code in passes:
+        models[code] = _packed(next(trained), texts[code])
+    if folder and hub in passes:
+        _keep(models[hub], hub, folder)
+    return models
+
+
+def _from_cache(kept: Space, text: Text) -> Monolingual:
+    rows = np.array([kept["hub"].index.get(word, -1) for word in text.index])
+    contexts = kept.models["contexts"]["vectors"][rows] * (rows >= 0)[:, None]
+    language = text.language(kept["hub"].lookup(text.words), kept["hub"].subwords)
+    return Monolingual(language, contexts, text.counts, kept.metadata["losses"]["hub"])
+
+
+def _keep(model: Monolingual, code: str, folder: Path) -> None:
     parts = {"contexts": {"vectors": model.contexts}}
     try:
         Space({"hub": model.language}, {"losses": {"hub": model.losses}}, models=parts).save(folder)
     except InputError as error:
         logger.warning("%s is not cached: %s", code, error)
-    return model
 
 
 def _identity(text: Text, options: Options) -> str:
@@ -114,8 +128,7 @@ def _identity(text: Text, options: Options) -> str:
     return f"{__version__} {text.source} {replace(text.tokenizer, spelling=rule)} {settings}"
 
 
-def _trained(run: Run, code: str, passes: float) -> Monolingual:
-    trained, text = train_alone(run, code, run.options, passes=passes), run.texts[code]
+def _packed(trained: Trained, text: Text) -> Monolingual:
     tables = tuple(packed_table(table, 16) for table in trained.subwords)
     return Monolingual(
         text.language(trained.vectors, tables), trained.contexts, text.counts, trained.losses
