@@ -120,3 +120,17 @@ def test_training_outlives_an_aligner_that_fails(data, tmp_path, monkeypatch):
     monkeypatch.delattr(loop.Batches, "draw")
     trained(data, "skipgram", aligner="vecmap", resume=True, **settings)
     assert isogloss.load(tmp_path / "space").metadata["options"]["aligner"] == "vecmap"
+
+
+def test_languages_that_train_side_by_side_each_get_all_their_batches(data, monkeypatch):
+    drawn, draw = {}, loop.Batches.draw
+
+    def listed(batches, number, *others, **named):
+        drawn.setdefault(batches, []).append(number)
+        return draw(batches, number, *others, **named)
+
+    monkeypatch.setattr(loop.Batches, "draw", listed)
+    space = trained(data, "skipgram", threads=2)
+    assert [sorted(numbers) for numbers in drawn.values()] == [list(range(4 * 8))] * 2
+    assert [len(losses) for losses in space.metadata["losses"].values()] == [4, 4]
+    assert precision(space, data.held_out) > 70

@@ -36,6 +36,23 @@ def _open(context: Any, builder: Any, signature: Any, args: Any) -> tuple[Any, A
     return lambda n: builder.gep(data, [builder.and_(n, _LONG(_CAPACITY - 1))]), fetched, expected
 
 
+def _prefetch(builder: Any, address: Any) -> None:
+    shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _WORD, _WORD, _WORD])
+    prefetch = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+    builder.call(prefetch, [builder.bitcast(address, cgutils.voidptr_t), *map(_WORD, (0, 2, 1))])
+
+
+@intrinsic
+def fetch_item(typing: Any, array: Any, index: Any) -> Any:
+    """Start at once to bring one line of a flat array."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data = context.make_array(array)(context, builder, args[0]).data
+        _prefetch(builder, builder.gep(data, [args[1]]))
+
+    return types.void(array, types.int64), build
+
+
 @intrinsic
 def expect(typing: Any, queue: Any, table: Any, index: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -57,13 +74,11 @@ def fetch(typing: Any, queue: Any, table: Any) -> Any:
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         slot, fetched, expected = _open(context, builder, signature, args)
-        shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _WORD, _WORD, _WORD])
-        prefetch = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
         count = builder.load(fetched)
         with builder.if_then(builder.icmp_signed("<", count, builder.load(expected)), likely=True):
             start = builder.inttoptr(builder.load(slot(count)), cgutils.voidptr_t)
             for at in range(0, _piece(table), CACHE_LINE):
-                builder.call(prefetch, [builder.gep(start, [_LONG(at)]), *map(_WORD, (0, 2, 1))])
+                _prefetch(builder, builder.gep(start, [_LONG(at)]))
             builder.store(builder.add(count, _LONG(1)), fetched)
 
     return types.void(queue, table), build

@@ -111,7 +111,7 @@ def _batch_trainer(
     def train_batch(number: int) -> tuple[float, int]:
         if not hasattr(own, "scratch"):
             own.scratch = new_scratch(objective, options.dim)
-        batch = batches.draw(number, noise, spare_noise=3 * own.scratch.pool_words.size)
+        batch = batches.draw(number, noise, spare_noise=3 * own.scratch.pool_words.size + 2)
         return kernel(model, objective, batch, own.scratch)
 
     return train_batch

@@ -18,7 +18,15 @@ from isogloss.training.kernels.negatives import (
     served_row,
     turn_pool,
 )
-from isogloss.training.kernels.rows import compose, dot, expect_word, logistic, scatter, surprise
+from isogloss.training.kernels.rows import (
+    compose,
+    dot,
+    expect_word,
+    fetch_entries,
+    logistic,
+    scatter,
+    surprise,
+)
 from isogloss.training.kernels.state import Batch, Model, Objective, Scratch
 
 LOSS_SAMPLE = 16  # The loss is only a report, so it is taken at one position in this many.
@@ -122,11 +130,15 @@ def _expect_following(
         if 0 <= at < len(batch.tokens):
             expect_word(model.inputs, batch.tokens[at], scratch.queue)
     expect_turn(model, objective, batch, scratch)
+    if centre + objective.window + 2 < len(batch.tokens):
+        fetch_entries(model.inputs, batch.tokens[centre + objective.window + 2])
     if centre + 1 < len(batch.tokens):
         word = batch.tokens[centre + 1]
         first, last = model.translation_starts[word], model.translation_starts[word + 1]
-        for entry in range(first, last if last - first > 1 else first):
-            expect(scratch.queue, model.senses, model.translations[entry])
+        for entry in range(first, last):
+            fetch_entries(model.outputs, model.translations[entry])
+            if last - first > 1:
+                expect(scratch.queue, model.senses, model.translations[entry])
         expect_word(model.outputs, word, scratch.queue)
 
 

@@ -14,7 +14,14 @@ from isogloss.native.fetching import fetch
 from isogloss.native.jit import Pointer, Row, inlined
 from isogloss.native.lanes import LANES, larger, load, row, splat, store, total, totals
 from isogloss.native.vectors import products, read, write, zeros
-from isogloss.training.kernels.rows import compose, expect_word, or_for_words, scatter, surprise
+from isogloss.training.kernels.rows import (
+    compose,
+    expect_word,
+    fetch_entries,
+    or_for_words,
+    scatter,
+    surprise,
+)
 from isogloss.training.kernels.state import (
     DITHER,
     DRAWN,
@@ -91,6 +98,7 @@ def expect_turn(model: Model, objective: Objective, batch: Batch, scratch: Scrat
         if len(model.touches) and model.touches[word] + objective.reuse >= objective.patience:
             expect_word(model.inputs, word, scratch.queue)
         expect_word(model.outputs, batch.noise[counters[DRAWN] + i - first], scratch.queue)
+        fetch_entries(model.outputs, batch.noise[counters[DRAWN] + i - first + 2])
 
 
 @inlined
@@ -138,7 +146,7 @@ def score_negatives(
         store(sums, i * LANES, products(hidden, output))
     steps = row(scratch.steps, use)
     for i in range(0, objective.negatives, LANES):
-        store(steps, i, splat(-rate) * _logistic_lanes(totals(sums, i * LANES)))
+        store(steps, i, splat(-rate) * logistic_lanes(totals(sums, i * LANES)))
     return words, steps
 
 
@@ -163,7 +171,7 @@ def scored_loss(objective: Objective, scratch: Scratch) -> float:
 
 
 @inlined
-def _logistic_lanes(scores: Pointer) -> Pointer:
+def logistic_lanes(scores: Pointer) -> Pointer:
     """σ to about 1e-5, with exp(x) as the 64th power of a short series for exp(x / 64)."""
     one, floor = splat(1), splat(-16)
     x = larger(splat(0) - larger(scores, floor), floor) * splat(1 / 64)

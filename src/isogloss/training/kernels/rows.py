@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numba.extending import overload
 
-from isogloss.native.fetching import expect, fetch
+from isogloss.native.fetching import expect, fetch, fetch_item
 from isogloss.native.jit import INLINED, Row, inlined
 from isogloss.native.lanes import load, row, total
 from isogloss.native.vectors import add, products, read, rounded, zeros
@@ -51,6 +51,14 @@ def scatter(side: Subwords, word: int, change: Row, scratch: Scratch) -> None:
 def expect_word(side: Subwords, word: int, queue: np.ndarray) -> None:
     for entry in range(side.starts[word], side.starts[word + 1]):
         expect(queue, side.table, side.rows[entry])
+
+
+@or_for_words(lambda side, word: None)
+def fetch_entries(side: Subwords, word: int) -> None:
+    """Fetch the list of a word's rows, a step before `expect_word` reads it."""
+    for entry in (np.int64(side.starts[word]), side.starts[word + 1] - 1):
+        fetch_item(side.rows, entry)
+        fetch_item(side.weights, entry)
 
 
 @inlined

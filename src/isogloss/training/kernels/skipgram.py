@@ -7,17 +7,27 @@ import numpy as np
 
 from isogloss.native.fetching import expect, fetch
 from isogloss.native.jit import inlined, kernel
+from isogloss.native.lanes import load, row, splat, store
 from isogloss.native.vectors import add, read, write
 from isogloss.training.kernels.cbow import LOSS_SAMPLE
 from isogloss.training.kernels.negatives import (
     expect_turn,
+    logistic_lanes,
     repulsion,
     reset_pool,
     score_negatives,
     scored_loss,
+    served_row,
     turn_pool,
 )
-from isogloss.training.kernels.rows import compose, dot, expect_word, logistic, scatter, surprise
+from isogloss.training.kernels.rows import (
+    compose,
+    dot,
+    expect_word,
+    fetch_entries,
+    scatter,
+    surprise,
+)
 from isogloss.training.kernels.state import Batch, Model, Objective, Scratch
 
 WORDS_PER_STEP = 6  # More terms against one stale centre vector would overshoot.
@@ -37,6 +47,8 @@ def train_skipgram(model: Model, objective: Objective, batch: Batch, scratch: Sc
             write(scratch.ring_before, 0, vector)
             if centre + 1 < len(tokens):
                 expect_word(model.inputs, tokens[centre + 1], scratch.queue)
+            if centre + 2 < len(tokens):
+                fetch_entries(model.inputs, tokens[centre + 2])
             if centre + objective.window + 1 < len(tokens):
                 expect(scratch.queue, outputs, tokens[centre + objective.window + 1])
             radius, count = batch.radii[centre], 0
@@ -74,18 +86,21 @@ def _predict(
     rate = np.float32(weight * batch.rate)
     negatives, steps = score_negatives(model, objective, scratch, read(scratch.ring, 0), rate)
     loss = weight * scored_loss(objective, scratch) if reported else 0.0
-    for at in range(first, first + words):
-        for i in range(objective.negatives):
-            if negatives[i] == scratch.window[at]:
-                steps[i] *= np.float32(1 - 1 / words)
-    gradient = repulsion(model, objective, scratch, steps)
-    for at in range(first, first + words):
+    scores, spared = row(scratch.products, objective.negatives), np.float32(1 / words)
+    for at in range(words):
         fetch(scratch.queue, outputs)
-        word = scratch.window[at]
-        score = dot(read(outputs, word), read(scratch.ring, 0))
-        step = batch.rate * logistic(-score)
-        gradient += step * read(outputs, word)
-        add(outputs, word, step * read(scratch.ring, 0))
-        loss += surprise(score) if reported else 0.0
+        word = scratch.window[first + at]
+        scores[at] = dot(read(outputs, word), read(scratch.ring, 0))
+        loss += surprise(scores[at]) if reported else 0.0
+        for i in range(objective.negatives):
+            steps[i] -= steps[i] * spared * np.float32(negatives[i] == word)
+    store(scores, 0, splat(batch.rate) * logistic_lanes(splat(0) - load(scores, 0)))
+    gradient = repulsion(model, objective, scratch, steps)
+    for at in range(words):
+        gradient += scores[at] * read(outputs, scratch.window[first + at])
     add(scratch.ring, 0, gradient)
+    hidden = read(scratch.served, served_row(objective, scratch))
+    for at in range(words):
+        fetch(scratch.queue, outputs)
+        add(outputs, scratch.window[first + at], scores[at] * hidden)
     return loss
