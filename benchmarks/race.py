@@ -13,7 +13,6 @@ from pathlib import Path
 from harness import (
     MODEL,
     Cost,
-    command,
     gensim,
     header,
     large_inputs,
@@ -57,7 +56,9 @@ def show(runs: dict[str, tuple[Cost, dict]], corpora: dict[str, Path] | None, fo
 def german(data: Path, folder: Path) -> None:
     inputs = large_inputs(data, "de")
     with tempfile.TemporaryDirectory() as empty:
-        runs = {"German, cache empty": train(inputs, folder / "de", Path(empty))}
+        runs = {"German, cache empty": train(inputs, folder / "de", Path(empty, "2"))}
+        alone = train(inputs, folder / "de-alone", Path(empty, "1"), "--threads=1")
+        runs["The same on one thread"] = alone
     show(runs, inputs["corpora"], folder)
 
 
@@ -89,8 +90,9 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--keep", type=Path, help="a folder in which to leave the spaces")
     options = parser.parse_args()
-    command("demo")  # So that compiling is not timed.
     with tempfile.TemporaryDirectory() as name:
+        # So that compiling is not timed. Kernels are compiled for each width of rows.
+        train(small_inputs(options.data, "wol"), Path(name, "warm"), Path(name), "--epochs=1")
         for part in options.parts:
             parts[part](options.data, options.keep or Path(name))
 

@@ -85,7 +85,9 @@ def _start(
     logger = logging.getLogger("isogloss")
     logger.handlers = [Messages()]
     logger.setLevel(logging.WARNING if quiet else logging.INFO)
-    if not quiet:
+    if quiet:
+        os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"  # Those of a pretrained model's library.
+    else:
         context.with_resource(progress.listening(show_task))
 
 

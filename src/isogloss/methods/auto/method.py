@@ -41,8 +41,8 @@ class Auto(Method):
         cost = training_cost(run, passes, per_token, searches=0.5)
         values = run.options.dim * sum(map(len, run.lexicons.values()))
         cells = sum(int(each.lengths.prod(axis=0).sum()) for each in run.bitexts)
-        seconds = cost.seconds + values * 0.5e-6 + cells * 0.5e-6
-        return Estimate(seconds, cost.memory_bytes + values * 10, cost.threads)
+        seconds = cost.seconds + values * 0.2e-6 + cells * 0.5e-6
+        return Estimate(seconds, cost.memory_bytes + values, cost.threads)
 
     def run(self, run: Run) -> Outcome:
         materials, held = prepare(run)
