@@ -5,6 +5,7 @@ from itertools import count, islice
 import numpy as np
 import pytest
 
+from isogloss.methods.registry import method_named
 from isogloss.text.ngrams import ngram_hashes
 from isogloss.training.batches import grouped
 from isogloss.training.kernels import cbow, exact, skipgram
@@ -168,7 +169,7 @@ def test_fast_skipgram_makes_the_same_updates():
     model, batch, plain = set_up(options, 1e-3, skip_gram=True)
     objective = new_objective(options, skip_gram=True)
     skipgram.train_skipgram(model, objective, batch, new_scratch(objective, options.dim, groups=4))
-    negatives, weight = pooled(batch.noise, 16, 3, 4), options.negative / 16
+    negatives, weight = pooled(batch.noise, 25, 3, 4), options.negative / 25
     plain_skipgram(*plain, batch, negatives, skipgram.WORDS_PER_STEP, weight)
     assert_same_change(model, plain, 0.1)
 
@@ -182,8 +183,16 @@ def test_changes_far_below_one_unit_of_a_short_row_add_up():
     batch = batch._replace(rate=np.float32(1e-3 / passes))
     for start in range(passes):
         skipgram.train_skipgram(model, objective, batch._replace(dither=start), scratch)
-    negatives = pooled(batch.noise, 16, options.reuse, len(scratch.pool_words))
-    plain_skipgram(*plain, batch._replace(rate=1e-3), negatives, 6, options.negative / 16)
+    negatives = pooled(batch.noise, 25, options.reuse, len(scratch.pool_words))
+    plain_skipgram(*plain, batch._replace(rate=1e-3), negatives, 6, options.negative / 25)
     moved = word_vectors(model.inputs).values[:, : options.dim] - plain[0].start
     wanted = plain[0].change()
     assert np.sum(moved * wanted) / np.sum(wanted**2) == pytest.approx(1, abs=0.15)
+
+
+@pytest.mark.parametrize(("method", "shared"), [("skipgram", 25), ("joint", 25), ("auto", 16)])
+def test_only_auto_shares_fewer_negatives(method, shared):
+    options = method_named(method).options.updated(dim=24)
+    objective = new_objective(options, skip_gram=True)
+    assert objective.negatives == shared
+    assert objective.negative_weight * shared == pytest.approx(options.negative)

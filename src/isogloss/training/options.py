@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from typing import Any, ClassVar
 
 from isogloss.errors import InputError
 from isogloss.limits import MAX_DIMENSIONS
@@ -42,6 +42,9 @@ class Options:
     exact: bool = False
     threads: int = _within(0, 0, 1024)  # 0 takes every core.
     seed: int = _within(1, 0, 2**63 - 1)
+
+    # The words of a skip-gram step share at least so many negatives. With 16, P@1 falls 2 points.
+    shared_negatives: ClassVar[int] = 25
 
     def __post_init__(self) -> None:
         for setting in fields(self):

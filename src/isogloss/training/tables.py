@@ -45,8 +45,7 @@ def word_vectors(side: Side) -> Table:
 
 def new_objective(options: Options, skip_gram: bool) -> Objective:
     shared = skip_gram and not options.exact
-    # The words of one step share their negatives, so those are more than one word would get.
-    negatives = max(options.negative * 8 // 5, LANES) if shared else options.negative
+    negatives = max(options.negative, options.shared_negatives) if shared else options.negative
     return Objective(
         negatives,
         np.float32(options.negative / negatives),

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from isogloss import progress
@@ -15,13 +16,17 @@ from isogloss.methods.cost import token_seconds, training_cost
 from isogloss.methods.hub import choose_hub
 from isogloss.methods.method import JOINT_OBJECTIVE, Estimate, Method, Outcome, Run
 from isogloss.text.lexicon import LanguagePair, lexicon_between
-from isogloss.training.options import FASTTEXT
+from isogloss.training.options import FASTTEXT, Options
 
 logger = logging.getLogger(__name__)
 
 
+class _AutoOptions(Options):
+    shared_negatives = 16  # Usage is only a part of its vectors, and its scores do not move.
+
+
 class Auto(Method):
-    options = FASTTEXT.updated(negative=10, reuse=8)
+    options = _AutoOptions(**asdict(FASTTEXT)).updated(negative=10, reuse=8)
     ignored = (*JOINT_OBJECTIVE, "balance")
     settings: Mapping[str, Any] = {"hub": None}
     uses_everything = True
