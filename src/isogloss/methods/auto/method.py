@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 
 
 class _AutoOptions(Options):
-    shared_negatives = 16  # Usage is only a part of its vectors, and its scores do not move.
+    shared_negatives = 16  # Usage is only a part of its vectors, so this is lost in the noise.
 
 
 class Auto(Method):
