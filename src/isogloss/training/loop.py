@@ -12,6 +12,7 @@ from isogloss.errors import TrainingError
 from isogloss.training.batches import Batches
 from isogloss.training.checkpoint import Checkpoint
 from isogloss.training.kernels import cbow, exact, skipgram
+from isogloss.training.kernels.negatives import NOISE_AHEAD
 from isogloss.training.kernels.state import Model
 from isogloss.training.options import Options
 from isogloss.training.tables import new_objective, new_scratch
@@ -70,7 +71,7 @@ class Training:
                 raise _divergence(self._options.epochs - 1, self._options)
 
 
-def run_epochs(trainings: Sequence[Training], threads: int, description: str) -> None:
+def run_epochs(trainings: Sequence[Training], threads: int) -> None:
     """Train the models in place, side by side.
 
     Threads on one model take rows out of each other's caches, which costs up to a quarter of their
@@ -78,7 +79,7 @@ def run_epochs(trainings: Sequence[Training], threads: int, description: str) ->
     """
     running: dict[Future, Training] = {}
     with (
-        progress.task(description, sum(each.words_left for each in trainings), "words") as advance,
+        progress.task("Training", sum(each.words_left for each in trainings), "words") as advance,
         ThreadPoolExecutor(threads) as pool,
     ):
         while (ready := [each for each in trainings if each.has_batch]) or running:
@@ -111,7 +112,8 @@ def _batch_trainer(
     def train_batch(number: int) -> tuple[float, int]:
         if not hasattr(own, "scratch"):
             own.scratch = new_scratch(objective, options.dim)
-        batch = batches.draw(number, noise, spare_noise=3 * own.scratch.pool_words.size + 2)
+        spare = 3 * own.scratch.pool_words.size + NOISE_AHEAD
+        batch = batches.draw(number, noise, spare_noise=spare)
         return kernel(model, objective, batch, own.scratch)
 
     return train_batch

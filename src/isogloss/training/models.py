@@ -82,7 +82,7 @@ def train_jointly(
     model = Model(inputs, outputs, weights, *translations, senses, touches)
     batches = Batches(streams, word_count, options)
     training = Training(model, batches, options, checkpoint, skip_gram=False)
-    run_epochs([training], options.threads or thread_count(), "Training")
+    run_epochs([training], options.threads or thread_count())
     losses = training.losses
     del training, model, inputs, senses
 
@@ -106,7 +106,7 @@ def train_fasttext(
     for first in range(0, len(materials), threads):
         group = materials[first : first + threads]
         prepared = in_parallel(lambda each: _prepared(each, options, skip_gram), group)
-        run_epochs([training for training, _ in prepared], threads, "Training")
+        run_epochs([training for training, _ in prepared], threads)
         while prepared:
             yield _finished(*prepared.pop(0), options)
 

@@ -35,6 +35,8 @@ from isogloss.training.kernels.state import (
     Subwords,
 )
 
+NOISE_AHEAD = 2  # Draws that are read before they are due, and that a batch must have to spare.
+
 
 @or_for_words(lambda outputs, scratch, slot, word: None)
 def _hold(outputs: Subwords, scratch: Scratch, slot: int, word: int) -> None:
@@ -98,7 +100,7 @@ def expect_turn(model: Model, objective: Objective, batch: Batch, scratch: Scrat
         if len(model.touches) and model.touches[word] + objective.reuse >= objective.patience:
             expect_word(model.inputs, word, scratch.queue)
         expect_word(model.outputs, batch.noise[counters[DRAWN] + i - first], scratch.queue)
-        fetch_entries(model.outputs, batch.noise[counters[DRAWN] + i - first + 2])
+        fetch_entries(model.outputs, batch.noise[counters[DRAWN] + i - first + NOISE_AHEAD])
 
 
 @inlined
