@@ -1,12 +1,14 @@
 """The public names, arguments and flags of the isogloss that is imported."""
 
 import inspect
+from importlib import import_module
 
 import typer.main
 
 import isogloss
 from isogloss.cli.main import app
-from isogloss.ecosystem.scikit_learn import DocumentVectorizer
+
+ESTIMATORS = ("DocumentVectorizer", "DocumentClassifier")
 
 
 def commands(command=None, name="isogloss"):
@@ -27,7 +29,8 @@ def flags(command):
 
 def find(name):
     first, *rest = name.split(".")
-    found = DocumentVectorizer if first == "DocumentVectorizer" else getattr(isogloss, first)
+    home = import_module("isogloss.ecosystem.scikit_learn") if first in ESTIMATORS else isogloss
+    found = getattr(home, first)
     return getattr(found, *rest) if rest else found
 
 

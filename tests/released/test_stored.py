@@ -6,7 +6,7 @@ import pytest
 
 import isogloss
 
-STORED, RELEASE = Path(__file__).parent / "stored", Path(__file__).parents[1] / "released/5a3b478"
+STORED, RELEASE = (Path(__file__).with_name(name) for name in ("stored-in-5a3b478", "5a3b478"))
 DOCUMENTS = (RELEASE / "documents.txt").read_text("utf-8").splitlines()
 
 

@@ -1,12 +1,11 @@
 """How `5a3b478/` was made, from generated text. It runs only with that commit's code:
 
-    cd tests && PYTHONPATH=CHECKOUT/src python -m released.record released/5a3b478
+    cd tests && PYTHONPATH=CHECKOUT/src python -m released.record_5a3b478 released/5a3b478
 
 Never write that folder again: it stands for what users have saved.
 """
 
 import inspect
-import json
 import os
 import pickle
 import subprocess
@@ -59,6 +58,25 @@ def shortened(table):
     return replace(table, rows=table.rows[:97]) if table.keys is None else table
 
 
+def of_space(space):
+    found = {"metadata": space.metadata, "dictionary": list(space.lexicons["toy", "en"])}
+    # "ft" has fastText's hashes, a map, no counts, and keeps its case.
+    for source, target in [("toy", "en"), ("en", "toy"), ("ft", "en")]:
+        lists = space.translate_all(answers.words_of(space, source), source, target, 2)
+        found[source] = answers.of_language(space, source) | {
+            "counts": space[source].counts,
+            "translations": [
+                [[each.word, each.score, each.in_dictionary, each.confidence] for each in one]
+                for one in lists
+            ],
+        }
+    return answers.plain(found)
+
+
+def printed(*arguments):
+    return subprocess.check_output([sys.executable, "-m", "isogloss", *arguments])
+
+
 def store():
     space, texts, labels = generated_space()
     space.save("space")
@@ -70,10 +88,10 @@ def store():
         command = "classify fit space --out classifier.json --centre --seeds 2 --hidden 3"
         files = [f"--{role}=en={scratch}/{role}.tsv" for role in ("train", "dev")]
         subprocess.check_call([sys.executable, "-m", "isogloss", *command.split(), *files])
-    found = {"space": answers.of_space(space), "classifier": answers.of_classifier()}
+    found = {"space": of_space(space), "classifier": answers.of_classifier(printed)}
     for name, held in (("holds-space.pickle", space), ("holds-path.pickle", "space")):
         Path(name).write_bytes(pickle.dumps(DocumentVectorizer(held, "toy").fit()))
-        found[name] = answers.of_vectorizer(name)
+        found[name] = answers.of_pickle(name)
     return found
 
 
@@ -92,14 +110,8 @@ def public_interface():
     return {"names": isogloss.__all__, "calls": calls, "commands": flags}
 
 
-def write(name, content):
-    """One line for each part."""
-    parts = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in content.items()]
-    Path(name).write_text("{\n" + ",\n".join(parts) + "\n}\n")
-
-
 if __name__ == "__main__":
     Path(sys.argv[1]).mkdir()
     os.chdir(sys.argv[1])
-    write("answers.json", store())
-    write("interface.json", public_interface())
+    answers.write("answers.json", store())
+    answers.write("interface.json", public_interface())
