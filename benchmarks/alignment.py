@@ -18,12 +18,12 @@ import isogloss
 from isogloss.alignment.methods import ALIGNERS
 from isogloss.alignment.procrustes import orthogonal_map
 from isogloss.alignment.rcsls import subgradient
+from isogloss.core.threads import limited_to
 from isogloss.evaluate.translation import Precision
 from isogloss.formats.vectors.read import read_vectors
 from isogloss.inputs.lexicons import read_lexicon
 from isogloss.methods.joint_align import reallocate, refine
 from isogloss.space.language import Language
-from isogloss.threads import limited_to
 
 SYSTEMS = [(method, {}) for method in ALIGNERS] + [
     ("procrustes", {"refine": 5}),

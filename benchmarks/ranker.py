@@ -23,11 +23,11 @@ from isogloss.methods.auto.teaching import link_all
 from isogloss.methods.auto.usage import from_vectors
 from isogloss.methods.method import Run
 from isogloss.pipeline.plan import plan_run
-from isogloss.space.evidence import LinkCounts
-from isogloss.space.ranking import Network
 from isogloss.space.transform import unit
 from isogloss.text.lexicon import Lexicon
-from isogloss.training.ranker import descend
+from isogloss.words.evidence import LinkCounts
+from isogloss.words.network import descend
+from isogloss.words.ranking import Network
 
 HIDDEN, MOST_WORDS = 32, 700
 # What each trial leaves out.

@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import isogloss
+from isogloss.core.threads import limited_to
 from isogloss.evaluate.translation import Precision
-from isogloss.threads import limited_to
 
 COLLECTIONS = {"de": "novels", "hu": "novels", "sw": "news"}
 SIMILARITY = (

@@ -20,10 +20,10 @@ from harness import command, flags, german_inputs, header, measure, plain_novels
 from speed import EPOCHS, LINES, RACES, SAMPLE
 
 import isogloss
-from isogloss import progress
-from isogloss.native.vectors import aligned_rows
+from isogloss.core import progress
+from isogloss.core.native.vectors import aligned_rows
+from isogloss.core.neighbours.search import csls_radii
 from isogloss.pipeline.plan import plan_run
-from isogloss.space.search import csls_radii
 from isogloss.space.transform import unit
 from isogloss.training.batches import Batches
 from isogloss.training.layout import lay_out, side_by_side

@@ -18,8 +18,8 @@ from harness import MODEL, SMALL_LANGUAGES, command, header, read_lines, row, sm
 from words import trained
 
 import isogloss
+from isogloss.core.threads import limited_to
 from isogloss.formats.vectors.encoders import Encoder
-from isogloss.threads import limited_to
 
 LABSE = "sentence-transformers/LaBSE"
 PILE = 1000  # Whole pairs to mine, and as many lines of each language that have no partner.

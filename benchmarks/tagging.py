@@ -21,10 +21,10 @@ from statistics import mean
 from harness import command, header, row
 
 import isogloss
+from isogloss.core.threads import limited_to
 from isogloss.formats.tagged.read import read_tagged
 from isogloss.tasks.tag.fit import corrected
 from isogloss.tasks.tag.words import shape
-from isogloss.threads import limited_to
 
 BERT = "google-bert/bert-base-multilingual-cased"
 OWN_SENTENCES, DRAWS = (10, 50, 100), 3

@@ -1,14 +1,13 @@
 # The public interface. The modules behind it may change.
 from .alignment.methods import align_arrays as align_arrays
-from .apps.experiments.run import run_experiment as run_experiment
 from .apps.report.page import write_report as write_report
 from .apps.review.serve import review as review
+from .core.errors import InputError as InputError
+from .core.errors import IsoglossError as IsoglossError
+from .core.errors import MissingExtraError as MissingExtraError
+from .core.errors import TrainingError as TrainingError
 from .ecosystem.keyed_vectors import from_gensim as from_gensim
 from .ecosystem.keyed_vectors import to_gensim as to_gensim
-from .errors import InputError as InputError
-from .errors import IsoglossError as IsoglossError
-from .errors import MissingExtraError as MissingExtraError
-from .errors import TrainingError as TrainingError
 from .evaluate.classification import evaluate_classification as evaluate_classification
 from .evaluate.classification import evaluate_fine_tuning as evaluate_fine_tuning
 from .evaluate.comparison import compare as compare
@@ -25,6 +24,7 @@ from .pipeline.link import link as link
 from .pipeline.stats import stats as stats
 from .pipeline.train import train as train
 from .pipeline.update import update as update
+from .research.experiments.run import run_experiment as run_experiment
 from .space.space import Space as Space
 from .space.space import load as load
 from .tasks.classify.classifier import fit_classifier as fit_classifier

@@ -6,8 +6,8 @@ from rotations import accuracy, clustered, rotated, twins
 
 import isogloss
 from isogloss.alignment.methods import ALIGNERS
-from isogloss.errors import InputError, NoAlignmentError, TrainingError
-from isogloss.space import search_torch
+from isogloss.core.errors import InputError, NoAlignmentError, TrainingError
+from isogloss.core.neighbours import devices as search_torch
 
 TARGET = clustered()
 SOURCE = rotated(TARGET)

@@ -18,8 +18,8 @@ from isogloss import (
     evaluate_fine_tuning,
     evaluate_retrieval,
 )
-from isogloss.evaluate import fine_tuning
 from isogloss.formats.vectors.encoders import Encoder
+from isogloss.research import fine_tuning
 
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")

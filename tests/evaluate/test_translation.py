@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from isogloss import InputError, Space, evaluate_translation
-from isogloss.space import search
+from isogloss.core.neighbours import search
 from isogloss.space.language import Language
 
 PAIRS = [

@@ -4,7 +4,7 @@ from xml.sax.saxutils import escape
 
 import pytest
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.corpora import read as corpora
 from isogloss.formats.corpora.read import check_corpus, read_corpus
 from isogloss.formats.corpora.wikipedia import strip_markup

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries.read import read_dictionary
 
 PAIRS = [("Haus", "house"), ("Eis", "ice cream"), ("Tür", "door")]

@@ -3,7 +3,7 @@
 import pytest
 
 from isogloss import induce
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries.read import read_dictionary
 from isogloss.formats.tables.read import read_table
 from isogloss.formats.tables.write import write_rows

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.labelled.documents import read_labelled, read_unlabelled
 
 ROWS = [

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from gensim.models.fasttext import FastText, load_facebook_vectors, save_facebook_model
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.vectors.read import read_vectors
 
 KNOWN = ["a", "häuser", "日本語", "</s>", "banana"]

@@ -5,7 +5,7 @@ import io
 import numpy as np
 import pytest
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.vectors.features import read_features, write_features
 
 MATRIX = np.random.default_rng(0).standard_normal((6, 4)).astype(np.float32)

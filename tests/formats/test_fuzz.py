@@ -9,7 +9,7 @@ import struct
 import openpyxl
 import pytest
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.corpora.read import read_corpus
 from isogloss.formats.dictionaries.read import read_dictionary
 from isogloss.formats.vectors.read import read_vectors

@@ -5,7 +5,7 @@ import re
 import openpyxl
 import pytest
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.parallel.read import read_parallel
 
 PAIRS = [

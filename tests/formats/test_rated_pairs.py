@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.labelled.rated_pairs import read_rated_pairs
 
 PAIRS = [("tiger", "cat", 7.35), ("Käse", "milk", 5.0), ("king", "cabbage", 0.23)]

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats import files
 from isogloss.formats.tables import read as tables
 from isogloss.formats.tables.read import read_table

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.vectors.read import read_vectors
 from isogloss.formats.vectors.word2vec import write_word2vec
 

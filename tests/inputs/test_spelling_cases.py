@@ -3,7 +3,7 @@
 import pytest
 
 import isogloss
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.inputs.texts import Reading, read_inputs
 
 ENGLISH = ["sun", "moon", "dog", "cat", "water", "fire", "tree", "house", "bread", "book"]

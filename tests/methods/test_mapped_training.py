@@ -7,7 +7,7 @@ import pytest
 from rotations import clustered, rotated
 
 import isogloss
-from isogloss.errors import InputError, NoAlignmentError
+from isogloss.core.errors import InputError, NoAlignmentError
 from isogloss.methods import joint_align
 from isogloss.methods.joint_align import reallocate, refine
 from isogloss.space.language import Language

@@ -8,7 +8,7 @@ from gensim.models.fasttext import FastText, save_facebook_model
 from rotations import clustered, rotated, rotation
 
 import isogloss
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.vectors.read import read_vectors
 from isogloss.methods.hub import choose_hub
 from isogloss.space.language import Language

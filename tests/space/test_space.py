@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import softmax
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.space.language import Language
 from isogloss.space.space import Space
 from isogloss.space.subwords import SubwordTable

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import isogloss
-from isogloss.errors import InputError
-from isogloss.limits import MAX_LINE_LENGTH
+from isogloss.core.errors import InputError
+from isogloss.core.limits import MAX_LINE_LENGTH
 from isogloss.space.language import Language
 
 ENGLISH = ["sun", "moon", "dog", "cat", "water", "fire"]

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from isogloss import InputError, Space, gloss
-from isogloss.space.evidence import Evidence, LinkCounts
 from isogloss.space.language import Language
 from isogloss.tasks.gloss import layout
 from isogloss.text.lexicon import Lexicon, Pair
+from isogloss.words.evidence import Evidence, LinkCounts
 
 AXES = ("money", "seat", "park", "horse", "many", "ice", "cream", "plate")
 GERMAN = {

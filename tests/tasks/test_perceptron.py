@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from scipy.special import log_softmax
 
+from isogloss.core.threads import limited_to
 from isogloss.tasks.classify.perceptron import Examples, Recipe, fit_networks, network_of
 from isogloss.tasks.classify.perceptron_kernels import _drop, add_gradient, train_epoch
-from isogloss.threads import limited_to
 
 
 def random_parameters(sizes, random):

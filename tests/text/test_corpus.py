@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.text import chunks
 from isogloss.text.corpus import MAX_SENTENCE_LENGTH, encode_corpus
 from isogloss.text.tokenizer import Tokenizer

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.text.lexicon import Lexicon, Pair, language_pair, lexicon_between
 
 words = st.text("abc", max_size=2)

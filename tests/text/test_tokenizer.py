@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.text.tokenizer import Tokenizer, refuse_unsegmented
 
 TOKENIZERS = [Tokenizer(), Tokenizer(keep_case=True), Tokenizer(pretokenized=True)]

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from isogloss import progress
 from isogloss.alignment.induction import candidates
 from isogloss.alignment.maps import Maps, checked_finite
 from isogloss.alignment.vecmap import whitened_maps
-from isogloss.space.search import top_k
+from isogloss.core import progress
+from isogloss.core.neighbours.search import top_k
 
 _MAX_GRADIENT = 0.15
 _LARGE_SEED = 3000  # Pairs; midway between the two published settings.

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from isogloss.native.jit import kernel
-from isogloss.native.lanes import LANES, load, row, splat, store, total
+from isogloss.core.native.jit import kernel
+from isogloss.core.native.lanes import LANES, load, row, splat, store, total
 
 
 @kernel

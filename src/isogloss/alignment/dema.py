@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from isogloss import progress
 from isogloss.alignment.induction import candidates, mean_cosine
 from isogloss.alignment.maps import Maps, checked_finite
 from isogloss.alignment.procrustes import orthogonal_map, refined
-from isogloss.errors import import_extra
+from isogloss.core import progress
+from isogloss.core.errors import import_extra
 
 _NOISE = 3.0  # A sample's expected squared noise: the published variance 0.01, in 300 dimensions.
 _RANK_TEMPERATURE = 2.0

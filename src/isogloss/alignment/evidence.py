@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from isogloss.alignment.induction import candidates, mutual_pairs
-from isogloss.space.search import top_k
+from isogloss.core.neighbours.search import top_k
 
 LEAST_AGREEMENT = 0.2
 _STANDARD_ERRORS = 4

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from isogloss.alignment.maps import Maps
-from isogloss.space.search import CSLS_NEIGHBOURS, top_k
+from isogloss.core.neighbours.search import CSLS_NEIGHBOURS, top_k
 
 _SHARE, _FEWEST_WORDS, _MOST_WORDS = 0.2, 20, 1000
 _SHORTLIST = 10

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from isogloss.space.search import csls_radii, top_k
+from isogloss.core.neighbours.search import csls_radii, top_k
 
 
 @dataclass(frozen=True)

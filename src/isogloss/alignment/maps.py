@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from isogloss.errors import TrainingError
+from isogloss.core.errors import TrainingError
 from isogloss.space.transform import Chain, apply_chain, unit
 
 _LARGEST_ENTRY = 1e15  # Above it, the squared length of a mapped row may not fit in float32.

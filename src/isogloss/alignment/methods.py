@@ -21,8 +21,8 @@ from isogloss.alignment.procrustes import procrustes
 from isogloss.alignment.rcsls import rcsls
 from isogloss.alignment.self_learning import self_learning
 from isogloss.alignment.vecmap import vecmap
-from isogloss.errors import InputError, NoAlignmentError
-from isogloss.space.search_torch import torch_device
+from isogloss.core.errors import InputError, NoAlignmentError
+from isogloss.core.neighbours.devices import torch_device
 from isogloss.space.transform import Chain, Step
 
 logger = logging.getLogger(__name__)

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from isogloss import progress
 from isogloss.alignment.evidence import weigh_evidence
 from isogloss.alignment.induction import candidates, mean_cosine
 from isogloss.alignment.maps import Maps, checked_finite
 from isogloss.alignment.procrustes import refined
-from isogloss.errors import import_extra
+from isogloss.core import progress
+from isogloss.core.errors import import_extra
 
 _SAMPLED_WORDS = 5000
 _DISCRIMINATOR_STEPS, _DISCRIMINATOR_RATE = 2, 1e-3

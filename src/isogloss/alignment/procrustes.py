@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from isogloss import progress
 from isogloss.alignment.held_out import hold_out
 from isogloss.alignment.induction import candidates, mean_cosine, mutual_pairs
 from isogloss.alignment.maps import Maps
+from isogloss.core import progress
 
 _RANK_LIMIT = 10_000
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from isogloss import progress
 from isogloss.alignment.held_out import HeldOut, hold_out
 from isogloss.alignment.maps import Maps, checked_finite
 from isogloss.alignment.procrustes import orthogonal_map
-from isogloss.space.search import CSLS_NEIGHBOURS, top_k
+from isogloss.core import progress
+from isogloss.core.neighbours.search import CSLS_NEIGHBOURS, top_k
 
 _RATES = (1.0, 10.0, 25.0, 50.0)
 _STEPS = (10, 20)

@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from isogloss import progress
 from isogloss.alignment.induction import Candidates, candidates
 from isogloss.alignment.maps import Maps
 from isogloss.alignment.normalization import CENTRED_UNIT, normalized
 from isogloss.alignment.procrustes import orthogonal_map
 from isogloss.alignment.vecmap import whitened_maps
+from isogloss.core import progress
 
 _KEEP_PROBABILITIES = (0.1, 0.2, 0.4, 0.8, 1.0)
 _IMPROVEMENT = 1e-4

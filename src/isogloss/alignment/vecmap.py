@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from isogloss import progress
 from isogloss.alignment.held_out import hold_out
 from isogloss.alignment.induction import candidates, mutual_pairs
 from isogloss.alignment.maps import Maps
 from isogloss.alignment.procrustes import orthogonal_map
+from isogloss.core import progress
 
 _WORDS_PER_DIMENSION = 2  # With fewer, the covariances that whitening inverts are mostly noise.
 _RIDGE = 1e-6  # Of the mean variance, for tables that do not fill their dimensions.

@@ -7,7 +7,7 @@ import typer
 
 from isogloss.cli import options
 from isogloss.cli.options import setting, switch
-from isogloss.errors import IsoglossError
+from isogloss.core.errors import IsoglossError
 
 
 def experiment(
@@ -32,7 +32,7 @@ def experiment(
     Example:
       isogloss experiment examples/small.toml --data data --out results
     """
-    from isogloss.apps.experiments.run import MARKDOWN, plan, results_folder, run_experiment
+    from isogloss.research.experiments.run import MARKDOWN, plan, results_folder, run_experiment
 
     if dry_run:
         for step in plan(file, out, data)[2]:

@@ -10,7 +10,7 @@ from isogloss.cli import options
 from isogloss.cli.options import switch
 from isogloss.cli.query import batches
 from isogloss.cli.terminal import print_json
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 
 Texts = Annotated[
     list[str] | None,

@@ -10,7 +10,6 @@ from typing import Annotated
 
 import typer
 
-from isogloss import progress
 from isogloss.cli import (
     align,
     check,
@@ -30,8 +29,9 @@ from isogloss.cli import (
     train,
 )
 from isogloss.cli.terminal import Messages, show_task
-from isogloss.errors import IsoglossError
-from isogloss.memory import return_freed_arrays
+from isogloss.core import progress
+from isogloss.core.errors import IsoglossError
+from isogloss.core.memory import return_freed_arrays
 from isogloss.version import __version__
 
 app = typer.Typer(

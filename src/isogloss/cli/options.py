@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 
 
 def setting(text: str, metavar: str = "N") -> Any:

@@ -15,7 +15,7 @@ from isogloss.cli.options import setting, switch
 from isogloss.cli.terminal import print_json, print_rows
 
 if TYPE_CHECKING:
-    from isogloss.space.suggestions import Suggestion
+    from isogloss.words.suggestions import Suggestion
 
 logger = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from isogloss.cli import options
 from isogloss.cli.options import setting
 from isogloss.cli.query import batches
 from isogloss.cli.terminal import print_json, print_rows
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 
 logger = logging.getLogger(__name__)
 

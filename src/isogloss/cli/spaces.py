@@ -10,7 +10,7 @@ import isogloss
 from isogloss.cli import options
 from isogloss.cli.options import setting, switch
 from isogloss.cli.terminal import print_json, print_table
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 
 logger = logging.getLogger(__name__)
 

@@ -13,7 +13,7 @@ from typing import Any
 
 import typer
 
-from isogloss.progress import Advance
+from isogloss.core.progress import Advance
 
 _SECONDS_PER_LINE = 30
 

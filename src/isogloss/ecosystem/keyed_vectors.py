@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from isogloss.errors import InputError, import_extra
+from isogloss.core.errors import InputError, import_extra
 from isogloss.inputs.vectors import read_language
 from isogloss.space.language import Language
 from isogloss.space.space import Space

@@ -11,7 +11,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from isogloss.errors import InputError, import_extra
+from isogloss.core.errors import InputError, import_extra
 from isogloss.formats.labelled.documents import is_missing, label_text
 from isogloss.space.space import Space, load
 from isogloss.space.storage import is_space

@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from isogloss.errors import InputError
-from isogloss.evaluate.fine_tuning import FineTuned, Tuning
+from isogloss.core.errors import InputError
+from isogloss.core.threads import limited_to
 from isogloss.formats.files import FilePath, local_path
 from isogloss.formats.sources import Encoding
 from isogloss.formats.vectors.encoders import Encoder
 from isogloss.formats.vectors.features import FeatureSource, write_features
+from isogloss.research.fine_tuning import FineTuned, Tuning
 from isogloss.space.space import Space
 from isogloss.tasks.classify.fitting import check_corpus_use, fit_task
 from isogloss.tasks.classify.perceptron import Recipe, mean_probabilities
 from isogloss.tasks.classify.transfer import DEV, TRAIN, Labelled, Task, Vectors, read_task
 from isogloss.tasks.classify.unlabelled import Corpora, encode_samples, sample_lines
-from isogloss.threads import limited_to
 from isogloss.version import __version__
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.evaluate.classification import score_vectors
 from isogloss.evaluate.retrieval import Haystack, read_haystack
 from isogloss.evaluate.significance import Statistic, bootstrap, interval, mcnemar

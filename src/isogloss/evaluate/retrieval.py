@@ -6,18 +6,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
+from isogloss.core.neighbours.search import top_k
+from isogloss.core.threads import limited_to
 from isogloss.formats.parallel.read import ParallelSource, read_parallel
 from isogloss.formats.sources import Encoding
 from isogloss.formats.vectors.encoders import Encoder
-from isogloss.space.search import top_k
-from isogloss.space.sentences import seen
+from isogloss.sentences import seen
 from isogloss.space.space import Space
 from isogloss.space.transform import unit
 from isogloss.tasks.search.collection import DocumentSource, read_collection
 from isogloss.tasks.search.search import search
 from isogloss.text.lexicon import LanguagePair
-from isogloss.threads import limited_to
 from isogloss.version import __version__
 
 logger = logging.getLogger(__name__)

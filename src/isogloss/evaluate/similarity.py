@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.labelled.rated_pairs import PairSource, RatedPair, read_rated_pairs
 from isogloss.formats.sources import Encoding, encoding_of, name_of
 from isogloss.inputs.lexicons import check_coverage

@@ -6,22 +6,22 @@ from dataclasses import dataclass, field
 from statistics import mean, stdev
 from typing import Any
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
+from isogloss.core.threads import limited_to
 from isogloss.formats.corpora.read import CorpusSource
 from isogloss.formats.files import FilePath
 from isogloss.formats.sources import Encoding, encoding_of
 from isogloss.formats.tagged.read import Tagged, read_tagged
 from isogloss.inputs.parallel import Parallel
+from isogloss.research.contextual.method import Protocol, tag_by_encoder
 from isogloss.space.space import Space
 from isogloss.tasks.classify.transfer import only_item
-from isogloss.tasks.tag.contextual.method import Protocol, tag_by_encoder
 from isogloss.tasks.tag.fit import fit_lessons
 from isogloss.tasks.tag.lessons import Annotations, read_lessons
 from isogloss.tasks.tag.scores import Agreement
 from isogloss.tasks.tag.tagger import Tagger, load_tagger
 from isogloss.tasks.tag.tagset import TagSet
 from isogloss.tasks.tag.translations import read_translations
-from isogloss.threads import limited_to
 from isogloss.version import __version__
 
 logger = logging.getLogger(__name__)

@@ -17,9 +17,9 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from isogloss.errors import InputError
-from isogloss.limits import MAX_LINE_LENGTH, MAX_TABLE_SIZE
-from isogloss.threads import one_ahead
+from isogloss.core.errors import InputError
+from isogloss.core.limits import MAX_LINE_LENGTH, MAX_TABLE_SIZE
+from isogloss.core.threads import one_ahead
 
 FilePath = str | os.PathLike[str]
 

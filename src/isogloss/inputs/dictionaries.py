@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries.read import DictionarySource
 from isogloss.formats.sources import Encoding, name_of
 from isogloss.inputs.lexicons import Speller, check_coverage, read_lexicon, spelled

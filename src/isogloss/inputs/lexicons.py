@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries.read import DictionarySource, read_dictionary
 from isogloss.formats.sources import Encoding, encoding_of, name_of
 from isogloss.text.lexicon import LanguagePair, Lexicon

@@ -9,11 +9,11 @@ from typing import IO, Any
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
+from isogloss.core.limits import MAX_LINKED_WORDS
 from isogloss.formats.files import BLOCK_SIZE
 from isogloss.formats.parallel.read import read_parallel
 from isogloss.formats.sources import Encoding, name_of
-from isogloss.limits import MAX_LINKED_WORDS
 from isogloss.text.corpus import Corpus, encode_corpus
 from isogloss.text.lexicon import LanguagePair, check_codes, language_pair
 from isogloss.text.tokenizer import Tokenizer

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.space.language import Language
 from isogloss.text.alphabet import confirmed, learn_alphabet
 from isogloss.text.corpus import Corpus, encode_corpus

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from isogloss import progress
-from isogloss.errors import InputError
+from isogloss.core import progress
+from isogloss.core.errors import InputError
 from isogloss.formats.corpora.read import CorpusSource, check_corpus, read_corpus
 from isogloss.formats.sources import Encoding, encoding_of, name_of
 from isogloss.inputs.dictionaries import Dictionaries, Supervision, listed

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from isogloss.alignment.methods import checked_table
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.sources import Encoding, encoding_of, name_of
 from isogloss.formats.vectors.read import read_vectors
 from isogloss.space.language import Language

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.limits import MAX_LINKED_WORDS
+from isogloss.core.limits import MAX_LINKED_WORDS
+from isogloss.core.native.jit import inlined, kernel
+from isogloss.core.native.lanes import LANES, load, row, splat, store, total
 from isogloss.linking.pair_kernels import Grid
-from isogloss.native.jit import inlined, kernel
-from isogloss.native.lanes import LANES, load, row, splat, store, total
 
 STAY = MAX_LINKED_WORDS  # The column of a jump of length 0.
 JUMPS = 2 * STAY + 2 * LANES

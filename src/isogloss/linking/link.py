@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
-from isogloss import progress
-from isogloss.limits import MAX_LINKED_WORDS
+from isogloss.core import progress
+from isogloss.core.limits import MAX_LINKED_WORDS
 from isogloss.linking.model import Lines, fit
 from isogloss.text.corpus import Corpus
 from isogloss.text.lexicon import Lexicon

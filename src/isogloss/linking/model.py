@@ -8,10 +8,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from isogloss.core.threads import thread_count
 from isogloss.linking.line_kernels import JUMPS, STAY, WIDTH, Chain, Side, weigh_links
 from isogloss.linking.pair_kernels import Cut, Grid, Pairs, add_odds, count_links, list_pairs
 from isogloss.text.likeness import likeness, romanised, sounds
-from isogloss.threads import thread_count
 
 # How each side's words are cut, and the weight of that view: so many first letters, so many last
 # ones if negative, the whole word, or its band of frequency.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.native.jit import kernel
+from isogloss.core.native.jit import kernel
 
 
 class Grid(NamedTuple):

@@ -5,9 +5,9 @@ from itertools import combinations
 
 import numpy as np
 
+from isogloss.core.threads import thread_count
 from isogloss.inputs.texts import Text
 from isogloss.methods.method import Estimate, Run
-from isogloss.threads import thread_count
 from isogloss.training.options import Options
 
 _START_SECONDS = 2.0

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from isogloss.alignment.methods import ALIGNERS, DEFAULT_ALIGNER, align_arrays
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.space.language import Language
 from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.methods.cost import token_seconds, training_cost
 from isogloss.methods.method import JOINT_OBJECTIVE, Estimate, Method, Outcome, Run
 from isogloss.space.language import Language

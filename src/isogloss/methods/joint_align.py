@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from isogloss.alignment.methods import ALIGNERS, align_arrays, checked_options
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.methods.hub import MAPPING, choose_hub
 from isogloss.methods.joint import Joint, members, train_on_mixture
 from isogloss.methods.method import Outcome, Run

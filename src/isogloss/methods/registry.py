@@ -1,6 +1,6 @@
 """The values of `train --method`."""
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.methods.auto.method import Auto
 from isogloss.methods.dictionary_joint import Duong, Subword
 from isogloss.methods.joint import Joint, JointReplace

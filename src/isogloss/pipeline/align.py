@@ -8,7 +8,8 @@ from functools import partial
 import numpy as np
 
 from isogloss.alignment.methods import ALIGNERS, DEFAULT_ALIGNER, checked_options, checked_table
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
+from isogloss.core.threads import limited_to
 from isogloss.formats.files import FilePath, local_path
 from isogloss.formats.sources import Encoding, name_of
 from isogloss.inputs.dictionaries import Dictionaries, Supervision
@@ -20,7 +21,6 @@ from isogloss.space.language import Language
 from isogloss.space.space import Space
 from isogloss.space.transform import apply_chain
 from isogloss.text.lexicon import check_codes
-from isogloss.threads import limited_to
 from isogloss.version import __version__
 
 _OPTIONS = sorted(

@@ -9,7 +9,7 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
-from isogloss.errors import InputError, NoAlignmentError, TrainingError
+from isogloss.core.errors import InputError, NoAlignmentError, TrainingError
 from isogloss.formats.files import FilePath, local_path
 from isogloss.space.folder import locked
 from isogloss.space.storage import CHECKPOINTS, check_destination

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
+from isogloss.core.threads import limited_to
 from isogloss.formats.files import FilePath
 from isogloss.formats.sources import Encoding
 from isogloss.inputs.dictionaries import Dictionaries, Supervision
@@ -17,7 +18,6 @@ from isogloss.linking.link import link_lines
 from isogloss.space.space import Space, load
 from isogloss.text.lexicon import Lexicon, Pair, lexicon_between
 from isogloss.text.tokenizer import Tokenizer, refuse_unsegmented
-from isogloss.threads import limited_to
 
 logger = logging.getLogger(__name__)
 

@@ -10,7 +10,8 @@ from functools import partial, wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
+from isogloss.core.threads import limited_to
 from isogloss.formats.corpora.read import CorpusSource
 from isogloss.formats.files import FilePath, local_path
 from isogloss.formats.sources import Encoding
@@ -24,7 +25,6 @@ from isogloss.methods.method import Estimate, Run
 from isogloss.methods.registry import check_pretrained, method_named
 from isogloss.space.precision import check_bits
 from isogloss.space.storage import check_destination
-from isogloss.threads import limited_to
 from isogloss.training.options import Options
 
 logger = logging.getLogger(__name__)

@@ -3,12 +3,12 @@
 import logging
 from dataclasses import asdict, replace
 
+from isogloss.core.threads import limited_to
 from isogloss.methods.registry import method_named
-from isogloss.methods.sentences import fit_sentences
 from isogloss.pipeline.checkpoints import checkpoint_folder, holding_out
 from isogloss.pipeline.plan import Plan, after, plan_run
+from isogloss.sentences.fit import fit_sentences
 from isogloss.space.space import Space
-from isogloss.threads import limited_to
 from isogloss.version import __version__
 
 logger = logging.getLogger(__name__)

@@ -3,7 +3,7 @@
 import logging
 from functools import partial
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.files import FilePath
 from isogloss.formats.sources import Encoding
 from isogloss.inputs.dictionaries import Dictionaries, Supervision

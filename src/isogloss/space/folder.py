@@ -16,7 +16,7 @@ from typing import IO, Any
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 
 _GENERATION = re.compile(r"data-(\d+)")
 _DRAFT = ".manifest.partial"

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from isogloss.limits import MAX_WORD_BYTES
-from isogloss.space.sentences.bags import add_rows, as_texts, bags
+from isogloss.core.limits import MAX_WORD_BYTES
 from isogloss.space.subwords import SubwordTable
 from isogloss.space.transform import Chain, apply_chain, unit
+from isogloss.text.bags import add_rows, as_texts, bags
 from isogloss.text.spelling import Spelling
 from isogloss.text.tokenizer import Tokenizer, refuse_long
 

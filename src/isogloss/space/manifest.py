@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal, TypedDict
 
 import msgspec
 
-from isogloss.space.confidence import SIGNALS
 from isogloss.space.subwords import POOLINGS
 from isogloss.text.ngrams import SCHEMES
+from isogloss.words.confidence import SIGNALS
 
 Coefficients = Annotated[
     list[float], msgspec.Meta(min_length=len(SIGNALS), max_length=len(SIGNALS))

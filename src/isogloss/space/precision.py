@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.space.subwords import SubwordTable
 from isogloss.space.transform import Step
 

@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
+from isogloss.core.neighbours.search import CSLS_NEIGHBOURS, csls_radii, soft_maxima, top_k
+from isogloss.sentences.encoder import MODEL, SentenceEncoder
 from isogloss.space import storage
-from isogloss.space.confidence import RIVALS, confidences
 from isogloss.space.language import Language
 from isogloss.space.precision import check_bits
-from isogloss.space.search import CSLS_NEIGHBOURS, csls_radii, soft_maxima, top_k
-from isogloss.space.sentences.encoder import MODEL, SentenceEncoder
-from isogloss.space.suggestions import Suggestion, with_entries, with_name
 from isogloss.space.transform import unit
 from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
+from isogloss.words.confidence import RIVALS, confidences
+from isogloss.words.suggestions import Suggestion, with_entries, with_name
 
 if TYPE_CHECKING:
-    from isogloss.space.ranking import Ranker
+    from isogloss.words.ranking import Ranker
 
 RETRIEVALS = ("csls", "nn", "isf")
 _ISF_BETA = 30.0
@@ -170,7 +170,7 @@ class Space:
         return confidences(scores, unseen, calibration).tolist()
 
     def _by_ranking(self, words: list[str], pair: LanguagePair, k: int) -> list[list[Suggestion]]:
-        from isogloss.space.ranking import Network, Ranker, describer  # SciPy is slow to import.
+        from isogloss.words.ranking import Network, Ranker, describer  # SciPy is slow to import.
 
         if pair not in self._rankers:
             network = Network(**self.models[f"ranking {':'.join(pair)}"])

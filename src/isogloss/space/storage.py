@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.space.folder import Reader, Writer, is_leftover, write_folder
 from isogloss.space.language import Language
 from isogloss.space.precision import pack, packed_table, unpack

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from isogloss.native.jit import kernel
-from isogloss.native.lanes import row
+from isogloss.core.native.jit import kernel
+from isogloss.core.native.lanes import row
 
 
 @kernel

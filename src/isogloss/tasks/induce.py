@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.files import FilePath
 from isogloss.formats.tables.write import check_table, write_rows
 from isogloss.space.space import Space

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from isogloss.native.jit import inlined, kernel
+from isogloss.core.native.jit import inlined, kernel
 
 LINE_END = 0  # The number that stands for a newline.
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from isogloss.limits import MAX_TOKEN_LENGTH
+from isogloss.core.limits import MAX_TOKEN_LENGTH
 from isogloss.text.chunk_kernels import number_chunks
 from isogloss.text.tokenizer import Tokenizer
 

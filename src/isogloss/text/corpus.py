@@ -10,8 +10,8 @@ from typing import IO
 
 import numpy as np
 
-from isogloss.errors import InputError
-from isogloss.limits import MAX_TOKEN_LENGTH
+from isogloss.core.errors import InputError
+from isogloss.core.limits import MAX_TOKEN_LENGTH
 from isogloss.text.chunks import NEWLINE, TOO_LONG, ChunkEncoder
 from isogloss.text.tokenizer import Tokenizer
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 
 LanguagePair = tuple[str, str]
 

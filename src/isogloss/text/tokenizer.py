@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import regex
 
-from isogloss.errors import InputError, import_extra
-from isogloss.limits import MAX_TOKEN_LENGTH
+from isogloss.core.errors import InputError, import_extra
+from isogloss.core.limits import MAX_TOKEN_LENGTH
 from isogloss.text.spelling import Spelling
 from isogloss.text.words import Alphabet, Splitter, lone_words, split_as_format_1
 

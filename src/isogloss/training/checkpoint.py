@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
 import numpy as np
 
-from isogloss import progress
-from isogloss.errors import TrainingError
+from isogloss.core import progress
+from isogloss.core.errors import TrainingError
 from isogloss.training.batches import Batches
 from isogloss.training.checkpoint import Checkpoint
 from isogloss.training.kernels import cbow, exact, skipgram

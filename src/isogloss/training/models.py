@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from isogloss.errors import TrainingError
-from isogloss.native.vectors import Table
+from isogloss.core.errors import TrainingError
+from isogloss.core.native.vectors import Table
+from isogloss.core.threads import in_parallel, thread_count
 from isogloss.space.subwords import SubwordTable
 from isogloss.space.transform import unit
 from isogloss.text.corpus import Corpus
-from isogloss.threads import in_parallel, thread_count
 from isogloss.training.batches import Batches, Stream, balanced_repeats, grouped
 from isogloss.training.checkpoint import Checkpoint
 from isogloss.training.kernels.state import Model, Side, Subwords

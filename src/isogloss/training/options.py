@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, ClassVar
 
-from isogloss.errors import InputError
-from isogloss.limits import MAX_DIMENSIONS
+from isogloss.core.errors import InputError
+from isogloss.core.limits import MAX_DIMENSIONS
 
 _KINDS: dict[Any, tuple[Any, str]] = {
     int: (int, "a whole number"),

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from isogloss.native.fetching import new_queue
-from isogloss.native.vectors import Table
+from isogloss.core.native.fetching import new_queue
+from isogloss.core.native.vectors import Table
+from isogloss.core.threads import in_parallel
 from isogloss.space.subwords import SubwordTable
 from isogloss.space.transform import Step
-from isogloss.threads import in_parallel
 from isogloss.training.kernels.ridge import sweep
 from isogloss.training.kernels.state import Subwords
 from isogloss.training.layout import with_subwords

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from isogloss.native.fetching import new_queue
-from isogloss.native.lanes import LANES
-from isogloss.native.vectors import Table, aligned_rows
+from isogloss.core.native.fetching import new_queue
+from isogloss.core.native.lanes import LANES
+from isogloss.core.native.vectors import Table, aligned_rows
 from isogloss.training.kernels.compose import compose_words
 from isogloss.training.kernels.state import DITHER_STARTS, Objective, Scratch, Side, Subwords, Words
 from isogloss.training.layout import Layout

@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from isogloss import progress
+from isogloss.core import progress
 
 LIFT = """<lift version="0.13"><entry id="e1" guid="g1" order="2">
 <lexical-unit><form lang="qaa-x-one"><text>hund</text></form>

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 from field_files import entry, form, lift, sense, write
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.corpora.read import read_corpus
 from isogloss.formats.dictionaries.read import read_dictionary
 from isogloss.formats.field.glosses import translations

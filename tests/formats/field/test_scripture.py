@@ -4,7 +4,7 @@ import shutil
 import pytest
 from field_files import book, write
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.corpora.read import read_corpus
 from isogloss.formats.dictionaries.read import read_dictionary
 from isogloss.formats.parallel.read import read_parallel

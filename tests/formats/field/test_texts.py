@@ -5,11 +5,11 @@ import random
 import pytest
 from field_files import book, entry, lift, sense, write
 
-from isogloss.apps.experiments.sections import Files
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.corpora.read import read_corpus
 from isogloss.formats.dictionaries.read import read_dictionary
 from isogloss.formats.parallel.read import read_parallel
+from isogloss.research.experiments.sections import Files
 
 PAIRS = [("Omwana asoma .", "The child reads."), ("Nsoma .", "I read.")]
 TMX = """<?xml version="1.0"?><!DOCTYPE tmx SYSTEM "tmx14.dtd"><tmx><body>

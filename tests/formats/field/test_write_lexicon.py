@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 from field_files import entry, lift, sense, write
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries.read import read_dictionary
 from isogloss.formats.dictionaries.write import Accepted, write_lexicon
 

@@ -10,12 +10,12 @@ from isogloss.methods.auto.held_out import across_frequencies, hold_out
 from isogloss.methods.auto.parts import endings
 from isogloss.methods.auto.ranker import Examples, adapt, usual_network
 from isogloss.methods.auto.teaching import with_cores
-from isogloss.space.confidence import calibrate, confidences
-from isogloss.space.ranking import Network
 from isogloss.text.lexicon import Lexicon
 from isogloss.text.ngrams import ngram_hashes
-from isogloss.training.ranker import descend, gradients
 from isogloss.training.ridge import fit_subwords
+from isogloss.words.confidence import calibrate, confidences
+from isogloss.words.network import descend, gradients
+from isogloss.words.ranking import Network
 
 
 def test_ridge_reaches_the_closed_form():

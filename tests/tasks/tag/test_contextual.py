@@ -7,9 +7,9 @@ import pytest
 from scipy.stats import ortho_group
 
 from isogloss import InputError, evaluate_tagging
-from isogloss.tasks.tag.contextual.layers import Encoded, Layers
-from isogloss.tasks.tag.contextual.maps import one_to_one, rotations
-from isogloss.tasks.tag.contextual.method import features
+from isogloss.research.contextual.layers import Encoded, Layers
+from isogloss.research.contextual.maps import one_to_one, rotations
+from isogloss.research.contextual.method import features
 
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
@@ -65,7 +65,7 @@ def test_a_link_that_repeats_a_place_of_the_last_one_is_dropped():
 
 
 def test_the_loss_and_the_best_path_are_those_of_enumeration():
-    from isogloss.tasks.tag.contextual.network import Example, Network
+    from isogloss.research.contextual.network import Example, Network
 
     torch.manual_seed(0)
     random, network = np.random.default_rng(0), Network(4, 5, 3).eval()

@@ -7,7 +7,7 @@ from typing import Any
 from isogloss.apps.report.word_map import Point
 from isogloss.evaluate.translation import Precision
 from isogloss.formats.languages import shown_name
-from isogloss.space.suggestions import Suggestion
+from isogloss.words.suggestions import Suggestion
 
 Figure = dict[str, Any]
 

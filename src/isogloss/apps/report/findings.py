@@ -8,11 +8,11 @@ from typing import TypeVar
 
 import numpy as np
 
+from isogloss.core.neighbours.search import top_k
 from isogloss.evaluate.translation import Precision, TranslationScore, WordResult, score_lexicon
-from isogloss.space.search import top_k
 from isogloss.space.space import Space
-from isogloss.space.suggestions import Suggestion
 from isogloss.text.lexicon import Lexicon, lexicon_between
+from isogloss.words.suggestions import Suggestion
 
 T = TypeVar("T")
 

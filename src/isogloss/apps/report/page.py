@@ -9,7 +9,7 @@ from isogloss.apps.report.advice import advise
 from isogloss.apps.report.findings import examine
 from isogloss.apps.report.verdict import judge
 from isogloss.apps.report.word_map import Point, folds, lay_out
-from isogloss.errors import InputError, import_extra
+from isogloss.core.errors import InputError, import_extra
 from isogloss.evaluate.translation import evaluate_translation
 from isogloss.formats.dictionaries.read import DictionarySource
 from isogloss.formats.files import FilePath, check_replaceable, replacing

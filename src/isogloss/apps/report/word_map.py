@@ -5,12 +5,12 @@ from itertools import chain
 
 import numpy as np
 
-from isogloss.errors import import_extra
+from isogloss.core.errors import import_extra
 from isogloss.space.space import Space
-from isogloss.space.suggestions import Suggestion
 from isogloss.space.transform import unit
 from isogloss.text.spelling import Spelling
 from isogloss.text.tokenizer import Tokenizer
+from isogloss.words.suggestions import Suggestion
 
 _SHOWN = 3
 

@@ -6,7 +6,7 @@ from isogloss.apps.review import concordance, decisions, queue
 from isogloss.apps.review.files import MAX_FILE_BYTES
 from isogloss.apps.review.project import Project
 from isogloss.apps.review.wording import plain, plain_reason
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.languages import shown_name
 from isogloss.tasks.gloss.glosser import Gloss
 from isogloss.tasks.gloss.layout import as_object

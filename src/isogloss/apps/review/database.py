@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 
 NAME = "review.sqlite"
 VERSION = 1

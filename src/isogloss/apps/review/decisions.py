@@ -8,7 +8,7 @@ import msgspec
 
 from isogloss.apps.review import queue
 from isogloss.apps.review.queue import Row, State
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 
 MAX_TEXT = 2000
 MAX_AT_ONCE = 1000

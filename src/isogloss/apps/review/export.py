@@ -2,7 +2,7 @@
 
 from isogloss.apps.review import decisions
 from isogloss.apps.review.project import Project
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries.write import Accepted, write_lexicon
 from isogloss.formats.field.kinds import LIFT
 from isogloss.formats.field.projects import find_project

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from isogloss.apps.review.database import Database
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.corpora.read import CorpusSource, read_corpus
 from isogloss.formats.dictionaries.read import read_dictionary
 from isogloss.formats.files import check_encoding, local_path, visible_files

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from isogloss import progress
 from isogloss.apps.review.wording import plain_step
-from isogloss.errors import IsoglossError
+from isogloss.core import progress
+from isogloss.core.errors import IsoglossError
 
 logger = logging.getLogger(__name__)
 

@@ -11,9 +11,9 @@ from isogloss.apps.review import decisions, queue
 from isogloss.apps.review.advisor import Advisor, Trained
 from isogloss.apps.review.database import Database
 from isogloss.apps.review.stems import Stems
+from isogloss.core.threads import limited_to
 from isogloss.space.space import Space
 from isogloss.text.lexicon import LanguagePair, lexicon_between
-from isogloss.threads import limited_to
 
 logger = logging.getLogger(__name__)
 

@@ -11,20 +11,20 @@ from typing import Any
 import filelock
 
 import isogloss
-from isogloss import progress
 from isogloss.apps.review import concordance, database, decisions, queue
 from isogloss.apps.review.advisor import Advisor, proposals
 from isogloss.apps.review.capitals import usual_capitals
 from isogloss.apps.review.files import Files
 from isogloss.apps.review.jobs import Job
 from isogloss.apps.review.learner import Learner
-from isogloss.errors import InputError
+from isogloss.core import progress
+from isogloss.core.errors import InputError
+from isogloss.core.threads import limited_to
 from isogloss.formats.corpora.read import read_corpus
 from isogloss.formats.sources import encoding_of
 from isogloss.space.space import Space, load
 from isogloss.space.storage import MANIFEST, is_space
 from isogloss.text.lexicon import LanguagePair, check_codes, language_pair
-from isogloss.threads import limited_to
 from isogloss.version import __version__
 
 _LOCK = ".lock"

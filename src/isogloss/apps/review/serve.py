@@ -12,7 +12,7 @@ from typing import Any
 from isogloss.apps.review.files import MAX_FILE_BYTES
 from isogloss.apps.review.project import Project
 from isogloss.apps.toy_languages import generate
-from isogloss.errors import InputError, import_extra
+from isogloss.core.errors import InputError, import_extra
 from isogloss.formats.corpora.read import CorpusSource
 from isogloss.formats.files import FilePath, local_path
 from isogloss.formats.sources import Encoding

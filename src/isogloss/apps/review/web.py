@@ -14,7 +14,7 @@ from isogloss.apps.review.export import export
 from isogloss.apps.review.files import KINDS, MAX_FILE_BYTES, Reading
 from isogloss.apps.review.project import Project
 from isogloss.apps.review.wording import plain
-from isogloss.errors import IsoglossError
+from isogloss.core.errors import IsoglossError
 from isogloss.formats.files import BLOCK_SIZE
 from isogloss.tasks.gloss.layout import as_html
 

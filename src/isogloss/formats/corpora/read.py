@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
+from isogloss.core.limits import MAX_LINE_LENGTH
 from isogloss.formats.field.bibles import RANGE
 from isogloss.formats.field.projects import find_streamed, find_unread
 from isogloss.formats.field.read import read_lines
@@ -24,7 +25,6 @@ from isogloss.formats.files import (
     visible_files,
 )
 from isogloss.formats.sources import split_name
-from isogloss.limits import MAX_LINE_LENGTH
 
 CorpusSource = FilePath | Iterable[FilePath | Sequence[str]]
 

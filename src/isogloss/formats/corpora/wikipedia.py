@@ -8,9 +8,9 @@ import mwparserfromhell
 from mwparserfromhell import nodes
 from mwparserfromhell.wikicode import Wikicode
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
+from isogloss.core.limits import MAX_ARTICLE_LENGTH
 from isogloss.formats.files import FilePath
-from isogloss.limits import MAX_ARTICLE_LENGTH
 
 _HIDDEN_TAG = re.compile(
     "ref|references|math|chem|ce|gallery|imagemap|timeline|score|graph|hiero|mapframe|"

@@ -4,13 +4,13 @@ import logging
 import re
 from itertools import groupby
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
+from isogloss.core.limits import MAX_COLUMNS
 from isogloss.formats.dictionaries import entries, titles
 from isogloss.formats.dictionaries.entries import LAYOUT
 from isogloss.formats.languages import are_related, language_name
 from isogloss.formats.tables import headers
 from isogloss.formats.tables.read import Row, Table
-from isogloss.limits import MAX_COLUMNS
 
 logger = logging.getLogger(__name__)
 

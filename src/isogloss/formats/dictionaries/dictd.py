@@ -6,7 +6,7 @@ import string
 from collections.abc import Iterator
 from pathlib import Path
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries import entries
 from isogloss.formats.files import FilePath, WholeFile, check_encoding, local_path, wrong_encoding
 

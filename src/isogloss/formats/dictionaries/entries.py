@@ -4,8 +4,8 @@ import html
 import re
 from collections.abc import Iterable, Sequence
 
-from isogloss.errors import InputError
-from isogloss.limits import MAX_COLUMNS
+from isogloss.core.errors import InputError
+from isogloss.core.limits import MAX_COLUMNS
 
 Pair = tuple[str, str]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries import titles
 from isogloss.formats.tables.headers import NOTE
 

@@ -2,7 +2,7 @@
 
 import logging
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.tables.headers import ACCEPT_TITLES, Header, column, titles
 from isogloss.formats.tables.read import Row
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries import anki, cedict, dictd, ding, table
 from isogloss.formats.dictionaries.entries import LAYOUT, Pair
 from isogloss.formats.dictionaries.frames import frame_pairs

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
+from isogloss.core.limits import MAX_COLUMNS, MAX_ROWS
 from isogloss.formats.dictionaries import entries, marks, titles
 from isogloss.formats.dictionaries.columns import choose_columns, refuse_junk
 from isogloss.formats.dictionaries.entries import LAYOUT, Pair
@@ -15,7 +16,6 @@ from isogloss.formats.languages import language_code
 from isogloss.formats.tables import headers
 from isogloss.formats.tables.read import Row, Table, as_table
 from isogloss.formats.tables.write import unguarded
-from isogloss.limits import MAX_COLUMNS, MAX_ROWS
 
 logger = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.field import lift
 from isogloss.formats.field.kinds import LIFT
 from isogloss.formats.field.projects import find_project

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.field.verses import Verse
 from isogloss.formats.field.xml_files import elements, text_of
 from isogloss.formats.files import FilePath, WholeFile, local_path

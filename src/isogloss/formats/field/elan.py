@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.field import glosses
 from isogloss.formats.field.tiers import ANY, Row, Tiers
 from isogloss.formats.field.xml_files import elements, text_of

@@ -3,7 +3,7 @@
 import html
 import re
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.field.tiers import ANY, Row, Tiers
 from isogloss.formats.field.xml_files import elements, text_of
 from isogloss.formats.files import WholeFile

@@ -12,7 +12,8 @@ from itertools import chain
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
+from isogloss.core.limits import MAX_TABLE_SIZE
 from isogloss.formats.field.kinds import OPENING_BYTES, SUFFIXES, Kind, kind_of
 from isogloss.formats.files import (
     FilePath,
@@ -24,7 +25,6 @@ from isogloss.formats.files import (
     visible_files,
 )
 from isogloss.formats.sources import split_name
-from isogloss.limits import MAX_TABLE_SIZE
 
 _PACKED = {".gz", ".bz2", ".xz"}
 # A locked zip archive raises RuntimeError.

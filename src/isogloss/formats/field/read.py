@@ -4,13 +4,13 @@ import logging
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
+from isogloss.core.limits import MAX_COLUMNS
 from isogloss.formats.field.kinds import Scripture, Tiered
 from isogloss.formats.field.projects import Project, find_project
 from isogloss.formats.field.tiers import Tiers, texts
 from isogloss.formats.field.verses import Verse
 from isogloss.formats.files import WholeFile
-from isogloss.limits import MAX_COLUMNS
 
 logger = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import NoReturn
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 
 Row = dict[str, list[str]]
 """Texts that say the same thing, under the names of their tiers."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.field.verses import Verse
 from isogloss.formats.files import WholeFile
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from xml.etree.ElementTree import Element, ParseError, iterparse
 from xml.parsers import expat
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.files import WholeFile, check_encoding
 
 

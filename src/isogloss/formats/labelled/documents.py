@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.files import FilePath, local_path, read_text, visible_files
 from isogloss.formats.labelled.twins import warn_of_twins
 from isogloss.formats.tables.headers import Header, column, find_header, titles

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from numbers import Real
 from typing import Any, NamedTuple
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.files import FilePath
 from isogloss.formats.tables.headers import NOTE, Header, column, find_header, titles
 from isogloss.formats.tables.read import Row, Table, read_table

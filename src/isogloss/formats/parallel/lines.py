@@ -8,7 +8,7 @@ from itertools import chain, zip_longest
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats import files
 from isogloss.formats.field.bibles import EBIBLE_LINES, RANGE
 from isogloss.formats.field.projects import find_streamed

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeGuard
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries.frames import frame_pairs
 from isogloss.formats.field.bibles import read_ebible
 from isogloss.formats.field.kinds import Scripture

@@ -13,9 +13,9 @@ from functools import cached_property
 from itertools import dropwhile, islice
 from typing import NamedTuple
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
+from isogloss.core.limits import MAX_ROWS, MAX_TABLE_SIZE
 from isogloss.formats.files import BLOCK_SIZE, FilePath, WholeFile, refuse_structured, split_lines
-from isogloss.limits import MAX_ROWS, MAX_TABLE_SIZE
 
 logger = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.files import FilePath, replacing, would_replace
 from isogloss.formats.tables.headers import ACCEPT_TITLES, titles
 from isogloss.formats.tables.read import SHEET_ROWS, read_table

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import compress
 from typing import NamedTuple
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.files import FilePath, WholeFile
 from isogloss.formats.tables.read import Table, as_table
 from isogloss.formats.tagged.schemes import OUTSIDE, are_spans

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, compress, count, pairwise
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
+from isogloss.core.limits import MAX_TAGGED_LENGTH
 from isogloss.formats.files import FilePath, WholeFile
 from isogloss.formats.labelled.twins import warn_of_twins
 from isogloss.formats.tagged.columns import LAYOUT, Words, read_words
 from isogloss.formats.tagged.schemes import BIO, PLAIN, SCHEMES, are_spans, rewritten
-from isogloss.limits import MAX_TAGGED_LENGTH
 
 logger = logging.getLogger(__name__)
 

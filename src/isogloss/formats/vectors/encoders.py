@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from isogloss import progress
-from isogloss.errors import InputError, import_extra
-from isogloss.threads import thread_count
+from isogloss.core import progress
+from isogloss.core.errors import InputError, import_extra
+from isogloss.core.threads import thread_count
 
 DEFAULT_MAX_TOKENS = 512
 _TOKENS_PER_BATCH = 2048

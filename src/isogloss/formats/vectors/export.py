@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.files import FilePath
 from isogloss.formats.vectors.projector import write_projector
 from isogloss.formats.vectors.word2vec import write_word2vec

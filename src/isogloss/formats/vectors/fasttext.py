@@ -6,10 +6,10 @@ from mmap import mmap
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
+from isogloss.core.limits import MAX_DIMENSIONS, MAX_ROWS, MAX_TOKEN_LENGTH, MAX_WORD_BYTES
 from isogloss.formats.files import FilePath, map_bytes
 from isogloss.formats.vectors.rows import VectorRows, check_shape
-from isogloss.limits import MAX_DIMENSIONS, MAX_ROWS, MAX_TOKEN_LENGTH, MAX_WORD_BYTES
 from isogloss.space.subwords import SubwordTable
 from isogloss.text.ngrams import FASTTEXT
 

@@ -7,10 +7,10 @@ from tokenize import TokenError
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
+from isogloss.core.limits import MAX_DIMENSIONS
 from isogloss.formats.files import FilePath, WholeFile, replacing
 from isogloss.formats.labelled.rated_pairs import parse_number
-from isogloss.limits import MAX_DIMENSIONS
 
 FeatureSource = FilePath | np.ndarray
 

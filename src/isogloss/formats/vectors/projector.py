@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.files import FilePath, local_path, replacing
 from isogloss.space.language import Language
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import chain
 
-from isogloss import progress
-from isogloss.errors import InputError
+from isogloss.core import progress
+from isogloss.core.errors import InputError
 from isogloss.formats.files import FilePath, check_encoding, read_bytes
 from isogloss.formats.vectors import fasttext, word2vec
 from isogloss.formats.vectors.text import read_text_vectors

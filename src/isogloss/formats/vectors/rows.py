@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
+from isogloss.core.limits import MAX_DIMENSIONS, MAX_ROWS
 from isogloss.formats.files import FilePath
 from isogloss.formats.vectors.prefixes import OwnRows
-from isogloss.limits import MAX_DIMENSIONS, MAX_ROWS
 
 logger = logging.getLogger(__name__)
 

@@ -8,10 +8,10 @@ from itertools import chain, takewhile
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
+from isogloss.core.limits import MAX_ROWS
 from isogloss.formats.files import FilePath, decode, split_lines
 from isogloss.formats.vectors.rows import VectorRows, check_shape
-from isogloss.limits import MAX_ROWS
 
 logger = logging.getLogger(__name__)
 

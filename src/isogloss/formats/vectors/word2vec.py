@@ -7,11 +7,11 @@ from itertools import chain, islice
 
 import numpy as np
 
-from isogloss import progress
-from isogloss.errors import InputError
+from isogloss.core import progress
+from isogloss.core.errors import InputError
+from isogloss.core.limits import MAX_WORD_BYTES
 from isogloss.formats.files import FilePath, replacing
 from isogloss.formats.vectors.rows import VectorRows, check_shape
-from isogloss.limits import MAX_WORD_BYTES
 
 logger = logging.getLogger(__name__)
 

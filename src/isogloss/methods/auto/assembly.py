@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.memory import page_out
+from isogloss.core.memory import page_out
+from isogloss.core.neighbours.search import top_k
+from isogloss.core.threads import in_parallel
 from isogloss.methods.auto.neighbours import SURE, Neighbours
 from isogloss.methods.auto.parts import (
     Own,
@@ -30,16 +32,14 @@ from isogloss.methods.auto.usage import (
     principal,
 )
 from isogloss.methods.method import Run
-from isogloss.space.blocks import Widths
-from isogloss.space.evidence import Evidence
 from isogloss.space.language import Language
-from isogloss.space.search import top_k
 from isogloss.space.space import Space
 from isogloss.space.storage import Model
 from isogloss.space.subwords import SubwordTable
 from isogloss.space.transform import Chain, Step, apply_chain
 from isogloss.text.lexicon import lexicon_between
-from isogloss.threads import in_parallel
+from isogloss.words.blocks import Widths
+from isogloss.words.evidence import Evidence
 
 _CROWD, _CROWD_NEIGHBOURS = 600, 2
 

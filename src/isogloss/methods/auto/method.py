@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from isogloss import progress
+from isogloss.core import progress
 from isogloss.methods.auto.assembly import Materials, assemble
 from isogloss.methods.auto.held_out import HeldOut, hold_out
 from isogloss.methods.auto.ranker import Adapted, Examples, adapt, examples, usual_network

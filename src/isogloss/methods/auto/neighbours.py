@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from isogloss.core.neighbours.search import top_k
 from isogloss.methods.auto.usage import Monolingual
-from isogloss.space.search import top_k
 
 SURE = 0.3  # The strength of a pair from which its word is an anchor.
 _KEPT, _SPARE = 20, 8  # The spare ones replace those that a trial holds out.

@@ -8,14 +8,14 @@ from functools import cached_property, partial
 import numpy as np
 from scipy.sparse import csr_array
 
-from isogloss.space.blocks import Widths
+from isogloss.core.threads import in_parallel
 from isogloss.space.language import Language
 from isogloss.space.subwords import SubwordTable
 from isogloss.space.transform import Step, unit
 from isogloss.text.lexicon import Lexicon
 from isogloss.text.ngrams import SOUND
-from isogloss.threads import in_parallel
 from isogloss.training.ridge import fit_subwords
+from isogloss.words.blocks import Widths
 
 # The weight of each part in each block of `Widths`.
 WEIGHTS = {

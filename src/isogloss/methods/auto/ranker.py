@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from isogloss.core.threads import in_parallel
 from isogloss.methods.auto.teaching import with_cores
-from isogloss.space.confidence import RIVALS, calibrate
-from isogloss.space.ranking import SCORE_PER_LOG_ODDS, Network, describer
 from isogloss.space.space import Space
 from isogloss.text.lexicon import LanguagePair, Lexicon
-from isogloss.threads import in_parallel
-from isogloss.training.ranker import descend
+from isogloss.words.confidence import RIVALS, calibrate
+from isogloss.words.network import descend
+from isogloss.words.ranking import SCORE_PER_LOG_ODDS, Network, describer
 
 FEWEST_TO_ADAPT = 50  # With fewer held-out words there are no confidences either.
 _PULL = 15.0  # Towards the usual network, in units of one word's loss.

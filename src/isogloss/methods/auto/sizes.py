@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from isogloss.errors import InputError
-from isogloss.space.blocks import Widths
+from isogloss.core.errors import InputError
+from isogloss.words.blocks import Widths
 
 _USUAL_TOKENS, _USUAL_EPOCHS, _MOST_EPOCHS, _FEWEST_EPOCHS = 10_000_000, 5, 30, 2
 _LEAST_DIM = 7

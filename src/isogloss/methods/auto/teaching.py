@@ -9,8 +9,8 @@ from isogloss.inputs.texts import Text
 from isogloss.methods.auto.usage import LARGE
 from isogloss.methods.linked import link_counts
 from isogloss.methods.method import Run
-from isogloss.space.evidence import LinkCounts
 from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
+from isogloss.words.evidence import LinkCounts
 
 Lexicons = Mapping[LanguagePair, Lexicon]
 Links = Mapping[LanguagePair, LinkCounts]

@@ -6,8 +6,6 @@ import numpy as np
 
 from isogloss.methods.auto.parts import Own, Translated, blocks, phrase_vectors, scales
 from isogloss.methods.auto.teaching import lessons, with_cores
-from isogloss.space.blocks import Widths
-from isogloss.space.evidence import Evidence, LinkCounts
 from isogloss.space.language import Language
 from isogloss.space.space import Space
 from isogloss.space.storage import Model
@@ -15,6 +13,8 @@ from isogloss.space.subwords import SubwordTable
 from isogloss.space.transform import unit
 from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
 from isogloss.text.ngrams import SOUND
+from isogloss.words.blocks import Widths
+from isogloss.words.evidence import Evidence, LinkCounts
 
 _HELD_STILL, _HELD_STILL_PER_NEW = 2000, 5
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.inputs.cache import cache_path
 from isogloss.inputs.texts import Text
 from isogloss.methods.auto.sizes import extra_passes

@@ -10,19 +10,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
+from isogloss.core.threads import limited_to
 from isogloss.formats.files import FilePath, check_replaceable, join_bytes, read_bytes, replacing
 from isogloss.formats.labelled.documents import Documents, read_unlabelled
 from isogloss.formats.sources import Encoding, encoding_of
-from isogloss.space.sentences.bags import as_texts
-from isogloss.space.sentences.probe import Probe
+from isogloss.sentences.probe import Probe
 from isogloss.space.space import Space
 from isogloss.tasks.classify.document_vectors import centred, embed, mean_document
 from isogloss.tasks.classify.fitting import check_corpus_use, fit_task
 from isogloss.tasks.classify.perceptron import Network, Recipe, mean_probabilities
 from isogloss.tasks.classify.transfer import TRAIN, Labelled, only_item, read_task
 from isogloss.tasks.classify.unlabelled import Corpora, encode_samples, sample_lines
-from isogloss.threads import limited_to
+from isogloss.text.bags import as_texts
 
 logger = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.labelled.documents import Documents
 from isogloss.space.language import Language
 from isogloss.space.space import Space

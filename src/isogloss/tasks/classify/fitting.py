@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.tasks.classify.linear import fit_linear, self_trained
 from isogloss.tasks.classify.perceptron import Examples, Network, Recipe, fit_networks
 from isogloss.tasks.classify.transfer import DEV, TRAIN, Task, Vectors

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from isogloss import progress
-from isogloss.errors import InputError
-from isogloss.limits import MAX_DIMENSIONS
-from isogloss.threads import thread_count
+from isogloss.core import progress
+from isogloss.core.errors import InputError
+from isogloss.core.limits import MAX_DIMENSIONS
+from isogloss.core.threads import thread_count
 
 _BATCH = 12
 _DROPOUT = 0.2

@@ -9,7 +9,7 @@ import math
 import numpy as np
 from numba import njit
 
-from isogloss.native.jit import cached
+from isogloss.core.native.jit import cached
 
 _compiled = njit(nogil=True, fastmath=True, error_model="numpy")
 

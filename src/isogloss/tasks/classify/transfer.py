@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.labelled.documents import Documents, LabelledSource, read_labelled
 from isogloss.formats.sources import Encoding, encoding_of, name_of
 from isogloss.formats.vectors.encoders import Encoder

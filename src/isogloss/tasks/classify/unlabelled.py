@@ -7,12 +7,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.corpora.read import CorpusSource, check_corpus, read_corpus
 from isogloss.formats.sources import Encoding, encoding_of
-from isogloss.space.sentences.bags import as_texts
 from isogloss.space.space import Space
 from isogloss.tasks.classify.document_vectors import refuse_unread, tokenizer_of
+from isogloss.text.bags import as_texts
 
 Corpora = Mapping[str, CorpusSource]
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.space.space import Space, Suggestion
 from isogloss.space.transform import unit
 from isogloss.tasks.gloss.forms import same_meaning, stem_share

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from isogloss.space.evidence import Evidence
 from isogloss.space.space import Space
 from isogloss.tasks.gloss.forms import same_meaning
 from isogloss.text.lexicon import LanguagePair
+from isogloss.words.evidence import Evidence
 
 _FEWEST_LINKS = 5
 _LEAST_SHARE = 0.25  # Of the word's uses in the parallel text.

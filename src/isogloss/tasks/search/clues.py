@@ -10,8 +10,8 @@ from rapidfuzz.distance import Indel
 from rapidfuzz.process import cdist
 from scipy.sparse import csr_array
 
-from isogloss.limits import MAX_TOKEN_LENGTH
-from isogloss.space.sentences.encoder import MODEL
+from isogloss.core.limits import MAX_TOKEN_LENGTH
+from isogloss.sentences.encoder import MODEL
 from isogloss.space.space import Space
 from isogloss.text.lexicon import LanguagePair, lexicon_between
 from isogloss.text.likeness import sounds

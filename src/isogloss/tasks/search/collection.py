@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats import files
 from isogloss.formats.labelled.documents import read_unlabelled
 from isogloss.formats.sources import Encoding, encoding_of, name_of
-from isogloss.space.sentences.bags import as_texts
+from isogloss.text.bags import as_texts
 
 DocumentSource = files.FilePath | Iterable[str]
 

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from isogloss import progress
-from isogloss.errors import InputError
+from isogloss.core import progress
+from isogloss.core.errors import InputError
 from isogloss.formats.files import FilePath, local_path
 from isogloss.formats.sources import Encoding
+from isogloss.sentences.probe import Probe
 from isogloss.space.folder import Reader, Writer, is_leftover, write_folder
-from isogloss.space.sentences.probe import Probe
 from isogloss.space.space import Space
 from isogloss.tasks.search.collection import Collection, DocumentSource, read_collection
 from isogloss.text.tokenizer import refuse_unsegmented

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, logit
 
-from isogloss import progress
-from isogloss.errors import InputError
+from isogloss.core import progress
+from isogloss.core.errors import InputError
 from isogloss.formats.files import FilePath
 from isogloss.formats.sources import Encoding
 from isogloss.formats.tables.write import check_table, write_rows

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.sources import Encoding
-from isogloss.space.sentences.bags import as_texts
 from isogloss.space.space import Space
 from isogloss.tasks.search.clues import gather_clues
 from isogloss.tasks.search.collection import DocumentSource
 from isogloss.tasks.search.evidence import relevance
 from isogloss.tasks.search.index import Index, index_documents
+from isogloss.text.bags import as_texts
 
 CANDIDATES = 50  # So many of the nearest documents are compared with a query word by word.
 _QUERIES_PER_BATCH = 256

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.errors import TrainingError
-from isogloss.native.lanes import LANES
+from isogloss.core.errors import TrainingError
+from isogloss.core.native.lanes import LANES
 from isogloss.tasks.tag import crf_kernels
 
 _SLIGHT = 0.01

@@ -10,8 +10,8 @@ import math
 
 import numpy as np
 
-from isogloss.native.jit import inlined, kernel
-from isogloss.native.lanes import LANES, larger, load, row, splat, store, total
+from isogloss.core.native.jit import inlined, kernel
+from isogloss.core.native.lanes import LANES, larger, load, row, splat, store, total
 
 _ZERO, _ONE = np.float32(0), np.float32(1)
 _LOWEST = np.float32(-18)  # Of a score below the best. Products then stay normal floats.

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from isogloss import progress
-from isogloss.errors import InputError
+from isogloss.core import progress
+from isogloss.core.errors import InputError
+from isogloss.core.threads import limited_to
 from isogloss.formats.corpora.read import CorpusSource
 from isogloss.formats.files import FilePath
 from isogloss.formats.sources import Encoding
@@ -23,7 +24,6 @@ from isogloss.tasks.tag.teacher import Teacher
 from isogloss.tasks.tag.text import Text
 from isogloss.tasks.tag.words import Words
 from isogloss.text.lexicon import lexicon_between
-from isogloss.threads import limited_to
 
 _OWN = Schedule(30, 0.12, 0.5)
 

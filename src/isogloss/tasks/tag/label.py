@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
+from isogloss.core.threads import limited_to
 from isogloss.formats.files import (
     FilePath,
     local_path,
@@ -20,7 +21,6 @@ from isogloss.tasks.classify.transfer import only_item
 from isogloss.tasks.tag.tagger import Tagger, load_tagger
 from isogloss.tasks.tag.text import offsets, splitter
 from isogloss.text.tokenizer import refuse_unsegmented
-from isogloss.threads import limited_to
 
 _CHARACTERS_PER_BATCH = 300_000
 

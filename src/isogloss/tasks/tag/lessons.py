@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.corpora.read import CorpusSource, read_corpus
 from isogloss.formats.sources import Encoding, encoding_of
 from isogloss.formats.tagged.read import Tagged, TaggedSource, read_tagged

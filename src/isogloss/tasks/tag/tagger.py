@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 import regex
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
+from isogloss.core.limits import MAX_TABLE_SIZE, MAX_TAGGED_LENGTH
 from isogloss.formats.files import FilePath, check_replaceable, join_bytes, read_bytes, replacing
 from isogloss.formats.tagged.schemes import SCHEMES, rewritten
-from isogloss.limits import MAX_TABLE_SIZE, MAX_TAGGED_LENGTH
 from isogloss.space.language import Language
 from isogloss.space.space import Space
 from isogloss.tasks.tag.crf import Crf

@@ -7,10 +7,10 @@ from itertools import chain
 
 import numpy as np
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
+from isogloss.core.limits import MAX_TAGS
 from isogloss.formats.tagged.read import Tagged
 from isogloss.formats.tagged.schemes import OUTSIDE, PLAIN
-from isogloss.limits import MAX_TAGS
 
 
 @dataclass(frozen=True)

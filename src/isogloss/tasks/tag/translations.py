@@ -5,7 +5,7 @@ import logging
 import numpy as np
 from scipy.sparse import csr_array
 
-from isogloss.errors import InputError
+from isogloss.core.errors import InputError
 from isogloss.formats.sources import Encoding
 from isogloss.inputs.parallel import Parallel, read_parallel_texts
 from isogloss.linking.link import link_lines

@@ -6,9 +6,9 @@ ring while the window passes over it, and its rows get the summed change when th
 
 import numpy as np
 
-from isogloss.native.fetching import expect, fetch
-from isogloss.native.jit import Row, inlined, kernel
-from isogloss.native.vectors import add, read, write, zeros
+from isogloss.core.native.fetching import expect, fetch
+from isogloss.core.native.jit import Row, inlined, kernel
+from isogloss.core.native.vectors import add, read, write, zeros
 from isogloss.training.kernels.negatives import (
     expect_turn,
     repulsion,

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from isogloss.native.jit import kernel
-from isogloss.native.vectors import Table, write
+from isogloss.core.native.jit import kernel
+from isogloss.core.native.vectors import Table, write
 from isogloss.training.kernels.rows import compose
 from isogloss.training.kernels.state import Subwords
 

@@ -5,8 +5,8 @@ Each kernel returns its summed loss and the number of predictions in that sum.
 
 import numpy as np
 
-from isogloss.native.jit import Row, inlined, kernel
-from isogloss.native.vectors import zeros
+from isogloss.core.native.jit import Row, inlined, kernel
+from isogloss.core.native.vectors import zeros
 from isogloss.training.kernels.rows import compose, dot, expect_word, logistic, scatter, surprise
 from isogloss.training.kernels.state import Batch, Model, Objective, Scratch
 

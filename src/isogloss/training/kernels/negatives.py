@@ -10,10 +10,10 @@ Successive predictions take different groups: a sentence's windows are all alike
 pushes on one word would overshoot.
 """
 
-from isogloss.native.fetching import fetch
-from isogloss.native.jit import Pointer, Row, inlined
-from isogloss.native.lanes import LANES, larger, load, row, splat, store, total, totals
-from isogloss.native.vectors import products, read, write, zeros
+from isogloss.core.native.fetching import fetch
+from isogloss.core.native.jit import Pointer, Row, inlined
+from isogloss.core.native.lanes import LANES, larger, load, row, splat, store, total, totals
+from isogloss.core.native.vectors import products, read, write, zeros
 from isogloss.training.kernels.rows import (
     compose,
     expect_word,

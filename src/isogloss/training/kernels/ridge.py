@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from isogloss.native.fetching import expect, fetch
-from isogloss.native.jit import kernel
-from isogloss.native.lanes import splat
-from isogloss.native.vectors import Table, add, read, rounded
+from isogloss.core.native.fetching import expect, fetch
+from isogloss.core.native.jit import kernel
+from isogloss.core.native.lanes import splat
+from isogloss.core.native.vectors import Table, add, read, rounded
 from isogloss.training.kernels.rows import compose, expect_word
 from isogloss.training.kernels.state import Subwords
 

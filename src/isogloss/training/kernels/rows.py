@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numba.extending import overload
 
-from isogloss.native.fetching import expect, fetch, fetch_item
-from isogloss.native.jit import INLINED, Row, inlined
-from isogloss.native.lanes import load, row, total
-from isogloss.native.vectors import add, products, read, rounded, zeros
+from isogloss.core.native.fetching import expect, fetch, fetch_item
+from isogloss.core.native.jit import INLINED, Row, inlined
+from isogloss.core.native.lanes import load, row, total
+from isogloss.core.native.vectors import add, products, read, rounded, zeros
 from isogloss.training.kernels.state import DITHER, DITHER_STARTS, Scratch, Subwords, Words
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from isogloss.native.jit import inlined, kernel
+from isogloss.core.native.jit import inlined, kernel
 
 
 @inlined

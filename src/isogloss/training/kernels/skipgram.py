@@ -5,10 +5,10 @@ A centre word is composed once for its whole window, and predicts several words 
 
 import numpy as np
 
-from isogloss.native.fetching import expect, fetch
-from isogloss.native.jit import inlined, kernel
-from isogloss.native.lanes import load, row, splat, store
-from isogloss.native.vectors import add, read, write
+from isogloss.core.native.fetching import expect, fetch
+from isogloss.core.native.jit import inlined, kernel
+from isogloss.core.native.lanes import load, row, splat, store
+from isogloss.core.native.vectors import add, read, write
 from isogloss.training.kernels.cbow import LOSS_SAMPLE
 from isogloss.training.kernels.negatives import (
     expect_turn,

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.native.vectors import Table
+from isogloss.core.native.vectors import Table
 
 
 class Subwords(NamedTuple):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from isogloss.native.jit import kernel
+from isogloss.core.native.jit import kernel
 
 
 @kernel

@@ -5,7 +5,7 @@ from rapidfuzz.distance import Indel
 from rapidfuzz.process import cdist
 from scipy.sparse import csr_array
 
-from isogloss.space.search import top_k
+from isogloss.core.neighbours.search import top_k
 from isogloss.space.transform import unit
 from isogloss.tasks.tag.carry.lexemes import CAPITAL, CASELESS, Lexemes, means, shares, sums
 from isogloss.tasks.tag.carry.votes import Votes

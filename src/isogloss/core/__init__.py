@@ -1,0 +1,1 @@
+"""What every layer uses: errors, limits, threads, progress and shared arithmetic."""

@@ -1,0 +1,1 @@
+"""Exact nearest neighbours: `search` is the entry, and the others serve it."""

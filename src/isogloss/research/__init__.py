@@ -1,0 +1,1 @@
+"""What serves only to repeat the papers: grids, the contextual tagger and fine-tuning."""

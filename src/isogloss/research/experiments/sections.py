@@ -1,0 +1,140 @@
+"""The sections of an experiment file, and the reading of their values."""
+
+import difflib
+import tomllib
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from isogloss.core.errors import InputError
+from isogloss.formats.files import FilePath, local_path, read_text
+from isogloss.formats.sources import split_name
+from isogloss.research.experiments.steps import File
+from isogloss.text.lexicon import LanguagePair, language_pair
+
+NamedFiles = list[tuple[str, File]]
+
+_KINDS = {
+    str: "text in quotes",
+    int: "a whole number",
+    float: "a number with a decimal point",
+    bool: "true or false",
+    dict: "a table",
+}
+_REQUIRED: Any = object()
+
+
+def read_toml(path: FilePath) -> dict[str, Any]:
+    try:
+        return tomllib.loads("".join(read_text(path)))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(
+            f"{path} is not valid TOML: {error}. Put text in quotes, and write paths with /."
+        ) from None
+
+
+@contextmanager
+def within(place: str) -> Iterator[None]:
+    """Begin the messages of this block with the place that they are about."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+@dataclass
+class Files:
+    """The inputs of one experiment. Each is fingerprinted and checked once, however often named."""
+
+    base: Path
+    _files: dict[Path, File] = field(default_factory=dict)
+    _checked: set[tuple[Any, ...]] = field(default_factory=set)
+
+    def find(self, name: str) -> File:
+        found, named = split_name(self.base / local_path(name))
+        path = Path(found).resolve()
+        if not (path.is_file() or path.is_dir()):
+            raise InputError(f"{path}: no such file. Check the path, or name its folder in --data.")
+        file = File(path, named)
+        return self._files.setdefault(file.source, file)
+
+    def check(self, read: Callable[..., Any], file: File, *arguments: Any, encoding: str) -> None:
+        if (call := (read, file, *arguments, encoding)) not in self._checked:
+            read(file.source, *arguments, encoding=encoding)
+            self._checked.add(call)
+
+
+class Section:
+    """A table of the file, for one pair of languages. Reading a value takes it out."""
+
+    def __init__(self, values: dict[str, Any], files: Files, pair: LanguagePair = ("", "")) -> None:
+        self.values, self.files, self.pair = underscored(values), files, pair
+        self._asked: set[str] = set()
+
+    def take(self, key: str, kind: type, default: Any = _REQUIRED) -> Any:
+        if not self._has(key, default):
+            return default
+        return self._checked(key, self.values.pop(key), kind)
+
+    def several(self, key: str, kind: type, default: Any = _REQUIRED) -> Any:
+        """Read a list, which may also be written as its only item."""
+        if not self._has(key, default):
+            return default
+        value = self.values.pop(key)
+        items = value if isinstance(value, list) else [value]
+        return [self._checked(key, item, kind) for item in items]
+
+    def given(self, **kinds: type) -> dict[str, Any]:
+        """Read those of some optional values that are there."""
+        values = {key: self.take(key, kind, None) for key, kind in kinds.items()}
+        return {key: value for key, value in values.items() if value is not None}
+
+    def assignments(self, key: str, example: str, required: bool = True) -> list[tuple[str, str]]:
+        """Read values that are written as on the command line."""
+        pairs = [text.partition("=")[::2] for text in self.several(key, str, [])]
+        if not all(map(all, pairs)) or (required and not pairs):
+            raise InputError(f'give {key}, as in {key} = "{example}"')
+        return pairs
+
+    def named_files(self, key: str, example: str, required: bool = True) -> NamedFiles:
+        pairs = self.assignments(key, f"{example}=PATH", required)
+        return [(name, self.files.find(path)) for name, path in pairs]
+
+    def languages(self, listed: Collection[LanguagePair]) -> list[LanguagePair]:
+        """Read the pairs to which a section is limited."""
+        chosen = [language_pair(pair) for pair in self.several("languages", str, [])]
+        if strange := [pair for pair in chosen if pair not in listed]:
+            raise InputError(f"add {':'.join(strange[0])} to the languages at the top of the file")
+        return chosen or list(listed)
+
+    def rest(self) -> dict[str, Any]:
+        return {key: self._filled(self.values.pop(key)) for key in list(self.values)}
+
+    def finish(self) -> None:
+        """Refuse what nobody has read, which is most often a misspelling."""
+        for key in self.values:
+            near = difflib.get_close_matches(key, self._asked, 1) or sorted(self._asked)
+            raise InputError(f"unknown key {key!r}. Did you mean {', '.join(near)}?")
+
+    def _has(self, key: str, default: Any) -> bool:
+        self._asked.add(key)
+        if key not in self.values and default is _REQUIRED:
+            raise InputError(f"{key} is missing. docs/experiments.md describes the file.")
+        return key in self.values
+
+    def _checked(self, key: str, value: Any, kind: type) -> Any:
+        if type(value) is not kind:
+            raise InputError(f"{key} must be {_KINDS[kind]}, not {value!r:.60}")
+        return self._filled(value)
+
+    def _filled(self, value: Any) -> Any:
+        if isinstance(value, str) and all(self.pair):
+            return value.replace("{source}", self.pair[0]).replace("{target}", self.pair[1])
+        return value
+
+
+def underscored(values: dict[str, Any]) -> dict[str, Any]:
+    """Options may be spelled as on the command line or as in Python."""
+    return {key.replace("-", "_"): value for key, value in values.items()}

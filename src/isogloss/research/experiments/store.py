@@ -1,0 +1,128 @@
+"""An experiment's folder, in which each finished step leaves a record."""
+
+import json
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from isogloss.core.errors import InputError, IsoglossError
+from isogloss.core.threads import limited_to
+from isogloss.formats.files import replacing
+from isogloss.research.experiments import actions
+from isogloss.research.experiments.steps import Step, code_version
+
+logger = logging.getLogger(__name__)
+
+_MARK = ".isogloss-experiment"
+
+
+@dataclass(frozen=True)
+class Store:
+    folder: Path
+
+    @property
+    def steps(self) -> Path:
+        return self.folder / "steps"
+
+    def check(self) -> None:
+        """Refuse a folder that holds something else."""
+        if self.folder.is_file():
+            raise InputError(f"{self.folder} is a file. Name a folder with --out.")
+        entries = {entry.name for entry in self.folder.glob("*")} - {".DS_Store"}
+        if entries and _MARK not in entries:
+            raise InputError(
+                f"{self.folder} holds {min(entries)}, and is not an experiment's folder. "
+                "Choose a new or empty one with --out."
+            )
+
+    def create(self) -> None:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            (self.folder / _MARK).touch()
+            self.steps.mkdir(exist_ok=True)
+        except OSError as error:
+            raise InputError(
+                f"{self.folder} cannot be written: {error.strerror}. Choose another --out."
+            ) from None
+
+    def record(self, step: Step) -> dict[str, Any] | None:
+        """Return the ``result``, ``seconds`` and ``warnings`` of a step that has finished."""
+        try:
+            return json.loads((self.steps / f"{step.key}.json").read_bytes())
+        except (FileNotFoundError, ValueError):
+            return None
+
+    def has(self, step: Step) -> bool:
+        """A space that the user has deleted is made again, but only for a step that needs it."""
+        record = self.record(step)
+        return record is not None and bool(record["result"] or (self.steps / step.key).exists())
+
+    def was_cut_off(self, step: Step) -> bool:
+        """Whether a process died in this step, as it does when the step takes all the memory."""
+        return (self.steps / f"{step.key}.running").exists()
+
+    def attempt(self, step: Step, threads: int, *earlier_failures: str | None) -> str | None:
+        """Run a step unless it is finished. Return why it failed, if it did."""
+        if failure := next(filter(None, earlier_failures), None):
+            return failure
+        try:
+            self._check_worker(step)
+            # Two runs may share the folder, and a worker that was given up on may still be alive.
+            with FileLock(self.steps / f"{step.key}.lock"):
+                if not self.has(step):
+                    self._run(step, threads)
+        except IsoglossError as error:
+            return f"{step.title}: {error}"
+        except Exception as error:  # Not even a bug or a failed allocation stops the other cells.
+            logger.debug("%s failed", step.title, exc_info=True)
+            return f"{step.title}: {type(error).__name__}: {error}"
+        return None
+
+    def _check_worker(self, step: Step) -> None:
+        if step.version != code_version():
+            raise InputError(f"the worker has isogloss {code_version()}. Install {step.version}.")
+        if not (self.folder / _MARK).exists():
+            raise InputError(
+                f"the worker cannot see {self.folder}. Put --out and the data on storage that "
+                "every worker has at the same path."
+            )
+
+    def _run(self, step: Step, threads: int) -> None:
+        running, started = self.steps / f"{step.key}.running", time.monotonic()
+        running.touch()
+        try:
+            with limited_to(threads), _collected_warnings() as warnings:
+                action = getattr(actions, step.action)
+                result = action(self.steps / step.key, **step.arguments_in(self.steps))
+            seconds = time.monotonic() - started
+            record = {"step": step.title, "result": result, "seconds": seconds}
+            with replacing(self.steps / f"{step.key}.json") as file:
+                file.write(json.dumps(record | {"warnings": warnings}, indent=1).encode())
+        finally:
+            running.unlink(missing_ok=True)
+
+
+@contextmanager
+def _collected_warnings() -> Iterator[list[str]]:
+    """A warning, such as of test words in training, belongs with the figure that it qualifies."""
+    warnings: list[str] = []
+    thread = threading.get_ident()
+
+    class Collector(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            if record.thread == thread:
+                warnings.append(record.getMessage())
+
+    collector = Collector(logging.WARNING)
+    logging.getLogger("isogloss").addHandler(collector)
+    try:
+        yield warnings
+    finally:
+        logging.getLogger("isogloss").removeHandler(collector)

@@ -1,0 +1,123 @@
+"""The columns of the tables: each [[test]] of the file as a step that scores a system."""
+
+from typing import Any
+
+from isogloss.core.errors import InputError
+from isogloss.evaluate.retrieval import read_haystack
+from isogloss.formats.corpora.read import check_corpus
+from isogloss.formats.labelled.rated_pairs import read_rated_pairs
+from isogloss.research.experiments.sections import NamedFiles, Section
+from isogloss.research.experiments.steps import File, Step
+from isogloss.research.experiments.systems import System, check_named, read_dictionaries
+from isogloss.space.space import RETRIEVALS
+from isogloss.tasks.classify.perceptron import Recipe
+from isogloss.tasks.classify.transfer import DEV, TRAIN, read_task
+from isogloss.text.lexicon import language_pair
+
+_RANKED = ("p_at_1", "p_at_5", "p_at_10", "mrr")
+
+# The keys of `evaluate ... --json` that a column can show. The first is the default.
+SCORES = {
+    "translation": (
+        *_RANKED,
+        *(f"{score}_all" for score in _RANKED),
+        *("p_at_1_fasttext_rule", "p_at_1_joint_align_rule"),
+        *("coverage", "identical", "covered_words", "words"),
+    ),
+    "similarity": ("spearman", "spearman_all", "coverage", "known_pairs", "pairs"),
+    "retrieval": (*_RANKED, "queries", "documents"),
+    "classification": ("accuracy", "accuracy_sd", "macro_f1", "majority", "dev_accuracy"),
+}
+
+
+def scoring_step(task: str, section: Section, system: System, title: str) -> Step | None:
+    """Return None if the system cannot take the task."""
+    frozen = system.encoder and not system.tuning
+    if not (system.space or task == "classification" or (task == "retrieval" and frozen)):
+        return None
+    arguments: dict[str, Any] = {"encoding": section.take("encoding", str, "utf-8")}
+    readers = {"translation": _translation, "similarity": _similarity, "retrieval": _retrieval}
+    read = readers.get(task, _classification)
+    arguments |= read(section, system, arguments["encoding"])
+    section.finish()
+    action = "fine_tuning" if system.tuning else task
+    return Step(action, arguments | ({"space": system.space} if system.space else {}), title)
+
+
+def comparing_step(step: Step, baseline: Step) -> Step | None:
+    """Turn a step that scores a space into one that tests it against another."""
+    if not ("space" in step.arguments and "space" in baseline.arguments):
+        return None
+    arguments = step.arguments | {"task": step.action, "baseline": baseline.arguments["space"]}
+    return Step("compare", arguments, f"{step.title} against the baseline")
+
+
+def _translation(section: Section, system: System, encoding: str) -> dict[str, Any]:
+    dictionary = read_dictionaries(section, "dictionary", system.codes, encoding, required=True)
+    if (retrieval := section.take("retrieval", str, "csls")) not in RETRIEVALS:
+        raise InputError(f"unknown retrieval {retrieval!r}. Choose {', '.join(RETRIEVALS)}.")
+    return {"dictionary": _single(dictionary, "dictionary"), "retrieval": retrieval}
+
+
+def _similarity(section: Section, system: System, encoding: str) -> dict[str, Any]:
+    [(codes, file)] = pairs = _single(section.named_files("pairs", "{target}"), "pairs")
+    check_named(codes.split(":"), system.codes, "pairs")
+    section.files.check(read_rated_pairs, file, encoding=encoding)
+    return {"pairs": pairs}
+
+
+def _retrieval(section: Section, system: System, encoding: str) -> dict[str, Any]:
+    [(pair, file)] = sentences = _single(
+        section.named_files("sentences", "{source}:{target}"), "sentences"
+    )
+    section.files.check(read_haystack, file, language_pair(pair), encoding=encoding)
+    arguments: dict[str, Any] = {"sentences": sentences}
+    if others := section.take("documents", str, None):
+        arguments["documents"] = section.files.find(others)
+    options = section.given(vectors_only=bool)
+    if system.space:
+        check_named(language_pair(pair), system.codes, "sentences")
+    return arguments | (system.encoder or options)
+
+
+def _classification(section: Section, system: System, encoding: str) -> dict[str, Any]:
+    sets = {k: _single(section.named_files(k, "{source}"), k) for k in (TRAIN, DEV, "test")}
+    train, dev, test = (files[0] for files in sets.values())
+    section.files.check(_read_task, train[1], train[0], dev, test, encoding=encoding)
+    recipe = section.given(epochs=int, seeds=int, seed=int, centre=bool, plain_mean=bool)
+    if hidden := section.several("hidden", int, []):
+        recipe["hidden"] = [] if hidden == [0] else hidden
+    corpus = section.named_files("corpus", "{source}", required=False)
+    for _, file in corpus:
+        section.files.check(check_corpus, file, encoding=encoding)
+    chosen = Recipe(**recipe)
+    if system.encoder and system.tuning:
+        return sets | {"corpus": corpus, "seed": chosen.seed} | system.encoder | system.tuning
+    documents = {TRAIN: train[1], DEV: dev[1], test[0]: test[1]}
+    if system.space:
+        check_named([train[0], dev[0], test[0], *dict(corpus)], system.codes, "the test")
+        return sets | recipe | ({} if chosen.is_network else {"corpus": corpus})
+    features = {
+        role: _features(file, section, system, encoding) for role, file in documents.items()
+    }
+    return sets | recipe | {"features": features}
+
+
+def _features(documents: File, section: Section, system: System, encoding: str) -> Step | File:
+    name = documents.path.name
+    if system.encoder:
+        arguments = system.encoder | {"documents": documents, "encoding": encoding}
+        model = system.encoder["encoder"]
+        return Step("encode", arguments, f"encode {name} with {getattr(model, 'path', model)}")
+    return section.files.find(str(system.features).replace("{file}", name))
+
+
+def _read_task(train: Any, code: str, *others: tuple[str, File], encoding: str) -> None:
+    dev, test = ({language: file.path} for language, file in others)
+    read_task({code: train}, dev, test, encoding)
+
+
+def _single(files: NamedFiles, key: str) -> NamedFiles:
+    if len(files) > 1:
+        raise InputError(f"{key} takes one file. Write another [[test]] for each of the others.")
+    return files

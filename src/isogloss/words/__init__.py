@@ -1,0 +1,1 @@
+"""The ranking of translations: named features, a network, confidences and reasons."""
