@@ -20,6 +20,7 @@ from isogloss.alignment.procrustes import orthogonal_map
 from isogloss.alignment.rcsls import subgradient
 from isogloss.core.threads import limited_to
 from isogloss.evaluate.translation import Precision
+from isogloss.formats.sources import Source
 from isogloss.formats.vectors.read import read_vectors
 from isogloss.inputs.lexicons import read_lexicon
 from isogloss.methods.joint_align import reallocate, refine
@@ -42,7 +43,9 @@ def dictionary(data: Path, name: str) -> Path:
 
 
 def real_vectors(data: Path) -> dict[str, Language]:
-    return {code: read_vectors(data / "vectors" / f"{code}.w2v.bin") for code in ("de", "en")}
+    return {
+        code: read_vectors(Source.of(data / "vectors" / f"{code}.w2v.bin")) for code in ("de", "en")
+    }
 
 
 def methods(args: argparse.Namespace) -> None:
@@ -97,7 +100,7 @@ def rcsls_step(args: argparse.Namespace) -> None:
     """One step against the products of its two searches, each the best of seven."""
     de, en = real_vectors(args.data).values()
     lexicon = read_lexicon(
-        dictionary(args.data, "5k"), ("de", "en"), {"de": None, "en": None}, "utf-8"
+        Source.of(dictionary(args.data, "5k")), ("de", "en"), {"de": None, "en": None}
     )
     source, target, pairs = de.unit_vectors, en.unit_vectors, lexicon.rows(de.index, en.index)
     matrix = orthogonal_map(source, target, pairs)
@@ -127,7 +130,7 @@ def fasttext(args: argparse.Namespace) -> None:
     row("Model", "Known words", "Difference", "Unseen words", "Difference")
     for name in ("crime-and-punishment", "lee_fasttext", "non_ascii_fasttext"):
         path = args.data / "formats" / f"{name}.bin"
-        ours, peer = read_vectors(path), load_facebook_vectors(str(path))
+        ours, peer = read_vectors(Source.of(path)), load_facebook_vectors(str(path))
         known = [word for word in peer.index_to_key if word != "</s>"]
         made_up = [word[::-1] + ending for word in known for ending in ("", "é", "日本")]
         unseen = [word for word in made_up if word not in peer.key_to_index]

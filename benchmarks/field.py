@@ -16,6 +16,7 @@ from harness import command, header, row
 import isogloss
 from isogloss.formats.dictionaries.read import read_dictionary
 from isogloss.formats.parallel.read import read_parallel
+from isogloss.formats.sources import Source
 from isogloss.text.tokenizer import Tokenizer
 
 LANGUAGES = "wol", "en"
@@ -54,7 +55,9 @@ def run(args: argparse.Namespace, scratch: Path) -> None:
             archive.extractall(scratch, filter="data")
     folders, dictionary = (scratch / "wol", scratch / "eng-web"), data / "wo-en.gatitos.tsv"
     spell = Tokenizer()
-    verses = [(spell(a), spell(b)) for a, b in read_parallel(folders, LANGUAGES) if a and b]
+    verses = [
+        (spell(a), spell(b)) for a, b in read_parallel(Source.of(folders), LANGUAGES) if a and b
+    ]
     pairs = [(spell.word(a), spell.word(b)) for a, b in read_dictionary(dictionary, LANGUAGES)]
     gold = hold_out(pairs, verses, args.seed)
     test = scratch / "held-out.tsv"

@@ -15,8 +15,8 @@ from isogloss.formats.dictionaries.read import read_dictionary
 from isogloss.formats.field import lift, sfm
 from isogloss.formats.field.projects import find_project
 from isogloss.formats.field.read import read_verses
-from isogloss.formats.files import WholeFile
 from isogloss.formats.parallel.read import read_parallel
+from isogloss.formats.sources import Source
 
 Count = tuple[str, str, int, int | None]  # The file, what is counted, found, and expected.
 
@@ -55,18 +55,18 @@ PARALLEL = [
 
 
 def translated(source: object, pair: str) -> int:
-    return sum(map(all, read_parallel(source, tuple(pair.split(":")))))
+    return sum(map(all, read_parallel(Source.of(source), tuple(pair.split(":")))))
 
 
 def lexicons(data: Path) -> Iterator[Count]:
     for name, pair, entries, examples in LIFT:
-        (file,) = find_project(WholeFile(data / name)).files
+        (file,) = find_project(Source.of(data / name)).files
         yield name, "entries", sum(1 for _ in lift.read_entries(file)), entries
         yield name, "pairs", len(read_dictionary(data / name, tuple(pair.split(":")))), None
         if examples != 0:
             yield name, "translated examples", translated(data / name, pair), examples
     for name, pair, entries, examples in SFM:
-        markers = [marker for marker, _ in sfm.read_fields(WholeFile(data / name))]
+        markers = [marker for marker, _ in sfm.read_fields(Source.of(data / name))]
         yield name, "entries", markers.count("lx"), entries
         yield name, "pairs", len(read_dictionary(data / name, tuple(pair.split(":")))), None
         if examples:
@@ -78,13 +78,13 @@ def lexicons(data: Path) -> Iterator[Count]:
 
 def scripture(data: Path) -> Iterator[Count]:
     for name, verses in SCRIPTURE:
-        lines = "".join(read_corpus(data / name)).split("\n")
+        lines = "".join(read_corpus(Source.of(data / name))).split("\n")
         yield name, "verses", sum(map(bool, lines)), verses
     english = data / "wolof/eng-web.usfm.tar.xz"
-    books = {verse.book for verse in read_verses(find_project(WholeFile(english)))}
+    books = {verse.book for verse in read_verses(find_project(Source.of(english)))}
     yield "wolof/eng-web.usfm.tar.xz", "books", len(books), 27
     for name, expected in zip((name for name, _ in SCRIPTURE), (7915, 7915, None), strict=False):
-        pairs = list(read_parallel((data / name, english), ("wol", "en")))
+        pairs = list(read_parallel(Source.of((data / name, english)), ("wol", "en")))
         yield name, "verses paired with English", sum(map(all, pairs)), expected
         if expected:
             yield name, "English only", sum(not wolof for wolof, _ in pairs), 38
@@ -94,7 +94,7 @@ def scripture(data: Path) -> Iterator[Count]:
 def parallel(data: Path) -> Iterator[Count]:
     for name, pair, units, complete in PARALLEL:
         if units:  # With those that hold only placeholders.
-            project = find_project(WholeFile(data / name))
+            project = find_project(Source.of(data / name))
             yield name, "units", len(project.kind.sentences(project.files[0]).rows), units
         yield name, "translated", translated(data / name, pair), complete
 

@@ -16,7 +16,7 @@ import numpy as np
 from harness import MODEL, measure, small_inputs
 
 import isogloss
-from isogloss.inputs.texts import Inputs, Reading, read_inputs
+from isogloss.inputs.texts import Inputs, Reading, Sources, read_inputs
 from isogloss.text.lexicon import Lexicon
 
 RULES = ("plain", "auto")
@@ -31,7 +31,7 @@ def pairs_of(path: Path) -> list[list[str]]:
 def read(data: Path, code: str, rule: str) -> Inputs:
     given, reading = small_inputs(data, code), Reading(spelling={code: rule})
     del given["corpora"]["en"]
-    return read_inputs(**given, exclude=None, reading=reading)
+    return read_inputs(Sources.of(**given), reading)
 
 
 def coverage(data: Path, code: str) -> None:

@@ -22,6 +22,7 @@ from harness import command, header, row
 
 import isogloss
 from isogloss.core.threads import limited_to
+from isogloss.formats.sources import Source
 from isogloss.formats.tagged.read import read_tagged
 from isogloss.tasks.tag.fit import corrected
 from isogloss.tasks.tag.words import shape
@@ -39,7 +40,7 @@ def annotations(code: str, task: str, split: str) -> Path | None:
 
 def sentences(code: str, task: str, split: str, most: int | None = None) -> list:
     """Return all the sentences, or ``most`` of them at even steps."""
-    read = read_tagged(annotations(code, task, split))
+    read = read_tagged(Source.of(annotations(code, task, split)))
     found = [[*zip(*each, strict=True)] for each in zip(read.tokens, read.tags, strict=True)]
     return found[:: len(found) // most][:most] if most else found
 
@@ -77,7 +78,7 @@ def quality() -> None:
         for size in sizes:
             scores = []
             for draw in range(DRAWS):  # The last step of `fit_tagger`, which alone reads them.
-                some = read_tagged((own[draw * len(own) // DRAWS :] + own)[:size])
+                some = read_tagged(Source.of((own[draw * len(own) // DRAWS :] + own)[:size]))
                 model = corrected(tagger.models[code], space[code], some, tagger.tagset, 1)
                 scores.append(
                     score(space, code, test, tagger=replace(tagger, models={code: model}))

@@ -8,10 +8,11 @@ from isogloss.core.errors import InputError
 from isogloss.formats.corpora import read as corpora
 from isogloss.formats.corpora.read import check_corpus, read_corpus
 from isogloss.formats.corpora.wikipedia import strip_markup
+from isogloss.formats.sources import Source
 
 
-def text_of(source, **options):
-    return "".join(read_corpus(source, **options))
+def text_of(source, encoding="utf-8", **options):
+    return "".join(read_corpus(Source.of(source, encoding), **options))
 
 
 def test_every_kind_of_source_gives_the_same_text(tmp_path):
@@ -33,7 +34,7 @@ def test_every_kind_of_source_gives_the_same_text(tmp_path):
         [["one", "two"], ("three",)],
         iter([first, "three"]),
     ):
-        check_corpus(source)
+        check_corpus(Source.of(source))
         assert text_of(source) == "one two\nthree\n"
 
 
@@ -42,7 +43,7 @@ def test_checking_leaves_a_pipe_unread():
     reading, writing = os.pipe()
     os.write(writing, b"one two")
     os.close(writing)
-    check_corpus(f"/dev/fd/{reading}")
+    check_corpus(Source.of(f"/dev/fd/{reading}"))
     assert text_of(f"/dev/fd/{reading}") == "one two\n"
     os.close(reading)
 
@@ -51,7 +52,7 @@ def test_checking_leaves_a_pipe_unread():
 def test_a_corpus_on_one_line_comes_in_bounded_blocks(tmp_path, unit):
     repeats = 8_000_000 // len(unit.encode())
     (tmp_path / "a.txt").write_text(unit * repeats, "utf-8")
-    blocks = list(read_corpus(tmp_path / "a.txt"))
+    blocks = list(read_corpus(Source.of(tmp_path / "a.txt")))
     assert len(blocks) > 1
     assert all(len(block) < 2_500_000 and block[-1].isspace() for block in blocks)
     assert sum(block.count(unit.strip()) for block in blocks) == repeats
@@ -81,9 +82,9 @@ def test_checking_finds_a_bad_file_behind_a_good_one(tmp_path):
     (tmp_path / "a.txt").write_text("fine")
     (tmp_path / "b.txt").write_text("Häuser", "cp1252")
     with pytest.raises(InputError, match=r"b\.txt, line 1"):
-        check_corpus(tmp_path)
+        check_corpus(Source.of(tmp_path))
     with pytest.raises(InputError, match="no such file"):
-        check_corpus([str(tmp_path / "a.txt"), str(tmp_path / "typo.txt")])
+        check_corpus(Source.of([str(tmp_path / "a.txt"), str(tmp_path / "typo.txt")]))
 
 
 @pytest.mark.parametrize("source", [[], iter([]), [" "], [None], [[1]], b"x", 3, "", "a b\nc"])

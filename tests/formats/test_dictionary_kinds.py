@@ -5,6 +5,7 @@ import pytest
 from isogloss import induce
 from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries.read import read_dictionary
+from isogloss.formats.sources import Source
 from isogloss.formats.tables.read import read_table
 from isogloss.formats.tables.write import write_rows
 
@@ -150,7 +151,7 @@ def test_accept_may_be_a_translation(read):
 @pytest.mark.parametrize("name", ["new.xlsx", "new.csv", "new.tsv"])
 def test_proposed_entries_are_read_back_as_they_were_marked(space, tmp_path, name):
     induce(space, "de", "en", out=tmp_path / name, limit=3)
-    header, *rows = (row.cells for row in read_table(tmp_path / name).rows())
+    header, *rows = (row.cells for row in read_table(Source.of(tmp_path / name)).rows())
     rows[2][0] = "=de"
     marked = [[mark, *row] for row, mark in zip(rows, ("yes", "no", "yes"), strict=True)]
     write_rows([["accept", *header], *marked], tmp_path / name)

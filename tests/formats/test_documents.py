@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from isogloss.core.errors import InputError
 from isogloss.formats.labelled.documents import read_labelled, read_unlabelled
+from isogloss.formats.sources import Source
 
 ROWS = [
     ("sport", "The match ended 2, 1 after extra time"),
@@ -55,11 +56,11 @@ def rows_of(documents):
     ],
 )
 def test_layouts_give_the_same_documents(file, content):
-    assert rows_of(read_labelled(file(content))) == ROWS
+    assert rows_of(read_labelled(Source.of(file(content)))) == ROWS
 
 
 def test_spaces_can_part_the_columns_under_a_header(file):
-    found = read_labelled(file("label text\nsport A fine match\nmoney Up by 3\n"))
+    found = read_labelled(Source.of(file("label text\nsport A fine match\nmoney Up by 3\n")))
     assert rows_of(found) == [("sport", "A fine match"), ("money", "Up by 3")]
 
 
@@ -68,7 +69,7 @@ def test_a_workbook(tmp_path):
     for row in [("label", "text"), *ROWS]:
         book.active.append(row)
     book.save(tmp_path / "docs.xlsx")
-    assert rows_of(read_labelled(tmp_path / "docs.xlsx")) == ROWS
+    assert rows_of(read_labelled(Source.of(tmp_path / "docs.xlsx"))) == ROWS
 
 
 @settings(max_examples=60)
@@ -81,12 +82,12 @@ def test_what_the_csv_module_writes_is_read_back(tmp_path_factory, texts, delimi
     path = tmp_path_factory.getbasetemp() / "written.csv"
     with path.open("w", newline="") as stream:
         csv.writer(stream, delimiter=delimiter).writerows([("label", "text"), *rows])
-    assert rows_of(read_labelled(path)) == rows
+    assert rows_of(read_labelled(Source.of(path))) == rows
 
 
 def test_places_count_the_lines_inside_quotes(file):
     path = file('label\ttext\na\t"one\ntwo"\n\nb\tthree\n')
-    assert read_labelled(path).places == [f"{path}, line 2", f"{path}, line 5"]
+    assert read_labelled(Source.of(path)).places == [f"{path}, line 2", f"{path}, line 5"]
 
 
 @pytest.mark.parametrize(
@@ -105,13 +106,13 @@ def test_places_count_the_lines_inside_quotes(file):
 )
 def test_refusals_name_the_line(file, content, message):
     with pytest.raises(InputError, match=message):
-        read_labelled(file(content))
+        read_labelled(Source.of(file(content)))
 
 
 def test_documents_in_memory():
-    assert rows_of(read_labelled([(1, "a"), (2, "b")])) == [("1", "a"), ("2", "b")]
+    assert rows_of(read_labelled(Source.of([(1, "a"), (2, "b")]))) == [("1", "a"), ("2", "b")]
     with pytest.raises(InputError, match="document 2 is"):
-        read_labelled([("a", "text"), "ab"])
+        read_labelled(Source.of([("a", "text"), "ab"]))
 
 
 @pytest.mark.parametrize(
@@ -125,25 +126,28 @@ def test_documents_in_memory():
     ],
 )
 def test_unlabelled_layouts(file, content):
-    assert read_unlabelled(file(content)).texts == [text for _, text in ROWS]
+    assert read_unlabelled(Source.of(file(content))).texts == [text for _, text in ROWS]
 
 
 def test_a_title_above_the_header_is_no_document(file):
     content = "Field notes,\n,\nid,text\n1,The rains came late\n2,The market was full\n"
-    assert read_unlabelled(file(content)).texts == ["The rains came late", "The market was full"]
+    assert read_unlabelled(Source.of(file(content))).texts == [
+        "The rains came late",
+        "The market was full",
+    ]
 
 
 @pytest.mark.parametrize("first", ["The article was long", "Review of the text for our class"])
 def test_a_sentence_is_no_header(file, first):
     lines = [first, "Nothing else happened that day"]
-    assert read_unlabelled(file("\n".join(lines))).texts == lines
+    assert read_unlabelled(Source.of(file("\n".join(lines)))).texts == lines
 
 
 def test_a_folder_has_a_document_in_each_visible_file(tmp_path):
     (tmp_path / "inner").mkdir()
     for name, text in {"b.txt": "two\nlines", "inner/c.txt": "", ".DS_Store": "x"}.items():
         (tmp_path / name).write_text(text)
-    documents = read_unlabelled(tmp_path)
+    documents = read_unlabelled(Source.of(tmp_path))
     assert documents.texts == ["two\nlines", ""]
     assert documents.places == [str(tmp_path / "b.txt"), str(tmp_path / "inner" / "c.txt")]
 
@@ -151,14 +155,14 @@ def test_a_folder_has_a_document_in_each_visible_file(tmp_path):
 @pytest.mark.parametrize("form", ["{2}\t{0}", "doc-{2}\t{0}"])
 def test_identifiers_do_not_stand_in_for_a_missing_text_column(file, form):
     with pytest.raises(InputError, match="line 1: no column has the title text"):
-        read_labelled(file(table(form, "index_id\tcategory\n")))
+        read_labelled(Source.of(file(table(form, "index_id\tcategory\n"))))
 
 
 @pytest.mark.parametrize(
     "form", ["__label__{}, {}", "__label__{} , {}", "__label__{},{}", "{1} __label__{0}"]
 )
 def test_what_stands_around_a_fasttext_label_is_no_part_of_it(file, form):
-    assert rows_of(read_labelled(file(table(form)))) == ROWS
+    assert rows_of(read_labelled(Source.of(file(table(form))))) == ROWS
 
 
 @pytest.mark.parametrize(
@@ -166,24 +170,24 @@ def test_what_stands_around_a_fasttext_label_is_no_part_of_it(file, form):
     [("```txt\n", "__label__{} {}", "```\n"), ("", '"__label__{}","{}"', ",\n")],
 )
 def test_fasttext_labels_survive_a_chat_and_a_spreadsheet(file, top, form, end):
-    assert rows_of(read_labelled(file(table(form, top) + end))) == ROWS
+    assert rows_of(read_labelled(Source.of(file(table(form, top) + end)))) == ROWS
 
 
 def test_fasttext_labels_with_and_without_a_comma_are_one_class(file):
-    found = read_labelled(file("__label__a, one\n__label__a two\n__label__b,_c three\n"))
+    found = read_labelled(Source.of(file("__label__a, one\n__label__a two\n__label__b,_c three\n")))
     assert rows_of(found) == [("a", "one"), ("a", "two"), ("b,_c", "three")]
 
 
 @pytest.mark.parametrize("between", [",", " , ", " ", " some text "])
 def test_two_fasttext_labels_are_refused_however_they_are_joined(file, between):
     with pytest.raises(InputError, match="line 1: there are two labels"):
-        read_labelled(file(f"__label__a{between}__label__b text\n__label__a more\n"))
+        read_labelled(Source.of(file(f"__label__a{between}__label__b text\n__label__a more\n")))
 
 
 @pytest.mark.parametrize("twin", ["SPORT", "sport.", "ｓｐｏｒｔ"])
 def test_a_label_that_is_typed_in_two_ways_is_named(caplog, twin):
     rows = [("sport", "a goal"), ("+ve", "good"), ("-ve", "bad"), ("sport", "a race")]
-    read_labelled(rows)
+    read_labelled(Source.of(rows))
     assert not caplog.text
-    assert read_labelled([*rows, (twin, "a match")]).labels[-1] == twin
+    assert read_labelled(Source.of([*rows, (twin, "a match")])).labels[-1] == twin
     assert f"document 5: {twin!r} counts as another label than 'sport'" in caplog.text

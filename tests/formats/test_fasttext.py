@@ -7,6 +7,7 @@ import pytest
 from gensim.models.fasttext import FastText, load_facebook_vectors, save_facebook_model
 
 from isogloss.core.errors import InputError
+from isogloss.formats.sources import Source
 from isogloss.formats.vectors.read import read_vectors
 
 KNOWN = ["a", "häuser", "日本語", "</s>", "banana"]
@@ -38,7 +39,7 @@ def test_known_and_unseen_words_equal_gensims(tmp_path, old, lengths):
     peer = saved_model(path, *lengths)
     if old:
         path.write_bytes(without_magic(path.read_bytes()))
-    language = read_vectors(path)
+    language = read_vectors(Source.of(path))
     assert language.words == peer.index_to_key
     words = [word for word in KNOWN + UNSEEN if word != "</s>"]
     np.testing.assert_allclose(language.lookup(words), peer[words], atol=1e-6)
@@ -46,12 +47,12 @@ def test_known_and_unseen_words_equal_gensims(tmp_path, old, lengths):
     own_row = peer.vectors_vocab[peer.key_to_index["</s>"]]
     expected = peer["</s>"] if old else own_row
     np.testing.assert_allclose(language.lookup(["</s>"])[0], expected, atol=1e-6)
-    assert read_vectors(path, max_words=2).words == peer.index_to_key[:2]
+    assert read_vectors(Source.of(path), max_words=2).words == peer.index_to_key[:2]
 
 
 def test_a_model_without_ngrams_has_no_table(tmp_path):
     peer = saved_model(tmp_path / "m.bin", 0, 0)
-    language = read_vectors(tmp_path / "m.bin")
+    language = read_vectors(Source.of(tmp_path / "m.bin"))
     assert language.subwords == ()
     np.testing.assert_array_equal(language.vectors, peer.vectors)
 
@@ -62,9 +63,9 @@ def test_the_ngram_rows_are_mapped_and_not_held(tmp_path, name):
     model.build_vocab([KNOWN])
     save_facebook_model(model, str(tmp_path / "m.bin"))
     (tmp_path / "m.bin.gz").write_bytes(gzip.compress((tmp_path / "m.bin").read_bytes(), 0))
-    read_vectors(tmp_path / name)  # So that imports are not counted.
+    read_vectors(Source.of(tmp_path / name))  # So that imports are not counted.
     tracemalloc.start()
-    language = read_vectors(tmp_path / name)
+    language = read_vectors(Source.of(tmp_path / name))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     np.testing.assert_array_equal(language.subwords[0].rows, model.wv.vectors_ngrams)
@@ -92,4 +93,4 @@ def test_faulty_models_are_refused(tmp_path):
     ]:
         path.write_bytes(damaged)
         with pytest.raises(InputError, match=message):
-            read_vectors(path)
+            read_vectors(Source.of(path))

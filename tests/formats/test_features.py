@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from isogloss.core.errors import InputError
+from isogloss.formats.sources import Source
 from isogloss.formats.vectors.features import read_features, write_features
 
 MATRIX = np.random.default_rng(0).standard_normal((6, 4)).astype(np.float32)
@@ -23,9 +24,9 @@ def text(**options):
 
 @pytest.fixture
 def read(tmp_path):
-    def read(content, rows=6, **options):
+    def read(content, rows=6, encoding="utf-8", **options):
         (tmp_path / "features").write_bytes(content)
-        return read_features(tmp_path / "features", rows, **options)
+        return read_features(Source.of(tmp_path / "features", encoding), rows, **options)
 
     return read
 

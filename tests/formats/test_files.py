@@ -10,14 +10,15 @@ from hypothesis import strategies as st
 
 from isogloss.core.errors import InputError
 from isogloss.formats import files
-from isogloss.formats.files import decode, read_text, replacing, split_lines
+from isogloss.formats.files import decode, replacing, split_lines
+from isogloss.formats.sources import Source
 
 PACKERS = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
 TEXT = "große Häuser\nng'ombe\n"
 
 
-def read(path, **options):
-    return "".join(read_text(path, **options))
+def read(path, encoding="utf-8", **options):
+    return "".join(Source.of(path, encoding).text_blocks(**options))
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])

@@ -12,13 +12,18 @@ import pytest
 from isogloss.core.errors import InputError
 from isogloss.formats.corpora.read import read_corpus
 from isogloss.formats.dictionaries.read import read_dictionary
+from isogloss.formats.sources import Source
 from isogloss.formats.vectors.read import read_vectors
 
 INSERTS = [b"", b"\t", b"\n", b" ", b'"', b",", b";", b"\0", b"\xff", b"#", b"9999999999", b"nan"]
 
 
 def corpus(path):
-    return list(read_corpus(path))
+    return list(read_corpus(Source.of(path)))
+
+
+def vectors(path):
+    return read_vectors(Source.of(path))
 
 
 def dictionary(path):
@@ -51,14 +56,14 @@ CASES = [
     ("d.txt", b"Haus house\nBaum tree\n", dictionary),
     ("d.xlsx", workbook(), dictionary),
     *((name, data, dictionary) for name, data in DICTD.items()),
-    ("v.vec", b"2 2\na 0.5 1\nb c -1 1e-3\n", read_vectors),
-    ("v.glove", b"a 0.5 1\nb -1 1e-3\n", read_vectors),
+    ("v.vec", b"2 2\na 0.5 1\nb c -1 1e-3\n", vectors),
+    ("v.glove", b"a 0.5 1\nb -1 1e-3\n", vectors),
     (
         "v.w2v",
         b"2 2\n" + b"".join(w + struct.pack("<2f", 1, 2) for w in (b"a ", b"b ")),
-        read_vectors,
+        vectors,
     ),
-    ("v.bin", fasttext_model(), read_vectors),
+    ("v.bin", fasttext_model(), vectors),
 ]
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from isogloss.core.errors import InputError
 from isogloss.formats.parallel.read import read_parallel
+from isogloss.formats.sources import Source
 
 PAIRS = [
     ("Omwana alya, era anywa.", "The child eats, and drinks."),
@@ -17,7 +18,7 @@ PAIRS = [
 
 
 def read(source):
-    return list(read_parallel(source, ("lug", "en")))
+    return list(read_parallel(Source.of(source), ("lug", "en")))
 
 
 def write(path, text):

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from isogloss.core.errors import InputError
 from isogloss.formats.labelled.rated_pairs import read_rated_pairs
+from isogloss.formats.sources import Source
 
 PAIRS = [("tiger", "cat", 7.35), ("Käse", "milk", 5.0), ("king", "cabbage", 0.23)]
 CLEAN = "tiger\tcat\t7.35\nKäse\tmilk\t5\nking\tcabbage\t0.23\n"
@@ -16,9 +17,9 @@ CLEAN = "tiger\tcat\t7.35\nKäse\tmilk\t5\nking\tcabbage\t0.23\n"
 
 @pytest.fixture
 def read(tmp_path):
-    def read(content, name="pairs.txt", **options):
+    def read(content, name="pairs.txt", encoding="utf-8", **options):
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_rated_pairs(tmp_path / name, **options)
+        return read_rated_pairs(Source.of(tmp_path / name, encoding), **options)
 
     return read
 
@@ -58,7 +59,7 @@ def test_a_workbook(tmp_path):
     for row in [("word1", "word2", "score"), *PAIRS]:
         book.active.append(row)
     book.save(tmp_path / "pairs.xlsx")
-    assert read_rated_pairs(tmp_path / "pairs.xlsx") == PAIRS
+    assert read_rated_pairs(Source.of(tmp_path / "pairs.xlsx")) == PAIRS
 
 
 @pytest.mark.parametrize("score", ["high", "nan", "inf", "1e999", "7.3.5", "N/A"])
@@ -90,9 +91,9 @@ def test_refusals(read, content, message):
 
 
 def test_pairs_in_memory():
-    assert read_rated_pairs(iter(PAIRS)) == PAIRS
+    assert read_rated_pairs(Source.of(iter(PAIRS))) == PAIRS
     with pytest.raises(InputError, match="pair 4 is"):
-        read_rated_pairs([*PAIRS, ("sun", "moon", float("nan"))])
+        read_rated_pairs(Source.of([*PAIRS, ("sun", "moon", float("nan"))]))
 
 
 @settings(max_examples=150)
@@ -101,7 +102,7 @@ def test_any_text_is_read_or_refused(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "any-pairs.txt"
     path.write_text(text)
     try:
-        pairs = read_rated_pairs(path)
+        pairs = read_rated_pairs(Source.of(path))
     except InputError:
         return
     assert len(pairs) >= 2
@@ -112,4 +113,4 @@ def test_any_text_is_read_or_refused(tmp_path_factory, text):
 def test_scores_in_other_digits_inside_a_markdown_fence(tmp_path, score):
     path = tmp_path / "pairs.txt"
     path.write_text(f"```\ncat\tdog\t{score}\ncup\tsky\t1\n```\n", "utf-8")
-    assert read_rated_pairs(path) == [("cat", "dog", 6.75), ("cup", "sky", 1.0)]
+    assert read_rated_pairs(Source.of(path)) == [("cat", "dog", 6.75), ("cup", "sky", 1.0)]

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from isogloss.core.errors import InputError
 from isogloss.formats import files
+from isogloss.formats.sources import Source
 from isogloss.formats.tables import read as tables
 from isogloss.formats.tables.read import read_table
 from isogloss.formats.tables.write import check_table, write_rows
@@ -14,7 +15,7 @@ from isogloss.formats.tables.write import check_table, write_rows
 
 def rows_of(path, text):
     path.write_text(text, "utf-8")
-    return list(read_table(path).rows())
+    return list(read_table(Source.of(path)).rows())
 
 
 def test_rows_keep_their_line_numbers(tmp_path):
@@ -46,7 +47,7 @@ def test_what_the_csv_module_quotes_is_read_back(tmp_path_factory, rows, delimit
     path = tmp_path_factory.getbasetemp() / "written.csv"
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, delimiter=delimiter, quoting=csv.QUOTE_ALL).writerows(rows)
-    assert [tuple(row.cells) for row in read_table(path).rows()] == rows
+    assert [tuple(row.cells) for row in read_table(Source.of(path)).rows()] == rows
 
 
 def test_a_workbook_gives_its_longest_sheet(tmp_path, caplog):
@@ -56,7 +57,7 @@ def test_a_workbook_gives_its_longest_sheet(tmp_path, caplog):
     for row in (["Haus", "house"], [], ["zehn", 10, None]):
         sheet.append(row)
     book.save(tmp_path / "t.xlsx")
-    rows = list(read_table(tmp_path / "t.xlsx").rows())
+    rows = list(read_table(Source.of(tmp_path / "t.xlsx")).rows())
     assert rows == [(1, ["Haus", "house"]), (3, ["zehn", "10"])]
     assert "'Words'" in caplog.text
 
@@ -83,12 +84,12 @@ def test_a_written_workbook_keeps_text_as_text_and_numbers_as_numbers(tmp_path):
     sheet = openpyxl.load_workbook(tmp_path / "t.XLSX").active
     assert [(cell.value, cell.data_type) for cell in sheet[2]] == [("=1+1", "s"), (0.5, "n")]
     assert sheet["A3"].data_type == "s"
-    assert list(read_table(tmp_path / "t.XLSX").rows())[-1].cells == ["a\1b", "2"]
+    assert list(read_table(Source.of(tmp_path / "t.XLSX")).rows())[-1].cells == ["a\1b", "2"]
 
 
 def test_excels_spelling_of_a_line_end_is_no_part_of_a_cell(tmp_path):
     write_rows([["mbwa", "dog_x000D_\n"], ["mti_x000d_", "tree"]], tmp_path / "t.xlsx")
-    cells = [row.cells for row in read_table(tmp_path / "t.xlsx").rows()]
+    cells = [row.cells for row in read_table(Source.of(tmp_path / "t.xlsx")).rows()]
     assert cells == [["mbwa", "dog"], ["mti", "tree"]]
 
 

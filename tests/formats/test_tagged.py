@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from isogloss import InputError
+from isogloss.formats.sources import Source
 from isogloss.formats.tagged.read import read_tagged
 from isogloss.formats.tagged.schemes import Span, spans_of, tags_of
 from isogloss.formats.tagged.write import TaggedLine, as_conllu, conllu_column
@@ -34,9 +35,9 @@ def as_excel(cell):
     return '"' + cell.replace('"', '""') + '"' if cell in ',"' else cell
 
 
-def read(folder, text, **options):
+def read(folder, text, encoding="utf-8", **options):
     (folder / "tags.txt").write_text(text, "utf-8", newline="")
-    return read_tagged(folder / "tags.txt", **options)
+    return read_tagged(Source.of(folder / "tags.txt", encoding), **options)
 
 
 LAYOUTS = {
@@ -81,7 +82,7 @@ def test_conllu_gives_its_words_and_their_upos(tmp_path):
     lines = [f"{n}\t{form}\t_\t{tag}\tX\t_\t0\troot\t_\t_\n" for n, form, tag in rows]
     text = "# newdoc\n# text = du\t10 000_\n" + "".join(lines[:-1]) + "\n" + lines[-1]
     (tmp_path / "a.conllu.gz").write_bytes(gzip.compress(text.encode()))
-    found = read_tagged(tmp_path / "a.conllu.gz")
+    found = read_tagged(Source.of(tmp_path / "a.conllu.gz"))
     assert found.tokens == [["de", "le", "10 000", "_"], ["#"]]
     assert (found.tags, found.scheme) == ([["ADP", "DET", "NUM", "SYM"], ["SYM"]], "plain")
     with pytest.raises(InputError, match="line 5: the tag is missing"):
@@ -138,7 +139,7 @@ def test_what_is_not_annotated_sentences_is_refused(tmp_path, text, message):
 @pytest.mark.parametrize("given", [[], ["a b"], [[("a",)]], [[("a", "")]], [("ab", "cd")], 3])
 def test_sentences_in_memory_are_pairs_of_strings(given):
     with pytest.raises(InputError, match=r"\(token, tag\)"):
-        read_tagged(given)
+        read_tagged(Source.of(given))
 
 
 @given(st.lists(st.tuples(st.sampled_from(["A", "B-C", None]), st.integers(1, 3))))
@@ -184,7 +185,7 @@ def test_spacy_converts_each_kind_of_tag():
 
 
 def test_a_tag_that_is_typed_in_two_ways_is_named(caplog):
-    read_tagged([[("go", "VERB"), (".", ".")], [("run", "verb")]])
+    read_tagged(Source.of([[("go", "VERB"), (".", ".")], [("run", "verb")]]))
     assert "sentence 2: 'verb' counts as another label than 'VERB'" in caplog.text
 
 
@@ -192,4 +193,4 @@ def test_numbers_are_never_taken_for_the_tokens(tmp_path):
     rows = [f"{number}\tdog\tNOUN" for number in [*range(1, 20), "#REF!", 21]]
     (tmp_path / "tags.tsv").write_text("\n".join(rows))
     with pytest.raises(InputError, match="line 20: '#REF!' is no number"):
-        read_tagged(tmp_path / "tags.tsv")
+        read_tagged(Source.of(tmp_path / "tags.tsv"))

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from isogloss.core.errors import InputError
+from isogloss.formats.sources import Source
 from isogloss.formats.vectors.read import read_vectors
 from isogloss.formats.vectors.word2vec import write_word2vec
 
@@ -29,9 +30,9 @@ BINARY = binary([word.encode() for word in WORDS])
 
 @pytest.fixture
 def read(tmp_path):
-    def read(data, **options):
+    def read(data, encoding="utf-8", **options):
         (tmp_path / "v").write_bytes(data.encode() if isinstance(data, str) else data)
-        return read_vectors(tmp_path / "v", **options)
+        return read_vectors(Source.of(tmp_path / "v", encoding), **options)
 
     return read
 
@@ -134,7 +135,7 @@ def test_gensim_reads_what_is_written(tmp_path, name, is_binary):
 def test_round_trip(tmp_path_factory, words, vectors, is_binary):
     path = tmp_path_factory.getbasetemp() / "round-trip"
     write_word2vec(path, words, vectors, binary=is_binary)
-    language = read_vectors(path)
+    language = read_vectors(Source.of(path))
     assert language.words == words
     np.testing.assert_array_equal(language.vectors, vectors)
 
@@ -143,7 +144,7 @@ def test_a_large_file_loads_in_about_its_own_size(tmp_path):
     vectors = np.random.default_rng(0).random((20_000, 400), np.float32)
     write_word2vec(tmp_path / "v", [f"w{i}" for i in range(len(vectors))], vectors, binary=True)
     tracemalloc.start()
-    language = read_vectors(tmp_path / "v")
+    language = read_vectors(Source.of(tmp_path / "v"))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     np.testing.assert_array_equal(language.vectors, vectors)
@@ -155,15 +156,17 @@ def test_a_large_file_loads_in_about_its_own_size(tmp_path):
 def test_each_language_of_one_file_gets_its_own_rows(tmp_path, form, is_binary):
     words = [form.format(*each) for each in (("de", "eis"), ("en", "ice_cream"), ("en", "eis"))]
     write_word2vec(tmp_path / "all", words, VECTORS, binary=is_binary)
-    german, english = (read_vectors(tmp_path / "all", code=code) for code in ("deu", "en"))
+    german, english = (
+        read_vectors(Source.of(tmp_path / "all"), code=code) for code in ("deu", "en")
+    )
     assert (german.words, english.words) == (["eis"], ["ice_cream", "eis"])
     np.testing.assert_array_equal(english.vectors, VECTORS[1:])
-    assert read_vectors(tmp_path / "all", code="en", max_words=1).words == ["ice_cream"]
+    assert read_vectors(Source.of(tmp_path / "all"), code="en", max_words=1).words == ["ice_cream"]
     with pytest.raises(InputError, match=r"prefix of fr\. Its languages include de, en"):
-        read_vectors(tmp_path / "all", code="fr")
+        read_vectors(Source.of(tmp_path / "all"), code="fr")
 
 
 def test_words_that_merely_look_prefixed_are_kept(tmp_path):
     for words in (["tag_1", "tag_2", "tag_3"], ["de_facto", "the", "of"]):
         write_word2vec(tmp_path / "v", words, VECTORS)
-        assert read_vectors(tmp_path / "v", code="de").words == words
+        assert read_vectors(Source.of(tmp_path / "v"), code="de").words == words

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from isogloss import InputError
-from isogloss.inputs.texts import Reading, read_inputs
+from isogloss.inputs.texts import Sources, read_inputs
 
 CORPORA = {
     "de": ["Die Bank am Fluss.", "Das Ufer, das Haus, die Tür."],
@@ -15,10 +15,10 @@ CORPORA = {
 PAIRS = [("Bank", "bank"), ("Bank", "bench"), ("Ufer", "bank"), ("Haus", "house")]
 
 
-def lexicons(dictionaries, exclude=None, **reading):
-    found = read_inputs(CORPORA, dictionaries, exclude, Reading(**reading)).select(
-        dict.fromkeys(CORPORA, 1)
-    )[1]
+def lexicons(dictionaries, exclude=None, exclude_pairs_only=False, **reading):
+    sources = Sources.of(CORPORA, dictionaries, exclude)
+    inputs = read_inputs(sources, reading, exclude_pairs_only=exclude_pairs_only)
+    found = inputs.select(dict.fromkeys(CORPORA, 1))[1]
     return {":".join(pair): list(lexicon) for pair, lexicon in found.items()}
 
 
@@ -87,14 +87,13 @@ def test_unusable_dictionaries_are_refused(dictionaries, exclude, message):
 )
 def test_unusable_corpora_are_refused(corpora, message):
     with pytest.raises(InputError, match=message):
-        read_inputs(corpora, None, None, Reading()).select(dict.fromkeys(corpora, 1))
+        read_inputs(Sources.of(corpora), {}).select(dict.fromkeys(corpora, 1))
 
 
 def test_files_each_with_its_own_encoding_equal_the_text_in_memory(tmp_path):
     first, second = tmp_path / "first.txt.gz", tmp_path / "second.txt"
     first.write_bytes(gzip.compress(CORPORA["de"][0].encode()))  # No final newline.
     second.write_bytes(CORPORA["de"][1].encode("cp1252"))
-    reading = Reading(encoding={second: "cp1252"})
-    from_files = read_inputs({"de": [first, second]}, None, None, reading)
-    in_memory = read_inputs({"de": CORPORA["de"]}, None, None, Reading())
+    from_files = read_inputs(Sources.of({"de": [first, second]}, encoding={second: "cp1252"}), {})
+    in_memory = read_inputs(Sources.of({"de": CORPORA["de"]}), {})
     assert from_files.fingerprints() == in_memory.fingerprints()

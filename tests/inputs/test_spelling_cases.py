@@ -4,7 +4,7 @@ import pytest
 
 import isogloss
 from isogloss.core.errors import InputError
-from isogloss.inputs.texts import Reading, read_inputs
+from isogloss.inputs.texts import Sources, read_inputs
 
 ENGLISH = ["sun", "moon", "dog", "cat", "water", "fire", "tree", "house", "bread", "book"]
 
@@ -19,7 +19,7 @@ def read(text, headwords, **options):
         list(zip(headwords, ENGLISH, strict=False)) if isinstance(headwords, list) else headwords
     )
     corpora = {"xx": text, "en": lines_of(ENGLISH)}
-    inputs = read_inputs(corpora, {"xx:en": entries}, None, Reading(**options))
+    inputs = read_inputs(Sources.of(corpora, {"xx:en": entries}), options)
     sources = inputs.supervision.training[0].lexicon.sources
     return inputs.corpora["xx"].words, sources, inputs.tokenizers["xx"]
 
@@ -174,9 +174,7 @@ def test_words_that_the_dictionary_tells_apart_are_never_merged():
 
 def test_two_spellings_in_one_text_are_one_word_with_the_commoner_spelling():
     text = lines_of(["şi", "aşa", "om"]) * 2 + lines_of(["și", "așa", "om"])
-    inputs = read_inputs(
-        {"ro": text}, None, None, Reading(), parallel={"ro:en": [("și om", "a b")]}
-    )
+    inputs = read_inputs(Sources.of({"ro": text}, parallel={"ro:en": [("și om", "a b")]}), {})
     corpus = inputs.corpora["ro"]
     assert dict(zip(corpus.words, corpus.counts.tolist(), strict=True)) == {
         "şi": 19,
@@ -203,7 +201,7 @@ def test_where_case_is_kept_it_is_folded_only_for_want_of_an_exact_match():
 def test_test_words_teach_nothing():
     corpora = {"xx": lines_of(["a:b", "c"]), "en": lines_of(ENGLISH)}
     pairs = [("a:b", "sun"), ("c", "dog")]
-    inputs = read_inputs(corpora, {"xx:en": pairs}, {"xx:en": pairs[:1]}, Reading())
+    inputs = read_inputs(Sources.of(corpora, {"xx:en": pairs}, {"xx:en": pairs[:1]}), {})
     assert inputs.corpora["xx"].words == ["a", "b", "c"]
 
 

@@ -9,6 +9,7 @@ from rotations import clustered, rotated, rotation
 
 import isogloss
 from isogloss.core.errors import InputError
+from isogloss.formats.sources import Source
 from isogloss.formats.vectors.read import read_vectors
 from isogloss.methods.hub import choose_hub
 from isogloss.space.language import Language
@@ -49,7 +50,7 @@ def test_the_commands_align_translate_and_map_more_vectors(cli, files):
     assert (info["method"], info["options"]["refine"], info["hub"]) == ("vecmap", 2, "en")
     cli("apply-map", "space", "--vectors", "de=de.vec", "--out", "mapped.vec", check=True)
     expected = isogloss.load("space")["de"].vectors
-    np.testing.assert_allclose(read_vectors("mapped.vec").vectors, expected, atol=1e-5)
+    np.testing.assert_allclose(read_vectors(Source.of("mapped.vec")).vectors, expected, atol=1e-5)
 
 
 @pytest.mark.parametrize(

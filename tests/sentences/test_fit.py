@@ -9,10 +9,14 @@ from topics import sentences
 
 import isogloss
 from isogloss import Space
-from isogloss.inputs.parallel import read_bitexts
+from isogloss.inputs.parallel import parallel_sources, read_parallel_texts
 from isogloss.sentences import fit as fitting
 
 TEXTS = {code: sentences(code, 1300, words=200) for code in ("de", "en", "fr")}
+
+
+def read_bitexts(parallel, tokenizers):
+    return [text.encoded(tokenizers) for text in read_parallel_texts(parallel_sources(parallel))]
 
 
 def fitted(space, *pairs, lines=1200):

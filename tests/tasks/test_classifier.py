@@ -10,6 +10,7 @@ from topics import documents
 
 import isogloss
 from isogloss import InputError, Space
+from isogloss.formats.sources import Source
 from isogloss.tasks.classify import linear
 from isogloss.tasks.classify.unlabelled import sample_lines
 
@@ -89,9 +90,9 @@ def test_it_survives_a_small_change_of_its_training_language(space, planted_spac
 
 def test_the_sample_of_a_corpus_is_bounded_and_comes_from_all_of_it(monkeypatch):
     monkeypatch.setattr("isogloss.tasks.classify.unlabelled._LINES", 50)
-    [lines] = sample_lines({"de": [f"line {n}" for n in range(1000)]}, 1, "utf-8").values()
+    [lines] = sample_lines({"de": Source.of([f"line {n}" for n in range(1000)])}, 1).values()
     assert len(set(lines)) == 50 and 350 < np.mean([int(line[5:]) for line in lines]) < 650
-    [lines] = sample_lines({"de": ["word " * 2000]}, 1, "utf-8").values()
+    [lines] = sample_lines({"de": Source.of(["word " * 2000])}, 1).values()
     assert len(lines) == 5 and sum(len(line.split()) for line in lines) == 2000
 
 

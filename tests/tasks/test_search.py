@@ -11,6 +11,7 @@ from topics import sentences, write_table
 import isogloss
 from isogloss import InputError
 from isogloss.formats.parallel.read import read_parallel
+from isogloss.formats.sources import Source
 from isogloss.tasks.search import index as indexing
 
 DE, EN = (sentences(code, 300) for code in ("de", "en"))
@@ -145,7 +146,9 @@ def test_mined_pairs_are_read_back_as_parallel_text(run, name):
         run(f"{line} --out {name}", check=True)
     else:
         Path(name := "printed.tsv").write_text(run(line).out)
-    assert list(read_parallel(name, ("de", "en"))) == [tuple(e["texts"][::-1]) for e in found]
+    assert list(read_parallel(Source.of(name), ("de", "en"))) == [
+        tuple(e["texts"][::-1]) for e in found
+    ]
 
 
 def test_retrieval_is_scored_and_compared(run, planted_space):

@@ -80,11 +80,12 @@ def apply_map(
     Example:
       isogloss apply-map space --vectors de=more.vec --out mapped.vec
     """
+    from isogloss.formats.sources import Source
     from isogloss.inputs.vectors import read_language
     from isogloss.space.language import Language
 
     [(code, path)] = options.assignments([vectors], "--vectors", "de=PATH")
     space = isogloss.load(folder)
-    original = read_language(path, code, encoding=options.encodings(encoding))
+    original = read_language(Source.of(path, options.encodings(encoding)), code)
     mapped = Language(original.words, isogloss.apply_map(space, original.vectors, code))
     isogloss.export(isogloss.Space({code: mapped}), code, out, format)

@@ -119,16 +119,15 @@ def batches(
     if words:
         yield words
         return
-    from isogloss.formats.files import decode, split_lines
-    from isogloss.formats.sources import encoding_of
+    from isogloss.formats.files import split_lines
+    from isogloss.formats.sources import Source
 
     stream: Any = sys.stdin.buffer
     blocks = dropwhile(bytes.isspace, iter(stream.read1, b""))
     if not (first := next(blocks, None)):  # No words is no error.
         return
-    name = "standard input"
-    text = decode(chain([first], blocks), name, encoding_of("-", options.encodings(encoding)))
-    for _, lines in split_lines(text, name):
+    typed = Source("standard input", "-", options.encodings(encoding), held=chain([first], blocks))
+    for _, lines in split_lines(typed.text_blocks(), typed.name):
         yield [line.strip() for line in lines if keep_empty or line.strip()]
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from isogloss.core.errors import InputError, import_extra
+from isogloss.formats.sources import Source
 from isogloss.inputs.vectors import read_language
 from isogloss.space.language import Language
 from isogloss.space.space import Space
@@ -44,7 +45,8 @@ def _language(keyed: Any, code: str) -> Language:
         raise InputError(f"the {code} vectors are {type(keyed).__name__}, not KeyedVectors.")
     # gensim leaves a None in place of each word that a file repeats.
     rows = [row for row, word in enumerate(keyed.index_to_key) if word is not None]
-    language = read_language(([keyed.index_to_key[row] for row in rows], keyed.vectors[rows]), code)
+    table = [keyed.index_to_key[row] for row in rows], keyed.vectors[rows]
+    language = read_language(Source(f"the {code} vectors", content=table), code)
     counts = keyed.expandos.get("count")
     # For a file without counts gensim makes some up, which count down to 1.
     made_up = len(keyed.vectors) - np.array(rows)

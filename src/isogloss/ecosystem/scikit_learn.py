@@ -12,10 +12,11 @@ from typing import Any, Self
 import numpy as np
 
 from isogloss.core.errors import InputError, import_extra
-from isogloss.formats.labelled.documents import is_missing, label_text
+from isogloss.formats.labelled.documents import is_missing, label_text, read_unlabelled
+from isogloss.formats.sources import Source
 from isogloss.space.space import Space, load
 from isogloss.space.storage import is_space
-from isogloss.tasks.classify.classifier import fit_classifier, in_memory
+from isogloss.tasks.classify.classifier import fit_classifier
 from isogloss.tasks.classify.unlabelled import Corpora
 
 import_extra("sklearn", "sklearn")
@@ -172,11 +173,13 @@ class DocumentClassifier(ClassifierMixin, _Reader):
     def predict_proba(self, X: Iterable[Any]) -> np.ndarray:
         check_is_fitted(self)
         space, model = self._opened(), self.classifier_
-        rows = self._rows(
-            X,
-            len(model.labels),
-            lambda texts, code: model.probabilities(space, code, in_memory(texts)),
-        )[:, [model.labels.index(label_text(each)) for each in self.classes_]]
+
+        def of_texts(texts: list[str], code: str) -> np.ndarray:
+            documents = read_unlabelled(Source("the documents", content=texts))
+            return model.probabilities(space, code, documents)
+
+        columns = [model.labels.index(label_text(each)) for each in self.classes_]
+        rows = self._rows(X, len(model.labels), of_texts)[:, columns]
         rows[~rows.any(axis=1)] = self.class_prior_
         return rows
 

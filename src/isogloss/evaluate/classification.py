@@ -9,7 +9,7 @@ import numpy as np
 from isogloss.core.errors import InputError
 from isogloss.core.threads import limited_to
 from isogloss.formats.files import FilePath, local_path
-from isogloss.formats.sources import Encoding
+from isogloss.formats.sources import Encoding, by_language
 from isogloss.formats.vectors.encoders import Encoder
 from isogloss.formats.vectors.features import FeatureSource, write_features
 from isogloss.research.fine_tuning import FineTuned, Tuning
@@ -106,7 +106,8 @@ def evaluate_classification(
         raise InputError("give at least one test set, as in --test sw=PATH")
     if save_features and local_path(save_features).is_file():
         raise InputError(f"{save_features} is a file. Name a folder for the features.")
-    task, samples = read_task(train, dev, test, encoding), sample_lines(corpus, seed, encoding)
+    task = read_task(*(by_language(each, encoding) for each in (train, dev, test)))
+    samples = sample_lines(by_language(corpus, encoding, "corpus"), seed)
     with limited_to(threads):
         if space is not None:
             vectors, origin = (
@@ -119,7 +120,8 @@ def evaluate_classification(
             vectors, origin = task.vectors_from_encoder(model), model.signature
             unlabelled = {code: model.embed(lines) for code, lines in samples.items()}
         else:
-            vectors, origin = task.vectors_from_files(features or {}, encoding), "features"
+            files = by_language(features, encoding, "features")
+            vectors, origin = task.vectors_from_files(files), "features"
             unlabelled = {}
         if save_features:
             for role, rows in vectors.items():
@@ -181,7 +183,8 @@ def evaluate_fine_tuning(
     tuning = Tuning(steps, batch, rate, layers, max_tokens)
     if not (dev and test):
         raise InputError("give --dev and at least one --test")
-    task, samples = read_task(train, dev, test, encoding), sample_lines(corpus, seed, encoding)
+    task = read_task(*(by_language(each, encoding) for each in (train, dev, test)))
+    samples = sample_lines(by_language(corpus, encoding, "corpus"), seed)
     with limited_to(threads):
         model = FineTuned(encoder, len(task.labels), tuning, seed, device)
         dev_accuracy = model.fit(task, samples, space)

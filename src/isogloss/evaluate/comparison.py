@@ -19,7 +19,7 @@ from isogloss.formats.dictionaries.read import DictionarySource, read_dictionary
 from isogloss.formats.files import FilePath
 from isogloss.formats.labelled.rated_pairs import PairSource, read_rated_pairs
 from isogloss.formats.parallel.read import ParallelSource
-from isogloss.formats.sources import Encoding, encoding_of, name_of
+from isogloss.formats.sources import Encoding, Source, by_language
 from isogloss.inputs.lexicons import check_coverage
 from isogloss.space.space import Space, load
 from isogloss.tasks.classify.fitting import check_corpus_use
@@ -118,36 +118,34 @@ def compare(
     if train and test:
         recipe = Recipe(hidden, epochs, seeds, seed, centre, plain_mean)
         check_corpus_use(recipe, corpus)
-        task, lines = read_task(train, dev, test, encoding), sample_lines(corpus, seed, encoding)
+        task = read_task(*(by_language(each, encoding) for each in (train, dev, test)))
+        lines = sample_lines(by_language(corpus, encoding, "corpus"), seed)
         contest = classification_contest(spaces, task, recipe, lines)
     elif sentences:
-        key, source = only_item(sentences, "sentences", "de:en")
-        contest = retrieval_contest(
-            spaces, read_haystack(source, language_pair(key), documents, encoding)
-        )
+        key, source = only_item(by_language(sentences, encoding, "sentences"), "sentences", "de:en")
+        others = None if documents is None else Source.of(documents, encoding, "the documents")
+        contest = retrieval_contest(spaces, read_haystack(source, language_pair(key), others))
     elif dictionary:
-        key, source = only_item(dictionary, "dictionary", "de:en")
-        pair = language_pair(key)
-        contest = translation_contest(spaces, source, pair, retrieval, all_items, encoding)
+        key, given = only_item(dictionary, "dictionary", "de:en")
+        source = Source.of(given, encoding, "the test dictionary")
+        contest = translation_contest(spaces, source, language_pair(key), retrieval, all_items)
     else:
-        key, source = only_item(pairs, "pairs", "en")
+        key, source = only_item(by_language(pairs, encoding, "pairs"), "pairs", "en")
         first, _, second = key.partition(":")
         codes = first, second or first
-        contest = similarity_contest(spaces, source, codes, all_items, encoding)
+        contest = similarity_contest(spaces, source, codes, all_items)
     return contest.judge(samples, seed)
 
 
 def translation_contest(
     spaces: Mapping[str, Space],
-    dictionary: DictionarySource,
+    dictionary: Source,
     pair: LanguagePair,
     retrieval: str = "csls",
     all_items: bool = False,
-    encoding: Encoding = "utf-8",
 ) -> Contest:
     """P@1 on the words that every space covers, or on all."""
-    entries = read_dictionary(dictionary, pair, encoding=encoding_of(dictionary, encoding))
-    file, results = name_of(dictionary, "the test dictionary"), []
+    entries, file, results = read_dictionary(dictionary, pair), dictionary.name, []
     for name, space in spaces.items():
         source, target = space[pair[0]], space[pair[1]]
         gold = Lexicon.of((source.spell(left), target.spell(right)) for left, right in entries)
@@ -167,15 +165,10 @@ def translation_contest(
 
 
 def similarity_contest(
-    spaces: Mapping[str, Space],
-    pairs: PairSource,
-    codes: tuple[str, str],
-    all_items: bool = False,
-    encoding: Encoding = "utf-8",
+    spaces: Mapping[str, Space], pairs: Source, codes: tuple[str, str], all_items: bool = False
 ) -> Contest:
     """Spearman's rho on the pairs that every space knows, or on all."""
-    rated = read_rated_pairs(pairs, encoding=encoding_of(pairs, encoding))
-    file = name_of(pairs, "the pairs")
+    rated, file = read_rated_pairs(pairs), pairs.name
     scores = {name: score_pairs(space, rated, codes, file) for name, space in spaces.items()}
     kept = np.flatnonzero(np.all([each.known for each in scores.values()], axis=0) | all_items)
     statistics: dict[str, Statistic] = {k: partial(_rho, each, kept) for k, each in scores.items()}

@@ -10,7 +10,7 @@ from isogloss.core.errors import InputError
 from isogloss.core.neighbours.search import top_k
 from isogloss.core.threads import limited_to
 from isogloss.formats.parallel.read import ParallelSource, read_parallel
-from isogloss.formats.sources import Encoding
+from isogloss.formats.sources import Encoding, Source
 from isogloss.formats.vectors.encoders import Encoder
 from isogloss.sentences import seen
 from isogloss.space.space import Space
@@ -80,18 +80,15 @@ class Haystack(NamedTuple):
 
 
 def read_haystack(
-    sentences: ParallelSource,
-    pair: LanguagePair,
-    documents: DocumentSource | None = None,
-    encoding: Encoding = "utf-8",
+    sentences: Source, pair: LanguagePair, documents: Source | None = None
 ) -> Haystack:
     numbers: dict[str, int] = {}
     if documents is not None:
-        others = read_collection(documents, encoding)
+        others = read_collection(documents)
         for text in others.texts(range(len(others))):
             numbers.setdefault(" ".join(text.split()), len(numbers))
     answers: dict[str, set[int]] = {}
-    for query, translation in read_parallel(sentences, pair, encoding=encoding):
+    for query, translation in read_parallel(sentences, pair):
         if query and translation:
             answers.setdefault(query, set()).add(numbers.setdefault(translation, len(numbers)))
     return Haystack(pair, answers, list(numbers))
@@ -120,7 +117,9 @@ def evaluate_retrieval(
         raise InputError("give exactly one of a space and --encoder")
     if encoder is None and (max_tokens is not None or bfloat16):
         raise InputError("--max-tokens and --bfloat16 are options of --encoder")
-    haystack = read_haystack(sentences, (source, target), documents, encoding)
+    pairs = Source.of(sentences, encoding, "the sentences")
+    others = None if documents is None else Source.of(documents, encoding, "the documents")
+    haystack = read_haystack(pairs, (source, target), others)
     with limited_to(threads):
         if space is not None:
             return haystack.searched(space, vectors_only)

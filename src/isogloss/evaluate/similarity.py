@@ -9,7 +9,7 @@ import numpy as np
 
 from isogloss.core.errors import InputError
 from isogloss.formats.labelled.rated_pairs import PairSource, RatedPair, read_rated_pairs
-from isogloss.formats.sources import Encoding, encoding_of, name_of
+from isogloss.formats.sources import Encoding, Source
 from isogloss.inputs.lexicons import check_coverage
 from isogloss.space.language import Language
 from isogloss.space.space import Space
@@ -56,9 +56,9 @@ def evaluate_similarity(
     encoding: Encoding = "utf-8",
 ) -> SimilarityScore:
     """Score rated word pairs. Give ``second_language`` if each pair joins two languages."""
-    rated = read_rated_pairs(pairs, encoding=encoding_of(pairs, encoding))
+    source = Source.of(pairs, encoding, "the pairs")
     codes = language, second_language or language
-    return score_pairs(space, rated, codes, name_of(pairs, "the pairs"))
+    return score_pairs(space, read_rated_pairs(source), codes, source.name)
 
 
 def score_pairs(

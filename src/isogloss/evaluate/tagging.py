@@ -10,9 +10,9 @@ from isogloss.core.errors import InputError
 from isogloss.core.threads import limited_to
 from isogloss.formats.corpora.read import CorpusSource
 from isogloss.formats.files import FilePath
-from isogloss.formats.sources import Encoding, encoding_of
+from isogloss.formats.sources import Encoding, Source, by_language
 from isogloss.formats.tagged.read import Tagged, read_tagged
-from isogloss.inputs.parallel import Parallel
+from isogloss.inputs.parallel import Parallel, parallel_sources
 from isogloss.research.contextual.method import Protocol, tag_by_encoder
 from isogloss.space.space import Space
 from isogloss.tasks.classify.transfer import only_item
@@ -87,17 +87,24 @@ def evaluate_tagging(
         raise InputError(f"--{next(iter(changes))} is an option of --encoder")
     if (tagger is None) == (train is None) or (tagger and (dev or parallel or corpus or encoder)):
         raise InputError("give either --tagger and its space, or --train and what else to fit on")
-    language, gold = _read(test, "test", scheme, encoding)
+    annotated, held_out, tested = (
+        by_language(each, encoding, "tagged sentences") for each in (train, dev, test)
+    )
+    translated, texts = (
+        parallel_sources(parallel, encoding),
+        by_language(corpus, encoding, "corpus"),
+    )
+    language, gold = _read(tested, "test", scheme)
     with limited_to(threads):
         if space is None:
             if corpus or not dev:
                 raise InputError("--encoder needs --dev, to choose its best step, and no --corpus")
-            parts = [_read(train, "train", scheme, encoding), _read(dev, "dev", scheme, encoding)]
-            lines = read_translations(parallel, parts[0][0], language, encoding)
+            parts = [_read(annotated, "train", scheme), _read(held_out, "dev", scheme)]
+            lines = read_translations(translated, parts[0][0], language)
             parts.append((language, gold))
             return _by_encoder(str(encoder), parts, lines, Protocol(**changes), seed)
         if tagger is None:
-            lessons = read_lessons(space, train, language, dev, parallel, corpus, scheme, encoding)
+            lessons = read_lessons(space, annotated, language, held_out, translated, texts, scheme)
             _check(lessons.tagset, gold, [*lessons.annotated.values()])
             fitted = fit_lessons(space, lessons, seed)
         else:
@@ -109,10 +116,9 @@ def evaluate_tagging(
     return TaggingScore([run], f"test:{language}|{used}|scheme:{fitted.scheme}|v:{__version__}")
 
 
-def _read(given: Any, role: str, scheme: str | None, encoding: Encoding) -> tuple[str, Tagged]:
+def _read(given: dict[str, Source], role: str, scheme: str | None) -> tuple[str, Tagged]:
     code, source = only_item(given, role, "en" if role == "train" else "lug")
-    strict, encoding = role == "train", encoding_of(source, encoding)
-    return code, read_tagged(source, encoding=encoding, scheme=scheme, strict=strict)
+    return code, read_tagged(source, scheme=scheme, strict=role == "train")
 
 
 def _check(tagset: TagSet, gold: Tagged, training: list[Tagged]) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 from isogloss.core.neighbours.search import CSLS_NEIGHBOURS, rows_per_block
 from isogloss.formats.dictionaries.read import DictionarySource
 from isogloss.formats.files import FilePath
-from isogloss.formats.sources import Encoding, name_of
+from isogloss.formats.sources import Encoding, Source
 from isogloss.formats.tables.write import check_table, write_rows
 from isogloss.inputs.lexicons import check_coverage, read_lexicon
 from isogloss.space.space import Space
@@ -145,9 +145,10 @@ def evaluate_translation(
     """
     if words:  # Only earlier results may be replaced, and so never the test set.
         check_table(words, "gold_rank", "a list of results")
-    pair, name = (source, target), name_of(dictionary, "the test dictionary")
+    test = Source.of(dictionary, encoding, "the test dictionary")
+    pair, name = (source, target), test.name
     spellers = {code: partial(map, space[code].spell) for code in pair}
-    gold = read_lexicon(dictionary, pair, spellers, encoding)
+    gold = read_lexicon(test, pair, spellers)
     indexes = space[source].index, space[target].index
     check_coverage(gold, name, pair, *indexes, may_be_uncovered=True)
     trained_on = lexicon_between(space.lexicons, source, target)

@@ -11,8 +11,7 @@ import tempfile
 import zlib
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, cast
@@ -26,6 +25,7 @@ FilePath = str | os.PathLike[str]
 BLOCK_SIZE = 1 << 20
 
 _COMPRESSION = {".gz": ".gz", ".dz": ".gz", ".bz2": ".bz2", ".xz": ".xz"}
+_EXTRACT = "Extract its text into a plain file, one sentence a line."
 _SYSTEM_FILES = {"__MACOSX", "Thumbs.db", "desktop.ini"}
 # These decode without an error, and their markup would pass for words.
 _NOT_DATA = {
@@ -47,32 +47,6 @@ _STRUCTURED = {
     "a Praat TextGrid": re.compile(r'\s*File type = "ooTextFile'),
     "SQL": re.compile(r"\s*(?:(?:--|/\*).*\s+)*+(?:(?:CREATE|DROP) TABLE|INSERT INTO|PRAGMA) "),
 }
-
-
-@dataclass
-class WholeFile:
-    """A file that is read at most once, however many readers look at it."""
-
-    path: FilePath
-    encoding: str = "utf-8"
-
-    @cached_property
-    def data(self) -> bytes:
-        return join_bytes(read_bytes(self.path), self.path)
-
-    @cached_property
-    def text(self) -> str:
-        return "".join(decode([self.data], self.path, self.encoding))
-
-    @cached_property
-    def opening(self) -> list[str]:
-        """The first lines that are neither blank nor comments, by which a format is known."""
-        lines = [] if self.is_zip else self.text[: BLOCK_SIZE // 8].split("\n")
-        return [line for line in map(str.strip, lines) if line and line[0] != "#"][:100]
-
-    @property
-    def is_zip(self) -> bool:
-        return self.data.startswith(b"PK\x03\x04")
 
 
 def local_path(path: FilePath) -> Path:
@@ -156,16 +130,10 @@ def map_bytes(path: FilePath, blocks: Iterable[bytes]) -> mmap.mmap:
         ) from None
 
 
-def read_text(path: FilePath, *, encoding: str = "utf-8", size: int = BLOCK_SIZE) -> Iterator[str]:
-    """Yield a text file in blocks that may end anywhere, even inside a word."""
-    return decode(read_bytes(path, size), path, encoding)
-
-
 def decode(
     blocks: Iterable[bytes], name: FilePath, encoding: str, errors: str = "strict"
 ) -> Iterator[str]:
     """Turn blocks of bytes into text with ``\\n`` line ends and no byte-order mark."""
-    check_encoding(encoding)
     blocks = iter(blocks)
     head = next(blocks, b"")
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
@@ -207,7 +175,7 @@ def split_lines(blocks: Iterable[str], name: FilePath) -> Iterator[tuple[int, li
         yield number, [rest]
 
 
-def refuse_structured(opening: str, name: FilePath, remedy: str) -> None:
+def refuse_structured(opening: str, name: FilePath, remedy: str = _EXTRACT) -> None:
     """Refuse JSON, XML and the like, whose keys, tags and escapes would pass for words."""
     for kind, pattern in _STRUCTURED.items():
         if pattern.match(opening):

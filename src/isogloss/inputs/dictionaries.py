@@ -7,7 +7,7 @@ from typing import Any
 
 from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries.read import DictionarySource
-from isogloss.formats.sources import Encoding, name_of
+from isogloss.formats.sources import Encoding, Source
 from isogloss.inputs.lexicons import Speller, check_coverage, read_lexicon, spelled
 from isogloss.text.lexicon import LanguagePair, Lexicon, language_pair
 
@@ -15,6 +15,7 @@ logger = logging.getLogger(__name__)
 
 # A list of (pair, source) may name the same pair of languages more than once.
 Dictionaries = Mapping[Any, DictionarySource] | Iterable[tuple[Any, DictionarySource]] | None
+PairedSources = list[tuple[LanguagePair, Source]]
 
 
 @dataclass(frozen=True)
@@ -33,10 +34,10 @@ class Supervision:
 
     @classmethod
     def read(
-        cls, training: Dictionaries, tests: Dictionaries, codes: Collection[str], encoding: Encoding
+        cls, training: PairedSources, tests: PairedSources, codes: Collection[str]
     ) -> "Supervision":
         """Read the entries as they are written, which needs no corpus or vectors."""
-        return cls(_read(training, codes, encoding), _read(tests, codes, encoding))
+        return cls(_read(training, codes), _read(tests, codes))
 
     @property
     def linked(self) -> list[LanguagePair]:
@@ -93,21 +94,26 @@ class Supervision:
         return lexicons
 
 
-def listed(sources: Dictionaries) -> list[tuple[Any, DictionarySource]]:
-    if name_of(sources, ""):
-        raise InputError(f'say which languages {sources} joins, as in {{"de:en": path}}')
-    return list(sources.items() if isinstance(sources, Mapping) else sources or ())
-
-
-def _read(sources: Dictionaries, codes: Collection[str], encoding: Encoding) -> list[Dictionary]:
-    dictionaries, as_written = [], dict.fromkeys(codes)
-    for key, source in listed(sources):
+def dictionary_sources(given: Dictionaries, encoding: Encoding = "utf-8") -> PairedSources:
+    sources = []
+    for key, each in keyed(given, 'joins, as in {"de:en": path}'):
         pair = language_pair(key)
-        name = name_of(source, f"the dictionary {':'.join(pair)}")
-        dictionaries.append(
-            Dictionary(pair, name, read_lexicon(source, pair, as_written, encoding))
-        )
-    return dictionaries
+        sources.append((pair, Source.of(each, encoding, f"the dictionary {':'.join(pair)}")))
+    return sources
+
+
+def keyed(given: Any, example: str) -> Iterable[tuple[Any, Any]]:
+    """The items of a mapping, or of a list in which a key may come again."""
+    if (whole := Source.of(given)).path:
+        raise InputError(f"say which languages {whole.name} {example}")
+    return given.items() if isinstance(given, Mapping) else given or ()
+
+
+def _read(sources: PairedSources, codes: Collection[str]) -> list[Dictionary]:
+    as_written = dict.fromkeys(codes)
+    return [
+        Dictionary(pair, each.name, read_lexicon(each, pair, as_written)) for pair, each in sources
+    ]
 
 
 def _cleared(dictionary: Dictionary, tests: list[Dictionary], pairs_only: bool) -> Dictionary:

@@ -3,18 +3,15 @@
 from collections.abc import Callable, Iterable, Mapping
 
 from isogloss.core.errors import InputError
-from isogloss.formats.dictionaries.read import DictionarySource, read_dictionary
-from isogloss.formats.sources import Encoding, encoding_of, name_of
+from isogloss.formats.dictionaries.read import read_dictionary
+from isogloss.formats.sources import Source
 from isogloss.text.lexicon import LanguagePair, Lexicon
 
 Speller = Callable[[list[str]], Iterable[str]]
 
 
 def read_lexicon(
-    source: DictionarySource,
-    pair: LanguagePair,
-    spellers: Mapping[str, Speller | None],
-    encoding: Encoding = "utf-8",
+    source: Source, pair: LanguagePair, spellers: Mapping[str, Speller | None]
 ) -> Lexicon:
     for code in pair:
         if code not in spellers:
@@ -22,9 +19,7 @@ def read_lexicon(
                 f"the dictionary {':'.join(pair)} names {code!r}, "
                 f"but the languages are {', '.join(spellers)}."
             )
-    entries = read_dictionary(source, pair, encoding=encoding_of(source, encoding))
-    name = name_of(source, f"the dictionary {':'.join(pair)}")
-    return spelled(Lexicon.of(entries), pair, name, spellers)
+    return spelled(Lexicon.of(read_dictionary(source, pair)), pair, source.name, spellers)
 
 
 def spelled(

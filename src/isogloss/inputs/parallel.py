@@ -1,7 +1,6 @@
 """Parallel text: read once, checked, and encoded line for line."""
 
 import logging
-import os
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -13,7 +12,8 @@ from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_LINKED_WORDS
 from isogloss.formats.files import BLOCK_SIZE
 from isogloss.formats.parallel.read import read_parallel
-from isogloss.formats.sources import Encoding, name_of
+from isogloss.formats.sources import Encoding, Source
+from isogloss.inputs.dictionaries import PairedSources, keyed
 from isogloss.text.corpus import Corpus, encode_corpus
 from isogloss.text.lexicon import LanguagePair, check_codes, language_pair
 from isogloss.text.tokenizer import Tokenizer
@@ -103,32 +103,26 @@ class ParallelText:
         return bitext
 
 
-def read_bitexts(
-    parallel: Parallel, tokenizers: Mapping[str, Tokenizer], encoding: Encoding = "utf-8"
-) -> list[Bitext]:
-    return [text.encoded(tokenizers) for text in read_parallel_texts(parallel, encoding)]
-
-
-def read_parallel_texts(parallel: Parallel, encoding: Encoding) -> list[ParallelText]:
+def read_parallel_texts(sources: PairedSources) -> list[ParallelText]:
     """Return one text for each pair of languages, in the order first given."""
     texts: dict[frozenset[str], ParallelText] = {}
-    for pair, source in paired(parallel):
+    for pair, source in sources:
         if frozenset(pair) not in texts:
             texts[frozenset(pair)] = ParallelText(pair)
-        text, pairs = texts[frozenset(pair)], read_parallel(source, pair, encoding=encoding)
+        text, pairs = texts[frozenset(pair)], read_parallel(source, pair)
         text.extend(pairs if pair == text.pair else ((right, left) for left, right in pairs))
     return list(texts.values())
 
 
-def paired(parallel: Parallel) -> list[tuple[LanguagePair, Any]]:
+def parallel_sources(parallel: Parallel, encoding: Encoding = "utf-8") -> PairedSources:
     """A side goes with the earliest one of another language that is still alone."""
-    if name_of(parallel, ""):
-        raise InputError(f'say which languages {parallel} has, as in {{"lug:en": path}}')
     found: list[tuple[LanguagePair, Any]] = []
     alone: list[tuple[str, Any]] = []
-    for key, given in parallel.items() if isinstance(parallel, Mapping) else parallel or ():
-        are_paths = isinstance(given, list) and given and isinstance(given[0], os.PathLike)
-        for source in given if are_paths else [given]:
+    for key, given in keyed(parallel, 'has, as in {"lug:en": path}'):
+        # A tuple of two paths is two sides, and only a list of them is several texts.
+        whole = Source.of(given, encoding)
+        paths = [part for part in whole.parts() if part.path] if isinstance(given, list) else []
+        for source in paths or [given]:
             if not isinstance(key, str) or ":" in key:
                 found.append((language_pair(key), source))
             elif alone and alone[0][0] != key:
@@ -142,4 +136,7 @@ def paired(parallel: Parallel) -> list[tuple[LanguagePair, Any]]:
             f"or one file with both sides as --parallel {alone[0][0]}:LANG=PATH."
         )
     check_codes(code for pair, _ in found for code in pair)
-    return found
+    return [
+        (pair, Source.of(each, encoding, f"the parallel text {':'.join(pair)}"))
+        for pair, each in found
+    ]

@@ -12,10 +12,10 @@ import numpy as np
 from llvmlite.binding import get_host_cpu_features
 
 from isogloss.formats.files import local_path
-from isogloss.formats.sources import Encoding, name_of
+from isogloss.formats.sources import Source, exists
 from isogloss.formats.vectors.encoders import Encoder
 from isogloss.inputs.cache import VectorCache, cache_path, optional
-from isogloss.inputs.vectors import VectorSource, read_language
+from isogloss.inputs.vectors import read_language
 from isogloss.space.language import Language
 from isogloss.space.storage import is_space
 from isogloss.space.transform import unit
@@ -42,15 +42,15 @@ class Pretrained(Protocol):
         """Return a unit row for each word, phrase or sentence, or zero for one it cannot read."""
 
 
-def read_pretrained(source: VectorSource, code: str, encoding: Encoding) -> Pretrained:
+def read_pretrained(source: Source, code: str) -> Pretrained:
     """A model is a folder that is no space, or a name such as ``owner/model`` that is no file."""
-    if name := name_of(source, ""):
-        path = local_path(name)
-        is_name = isinstance(source, str) and is_model_name(name) and not path.exists()
-        if is_name or (path.is_dir() and not is_space(path)):
-            return PretrainedModel(name)
-    language = read_language(source, code, _MOST_VECTORS, encoding)
-    return PretrainedVectors(Path(name).name or "vectors", language)
+    is_name = (
+        isinstance(source.path, str) and is_model_name(source.path) and not exists(source.path)
+    )
+    if is_name or (source.is_folder and not is_space(local_path(source.path))):
+        return PretrainedModel(source.name)
+    language = read_language(source, code, _MOST_VECTORS)
+    return PretrainedVectors(Path(source.path).name or "vectors", language)
 
 
 class PretrainedVectors:

@@ -1,21 +1,25 @@
 """Everything that `train` reads, checked before the long work starts."""
 
-import os
 from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 from itertools import zip_longest
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
 from isogloss.core import progress
 from isogloss.core.errors import InputError
 from isogloss.formats.corpora.read import CorpusSource, check_corpus, read_corpus
-from isogloss.formats.sources import Encoding, encoding_of, name_of
-from isogloss.inputs.dictionaries import Dictionaries, Supervision, listed
-from isogloss.inputs.parallel import Bitext, Parallel, read_parallel_texts
+from isogloss.formats.sources import Encoding, Source, by_language
+from isogloss.inputs.dictionaries import (
+    Dictionaries,
+    PairedSources,
+    Supervision,
+    dictionary_sources,
+)
+from isogloss.inputs.parallel import Bitext, Parallel, parallel_sources, read_parallel_texts
 from isogloss.inputs.parallel_checks import check_order
 from isogloss.inputs.pretrained import Pretrained, read_pretrained
 from isogloss.inputs.spelling import read_rules, spell_entries, spell_text
@@ -23,24 +27,50 @@ from isogloss.inputs.vectors import VectorSource
 from isogloss.space.language import Language
 from isogloss.space.subwords import SubwordTable
 from isogloss.text.corpus import Corpus
-from isogloss.text.lexicon import LanguagePair, Lexicon, check_codes, language_pair, lexicon_between
+from isogloss.text.lexicon import LanguagePair, Lexicon, check_codes, lexicon_between
 from isogloss.text.tokenizer import Tokenizer, refuse_unsegmented
 
 MIN_WORDS = 5
 NO_TEXT = Corpus([], np.zeros(0, np.int64), np.zeros(0, np.int32), np.zeros(1, np.int64), "0")
 
 
-@dataclass(frozen=True)
-class Reading:
-    """How files become words."""
+class Reading(TypedDict, total=False):
+    """How text becomes words."""
 
-    encoding: Encoding = "utf-8"
-    keep_case: bool = False
-    pretokenized: bool = False
-    prefixed: bool = False
-    segment: Mapping[str, str] = field(default_factory=dict)
-    exclude_pairs_only: bool = False
-    spelling: Mapping[str, str] | None = None
+    keep_case: bool
+    pretokenized: bool
+    prefixed: bool
+    segment: Mapping[str, str] | None
+    spelling: Mapping[str, str] | None
+
+
+@dataclass(frozen=True)
+class Sources:
+    """All that a run is given, not yet read."""
+
+    corpora: dict[str, Source]
+    dictionaries: PairedSources
+    tests: PairedSources
+    parallel: PairedSources
+    pretrained: dict[str, Source]
+
+    @classmethod
+    def of(
+        cls,
+        corpora: Mapping[str, CorpusSource] | None = None,
+        dictionaries: Dictionaries = None,
+        exclude: Dictionaries = None,
+        parallel: Parallel = None,
+        pretrained: Mapping[str, VectorSource] | None = None,
+        encoding: Encoding = "utf-8",
+    ) -> "Sources":
+        return cls(
+            by_language(corpora, encoding, "corpus"),
+            dictionary_sources(dictionaries, encoding),
+            dictionary_sources(exclude, encoding),
+            parallel_sources(parallel, encoding),
+            by_language(pretrained, encoding, "vectors"),
+        )
 
 
 @dataclass(frozen=True)
@@ -133,63 +163,54 @@ class Inputs:
 
 
 def read_inputs(
-    corpora: Mapping[str, CorpusSource] | None,
-    dictionaries: Dictionaries,
-    exclude: Dictionaries,
+    sources: Sources,
     reading: Reading,
     early_check: Callable[[list[str], list[LanguagePair]], None] = lambda codes, linked: None,
-    parallel: Parallel = None,
-    pretrained: Mapping[str, VectorSource] | None = None,
+    exclude_pairs_only: bool = False,
 ) -> Inputs:
     """``early_check`` sees the languages, and which of them are joined, before a corpus is read."""
-    corpora, pretrained = corpora or {}, pretrained or {}
-    if not isinstance(corpora, Mapping) or not (corpora or parallel or pretrained):
+    corpora, pretrained = sources.corpora, sources.pretrained
+    if not (corpora or sources.parallel or pretrained):
         raise InputError(
             "give a corpus for each language, or parallel text: --corpus de=PATH --corpus en=PATH, "
             'or in Python {"de": "de.txt", "en": "en.txt"}'
         )
-    if not isinstance(pretrained, Mapping):
-        raise InputError(f'say which language {pretrained} has, as in {{"en": name}}')
     check_codes([*corpora, *pretrained])
-    parts = {code: _parts(source) for code, source in corpora.items()}
-    for part in (part for each in parts.values() for part in each):
-        check_corpus(part, encoding=encoding_of(part, reading.encoding))
-    translated = read_parallel_texts(parallel, reading.encoding)
+    for corpus in corpora.values():
+        check_corpus(corpus)
+    translated = read_parallel_texts(sources.parallel)
     codes = [*corpora, *(code for text in translated for code in text.pair), *pretrained]
     if len(set(codes)) == 1 and pretrained:  # A dictionary alone can place another language.
-        dictionaries = listed(dictionaries)
-        codes += [code for key, _ in dictionaries for code in language_pair(key)]
-    if unknown := sorted(reading.segment.keys() - set(codes)):
+        codes += [code for pair, _ in sources.dictionaries for code in pair]
+    segment = reading.get("segment") or {}
+    if unknown := sorted(segment.keys() - set(codes)):
         raise InputError(f"--segment names {unknown[0]!r}, which has no corpus.")
-    tokenizers = {
-        code: Tokenizer(reading.keep_case, reading.pretokenized, reading.segment.get(code))
-        for code in codes
-    }
+    keep_case, pretokenized = reading.get("keep_case", False), reading.get("pretokenized", False)
+    tokenizers = {code: Tokenizer(keep_case, pretokenized, segment.get(code)) for code in codes}
 
-    rules = read_rules(reading.spelling, tokenizers)
-    supervision = Supervision.read(dictionaries, exclude, tokenizers, reading.encoding)
+    rules = read_rules(reading.get("spelling"), tokenizers)
+    supervision = Supervision.read(sources.dictionaries, sources.tests, tokenizers)
     early_check(list(tokenizers), supervision.linked + [text.pair for text in translated])
-    hubs = {
-        code: read_pretrained(each, code, reading.encoding) for code, each in pretrained.items()
-    }
+    hubs = {code: read_pretrained(each, code) for code, each in pretrained.items()}
 
     encoded, digests = {}, {code: sha256() for code in tokenizers}
     for code, tokenizer in tokenizers.items():
         sides = [text.blocks(code) for text in translated if code in text.pair]
-        name = name_of(parts.get(code, [None])[0], f"the {code} corpus")
-        blocks = _blocks(parts.get(code, []), sides, code, reading, digests[code].update)
+        parts = corpora[code].parts() if code in corpora else []
+        name = parts[0].name if parts else f"the {code} corpus"
+        blocks = _blocks(parts, sides, code, reading, digests[code].update)
         known = tokenizer, supervision.entries(code), rules[code]
-        if sides or code in parts:
+        if sides or parts:
             encoded[code], tokenizers[code] = spell_text(blocks, *known, name)
         else:
             encoded[code], tokenizers[code] = NO_TEXT, spell_entries(*known)
     spellers = {code: tokenizer.words for code, tokenizer in tokenizers.items()}
-    supervision = supervision.spelled(spellers, reading.exclude_pairs_only)
+    supervision = supervision.spelled(spellers, exclude_pairs_only)
     bitexts = [text.encoded(tokenizers) for text in translated]
     for bitext in bitexts:
         check_order(bitext, _known_apart(bitext, encoded, supervision))
-    sources = {code: each.hexdigest() for code, each in digests.items()}
-    return Inputs(encoded, tokenizers, supervision, bitexts, hubs, sources)
+    as_read = {code: each.hexdigest() for code, each in digests.items()}
+    return Inputs(encoded, tokenizers, supervision, bitexts, hubs, as_read)
 
 
 def _known_apart(
@@ -206,29 +227,21 @@ def _known_apart(
     return known
 
 
-def _parts(source: Any) -> list[Any]:
-    """Split a list of paths, since each may have its own encoding."""
-    paths = isinstance(source, list | tuple) and all(isinstance(p, os.PathLike) for p in source)
-    return list(source) if paths and source else [source]
-
-
 def _blocks(
-    parts: list[Any],
+    parts: list[Source],
     sides: list[Iterator[str]],
     code: str,
     reading: Reading,
     digest: Callable[[bytes], None],
 ) -> Iterator[str]:
-    prefix = code if reading.prefixed else None
-    readers = [
-        read_corpus(p, encoding=encoding_of(p, reading.encoding), prefix=prefix, language=code)
-        for p in parts
-    ]
+    prefix = code if reading.get("prefixed") else None
+    readers = [read_corpus(part, prefix=prefix, language=code) for part in parts]
+    is_split = reading.get("pretokenized") or code in (reading.get("segment") or {})
     with progress.task(f"Reading {code}", unit="characters") as advance:
         for part, blocks in zip_longest(parts, readers + sides):
             for number, block in enumerate(blocks):
-                if number == 0 and not (reading.pretokenized or code in reading.segment):
-                    refuse_unsegmented(block, name_of(part, f"the {code} corpus"))
+                if number == 0 and not is_split:
+                    refuse_unsegmented(block, part.name if part else f"the {code} corpus")
                 if part is not None:
                     digest(block.encode(errors="surrogatepass"))
                 advance(len(block))

@@ -1,43 +1,38 @@
 """The forms in which vectors can be given: a file, a saved space, or data in memory."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from isogloss.alignment.methods import checked_table
 from isogloss.core.errors import InputError
-from isogloss.formats.sources import Encoding, encoding_of, name_of
+from isogloss.formats.files import FilePath
+from isogloss.formats.sources import Source
 from isogloss.formats.vectors.read import read_vectors
 from isogloss.space.language import Language
 from isogloss.space.space import Space, load
 from isogloss.text.tokenizer import Tokenizer
 
 # A vector file, a space or its folder, (words, array) or {word: vector}.
-VectorSource = str | os.PathLike[str] | Space | Language | tuple[Any, Any] | Mapping[str, Any]
+VectorSource = FilePath | Source | Space | Language | tuple[Any, Any] | Mapping[str, Any]
 
 
-def read_language(
-    source: VectorSource, code: str, max_words: int | None = None, encoding: Encoding = "utf-8"
-) -> Language:
+def read_language(source: Source, code: str, max_words: int | None = None) -> Language:
     """Return the vectors of the language ``code``: all, or the first ``max_words``."""
-    name = name_of(source, f"the {code} vectors")
     if max_words is not None and max_words < 1:
         raise InputError(f"--max-words must be at least 1, not {max_words}")
-    if isinstance(source, str | os.PathLike):
-        if not Path(source).expanduser().is_dir():
-            own = encoding_of(source, encoding)
-            return read_vectors(source, max_words=max_words, encoding=own, code=code)
-        source = load(source)
-    if isinstance(source, Space):
-        source = source[code]
-    language = source if isinstance(source, Language) else _in_memory(source, name)
+    if source.path and not source.is_folder:
+        return read_vectors(source, max_words=max_words, code=code)
+    source.refuse_tier()
+    given = load(source.path) if source.path else source.content
+    if isinstance(given, Space):
+        given = given[code]
+    language = given if isinstance(given, Language) else _in_memory(given, source.name)
     kept = slice(max_words)
     return replace(
         language,
         words=language.words[kept],
-        vectors=checked_table(language.vectors[kept], name),
+        vectors=checked_table(language.vectors[kept], source.name),
         counts=None if language.counts is None else language.counts[kept],
     )
 

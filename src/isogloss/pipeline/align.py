@@ -4,33 +4,30 @@ import zlib
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from typing import Unpack
 
 import numpy as np
 
-from isogloss.alignment.methods import ALIGNERS, DEFAULT_ALIGNER, checked_options, checked_table
+from isogloss.alignment.methods import DEFAULT_ALIGNER, checked_options, checked_table
 from isogloss.core.errors import InputError
 from isogloss.core.threads import limited_to
 from isogloss.formats.files import FilePath, local_path
-from isogloss.formats.sources import Encoding, name_of
-from isogloss.inputs.dictionaries import Dictionaries, Supervision
+from isogloss.formats.sources import Encoding, by_language
+from isogloss.inputs.dictionaries import Dictionaries, Supervision, dictionary_sources
 from isogloss.inputs.spelling import read_rules, spell_vectors
 from isogloss.inputs.vectors import VectorSource, read_language
 from isogloss.methods.hub import align_languages, choose_hub
 from isogloss.pipeline.checkpoints import holding_out
+from isogloss.pipeline.settings import AlignerSettings, spelled_out
 from isogloss.space.language import Language
 from isogloss.space.space import Space
 from isogloss.space.transform import apply_chain
 from isogloss.text.lexicon import check_codes
 from isogloss.version import __version__
 
-_OPTIONS = sorted(
-    {"iterative_normalization", "unchecked", "device", "seed"}.union(
-        *(each.defaults for each in ALIGNERS.values())
-    )
-)
-
 
 @holding_out
+@spelled_out
 def align(
     vectors: Mapping[str, VectorSource],
     dictionaries: Dictionaries = None,
@@ -44,21 +41,7 @@ def align(
     encoding: Encoding = "utf-8",
     spelling: Mapping[str, str] | None = None,
     threads: int | None = None,
-    iterative_normalization: bool | None = None,
-    search_words: int | None = None,
-    refine: int | None = None,
-    steps: int | None = None,
-    rate: float | None = None,
-    patience: int | None = None,
-    batch: int | None = None,
-    hidden: int | None = None,
-    restarts: int | None = None,
-    mine_every: int | None = None,
-    spectral: bool | None = None,
-    penalty: float | None = None,
-    unchecked: bool | None = None,
-    device: str | None = None,
-    seed: int | None = None,
+    **settings: Unpack[AlignerSettings],
 ) -> Space:
     """Map ``{"de": vectors, ...}`` into one space, by ``{"de:en": dictionary, ...}``.
 
@@ -66,8 +49,7 @@ def align(
     frequent word first. The arguments after ``threads`` belong to the methods, which each
     have their own defaults: see `isogloss align --help`.
     """
-    given = locals()
-    options = checked_options(method, {name: given[name] for name in _OPTIONS})
+    options = checked_options(method, dict(settings))
     if not isinstance(vectors, Mapping) or len(vectors) < 2:
         raise InputError("give vectors for two or more languages, as in de=de.vec and en=en.vec")
     check_codes(vectors)
@@ -76,14 +58,14 @@ def align(
     folder = None if out is None else local_path(out)
     # Vector files can take minutes to load, so what is wrong with a dictionary is found first.
     rules = read_rules(spelling, vectors)
-    supervision = Supervision.read(dictionaries, exclude, vectors, encoding)
+    sources = by_language(vectors, encoding, "vectors")
+    training, tests = (dictionary_sources(each, encoding) for each in (dictionaries, exclude))
+    supervision = Supervision.read(training, tests, vectors)
     hub = choose_hub(vectors, supervision.linked, method, hub)
 
-    languages = {
-        code: read_language(source, code, max_words, encoding) for code, source in vectors.items()
-    }
+    languages = {code: read_language(source, code, max_words) for code, source in sources.items()}
     if len({each.dim for each in languages.values()}) > 1:
-        sizes = (f"{name_of(vectors[c], c)} has {each.dim}" for c, each in languages.items())
+        sizes = (f"{sources[c].name} has {each.dim}" for c, each in languages.items())
         raise InputError(f"the dimensions differ: {', '.join(sizes)}. Give vectors of one size.")
     for code, language in languages.items():
         languages[code] = spell_vectors(language, supervision.entries(code), rules[code])

@@ -10,8 +10,8 @@ from isogloss.core.errors import InputError
 from isogloss.core.threads import limited_to
 from isogloss.formats.files import FilePath
 from isogloss.formats.sources import Encoding
-from isogloss.inputs.dictionaries import Dictionaries, Supervision
-from isogloss.inputs.parallel import Bitext, Parallel, read_parallel_texts
+from isogloss.inputs.dictionaries import Dictionaries, Supervision, dictionary_sources
+from isogloss.inputs.parallel import Bitext, Parallel, parallel_sources, read_parallel_texts
 from isogloss.inputs.parallel_checks import check_order, slips
 from isogloss.inputs.spelling import read_rules, spell_text
 from isogloss.linking.link import link_lines
@@ -41,13 +41,13 @@ def link(
     Dictionaries and a space are priors. Places count from 0, and count punctuation only in
     ``pretokenized`` text.
     """
-    texts = read_parallel_texts(parallel, encoding)
+    texts = read_parallel_texts(parallel_sources(parallel, encoding))
     if len(texts) != 1:
         raise InputError('give parallel text of two languages, as in {"en": path, "hu": path}')
     [text], segment = texts, segment or {}
     opened = space if space is None or isinstance(space, Space) else load(space)
     tokenizers = {code: Tokenizer(False, pretokenized, segment.get(code)) for code in text.pair}
-    supervision = Supervision.read(dictionaries, None, text.pair, encoding)
+    supervision = Supervision.read(dictionary_sources(dictionaries, encoding), [], text.pair)
     for code, rule in read_rules(None, text.pair).items():
         own, name = (
             opened[code].tokenizer if opened and not pretokenized else None,

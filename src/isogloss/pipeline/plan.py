@@ -5,10 +5,10 @@ import logging
 import math
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import partial, wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar, Unpack
 
 from isogloss.core.errors import InputError
 from isogloss.core.threads import limited_to
@@ -18,28 +18,18 @@ from isogloss.formats.sources import Encoding
 from isogloss.inputs.diagnosis import diagnose
 from isogloss.inputs.dictionaries import Dictionaries
 from isogloss.inputs.parallel import Parallel
-from isogloss.inputs.texts import Inputs, Reading, read_inputs
+from isogloss.inputs.texts import Inputs, Reading, Sources, read_inputs
 from isogloss.inputs.vectors import VectorSource
 from isogloss.methods.linked import with_links
 from isogloss.methods.method import Estimate, Run
 from isogloss.methods.registry import check_pretrained, method_named
+from isogloss.pipeline.settings import TrainingSettings, spelled_out
 from isogloss.space.precision import check_bits
 from isogloss.space.storage import check_destination
 from isogloss.training.options import Options
 
 logger = logging.getLogger(__name__)
 
-_NO_SETTINGS = (
-    "corpora",
-    "dictionaries",
-    "parallel",
-    "pretrained",
-    "method",
-    "exclude",
-    "out",
-    "resume",
-    "bits",
-)
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
@@ -56,6 +46,7 @@ class Plan:
     bits: int | None = None
 
 
+@spelled_out
 def plan_run(
     corpora: Mapping[str, CorpusSource] | None = None,
     dictionaries: Dictionaries = None,
@@ -68,46 +59,14 @@ def plan_run(
     out: FilePath | None = None,
     resume: bool = False,
     bits: int | None = None,
-    dim: int | None = None,
-    window: int | None = None,
-    negative: int | None = None,
-    epochs: int | None = None,
-    sample: float | None = None,
-    min_count: int | None = None,
-    max_words: int | None = None,
-    rate: float | None = None,
-    noise_power: float | None = None,
-    alpha: float | None = None,
-    penalty: float | None = None,
-    context_only: bool | None = None,
-    min_n: int | None = None,
-    max_n: int | None = None,
-    share_subwords: bool | None = None,
-    balance: float | None = None,
-    reuse: int | None = None,
-    exact: bool | None = None,
-    aligner: str | None = None,
-    hub: str | None = None,
-    device: str | None = None,
-    gamma: float | None = None,
-    reallocation: bool | None = None,
-    refinement: bool | None = None,
-    threads: int | None = None,
-    seed: int | None = None,
     encoding: Encoding = "utf-8",
-    keep_case: bool = False,
-    pretokenized: bool = False,
-    prefixed: bool = False,
-    segment: Mapping[str, str] | None = None,
-    spelling: Mapping[str, str] | None = None,
+    **given: Unpack[TrainingSettings],
 ) -> Plan:
     """Read the settings and inputs. Refuse what is unusable, and warn of what looks wrong."""
-    given = {name: value for name, value in locals().items() if value is not None}
-    for name in _NO_SETTINGS:
-        given.pop(name, None)
-    reading = Reading(**{f.name: given.pop(f.name) for f in fields(Reading) if f.name in given})
     chosen = method_named(method)
-    changes, settings = chosen.choose(given)
+    changes, settings = chosen.choose(
+        {name: value for name, value in given.items() if name not in Reading.__optional_keys__}
+    )
     folder = None if out is None else local_path(out)
     check_bits(32 if bits is None else bits)
     if folder:
@@ -118,10 +77,9 @@ def plan_run(
     check_pretrained(method, pretrained)
 
     early_check = partial(chosen.check_settings, settings=settings)
-    with limited_to(threads):
-        inputs = read_inputs(
-            corpora, dictionaries, exclude, reading, early_check, parallel, pretrained
-        )
+    sources = Sources.of(corpora, dictionaries, exclude, parallel, pretrained, encoding)
+    with limited_to(given.get("threads")):
+        inputs = read_inputs(sources, given, early_check, exclude_pairs_only)
     sizes = {code: len(corpus.tokens) for code, corpus in inputs.corpora.items()}
 
     def options_for(*tokens: int) -> Options:

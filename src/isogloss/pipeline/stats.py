@@ -1,7 +1,7 @@
 """How large corpora and dictionaries are, and how much of each the other covers."""
 
 from collections.abc import Collection, Mapping
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -9,11 +9,13 @@ from isogloss.formats.corpora.read import CorpusSource
 from isogloss.formats.sources import Encoding
 from isogloss.inputs.dictionaries import Dictionaries
 from isogloss.inputs.parallel import Parallel
-from isogloss.inputs.texts import Reading, read_inputs
+from isogloss.inputs.texts import Reading, Sources, read_inputs
 from isogloss.inputs.vectors import VectorSource
+from isogloss.pipeline.settings import spelled_out
 from isogloss.text.corpus import Corpus
 
 
+@spelled_out
 def stats(
     corpora: Mapping[str, CorpusSource] | None = None,
     dictionaries: Dictionaries = None,
@@ -22,17 +24,11 @@ def stats(
     pretrained: Mapping[str, VectorSource] | None = None,
     min_count: int = 5,
     encoding: Encoding = "utf-8",
-    keep_case: bool = False,
-    pretokenized: bool = False,
-    prefixed: bool = False,
-    segment: Mapping[str, str] | None = None,
-    spelling: Mapping[str, str] | None = None,
+    **reading: Unpack[Reading],
 ) -> dict[str, Any]:
     """Return what `stats --json` prints. An entry is a word or phrase of the dictionaries."""
-    reading = Reading(encoding, keep_case, pretokenized, prefixed, segment or {}, spelling=spelling)
-    inputs = read_inputs(
-        corpora, dictionaries, None, reading, parallel=parallel, pretrained=pretrained
-    )
+    sources = Sources.of(corpora, dictionaries, None, parallel, pretrained, encoding)
+    inputs = read_inputs(sources, reading)
     seen = {code: dict.fromkeys(each.words, 0) for code, each in inputs.corpora.items()}
     vocabularies = {
         code: dict.fromkeys(corpus.spell(corpus.vocabulary(min_count)), 0)

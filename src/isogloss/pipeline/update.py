@@ -6,7 +6,7 @@ from functools import partial
 from isogloss.core.errors import InputError
 from isogloss.formats.files import FilePath
 from isogloss.formats.sources import Encoding
-from isogloss.inputs.dictionaries import Dictionaries, Supervision
+from isogloss.inputs.dictionaries import Dictionaries, Supervision, dictionary_sources
 from isogloss.methods.auto.updating import teach
 from isogloss.space.space import Space, load
 from isogloss.space.storage import check_destination
@@ -32,7 +32,7 @@ def update(
         space = load(space)
     if out:
         check_destination(out)
-    supervision = Supervision.read(dictionaries, None, space.languages, encoding)
+    supervision = Supervision.read(dictionary_sources(dictionaries, encoding), [], space.languages)
     if not supervision.training:
         raise InputError("give the pairs to add, as in --dictionary lug:en=accepted.tsv")
     spellers = {code: partial(map, each.spell) for code, each in space.languages.items()}

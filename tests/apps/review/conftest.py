@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 
 from isogloss import Space
+from isogloss.formats.sources import Source
+from isogloss.inputs.parallel import parallel_sources
 from isogloss.space.language import Language
 from isogloss.text.lexicon import Lexicon
 
@@ -100,7 +102,8 @@ def api(open_project, garden):
     api = open_project(garden.with_name("project"))
     api.project.use_space(garden)
     api.project.name_languages("de", "en")
-    api.project.files.take(("de", "en"), {"de": ["Ein Garten."]}, [], {"de:en": SENTENCES}, "utf-8")
+    corpora, texts = {"de": Source.of(["Ein Garten."])}, parallel_sources({"de:en": SENTENCES})
+    api.project.files.take(("de", "en"), corpora, [], texts)
     assert api.run("index")["error"] == ""
     return api
 

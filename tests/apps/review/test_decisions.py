@@ -13,6 +13,7 @@ import pytest
 
 import isogloss
 from isogloss import InputError, Space
+from isogloss.inputs.parallel import parallel_sources
 from isogloss.text.lexicon import Lexicon
 
 TESTS = Path(__file__).parents[2]
@@ -211,7 +212,8 @@ def test_words_seen_once_are_queued_and_ranked_after_the_page_has_opened(api, ga
 def test_names_keep_the_capitals_that_the_texts_give_them(api):
     lines = [("der Garten, Garten", "the Garden"), ("Bäume. Bäume der pferde", "Trees. “Trees")]
     api.decide("pferde", "deferred")
-    api.project.files.take(("de", "en"), {}, [], {"de:en": [*lines, ("der Pferd", "a")]}, "utf-8")
+    texts = parallel_sources({"de:en": [*lines, ("der Pferd", "a")]})
+    api.project.files.take(("de", "en"), {}, [], texts)
     assert api.run("index")["error"] == ""
     rows = api.get("words", state="all", order="frequent")["words"][:4]
     assert [(row["word"], row["suggestion"]) for row in rows] == [

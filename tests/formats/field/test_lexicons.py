@@ -10,6 +10,7 @@ from isogloss.formats.corpora.read import read_corpus
 from isogloss.formats.dictionaries.read import read_dictionary
 from isogloss.formats.field.glosses import translations
 from isogloss.formats.parallel.read import read_parallel
+from isogloss.formats.sources import Source
 
 EXAMPLE = (
     f"<example>{form('lg', 'Omwana asoma.')}"
@@ -108,8 +109,10 @@ def test_lift_in_both_directions_and_its_examples(tmp_path):
     path = write(tmp_path / "words.lift", LEXICON)
     assert pairs(path) == PAIRS
     assert set(pairs(path, ("eng", "lg"))) == {pair[::-1] for pair in PAIRS}
-    assert list(read_parallel(path, ("lug", "en"))) == [("Omwana asoma.", "The child reads.")]
-    assert "".join(read_corpus(path, language="lug")) == "Omwana asoma.\n"
+    assert list(read_parallel(Source.of(path), ("lug", "en"))) == [
+        ("Omwana asoma.", "The child reads.")
+    ]
+    assert "".join(read_corpus(Source.of(path), language="lug")) == "Omwana asoma.\n"
 
 
 def test_lift_zipped_packed_piped_in_a_folder_or_in_utf16(tmp_path):
@@ -195,7 +198,7 @@ def test_mdf(tmp_path, newline):
         ("embwa", "dog"),
     ]
     assert pairs(path, ("en", "lug"))[0] == ("read", "soma")
-    assert list(read_parallel(path, ("lug", "en"))) == [
+    assert list(read_parallel(Source.of(path), ("lug", "en"))) == [
         ("Omwana asoma.", "The child reads."),
         ("Soma!", ""),
         ("Nsoma.", "I read."),
@@ -213,7 +216,7 @@ def test_markers_of_a_projects_own(tmp_path):
     path = write(tmp_path / "a.db", "\\w nte\n\\e cow\n\\w mbwa\n\\w ngo\n\\e leopard\n")
     assert pairs(f"{path}#w:e") == [("nte", "cow"), ("ngo", "leopard")]
     write(path, "\\lx nte\n\\ex Emu.\n\\xe One.\n\\ex Bbiri.\n\\xe Two.\n")
-    assert list(read_parallel(f"{path}#ex:xe", ("lug", "en"))) == [
+    assert list(read_parallel(Source.of(f"{path}#ex:xe"), ("lug", "en"))) == [
         ("Emu.", "One."),
         ("Bbiri.", "Two."),
     ]

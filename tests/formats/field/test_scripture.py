@@ -8,6 +8,7 @@ from isogloss.core.errors import InputError
 from isogloss.formats.corpora.read import read_corpus
 from isogloss.formats.dictionaries.read import read_dictionary
 from isogloss.formats.parallel.read import read_parallel
+from isogloss.formats.sources import Source
 
 MARKED_UP = r"""\id MAT A generated book
 \h Title
@@ -34,11 +35,11 @@ MARKED_UP = r"""\id MAT A generated book
 
 
 def paired(left, right):
-    return list(read_parallel((left, right), ("lug", "en")))
+    return list(read_parallel(Source.of((left, right)), ("lug", "en")))
 
 
 def test_usfm_keeps_only_the_verses(tmp_path):
-    assert "".join(read_corpus(write(tmp_path / "a.txt", MARKED_UP))).splitlines() == [
+    assert "".join(read_corpus(Source.of(write(tmp_path / "a.txt", MARKED_UP)))).splitlines() == [
         "One begins,",
         "two goes on and on. Again.",
         "Three is here.",
@@ -50,7 +51,7 @@ def test_usfm_keeps_only_the_verses(tmp_path):
 
 def test_bars_and_slashes_that_are_letters_or_stops_stay(tmp_path):
     path = write(tmp_path / "a.usfm", book("MAT", {1: r"\wj |gui //gam आओ | जाओ\wj* \w a|b\w*"}))
-    assert "".join(read_corpus(path)) == "|gui //gam आओ | जाओ a\n"
+    assert "".join(read_corpus(Source.of(path))) == "|gui //gam आओ | जाओ a\n"
 
 
 def test_ranges_parts_and_missing_verses(tmp_path):
@@ -80,13 +81,13 @@ def test_folders_pair_by_book_not_by_file_name(tmp_path, packing):
     else:
         write(left / "drafts/42MRKLUG.SFM", book("MRK", {1: "draft"}))
     assert paired(left, tmp_path / "en") == [("emu", "one"), ("bbiri", "two"), ("ssatu", "three")]
-    assert "".join(read_corpus(left)) == "emu\nbbiri\nssatu\n"
+    assert "".join(read_corpus(Source.of(left))) == "emu\nbbiri\nssatu\n"
 
 
 def test_a_book_among_plain_text_loses_its_markers(tmp_path):
     write(tmp_path / "a.usfm", book("MAT", {1: "emu"}))
     write(tmp_path / "b.txt", "olugero " * 20)
-    assert "".join(read_corpus(tmp_path)).split() == ["emu"] + ["olugero"] * 20
+    assert "".join(read_corpus(Source.of(tmp_path))).split() == ["emu"] + ["olugero"] * 20
 
 
 def test_a_chapter_numbered_otherwise_is_left_unpaired(tmp_path, caplog):
@@ -106,7 +107,7 @@ def test_ebible_with_itself_and_with_usfm(tmp_path):
     usfm = write(tmp_path / "en.usfm", book("MAT", dict(enumerate("ABCD", 1))))
     expected = [("a", "A"), ("bc", "B C"), ("", "D")]
     assert paired(left, right) == expected
-    assert "".join(read_corpus(left)).split() == ["a", "bc"]
+    assert "".join(read_corpus(Source.of(left))).split() == ["a", "bc"]
     with pytest.raises(InputError, match=r"put vref\.txt"):
         paired(left, usfm)
     write(tmp_path / "metadata/vref.txt", "".join(f"MAT 1:{n}\n" for n in range(1, 5)))

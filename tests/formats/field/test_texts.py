@@ -9,6 +9,7 @@ from isogloss.core.errors import InputError
 from isogloss.formats.corpora.read import read_corpus
 from isogloss.formats.dictionaries.read import read_dictionary
 from isogloss.formats.parallel.read import read_parallel
+from isogloss.formats.sources import Source
 from isogloss.research.experiments.sections import Files
 
 PAIRS = [("Omwana asoma .", "The child reads."), ("Nsoma .", "I read.")]
@@ -125,8 +126,10 @@ def test_as_parallel_text_as_two_sides_and_as_a_corpus(tmp_path, text, tiers):
     path = write(tmp_path / "text", text)
     left, right = (f"{path}#{name}" for name in tiers[1:].split(":")) if tiers else (path, path)
     for source in (f"{path}{tiers}", (left, right)):
-        assert list(filter(all, read_parallel(source, ("lug", "en")))) == PAIRS
-    assert "".join(read_corpus(left, language="lug")).splitlines() == [a for a, _ in PAIRS]
+        assert list(filter(all, read_parallel(Source.of(source), ("lug", "en")))) == PAIRS
+    assert "".join(read_corpus(Source.of(left), language="lug")).splitlines() == [
+        a for a, _ in PAIRS
+    ]
 
 
 @pytest.mark.parametrize(
@@ -149,27 +152,29 @@ def test_glosses_as_a_dictionary(tmp_path, text, tiers, pairs):
 )
 def test_a_missing_language_gets_a_list(tmp_path, text, listed):
     with pytest.raises(InputError, match=listed):
-        list(read_parallel(write(tmp_path / "text", text), ("wol", "en")))
+        list(read_parallel(Source.of(write(tmp_path / "text", text)), ("wol", "en")))
 
 
 def test_two_varieties_in_one_unit_must_be_told_apart(tmp_path):
     path = write(tmp_path / "a.tmx", TMX.replace('"fr"', '"en-GB"'))
     with pytest.raises(InputError, match="unclear what to read as en"):
-        list(read_parallel(path, ("lug", "en")))
-    assert next(read_parallel(path, ("lug", "en-US"))) == PAIRS[0]
+        list(read_parallel(Source.of(path), ("lug", "en")))
+    assert next(read_parallel(Source.of(path), ("lug", "en-US"))) == PAIRS[0]
 
 
 def test_a_folder_of_texts_with_their_recordings(tmp_path):
     for name in ("a.eaf", "b.eaf", "a.pfsx", "a.wav"):
         write(tmp_path / name, EAF if name.endswith("eaf") else "\0" * 9000)
-    assert list(read_parallel(f"{tmp_path}#tx@*:ft@Ana,ft@Ben", ("lug", "en"))) == PAIRS * 2
+    assert (
+        list(read_parallel(Source.of(f"{tmp_path}#tx@*:ft@Ana,ft@Ben"), ("lug", "en"))) == PAIRS * 2
+    )
 
 
 def test_a_folder_of_catalogues_in_two_languages_is_refused(tmp_path):
     write(tmp_path / "lg.po", PO)
     write(tmp_path / "wo.po", PO.replace("Language: lg", "Language: wo"))
     with pytest.raises(InputError, match="mixes languages"):
-        list(read_parallel(tmp_path, ("lug", "en")))
+        list(read_parallel(Source.of(tmp_path), ("lug", "en")))
 
 
 def test_damaged_files_are_read_or_refused_but_never_crash(tmp_path):
@@ -185,8 +190,8 @@ def test_damaged_files_are_read_or_refused_but_never_crash(tmp_path):
     ]
     readers = [
         lambda path: read_dictionary(path, ("lug", "en")),
-        lambda path: list(read_parallel(path, ("lug", "en"))),
-        lambda path: list(read_parallel((path, path), ("lug", "en"))),
+        lambda path: list(read_parallel(Source.of(path), ("lug", "en"))),
+        lambda path: list(read_parallel(Source.of((path, path)), ("lug", "en"))),
     ]
     for text in texts * 25:
         start = generator.randrange(len(text))
@@ -207,4 +212,4 @@ def test_an_experiment_tells_the_tiers_of_one_file_apart(tmp_path):
     write(tmp_path / "a.eaf", EAF)
     text, translation = (Files(tmp_path).find(f"a.eaf#{name}") for name in ("tx", "ft"))
     assert text.key != translation.key
-    assert "".join(read_corpus(translation.source)).splitlines() == [b for _, b in PAIRS]
+    assert "".join(read_corpus(Source.of(translation.source))).splitlines() == [b for _, b in PAIRS]

@@ -8,6 +8,7 @@ from field_files import entry, lift, sense, write
 from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries.read import read_dictionary
 from isogloss.formats.dictionaries.write import Accepted, write_lexicon
+from isogloss.formats.sources import Source
 
 ENTRIES = [
     Accepted("ng'ombe", "cow", "Heard in\n\\lx the north\0"),
@@ -54,7 +55,7 @@ def test_lift_only_adds(tmp_path):
     ]
     entries, original = [Accepted(*pair) for pair in pairs], write(tmp_path / "a.lift", ORIGINAL)
     root, again = (
-        ElementTree.fromstring(write_lexicon(each, ("lug", "eng"), "lift", original))
+        ElementTree.fromstring(write_lexicon(each, ("lug", "eng"), "lift", Source.of(original)))
         for each in (entries, entries[::-1])
     )
     assert [[text.text for text in each.iter("text")] for each in root] == [

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import isogloss
+from isogloss.formats.sources import Source
 from isogloss.inputs import pretrained
 from isogloss.methods.auto import usage
 
@@ -102,12 +103,12 @@ def test_a_model_encodes_each_text_once_and_again_when_it_has_changed(monkeypatc
             return np.array([[len(text), 9 * version[0]] for text in texts], np.float32)
 
     monkeypatch.setattr(pretrained, "Encoder", Counting)
-    first = pretrained.read_pretrained("some/model", "en", "utf-8").encode(["a", "bb", "a"])
-    second = pretrained.read_pretrained("some/model", "en", "utf-8").encode(["bb", "ccc"])
+    first = pretrained.read_pretrained(Source.of("some/model"), "en").encode(["a", "bb", "a"])
+    second = pretrained.read_pretrained(Source.of("some/model"), "en").encode(["bb", "ccc"])
     assert encoded == ["a", "bb", "ccc"]
     np.testing.assert_array_equal(first[1], second[0])
     version[0] = -1
-    third = pretrained.read_pretrained("some/model", "en", "utf-8").encode(["a", "dddd"])
+    third = pretrained.read_pretrained(Source.of("some/model"), "en").encode(["a", "dddd"])
     assert encoded[3:] == ["a", "dddd"] and (third[:, 1] < 0).all()
 
 

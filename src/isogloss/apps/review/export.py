@@ -6,7 +6,6 @@ from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries.write import Accepted, write_lexicon
 from isogloss.formats.field.kinds import LIFT
 from isogloss.formats.field.projects import find_project
-from isogloss.formats.files import WholeFile
 
 
 def export(project: Project, kind: str) -> bytes:
@@ -22,10 +21,9 @@ def export(project: Project, kind: str) -> bytes:
         Accepted(*pair, "; ".join(filter(None, dict.fromkeys(texts))))
         for pair, texts in notes.items()
     ]
-    encoding = project.files.reading("dictionary").encoding
-    for order, path in project.files.tables("dictionary", project.pair) if kind == "lift" else ():
-        if (found := find_project(WholeFile(path, encoding))) and found.kind == LIFT:
+    for order, file in project.files.tables("dictionary", project.pair) if kind == "lift" else ():
+        if (found := find_project(file)) and found.kind == LIFT:
             if order != project.pair:  # Named writing systems follow the order of the file.
                 entries = [Accepted(sense, word, note) for word, sense, note in entries]
-            return write_lexicon(entries, order, kind, path)
+            return write_lexicon(entries, order, kind, file)
     return write_lexicon(entries, project.pair, kind)

@@ -11,13 +11,13 @@ import msgspec
 
 from isogloss.apps.review.database import Database
 from isogloss.core.errors import InputError
-from isogloss.formats.corpora.read import CorpusSource, read_corpus
+from isogloss.formats.corpora.read import read_corpus
 from isogloss.formats.dictionaries.read import read_dictionary
 from isogloss.formats.files import check_encoding, local_path, visible_files
 from isogloss.formats.parallel.read import read_with_references
-from isogloss.formats.sources import Encoding, encoding_of, split_name
-from isogloss.inputs.parallel import Parallel, paired
-from isogloss.text.lexicon import LanguagePair, language_pair
+from isogloss.formats.sources import Source
+from isogloss.inputs.dictionaries import PairedSources
+from isogloss.text.lexicon import LanguagePair
 
 MAX_FILE_BYTES = 200_000_000
 MAX_FILES = 500
@@ -85,37 +85,32 @@ class Files:
             for kind in KINDS
         }
 
-    def encodings(self) -> Encoding:
-        return {
-            path: self.reading(kind).encoding
-            for kind in KINDS
-            for path in (self.folder / kind, *self.of(kind))
-        }
-
-    def corpora(self, pair: LanguagePair) -> dict[str, Path]:
+    def corpora(self, pair: LanguagePair) -> dict[str, Source]:
         kinds = zip(pair, TEXTS, strict=True)
         return {code: self._whole(kind) for code, kind in kinds if self.of(kind)}
 
-    def tables(self, kind: str, pair: LanguagePair) -> list[tuple[LanguagePair, Path]]:
+    def tables(self, kind: str, pair: LanguagePair) -> PairedSources:
         order = pair[::-1] if self.reading(kind).reversed else pair
-        return [(order, self._with_tiers(kind, path)) for path in self.of(kind)]
+        return [(order, self._source(kind, path)) for path in self.of(kind)]
 
-    def _whole(self, kind: str) -> Path:
+    def _whole(self, kind: str) -> Source:
         paths = self.of(kind)
-        return self._with_tiers(kind, paths[0] if len(paths) == 1 else self.folder / kind)
+        return self._source(kind, paths[0] if len(paths) == 1 else self.folder / kind)
 
-    def _with_tiers(self, kind: str, path: Path) -> Path:
-        return Path(f"{path}#{tiers}") if (tiers := self.reading(kind).tiers) else path
+    def _source(self, kind: str, path: Path) -> Source:
+        reading = self.reading(kind)
+        return Source(str(path), path, reading.encoding, reading.tiers)
 
     def sentence_pairs(self, pair: LanguagePair) -> Iterator[Sentence]:
         sides = [self.of(kind) for kind in SIDES]
         if all(sides):
-            yield from _read([(pair, tuple(map(self._whole, SIDES)))], pair, self.encodings())
+            both = Source("the translated text", content=tuple(map(self._whole, SIDES)))
+            yield from _read([(pair, both)], pair)
         elif any(sides):
             raise InputError("The translated text has only one side. Choose the other too.")
         for path, table in zip(self.of("both_sides"), self.tables("both_sides", pair), strict=True):
             if path.name != _GIVEN_PAIRS:
-                yield from _read([table], pair, self.encodings())
+                yield from _read([table], pair)
                 continue
             try:
                 yield from msgspec.json.Decoder(Sentence).decode_lines(path.read_bytes())
@@ -125,21 +120,19 @@ class Files:
     def take(
         self,
         pair: LanguagePair,
-        corpora: Mapping[str, CorpusSource],
-        dictionaries: Iterable[tuple[Any, Any]],
-        parallel: Parallel,
-        encoding: Encoding,
+        corpora: Mapping[str, Source],
+        tables: PairedSources,
+        texts: PairedSources,
     ) -> None:
         """Copy in what a caller gave. Its text replaces the project's text of the same kind."""
-        texts = paired(parallel)
-        tables = [(language_pair(key), path) for key, path in dictionaries]
         named = {*corpora, *(code for order, _ in (*texts, *tables) for code in order)}
         if others := sorted(named - set(pair)):
             raise InputError(f"this review is of {' and '.join(pair)}, and has no {others[0]}.")
         for order, given in tables:
-            path, tiers = split_name(given)
-            reading = Reading(encoding_of(path, encoding), order != pair, tiers)
-            read_dictionary(given, order, encoding=reading.encoding)
+            if not (path := given.path):
+                raise InputError(f"give {given.name} as a file, for the project to keep a copy.")
+            reading = Reading(given.encoding, order != pair, given.tier)
+            read_dictionary(given, order)
             if self.reading("dictionary") != reading and any(
                 kept.name != Path(path).name for kept in self.of("dictionary")
             ):
@@ -148,13 +141,13 @@ class Files:
                 self.add("dictionary", Path(path).name, file)
             self.read_as("dictionary", reading)
         if texts:
-            rows = (msgspec.json.encode(row) + b"\n" for row in _read(texts, pair, encoding))
+            rows = (msgspec.json.encode(row) + b"\n" for row in _read(texts, pair))
             self._replace("both_sides", _GIVEN_PAIRS, rows)
             for side in SIDES:
                 self.remove(side)
         for code, kind in zip(pair, TEXTS, strict=True):
             if (corpus := corpora.get(code)) is not None:
-                blocks = read_corpus(corpus, encoding=encoding_of(corpus, encoding), language=code)
+                blocks = read_corpus(corpus, language=code)
                 self._replace(kind, _GIVEN_TEXT, (text.encode(errors="replace") for text in blocks))
 
     def _replace(self, kind: str, name: str, blocks: Iterable[bytes]) -> None:
@@ -173,11 +166,9 @@ class Files:
         ]
 
 
-def _read(
-    sources: Iterable[tuple[LanguagePair, Any]], pair: LanguagePair, encoding: Encoding
-) -> Iterator[Sentence]:
+def _read(sources: PairedSources, pair: LanguagePair) -> Iterator[Sentence]:
     for order, source in sources:
-        for left, right, verse in read_with_references(source, order, encoding=encoding):
+        for left, right, verse in read_with_references(source, order):
             yield (left, right, verse) if order == pair else (right, left, verse)
 
 

@@ -21,7 +21,6 @@ from isogloss.core import progress
 from isogloss.core.errors import InputError
 from isogloss.core.threads import limited_to
 from isogloss.formats.corpora.read import read_corpus
-from isogloss.formats.sources import encoding_of
 from isogloss.space.space import Space, load
 from isogloss.space.storage import MANIFEST, is_space
 from isogloss.text.lexicon import LanguagePair, check_codes, language_pair
@@ -155,7 +154,6 @@ class Project:
             "hub": pair[1],
             "dictionaries": files.tables("dictionary", pair),
             "parallel": {pair: sentences} if sentences else None,
-            "encoding": files.encodings(),
             "threads": self._threads,
             **self.database.setting("training", {}),
         }
@@ -212,13 +210,12 @@ class Project:
         self.database.set(capitals=capitals)
 
     def _sentences(self, space: Space) -> list[concordance.Line]:
-        pair, corpora, encodings = self.pair, self.files.corpora(self.pair), self.files.encodings()
+        pair, corpora = self.pair, self.files.corpora(self.pair)
         pairs = [row for row in self.files.sentence_pairs(pair) if any(row[:2])]
         with progress.task("Matching the words of each sentence"):
             links = isogloss.link({pair: [row[:2] for row in pairs]}, space=space) if pairs else []
         unpaired = [
-            read_corpus(path, encoding=encoding_of(path, encodings), language=code) if path else ()
-            for code, path in zip(pair, map(corpora.get, pair), strict=True)
+            read_corpus(corpora[code], language=code) if code in corpora else () for code in pair
         ]
         with progress.task("Indexing the sentences"):
             return list(concordance.rows((space[pair[0]], space[pair[1]]), pairs, links, unpaired))

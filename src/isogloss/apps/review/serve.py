@@ -15,8 +15,9 @@ from isogloss.apps.toy_languages import generate
 from isogloss.core.errors import InputError, import_extra
 from isogloss.formats.corpora.read import CorpusSource
 from isogloss.formats.files import FilePath, local_path
-from isogloss.formats.sources import Encoding
-from isogloss.inputs.parallel import Parallel
+from isogloss.formats.sources import Encoding, Source, by_language
+from isogloss.inputs.dictionaries import dictionary_sources
+from isogloss.inputs.parallel import Parallel, parallel_sources
 from isogloss.space.space import load
 from isogloss.space.storage import is_space
 from isogloss.text.lexicon import LanguagePair, language_pair
@@ -51,7 +52,8 @@ def review(
     waitress = import_extra("waitress", "review")
     from isogloss.apps.review.web import create_app
 
-    tables, texts = _items(dictionaries), _items(parallel)
+    tables, texts = dictionary_sources(dictionaries, encoding), parallel_sources(parallel, encoding)
+    running = by_language(corpora, encoding, "corpus")
     space, place = _folders(folder, project)
     if demo and (space or source or target or corpora or tables or texts):
         raise InputError("--demo generates its own data. Give it no space, languages or files.")
@@ -65,13 +67,13 @@ def review(
             _fill_demo(opened)
         if space:
             opened.use_space(space)
-        keys = [key for key, _ in (*texts, *tables, *_items(corpora))]
-        if pair := _choose_pair(opened, source, target, keys):
+        codes = [*(code for order, _ in (*texts, *tables) for code in order), *running]
+        if pair := _choose_pair(opened, source, target, codes):
             opened.name_languages(*pair)
-            opened.files.take(pair, corpora or {}, tables, texts, encoding)
+            opened.files.take(pair, running, tables, texts)
         if opened.has_space:
-            opened.start("index" if keys else "open")
-        elif demo or keys:
+            opened.start("index" if codes else "open")
+        elif demo or codes:
             opened.start("train" if demo else "read")
 
         server = waitress.create_server(
@@ -84,10 +86,6 @@ def review(
         if ready:
             ready(address)
         server.run()
-
-
-def _items(given: Any) -> list[Any]:
-    return list(given.items() if isinstance(given, Mapping) else given or ())
 
 
 def _folders(folder: FilePath | None, project: FilePath | None) -> tuple[Path | None, Path | None]:
@@ -112,17 +110,16 @@ def _listen(port: int | None) -> socket.socket:
 
 
 def _choose_pair(
-    project: Project, source: str | None, target: str | None, keys: list[Any]
+    project: Project, source: str | None, target: str | None, codes: list[str]
 ) -> LanguagePair | None:
     """Take the project's own languages, or else the first two that the inputs name."""
     orders = [named] if (named := project.database.setting("languages")) else []
-    codes = [code for key in keys for code in (key.split(":") if isinstance(key, str) else key)]
     if project.has_space:
         space = load(project.space_folder)
         orders += space.lexicons
         codes = list(space.languages)
     else:
-        codes += filter(None, (source, target))
+        codes = [*codes, *filter(None, (source, target))]
     for pair in (*orders, *permutations(dict.fromkeys(codes), 2)):
         if (source or pair[0], target or pair[1]) == tuple(pair):
             return language_pair(pair)
@@ -140,7 +137,8 @@ def _fill_demo(project: Project) -> None:
         raise InputError(f"{project.folder} is a project of your own. Give --demo a new folder.")
     data, pair = generate(12_500, parallel=1500), ("toy", "en")
     sentences = [(each.text("toy"), each.text("en")) for each in data.parallel]
-    project.files.take(pair, data.corpora, [], {pair: sentences}, "utf-8")
+    corpora = {code: Source.of(text) for code, text in data.corpora.items()}
+    project.files.take(pair, corpora, [], parallel_sources({pair: sentences}))
     listed = [*data.dictionary, ("wa", "subject marker")]
     rows = (f"{word}\t{translation}\n".encode() for word, translation in listed)
     project.files.add("dictionary", "generated.tsv", rows)

@@ -4,9 +4,8 @@ import html
 import logging
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from pathlib import Path
 
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_LINE_LENGTH
@@ -16,17 +15,12 @@ from isogloss.formats.field.read import read_lines
 from isogloss.formats.files import (
     BLOCK_SIZE,
     FilePath,
-    check_encoding,
-    is_stream,
-    local_path,
-    read_text,
     refuse_structured,
     split_lines,
-    visible_files,
 )
-from isogloss.formats.sources import split_name
+from isogloss.formats.sources import Source, exists
 
-CorpusSource = FilePath | Iterable[FilePath | Sequence[str]]
+CorpusSource = FilePath | Source | Iterable[FilePath | Sequence[str]]
 
 logger = logging.getLogger(__name__)
 
@@ -42,9 +36,7 @@ _BREAK = re.compile(r"[ \t\n]")
 _LAST_BREAK = re.compile(r".*[\s。！？]", re.DOTALL)
 
 
-def read_corpus(
-    source: CorpusSource, *, encoding: str = "utf-8", prefix: str | None = None, language: str = ""
-) -> Iterator[str]:
+def read_corpus(source: Source, *, prefix: str | None = None, language: str = "") -> Iterator[str]:
     """Yield blocks of text in which a newline ends a sentence.
 
     A block ends with white space, and its last sentence may go on in the next one. ``source`` is
@@ -52,8 +44,7 @@ def read_corpus(
     tokens spelled ``en_word`` are kept, without the prefix. ``language`` picks the text of a
     file that has several.
     """
-    name = source if isinstance(source, str | os.PathLike) else "the corpus"
-    blocks = _blocks(source, encoding, language)
+    name, blocks = source.name, _blocks(source, language)
     if prefix is not None:
         unwanted = re.compile(rf"(?<![^ \t\n])(?:{re.escape(prefix)}_|[^ \t\n]+[ \t]*)")
         blocks = (unwanted.sub("", block) for block in blocks)
@@ -73,20 +64,18 @@ def read_corpus(
         raise InputError(f"{name} holds no text. An iterator can be read only once.")
 
 
-def check_corpus(source: CorpusSource, *, encoding: str = "utf-8") -> None:
+def check_corpus(source: Source) -> None:
     """Check the opening of every file, leaving pipes and iterators unread."""
-    check_encoding(encoding)
     items = _items(source)
-    if not isinstance(items, Sequence):
+    if not (source.path or isinstance(source.content, Sequence)):
         return
-    if not items:
-        raise InputError("the corpus is an empty list. Give it sentences or paths.")
+    if not (source.path or source.content):
+        raise InputError(f"{source.name} is an empty list. Give it sentences or paths.")
     for item in items:
-        if isinstance(item, os.PathLike) and not find_unread(item, encoding):
+        if isinstance(item, Source) and not item.is_stream and not find_unread(item):
             for file in _files(item)[0]:
-                if not is_stream(file):
-                    blocks = read_text(file, encoding=encoding, size=_CHECKED_BYTES)
-                    next(block for block in blocks if not block.isspace())
+                if not file.is_stream:
+                    next(block for block in file.text_blocks(_CHECKED_BYTES) if not block.isspace())
 
 
 def _warn_of_prefixes(tokens: list[str], name: FilePath) -> None:
@@ -100,35 +89,25 @@ def _warn_of_prefixes(tokens: list[str], name: FilePath) -> None:
         )
 
 
-def _items(source: CorpusSource) -> Iterable[FilePath | Sequence[str]]:
-    """Spell every path as a ``PathLike``, so that any string left is a sentence."""
-    if isinstance(source, str | os.PathLike):
-        if source == "" or "\n" in str(source) or "\0" in str(source):
-            raise InputError(
-                f"{str(source)[:40]!r} is not a path. Pass text as a list of sentences."
-            )
-        return [Path(source)]
-    if isinstance(source, bytes | Mapping) or not isinstance(source, Iterable):
-        raise InputError(
-            f"a corpus is a path or an iterable of sentences, not {type(source).__name__}."
-        )
-    if isinstance(source, list | tuple) and all(map(_names_file, source)):
-        return [Path(item) for item in source]
-    return source
+def _items(source: Source) -> Iterator[Source | str]:
+    """In a corpus, a list of strings may also be a list of paths."""
+    if isinstance(source.content, list | tuple) and all(map(_names_file, source.content)):
+        return map(source.inner, source.content)
+    return source.items()
 
 
 def _names_file(item: object) -> bool:
     # A mistyped file name must not pass for a sentence of one word.
     if not isinstance(item, str):
-        return isinstance(item, os.PathLike)
-    return os.path.exists(split_name(item)[0]) or bool(_FILE_NAME.fullmatch(item))  # noqa: PTH110
+        return isinstance(item, Source | os.PathLike)
+    return exists(item) or bool(_FILE_NAME.fullmatch(item))
 
 
-def _blocks(source: CorpusSource, encoding: str, language: str) -> Iterator[str]:
+def _blocks(source: Source, language: str) -> Iterator[str]:
     """Gather short pieces, such as sentences or small files, into blocks."""
     pieces: list[str] = []
     size = 0
-    for piece in _pieces(source, encoding, language):
+    for piece in _pieces(source, language):
         pieces.append(piece)
         size += len(piece)
         if size >= BLOCK_SIZE // 2:
@@ -137,41 +116,33 @@ def _blocks(source: CorpusSource, encoding: str, language: str) -> Iterator[str]
     yield "".join(pieces)
 
 
-def _pieces(source: CorpusSource, encoding: str, language: str) -> Iterator[str]:
-    for number, item in enumerate(_items(source), 1):
-        if isinstance(item, os.PathLike):
-            if project := find_unread(item, encoding):
-                yield from read_lines(project, language)
-                continue
+def _pieces(source: Source, language: str) -> Iterator[str]:
+    for item in _items(source):
+        if isinstance(item, str):
+            yield item if item.endswith("\n") else item + "\n"
+        elif project := find_unread(item):
+            yield from read_lines(project, language)
+        else:
             files, empty = _files(item)
             if empty:
-                logger.warning("%s: skipped %d empty files", item, empty)
+                logger.warning("%s: skipped %d empty files", item.name, empty)
             for file in files:
-                yield from _read_file(file, encoding, language)
-            continue
-        try:
-            sentence = item if isinstance(item, str) else " ".join(item)
-        except TypeError:
-            raise InputError(
-                f"item {number} of the corpus is {item!r:.40}. "
-                "Each must be a sentence, a list of tokens or a Path."
-            ) from None
-        yield sentence if sentence.endswith("\n") else sentence + "\n"
+                yield from _read_file(file, language)
 
 
-def _files(path: os.PathLike[str]) -> tuple[list[Path], int]:
-    """The files that ``path`` stands for, and the number of empty ones left out of a folder."""
-    if not os.path.isdir(local_path(path)):  # noqa: PTH112
-        return [Path(path)], 0
-    found = visible_files(path)
-    files = [file for file in found if not file.is_file() or file.stat().st_size]
+def _files(source: Source) -> tuple[list[Source], int]:
+    """The files that a path stands for, and the number of empty ones left out of a folder."""
+    if not source.is_folder:
+        return [source], 0
+    found = source.files()
+    files = [file for file in found if not file.is_empty]
     if not files:
-        raise InputError(f"{path} is a folder with no text in it. Check the path.")
+        raise InputError(f"{source.name} is a folder with no text in it. Check the path.")
     return files, len(found) - len(files)
 
 
-def _read_file(path: Path, encoding: str, language: str) -> Iterator[str]:
-    blocks = read_text(path, encoding=encoding)
+def _read_file(file: Source, language: str) -> Iterator[str]:
+    path, blocks = file.name, file.text_blocks()
     first = next(blocks)
     if project := find_streamed(first, blocks, path):
         return read_lines(project, language)
@@ -182,18 +153,18 @@ def _read_file(path: Path, encoding: str, language: str) -> Iterator[str]:
         return wikipedia.read_articles(blocks, path)
     if _EXTRACT.match(first):
         return _without_tags(blocks, path)
-    refuse_structured(first, path, "Extract its text into a plain file, one sentence a line.")
+    refuse_structured(first, path)
     return (block.replace(f"{RANGE}\n", "") for block in _cut_at_spaces(blocks, path))
 
 
-def _without_tags(blocks: Iterable[str], path: Path) -> Iterator[str]:
+def _without_tags(blocks: Iterable[str], path: str) -> Iterator[str]:
     """Articles between ``<doc>`` lines. WikiExtractor escapes the tags that it leaves in them."""
     for _, lines in split_lines(blocks, path):
         text = _DOC_LINE.sub("", "".join(f"{line}\n" for line in lines))
         yield html.unescape(_TAG.sub(" ", html.unescape(text)))
 
 
-def _cut_at_spaces(blocks: Iterable[str], path: Path) -> Iterator[str]:
+def _cut_at_spaces(blocks: Iterable[str], path: str) -> Iterator[str]:
     rest, line, ended = "", 1, True
     for block in blocks:
         cut = max(block.rfind("\n"), block.rfind(" "), block.rfind("\t")) + 1

@@ -4,7 +4,7 @@ import logging
 import re
 
 from isogloss.formats.dictionaries import entries, table, titles
-from isogloss.formats.files import WholeFile
+from isogloss.formats.sources import Source
 from isogloss.formats.tables import headers
 from isogloss.formats.tables.read import Row, Table, find_delimiter
 
@@ -17,12 +17,12 @@ _TOP = re.compile(r"\s*(?:(?:#|```).*\n\s*)*")
 _SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "colon": ":", "space": " "}
 
 
-def read_pairs(file: WholeFile, languages: tuple[str, str]) -> list[entries.Pair] | None:
+def read_pairs(file: Source, languages: tuple[str, str]) -> list[entries.Pair] | None:
     top = "" if file.is_zip else _TOP.findall(file.text[:10_000])[0]
     settings = {key.lower(): value for key, value in _SETTING.findall(top)}
     if not settings:
         return None
-    name, body = str(file.path), "\n" * top.count("\n") + file.text[len(top) :]
+    name, body = file.name, "\n" * top.count("\n") + file.text[len(top) :]
     word = re.sub(r"\W", "", settings.get("separator", "")).lower()
     delimiter = _SEPARATORS.get(word) or settings.get("separator", "")[:1] or find_delimiter(body)
     # Tags, decks, note types and identifiers are no words.

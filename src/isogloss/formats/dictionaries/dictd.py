@@ -8,7 +8,8 @@ from pathlib import Path
 
 from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries import entries
-from isogloss.formats.files import FilePath, WholeFile, check_encoding, local_path, wrong_encoding
+from isogloss.formats.files import FilePath, local_path, wrong_encoding
+from isogloss.formats.sources import Source
 
 logger = logging.getLogger(__name__)
 
@@ -39,15 +40,14 @@ def _find_files(path: FilePath) -> tuple[Path, Path] | None:
     return None
 
 
-def read_pairs(file: WholeFile, languages: tuple[str, str]) -> list[entries.Pair] | None:
+def read_pairs(file: Source, languages: tuple[str, str]) -> list[entries.Pair] | None:
     if not (files := _find_files(file.path)):
         return None
     index, body = files
-    check_encoding(encoding := file.encoding)
-    data = WholeFile(body).data
+    data, encoding = file.member(body).data, file.encoding
     pairs: list[tuple[str, str]] = []
     untranslated = end = 0
-    for start, stop in sorted(set(_spans(index, body, len(data), encoding))):
+    for start, stop in sorted(set(_spans(file.member(index), body, len(data)))):
         if start < end:
             raise InputError(f"{index}: its entries overlap. Download the dictionary again.")
         end = stop
@@ -71,14 +71,14 @@ def read_pairs(file: WholeFile, languages: tuple[str, str]) -> list[entries.Pair
     return pairs
 
 
-def _spans(index: Path, body: Path, size: int, encoding: str) -> Iterator[tuple[int, int]]:
-    for number, line in enumerate(WholeFile(index, encoding).text.split("\n"), 1):
+def _spans(index: Source, body: Path, size: int) -> Iterator[tuple[int, int]]:
+    for number, line in enumerate(index.text.split("\n"), 1):
         if not line.strip() or line.startswith(("00database", "00-database")):
             continue
         row = _INDEX_ROW.fullmatch(line.rstrip())
         if not row or (stop := _number(row[2]) + _number(row[3])) > size:
             raise InputError(
-                f"{index}, line {number}: this does not point to an entry of {body}. "
+                f"{index.name}, line {number}: this does not point to an entry of {body}. "
                 "Download both files again."
             )
         yield _number(row[2]), stop

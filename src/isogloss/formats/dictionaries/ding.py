@@ -4,7 +4,7 @@ import logging
 import re
 
 from isogloss.formats.dictionaries import entries
-from isogloss.formats.files import WholeFile
+from isogloss.formats.sources import Source
 
 logger = logging.getLogger(__name__)
 
@@ -13,7 +13,7 @@ _SIDES = re.compile(r"\s::\s")
 _NOT_ENTRY = re.compile(r" /[^/ ][^/]*/(?=[ ;|]|$)|\b(?:etw|jm?d[mns]?|sth|sb)\.(?:['’]s|/)?")
 
 
-def read_pairs(file: WholeFile, languages: tuple[str, str]) -> list[entries.Pair] | None:
+def read_pairs(file: Source, languages: tuple[str, str]) -> list[entries.Pair] | None:
     if sum(1 for line in file.opening if _SIDES.search(line)) * 2 <= len(file.opening):
         return None
     pairs: list[entries.Pair] = []
@@ -26,11 +26,11 @@ def read_pairs(file: WholeFile, languages: tuple[str, str]) -> list[entries.Pair
             uneven.append(number)
             continue
         for source, target in filter(all, zip(*sides, strict=True)):
-            pairs += entries.pair_up(source, target, f"{file.path}, line {number}")
+            pairs += entries.pair_up(source, target, f"{file.name}, line {number}")
     if uneven:
         logger.warning(
             "%s: skipped %d lines whose sides do not pair up (the first is line %d)",
-            *(file.path, len(uneven), uneven[0]),
+            *(file.name, len(uneven), uneven[0]),
         )
     return pairs
 

@@ -1,6 +1,5 @@
 """Bilingual dictionaries, from tables, dictd files or memory, as pairs of spellings."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from isogloss.core.errors import InputError
@@ -8,13 +7,13 @@ from isogloss.formats.dictionaries import anki, cedict, dictd, ding, table
 from isogloss.formats.dictionaries.entries import LAYOUT, Pair
 from isogloss.formats.dictionaries.frames import frame_pairs
 from isogloss.formats.field import read as field
-from isogloss.formats.files import FilePath, WholeFile
-from isogloss.formats.sources import name_of
+from isogloss.formats.files import FilePath
+from isogloss.formats.sources import Encoding, Source
 
-DictionarySource = FilePath | Iterable[Sequence[str]] | Mapping[str, str | Iterable[str]]
+DictionarySource = FilePath | Source | Iterable[Sequence[str]] | Mapping[str, str | Iterable[str]]
 
 # Each gives the pairs of a file in its own format, and None for any other. The first answer counts.
-READERS: tuple[Callable[[WholeFile, tuple[str, str]], list[Pair] | None], ...] = (
+READERS: tuple[Callable[[Source, tuple[str, str]], list[Pair] | None], ...] = (
     field.read_pairs,
     dictd.read_pairs,
     anki.read_pairs,
@@ -25,20 +24,21 @@ READERS: tuple[Callable[[WholeFile, tuple[str, str]], list[Pair] | None], ...] =
 
 
 def read_dictionary(
-    source: DictionarySource, languages: tuple[str, str], *, encoding: str = "utf-8"
+    source: DictionarySource, languages: tuple[str, str], *, encoding: Encoding = "utf-8"
 ) -> list[Pair]:
     """Return the distinct pairs in their order, spelled as given. Phrases keep their spaces.
 
     Where a header or prefixes name the columns' languages, ``languages`` picks the columns.
     """
-    if isinstance(source, str | os.PathLike):
-        file = WholeFile(source, encoding)
-        pairs = next(found for read in READERS if (found := read(file, languages)) is not None)
+    given = Source.of(source, encoding, "the dictionary")
+    if given.path:
+        pairs = next(found for read in READERS if (found := read(given, languages)) is not None)
     else:
-        rows = frame_pairs(source, languages) if hasattr(source, "columns") else source
+        rows = given.content
+        rows = frame_pairs(rows, languages) if hasattr(rows, "columns") else rows
         pairs = list(_from_memory(rows))
     if not pairs:
-        raise InputError(f"{name_of(source, 'the dictionary')} holds no pair of words. {LAYOUT}")
+        raise InputError(f"{given.name} holds no pair of words. {LAYOUT}")
     return list(dict.fromkeys(pairs))
 
 

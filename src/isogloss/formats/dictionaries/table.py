@@ -11,10 +11,10 @@ from isogloss.core.limits import MAX_COLUMNS, MAX_ROWS
 from isogloss.formats.dictionaries import entries, marks, titles
 from isogloss.formats.dictionaries.columns import choose_columns, refuse_junk
 from isogloss.formats.dictionaries.entries import LAYOUT, Pair
-from isogloss.formats.files import WholeFile
 from isogloss.formats.languages import language_code
+from isogloss.formats.sources import Source
 from isogloss.formats.tables import headers
-from isogloss.formats.tables.read import Row, Table, as_table
+from isogloss.formats.tables.read import Row, Table, read_table
 from isogloss.formats.tables.write import unguarded
 
 logger = logging.getLogger(__name__)
@@ -28,8 +28,8 @@ _NOT_PLAIN = {*entries.MARKS, "#", *_RARE_SPACES}
 _NOT_SEPARATORS = bytes(set(range(256)) - set(b"\t\n ,;|"))
 
 
-def read_pairs(file: WholeFile, languages: tuple[str, str]) -> list[Pair]:
-    return read_rows(as_table(file), languages)
+def read_pairs(file: Source, languages: tuple[str, str]) -> list[Pair]:
+    return read_rows(read_table(file), languages)
 
 
 def read_rows(table: Table, languages: tuple[str, str]) -> list[Pair]:

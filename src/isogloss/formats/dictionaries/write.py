@@ -13,7 +13,7 @@ from isogloss.formats.field import lift
 from isogloss.formats.field.kinds import LIFT
 from isogloss.formats.field.projects import find_project
 from isogloss.formats.field.tiers import Row, same_language
-from isogloss.formats.files import FilePath, WholeFile
+from isogloss.formats.sources import Source
 from isogloss.formats.tables.write import workbook
 from isogloss.version import __version__
 
@@ -33,7 +33,7 @@ def write_lexicon(
     entries: Iterable[Accepted],
     languages: tuple[str, str],
     kind: str,
-    original: FilePath | None = None,
+    original: Source | None = None,
 ) -> bytes:
     """Return a file of the ``kind`` "xlsx", "sfm" or "lift".
 
@@ -77,7 +77,7 @@ def _mdf(accepted: list[Accepted], languages: tuple[str, str]) -> bytes:
     return "".join(f"{line}\r\n" for line in lines).encode()
 
 
-def _lift(accepted: list[Accepted], languages: tuple[str, str], original: FilePath | None) -> bytes:
+def _lift(accepted: list[Accepted], languages: tuple[str, str], original: Source | None) -> bytes:
     existing, tags, swap = _original(original, languages)
     vernacular, analysis = tags[::-1] if swap else tags
     homographs: dict[str, list[lift.Entry]] = {}
@@ -108,10 +108,10 @@ def _lift(accepted: list[Accepted], languages: tuple[str, str], original: FilePa
 
 
 def _original(
-    path: FilePath | None, languages: tuple[str, str]
+    original: Source | None, languages: tuple[str, str]
 ) -> tuple[list[lift.Entry], tuple[str, str], bool]:
     """Its entries, its tags for ``languages``, and whether the second has the headwords."""
-    project = find_project(WholeFile(path)) if path else None
+    project = find_project(original) if original else None
     if not project or project.kind != LIFT:
         return [], languages, same_language(languages[0], "en")
     entries = [entry for file in project.files for entry in lift.read_entries(file)]

@@ -7,7 +7,8 @@ from pathlib import Path
 from isogloss.core.errors import InputError
 from isogloss.formats.field.verses import Verse
 from isogloss.formats.field.xml_files import elements, text_of
-from isogloss.formats.files import FilePath, WholeFile, local_path
+from isogloss.formats.files import FilePath, local_path
+from isogloss.formats.sources import Source
 
 RANGE = "<range>"
 """In the eBible layout, a verse whose text stands in the line above."""
@@ -30,26 +31,26 @@ _USFM_BOOKS = {
 }
 
 
-def read_bible_corpus(file: WholeFile) -> Iterator[Verse]:
+def read_bible_corpus(file: Source) -> Iterator[Verse]:
     for segment in elements(file, "seg"):
-        yield _verse(segment.get("id", ""), text_of(segment), file.path)
+        yield _verse(segment.get("id", ""), text_of(segment), file.name)
 
 
-def read_ebible(path: FilePath, encoding: str) -> list[Verse]:
+def read_ebible(file: Source) -> list[Verse]:
     """Lines of text, keyed by the lines of the ``vref.txt`` that lies with them."""
-    folder = local_path(path).absolute().parent
+    folder = local_path(file.path).absolute().parent
     places = (folder, folder.parent, folder.parent / "metadata")
-    index = next((file for place in places for file in sorted(place.glob("vref.txt*"))), None)
+    index = next((path for place in places for path in sorted(place.glob("vref.txt*"))), None)
     if index is None:
         raise InputError(
-            f"{path} has no verse numbers, but the other side is paired by verse. Give USFM for "
-            "both, or, for text in the eBible layout, put vref.txt in the same folder."
+            f"{file.name} has no verse numbers, but the other side is paired by verse. Give "
+            "USFM for both, or, for text in the eBible layout, put vref.txt in the same folder."
         )
-    keys = WholeFile(index).text.rstrip().split("\n")
-    lines = WholeFile(path, encoding).text.removesuffix("\n").split("\n")
+    keys = Source.of(index).text.rstrip().split("\n")
+    lines = file.text.removesuffix("\n").split("\n")
     if len(lines) < len(keys) or any(map(str.strip, lines[len(keys) :])):
         raise InputError(
-            f"{path} has {len(lines):,} lines and {index} has {len(keys):,}. In the eBible "
+            f"{file.name} has {len(lines):,} lines and {index} has {len(keys):,}. In the eBible "
             "layout, each verse has its line, which is blank if the verse is missing."
         )
     return _keyed(zip(keys, map(str.strip, lines), strict=False), index)

@@ -6,7 +6,7 @@ from isogloss.core.errors import InputError
 from isogloss.formats.field import glosses
 from isogloss.formats.field.tiers import ANY, Row, Tiers
 from isogloss.formats.field.xml_files import elements, text_of
-from isogloss.formats.files import WholeFile
+from isogloss.formats.sources import Source
 
 
 class _Annotation(NamedTuple):
@@ -16,7 +16,7 @@ class _Annotation(NamedTuple):
     span: tuple[str, ...]  # In milliseconds, or as slots where they have no time.
 
 
-def read_sentences(file: WholeFile) -> Tiers:
+def read_sentences(file: Source) -> Tiers:
     """A row for each stretch of time, with all that refers to it."""
     annotations, languages = _read(file)
     rows: dict[tuple[str, ...], Row] = {}
@@ -26,14 +26,14 @@ def read_sentences(file: WholeFile) -> Tiers:
             top = annotations.get(top.parent, top)
         if top.parent:
             raise InputError(
-                f"{file.path}: an annotation on the tier {annotation.tier!r} refers to "
+                f"{file.name}: an annotation on the tier {annotation.tier!r} refers to "
                 f"{top.parent!r}, which has no time. Open the file in ELAN and save it again."
             )
         rows.setdefault(top.span, {}).setdefault(annotation.tier, []).append(annotation.text)
     return _tiers(list(rows.values()), languages)
 
 
-def read_words(file: WholeFile) -> Tiers:
+def read_words(file: Source) -> Tiers:
     """A row for each annotation, with the annotations that refer to it."""
     annotations, languages = _read(file)
     rows: dict[str, Row] = {}
@@ -50,7 +50,7 @@ def _tiers(rows: list[Row], languages: dict[str, str]) -> Tiers:
     return Tiers("tiers", rows, {tier: tag for tier, tag in languages.items() if tag})
 
 
-def _read(file: WholeFile) -> tuple[dict[str, _Annotation], dict[str, str]]:
+def _read(file: Source) -> tuple[dict[str, _Annotation], dict[str, str]]:
     times: dict[str, str] = {}
     annotations, languages = {}, {}
     for element in elements(file, "TIME_SLOT", "TIER"):

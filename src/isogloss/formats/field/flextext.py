@@ -6,12 +6,12 @@ from xml.etree.ElementTree import Element
 from isogloss.formats.field import glosses
 from isogloss.formats.field.tiers import Row, Tiers
 from isogloss.formats.field.xml_files import elements, text_of
-from isogloss.formats.files import WholeFile
+from isogloss.formats.sources import Source
 
 _NOUN = "writing systems"
 
 
-def read_sentences(file: WholeFile) -> Tiers:
+def read_sentences(file: Source) -> Tiers:
     rows = []
     for phrase in _phrases(file):
         words: Row = {}
@@ -22,7 +22,7 @@ def read_sentences(file: WholeFile) -> Tiers:
     return Tiers(_NOUN, rows)
 
 
-def read_words(file: WholeFile) -> Tiers:
+def read_words(file: Source) -> Tiers:
     """Words and stems with their glosses."""
     rows = []
     for phrase in _phrases(file):
@@ -34,7 +34,7 @@ def read_words(file: WholeFile) -> Tiers:
     return Tiers(_NOUN, rows)
 
 
-def _phrases(file: WholeFile) -> Iterator[Element]:
+def _phrases(file: Source) -> Iterator[Element]:
     for phrases in elements(file, "phrases"):
         yield from phrases  # Some versions call a phrase "word".
 

@@ -8,7 +8,7 @@ from isogloss.formats.field import bibles, elan, flextext, lift, memories, sfm, 
 from isogloss.formats.field.tiers import Tiers
 from isogloss.formats.field.verses import Verse
 from isogloss.formats.field.xml_files import root_tag
-from isogloss.formats.files import WholeFile, check_encoding
+from isogloss.formats.sources import Source
 
 OPENING_BYTES = 1 << 16
 SUFFIXES = {".lift", ".sfm", ".usfm", ".ptx", ".flextext", ".eaf", ".tmx", ".po"}
@@ -17,13 +17,13 @@ SUFFIXES = {".lift", ".sfm", ".usfm", ".ptx", ".flextext", ".eaf", ".tmx", ".po"
 
 class Tiered(NamedTuple):
     name: str
-    words: Callable[[WholeFile], Tiers]
-    sentences: Callable[[WholeFile], Tiers]
+    words: Callable[[Source], Tiers]
+    sentences: Callable[[Source], Tiers]
 
 
 class Scripture(NamedTuple):
     name: str
-    verses: Callable[[WholeFile], Iterable[Verse]]
+    verses: Callable[[Source], Iterable[Verse]]
 
 
 Kind = Tiered | Scripture
@@ -45,10 +45,9 @@ _BOOK = re.compile(r"\s*\\id +[A-Z\d]{3}\b")
 _TOOLBOX = {"lx", "ref", "tx", "t", "_sh"}
 
 
-def kind_of(opening: bytes, name: object, encoding: str) -> Kind | None:
-    check_encoding(encoding)
-    text = opening.decode(encoding, "replace").lstrip("\ufeff").replace("\r", "\n")
-    if root := root_tag(text, name) or root_tag(opening, name):
+def kind_of(opening: bytes, file: Source) -> Kind | None:
+    text = opening.decode(file.encoding, "replace").lstrip("\ufeff").replace("\r", "\n")
+    if root := root_tag(text, file.name) or root_tag(opening, file.name):
         is_flextext = root == "document" and "<interlinear-text" in text.replace("\0", "")
         return _FLEXTEXT if is_flextext else _BY_ROOT.get(root)
     if _CATALOGUE.match(text):

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 from isogloss.formats.field import glosses
 from isogloss.formats.field.tiers import Row, Tiers
 from isogloss.formats.field.xml_files import elements, text_of
-from isogloss.formats.files import WholeFile
+from isogloss.formats.sources import Source
 
 _NOUN = "writing systems"
 _LEAST_LIKENESS = 1 / 3
@@ -25,7 +25,7 @@ class Entry(NamedTuple):
     variant_of: list[str]
 
 
-def read_entries(file: WholeFile) -> Iterator[Entry]:
+def read_entries(file: Source) -> Iterator[Entry]:
     for entry in _living(file):
         morph_type = entry.find("trait[@name='morph-type']")
         variant_of = entry.iterfind("relation/trait[@name='variant-type']/..")
@@ -41,7 +41,7 @@ def read_entries(file: WholeFile) -> Iterator[Entry]:
         )
 
 
-def read_words(file: WholeFile) -> Tiers:
+def read_words(file: Source) -> Tiers:
     return as_tiers(list(read_entries(file)))
 
 
@@ -84,7 +84,7 @@ def vernacular_systems(entries: list[Entry]) -> list[str]:
     return [system for system, count in forms.items() if count > glossed[system]]
 
 
-def read_sentences(file: WholeFile) -> Tiers:
+def read_sentences(file: Source) -> Tiers:
     rows = []
     for entry in _living(file):
         for example in entry.iter("example"):
@@ -95,7 +95,7 @@ def read_sentences(file: WholeFile) -> Tiers:
     return Tiers(f"examples' {_NOUN}", rows)
 
 
-def _living(file: WholeFile) -> Iterator[Element]:
+def _living(file: Source) -> Iterator[Element]:
     return (entry for entry in elements(file, "entry") if "dateDeleted" not in entry.attrib)
 
 

@@ -6,7 +6,7 @@ import re
 from isogloss.core.errors import InputError
 from isogloss.formats.field.tiers import ANY, Row, Tiers
 from isogloss.formats.field.xml_files import elements, text_of
-from isogloss.formats.files import WholeFile
+from isogloss.formats.sources import Source
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _INLINE = ("ph", "bpt", "ept", "it", "ut")
@@ -17,7 +17,7 @@ _CODE = re.compile(
 _SHORTCUT = re.compile(r"\([&_]\w\)|[&_](?=[^\W\d_])")  # As in "&File" and "Sa_ve".
 
 
-def read_tmx(file: WholeFile) -> Tiers:
+def read_tmx(file: Source) -> Tiers:
     rows = []
     for unit in elements(file, "tu"):
         row: Row = {}
@@ -29,7 +29,7 @@ def read_tmx(file: WholeFile) -> Tiers:
     return Tiers("languages", rows)
 
 
-def read_po(file: WholeFile) -> Tiers:
+def read_po(file: Source) -> Tiers:
     """Fuzzy translations, which no person has confirmed, count as missing."""
     import polib
 
@@ -37,7 +37,7 @@ def read_po(file: WholeFile) -> Tiers:
         # With a line break in it, the text is never taken for a path.
         catalogue = polib.pofile(file.text + "\n", encoding="utf-8")
     except (OSError, ValueError) as error:
-        raise InputError(f"{file.path}: {error}. Mend that line, or export it again.") from None
+        raise InputError(f"{file.name}: {error}. Mend that line, or export it again.") from None
     rows = []
     for entry in catalogue:
         if not entry.obsolete:

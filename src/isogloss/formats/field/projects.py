@@ -2,7 +2,6 @@
 
 import io
 import lzma
-import os
 import tarfile
 import zipfile
 import zlib
@@ -16,15 +15,10 @@ from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_TABLE_SIZE
 from isogloss.formats.field.kinds import OPENING_BYTES, SUFFIXES, Kind, kind_of
 from isogloss.formats.files import (
-    FilePath,
-    WholeFile,
-    is_stream,
-    join_bytes,
     local_path,
-    read_bytes,
     visible_files,
 )
-from isogloss.formats.sources import split_name
+from isogloss.formats.sources import Source
 
 _PACKED = {".gz", ".bz2", ".xz"}
 # A locked zip archive raises RuntimeError.
@@ -38,50 +32,45 @@ class Project(NamedTuple):
     path: str
     named: str
     kind: Kind
-    files: list[WholeFile]
+    files: list[Source]
     others: list[str]
 
 
 class _Member(NamedTuple):
     name: PurePath
     size: int
-    open: Callable[[], WholeFile]
+    open: Callable[[], Source]
 
 
-def find_project(file: WholeFile) -> Project | None:
+def find_project(file: Source) -> Project | None:
     """``None`` if the path holds no field format. A pipe is read whole, into ``file``."""
-    path, named = split_name(file.path)
-    if os.fspath(path) != os.fspath(file.path):
-        file = WholeFile(path, file.encoding)
-    project = _find(file, named)
-    if named and not project:
-        raise InputError(f"{path} has no languages or tiers to choose from. Leave out #{named}.")
+    untiered = file.member(file.path) if file.tier else file
+    if not (project := _find(untiered, file.tier)):
+        file.refuse_tier()
     return project
 
 
-def find_unread(path: FilePath, encoding: str) -> Project | None:
-    """Like ``find_project``, but a pipe is left for the caller to stream."""
-    return None if is_stream(path) else find_project(WholeFile(path, encoding))
+def find_unread(source: Source) -> Project | None:
+    """Like ``find_project``, but a pipe is left for the caller to stream, as is data in memory."""
+    is_left = not source.path or (source.is_stream and not source.tier)
+    return None if is_left else find_project(source)
 
 
-def find_streamed(first: str, rest: Iterable[str], path: FilePath) -> Project | None:
+def kind_of_text(first: str, name: str) -> Kind | None:
+    return kind_of(first[:OPENING_BYTES].encode(), Source(name))
+
+
+def find_streamed(first: str, rest: Iterable[str], name: str) -> Project | None:
     """Look at the first block of a text. The ``rest`` is read only if it is a field format."""
-    if not (kind := kind_of(first[:OPENING_BYTES].encode(), path, "utf-8")):
+    if not (kind := kind_of_text(first, name)):
         return None
-    data = join_bytes((block.encode() for block in chain([first], rest)), path)
     # With this name for UTF-8, what the XML once declared is not believed.
-    return Project(str(path), "", kind, [_held(path, data, "utf-8-sig")], [])
+    file = Source(name, name, "utf-8-sig", held=map(str.encode, chain([first], rest)))
+    return Project(name, "", kind, [file], [])
 
 
-def _held(name: object, data: bytes, encoding: str) -> WholeFile:
-    """A file that has been read already."""
-    file = WholeFile(str(name), encoding)
-    file.data = data
-    return file
-
-
-def _find(file: WholeFile, named: str) -> Project | None:
-    if os.path.isdir(local_path(file.path)):  # noqa: PTH112
+def _find(file: Source, named: str) -> Project | None:
+    if file.is_folder:
         return _among(list(_in_folder(file)), file, named)
     opening = _opening(file)
     is_zip = opening.startswith(b"PK\x03\x04")
@@ -92,26 +81,24 @@ def _find(file: WholeFile, named: str) -> Project | None:
             if is_zip and Path(file.path).suffix.lower() != ".zip":
                 return None  # Perhaps a workbook, whose reader says what is wrong with it.
             raise InputError(
-                f"{file.path} is cut short, damaged or locked ({error}). Export it again."
+                f"{file.name} is cut short, damaged or locked ({error}). Export it again."
             ) from None
-    kind = kind_of(opening, file.path, file.encoding)
-    return Project(str(file.path), named, kind, [file], []) if kind else None
+    kind = kind_of(opening, file)
+    return Project(file.name, named, kind, [file], []) if kind else None
 
 
-def _opening(file: WholeFile) -> bytes:
-    if "data" in vars(file) or is_stream(file.path):
-        return file.data[:OPENING_BYTES]
-    return next(read_bytes(file.path, OPENING_BYTES))
+def _opening(file: Source) -> bytes:
+    return (file.data if file.is_stream else next(file.blocks(OPENING_BYTES)))[:OPENING_BYTES]
 
 
-def _among(members: list[_Member], whole: WholeFile, named: str) -> Project | None:
+def _among(members: list[_Member], whole: Source, named: str) -> Project | None:
     """The kind with the most bytes, unless plain text has more."""
     plain = [member for member in members if _suffix(member.name) == ".txt" and member.size]
     wanted = [member for member in members if _suffix(member.name) in SUFFIXES and member.size]
     if plain and _kind(max(plain, key=lambda member: member.size).open()):
         wanted, plain = wanted + plain, []  # Toolbox and older editors save as .txt.
     _check_size(sum(member.size for member in wanted), whole)
-    kinds: dict[Kind, dict[_Member, WholeFile]] = {}
+    kinds: dict[Kind, dict[_Member, Source]] = {}
     for member in wanted:
         file = member.open()
         if kind := _kind(file):
@@ -121,33 +108,33 @@ def _among(members: list[_Member], whole: WholeFile, named: str) -> Project | No
         return None
     kind = max(sizes, key=sizes.__getitem__)
     others = [member.name.name for member in members if member not in kinds[kind]]
-    return Project(str(whole.path), named, kind, list(kinds[kind].values()), others)
+    return Project(whole.name, named, kind, list(kinds[kind].values()), others)
 
 
-def _kind(file: WholeFile) -> Kind | None:
-    return kind_of(_opening(file), file.path, file.encoding)
+def _kind(file: Source) -> Kind | None:
+    return kind_of(_opening(file), file)
 
 
 def _suffix(name: PurePath) -> str:
     return (PurePath(name.stem) if name.suffix in _PACKED else name).suffix.lower()
 
 
-def _in_folder(folder: WholeFile) -> Iterator[_Member]:
+def _in_folder(folder: Source) -> Iterator[_Member]:
     root = local_path(folder.path)
     # Below a Paratext project lie drafts and copies of its books.
     is_paratext = (root / "Settings.xml").is_file()
     for path in visible_files(root):
         if path.is_file() and (path.parent == root or not is_paratext):
-            yield _Member(path, path.stat().st_size, partial(WholeFile, path, folder.encoding))
+            yield _Member(path, path.stat().st_size, partial(folder.member, path))
 
 
-def _in_zip(file: WholeFile) -> Iterator[_Member]:
+def _in_zip(file: Source) -> Iterator[_Member]:
     archive = zipfile.ZipFile(io.BytesIO(file.data))
     sizes = {info.filename: info.file_size for info in archive.infolist() if not info.is_dir()}
     return _in_archive(file, sizes, archive.read)
 
 
-def _in_tar(file: WholeFile) -> Iterator[_Member]:
+def _in_tar(file: Source) -> Iterator[_Member]:
     with tarfile.open(fileobj=io.BytesIO(file.data), mode="r:") as archive:
         spans = {info.name: (info.offset_data, info.size) for info in archive if info.isfile()}
     sizes = {name: size for name, (_, size) in spans.items()}
@@ -155,22 +142,22 @@ def _in_tar(file: WholeFile) -> Iterator[_Member]:
 
 
 def _in_archive(
-    file: WholeFile, sizes: dict[str, int], read: Callable[[str], bytes]
+    file: Source, sizes: dict[str, int], read: Callable[[str], bytes]
 ) -> Iterator[_Member]:
     """Members are unpacked in memory, so their names never touch the disk."""
 
-    def unpack(name: str) -> WholeFile:
+    def unpack(name: str) -> Source:
         _check_size(sizes[name], file)
-        return _held(f"{file.path}/{name}", read(name), file.encoding)
+        return file.member(f"{file.name}/{name}", read(name))
 
     for name in sorted(sizes):
         if not any(part.startswith((".", "__MACOSX")) for part in PurePath(name).parts):
             yield _Member(PurePath(name), sizes[name], partial(unpack, name))
 
 
-def _check_size(size: int, whole: WholeFile) -> None:
+def _check_size(size: int, whole: Source) -> None:
     if size > MAX_TABLE_SIZE:
         raise InputError(
-            f"{whole.path} holds over {MAX_TABLE_SIZE:,} bytes, the limit for field formats. "
+            f"{whole.name} holds over {MAX_TABLE_SIZE:,} bytes, the limit for field formats. "
             "Give only the files that you need."
         )

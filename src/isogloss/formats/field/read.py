@@ -10,12 +10,12 @@ from isogloss.formats.field.kinds import Scripture, Tiered
 from isogloss.formats.field.projects import Project, find_project
 from isogloss.formats.field.tiers import Tiers, texts
 from isogloss.formats.field.verses import Verse
-from isogloss.formats.files import WholeFile
+from isogloss.formats.sources import Source
 
 logger = logging.getLogger(__name__)
 
 
-def read_pairs(file: WholeFile, languages: tuple[str, str]) -> list[tuple[str, str]] | None:
+def read_pairs(file: Source, languages: tuple[str, str]) -> list[tuple[str, str]] | None:
     """Headwords with their glosses, or ``None`` if the file is in no field format."""
     if not (project := find_project(file)):
         return None
@@ -69,10 +69,10 @@ def read_verses(project: Project) -> list[Verse]:
     owners: dict[tuple[str, int], object] = {}
     for file in project.files:
         for verse in project.kind.verses(file):
-            owner = owners.setdefault((verse.book, verse.chapter), file.path)
-            if owner != file.path and verse.book:
+            owner = owners.setdefault((verse.book, verse.chapter), file.name)
+            if owner != file.name and verse.book:
                 raise InputError(
-                    f"{verse.book} {verse.chapter} is in both {owner} and {file.path}. "
+                    f"{verse.book} {verse.chapter} is in both {owner} and {file.name}. "
                     "Give a folder that holds one translation, and each book once."
                 )
             verses.append(verse)
@@ -97,7 +97,7 @@ def _tiers(project: Project, unit: str) -> Tiers:
             for name, tag in (part.languages or {}).items():
                 if languages.setdefault(name, tag) != tag and not project.named:
                     raise InputError(
-                        f"{project.path} mixes languages: {name} is {tag} in {file.path}, and "
+                        f"{project.path} mixes languages: {name} is {tag} in {file.name}, and "
                         f"{languages[name]} in an earlier file. Give the files of one language."
                     )
     tiers = Tiers(parts[0].noun, [row for part in parts for row in part.rows], languages)

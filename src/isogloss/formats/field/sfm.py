@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 
 from isogloss.formats.field import glosses
 from isogloss.formats.field.tiers import ANY, Row, Tiers
-from isogloss.formats.files import WholeFile
+from isogloss.formats.sources import Source
 
 Field = tuple[str, str]
 
@@ -23,7 +23,7 @@ _GLOSS = ("ge", "gl", "g")
 _FONT = re.compile(r"\bf[venrs]:(?=\w)|\|\w+\{([^{}]*)\}")
 
 
-def read_fields(file: WholeFile) -> list[Field]:
+def read_fields(file: Source) -> list[Field]:
     """Each marker with its text, which runs on over unmarked and blank lines."""
     parts = MARKER.split(file.text)[1:]
     return [
@@ -33,7 +33,7 @@ def read_fields(file: WholeFile) -> list[Field]:
     ]
 
 
-def read_words(file: WholeFile) -> Tiers:
+def read_words(file: Source) -> Tiers:
     fields = read_fields(file)
     markers = Counter(marker for marker, _ in fields)
     if "lx" in markers:
@@ -47,7 +47,7 @@ def read_words(file: WholeFile) -> Tiers:
     return Tiers(_NOUN, rows, {form: ANY, _first_of(_GLOSS, markers): "en"})
 
 
-def read_sentences(file: WholeFile) -> Tiers:
+def read_sentences(file: Source) -> Tiers:
     fields = read_fields(file)
     markers = Counter(marker for marker, _ in fields)
     if "lx" in markers:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from isogloss.core.errors import InputError
 from isogloss.formats.field.verses import Verse
-from isogloss.formats.files import WholeFile
+from isogloss.formats.sources import Source
 
 _MARKER = re.compile(r"\\\+?([a-zA-Z]*)\d*(?:-\d+|-[se]\b)?(\*?)")
 _NUMBERS = re.compile(r"\s*(\d{1,3})[a-z]?(?:\u200f?[-–,](\d{1,3})[a-z]?)*\.?")
@@ -24,7 +24,7 @@ _NOT_BODY = re.compile(
 )
 
 
-def read_verses(file: WholeFile) -> Iterator[Verse]:
+def read_verses(file: Source) -> Iterator[Verse]:
     book, chapter, numbers = "", 0, (0, 0)
     pieces: list[str] = []
     for marker, text, offset in _running_text(file.text):
@@ -38,7 +38,7 @@ def read_verses(file: WholeFile) -> Iterator[Verse]:
             book, chapter = text.strip()[:3].upper(), 0
         elif not (found := _NUMBERS.match(text)):
             line = file.text.count("\n", 0, offset) + 1
-            raise InputError(f"{file.path}, line {line}: \\{marker} has no number. Add one.")
+            raise InputError(f"{file.name}, line {line}: \\{marker} has no number. Add one.")
         elif marker == "c":
             chapter = int(found[1])
         else:

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, ParseError, iterparse
 from xml.parsers import expat
 
 from isogloss.core.errors import InputError
-from isogloss.formats.files import WholeFile, check_encoding
+from isogloss.formats.sources import Source
 
 
 class _RootFound(Exception):
@@ -45,13 +45,12 @@ def root_tag(data: bytes | str, name: object) -> str:
     return ""
 
 
-def elements(file: WholeFile, *tags: str) -> Iterator[Element]:
+def elements(file: Source, *tags: str) -> Iterator[Element]:
     """Yield each element with one of ``tags``. It is emptied when the next is asked for."""
-    check_encoding(file.encoding)
     # XML names its own encoding, unless the user names another.
     data = file.data if codecs.lookup(file.encoding).name == "utf-8" else file.text
-    if not root_tag(data, file.path):
-        raise InputError(f"{file.path}, line 1: this is not XML. Export the file again.")
+    if not root_tag(data, file.name):
+        raise InputError(f"{file.name}, line 1: this is not XML. Export the file again.")
     stream = io.BytesIO(data.lstrip()) if isinstance(data, bytes) else io.StringIO(data.lstrip())
     try:
         for _, element in iterparse(stream):
@@ -60,7 +59,7 @@ def elements(file: WholeFile, *tags: str) -> Iterator[Element]:
                 element.clear()
     except ParseError as error:
         raise InputError(
-            f"{file.path}, line {error.position[0]}: the XML is damaged or cut short "
+            f"{file.name}, line {error.position[0]}: the XML is damaged or cut short "
             f"({expat.ErrorString(error.code)}). Export the file again, or, if it was saved in "
             "another encoding, name that with --encoding."
         ) from None

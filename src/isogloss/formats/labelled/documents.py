@@ -2,7 +2,6 @@
 
 import ast
 import logging
-import os
 import re
 import unicodedata
 import warnings
@@ -12,12 +11,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from isogloss.core.errors import InputError
-from isogloss.formats.files import FilePath, local_path, read_text, visible_files
+from isogloss.formats.files import FilePath
 from isogloss.formats.labelled.twins import warn_of_twins
+from isogloss.formats.sources import Source
 from isogloss.formats.tables.headers import Header, column, find_header, titles
 from isogloss.formats.tables.read import Row, Table, read_table
+from isogloss.text.bags import as_texts
 
-LabelledSource = FilePath | Iterable[Sequence[str]]
+LabelledSource = FilePath | Source | Iterable[Sequence[str]]
 
 logger = logging.getLogger(__name__)
 
@@ -42,15 +43,15 @@ class Documents:
     labels: list[str]
 
 
-def read_labelled(source: LabelledSource, *, encoding: str = "utf-8") -> Documents:
+def read_labelled(source: Source) -> Documents:
     """Read a file of labelled documents, or (label, text) pairs or a DataFrame in memory."""
-    if hasattr(source, "columns"):
-        source = _frame_pairs(source)
-    if isinstance(source, str | os.PathLike):
-        name, rows = str(source), _labelled_rows(read_table(source, encoding=encoding))
+    name, pairs = source.name, source.content
+    if source.path:
+        rows = _labelled_rows(read_table(source))
         places = [f"{name}, line {row.line}" for row in rows]
     else:
-        name, rows = "the documents", [_from_memory(*each) for each in enumerate(source, 1)]
+        pairs = _frame_pairs(pairs) if hasattr(pairs, "columns") else pairs
+        rows = [_from_memory(*each) for each in enumerate(pairs, 1)]
         places = [f"document {row.line}" for row in rows]
     if not rows:
         raise InputError(f"{name} holds no documents. {_LAYOUT}")
@@ -58,17 +59,21 @@ def read_labelled(source: LabelledSource, *, encoding: str = "utf-8") -> Documen
         if not (label and text):
             raise InputError(f"{place}: the {'text' if label else 'label'} is missing. {_LAYOUT}")
     labels = [label_text(row.cells[0]) for row in rows]
-    if isinstance(source, str | os.PathLike):
+    if source.path:
         labels = [label.removeprefix("__label__") for label in labels]
     warn_of_twins(labels, places)
     return Documents(name, places, [_unescaped(row.cells[1]) for row in rows], labels)
 
 
-def read_unlabelled(path: FilePath, *, encoding: str = "utf-8") -> Documents:
+def read_unlabelled(source: Source) -> Documents:
     """Read a folder with a document in each file, a table's text column, or a document a line."""
-    if local_path(path).is_dir():
-        return _read_folder(path, encoding)
-    table = read_table(path, encoding=encoding)
+    if not source.path:
+        return _texts_in_memory(source)
+    if source.is_folder:
+        files = source.files()
+        texts = ["" if file.is_empty else "".join(file.text_blocks()) for file in files]
+        return Documents(source.name, [file.name for file in files], texts, [])
+    table = read_table(source)
     rows = list(table.rows())
     header = _find_header(rows, table, _ROLES | {"id": "<id>"})  # Two titles mark a header.
     if (index := _titled(header, _TEXT_TITLES)) is not None:
@@ -82,16 +87,15 @@ def read_unlabelled(path: FilePath, *, encoding: str = "utf-8") -> Documents:
         found = [(row.line, " ".join(row.cells)) for row in rows]
     found = [(line, text) for line, text in found if text]
     if not found:
-        raise InputError(f"{path} holds no documents. Put one on each line.")
-    places = [f"{path}:{line}" for line, _ in found]
-    return Documents(str(path), places, [text for _, text in found], [])
+        raise InputError(f"{source.name} holds no documents. Put one on each line.")
+    places = [f"{source.name}:{line}" for line, _ in found]
+    return Documents(source.name, places, [text for _, text in found], [])
 
 
-def _read_folder(path: FilePath, encoding: str) -> Documents:
-    if not (files := visible_files(path)):
-        raise InputError(f"{path} holds no files. Put one document in each file.")
-    texts = ["".join(read_text(f, encoding=encoding)) if f.stat().st_size else "" for f in files]
-    return Documents(str(path), list(map(str, files)), texts, [])
+def _texts_in_memory(source: Source) -> Documents:
+    if not (texts := as_texts(source.content, "document")):
+        raise InputError("give the documents as a path, or as a list of one or more strings")
+    return Documents(source.name, [f"document {n + 1}" for n in range(len(texts))], texts, [])
 
 
 def label_text(label: object) -> str:

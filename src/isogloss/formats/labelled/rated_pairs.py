@@ -2,7 +2,6 @@
 
 import logging
 import math
-import os
 import re
 import statistics
 from collections.abc import Iterable, Sequence
@@ -11,12 +10,13 @@ from typing import Any, NamedTuple
 
 from isogloss.core.errors import InputError
 from isogloss.formats.files import FilePath
+from isogloss.formats.sources import Source
 from isogloss.formats.tables.headers import NOTE, Header, column, find_header, titles
 from isogloss.formats.tables.read import Row, Table, read_table
 
 logger = logging.getLogger(__name__)
 
-PairSource = FilePath | Iterable[Sequence[Any]]
+PairSource = FilePath | Source | Iterable[Sequence[Any]]
 
 _LAYOUT = "Put two words and a score on each line, with tabs between them."
 _NUMBER = re.compile(r"[-+−]?(?:\d+[.,．٫]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?")
@@ -34,14 +34,14 @@ class RatedPair(NamedTuple):
     rating: float
 
 
-def read_rated_pairs(source: PairSource, *, encoding: str = "utf-8") -> list[RatedPair]:
+def read_rated_pairs(source: Source) -> list[RatedPair]:
     """Return the pairs in their order, spelled as given. A repeated pair counts each time."""
-    if isinstance(source, str | os.PathLike):
-        name, pairs = str(source), _from_table(read_table(source, encoding=encoding))
+    if source.path:
+        pairs = _from_table(read_table(source))
     else:
-        name, pairs = "the pairs", [_from_memory(*each) for each in enumerate(source, 1)]
+        pairs = [_from_memory(*each) for each in enumerate(source.content, 1)]
     if len({pair.rating for pair in pairs}) < 2:
-        raise InputError(f"{name}: a ranking needs pairs with different scores. {_LAYOUT}")
+        raise InputError(f"{source.name}: a ranking needs pairs with different scores. {_LAYOUT}")
     return pairs
 
 

@@ -1,21 +1,16 @@
 """Two sides that answer each other line by line."""
 
 import logging
-import os
 from array import array
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, zip_longest
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 import numpy as np
 
 from isogloss.core.errors import InputError
-from isogloss.formats import files
 from isogloss.formats.field.bibles import EBIBLE_LINES, RANGE
-from isogloss.formats.field.projects import find_streamed
-from isogloss.formats.files import FilePath
-from isogloss.formats.sources import Encoding, encoding_of
-
-Side = FilePath | Iterable[FilePath | Sequence[str]]
+from isogloss.formats.field.projects import kind_of_text
+from isogloss.formats.sources import Source
 
 logger = logging.getLogger(__name__)
 
@@ -23,14 +18,12 @@ logger = logging.getLogger(__name__)
 _FROM_END = 0.75
 
 
-def read_pairs(
-    sides: tuple[Side, Side], names: list[str], encoding: Encoding
-) -> Iterator[tuple[str, str]]:
+def read_pairs(sides: Sequence[Source]) -> Iterator[tuple[str, str]]:
     """Counts are compared before the first pair, unless a side can be read only once."""
-    left, right = (_lines(side, encoding) for side in sides)
+    (left, right), names = map(_lines, sides), [side.name for side in sides]
     if not all(map(_can_be_read_twice, sides)):
         return _joined_ranges(_checked_at_the_end(left, right, names))
-    lengths = [np.fromiter(map(len, _lines(side, encoding)), np.int32) for side in sides]
+    lengths = [np.fromiter(map(len, _lines(side)), np.int32) for side in sides]
     if not _counts_agree(lengths) and np.count_nonzero(lengths[0]) == np.count_nonzero(lengths[1]):
         logger.warning("%s and %s pair up only without their blank lines; skipped them", *names)
         left, right = filter(None, left), filter(None, right)
@@ -69,46 +62,22 @@ def _checked_at_the_end(
     _check_counts([np.array(each) for each in seen], names)
 
 
-def _can_be_read_twice(side: Side) -> bool:
-    if isinstance(side, str | os.PathLike):
-        return not files.is_stream(side)
-    return isinstance(side, Sequence) and not any(
-        isinstance(item, os.PathLike) and files.is_stream(item) for item in side
-    )
+def _can_be_read_twice(side: Source) -> bool:
+    if not (side.path or isinstance(side.content, Sequence)):
+        return False
+    return not any(isinstance(item, Source) and item.is_stream for item in side.items())
 
 
-def _lines(side: Side, encoding: Encoding) -> Iterator[str]:
-    if isinstance(side, str | os.PathLike):
-        is_folder = files.local_path(side).is_dir()
-        for path in files.visible_files(side) if is_folder else [side]:
-            yield from _file_lines(path, encoding_of(side, encoding))
-        return
-    if isinstance(side, bytes | Mapping) or not isinstance(side, Iterable):
-        raise InputError(f"a side of parallel text is a path or sentences, not {side!r:.40}.")
-    for number, item in enumerate(side, 1):
-        if isinstance(item, os.PathLike):
-            yield from _lines(item, encoding)
-            continue
-        try:
-            yield (item if isinstance(item, str) else " ".join(item)).strip()
-        except TypeError:
-            raise InputError(
-                f"item {number} of the parallel text is {item!r:.40}. "
-                "Each must be a sentence or a list of tokens."
-            ) from None
+def _lines(side: Source) -> Iterator[str]:
+    return (line.strip() for _, line in side.lines(_refuse_field_format))
 
 
-def _file_lines(path: FilePath, encoding: str) -> Iterator[str]:
-    blocks = files.read_text(path, encoding=encoding)
-    first = next(blocks)
-    if project := find_streamed(first, blocks, path):
+def _refuse_field_format(opening: str, name: str) -> None:
+    if kind := kind_of_text(opening, name):
         raise InputError(
-            f"{path} is {project.kind.name}, which is not paired line by line. Give it by its "
+            f"{name} is {kind.name}, which is not paired line by line. Give it by its "
             "path, or in a folder of such files, and not through a pipe or among plain text."
         )
-    files.refuse_structured(first, path, "Extract its text into a plain file, one sentence a line.")
-    for _, batch in files.split_lines(chain([first], blocks), path):
-        yield from map(str.strip, batch)
 
 
 def _counts_agree(lengths: list[np.ndarray]) -> bool:

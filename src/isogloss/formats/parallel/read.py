@@ -1,8 +1,6 @@
 """Parallel text, from one file with both sides, two sides or memory, as pairs of sentences."""
 
-import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TypeGuard
 
 from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries.frames import frame_pairs
@@ -11,91 +9,79 @@ from isogloss.formats.field.kinds import Scripture
 from isogloss.formats.field.projects import Project, find_project, find_unread
 from isogloss.formats.field.read import read_sentences, read_verses
 from isogloss.formats.field.verses import Verse, pair_verses
-from isogloss.formats.files import FilePath, WholeFile
+from isogloss.formats.files import FilePath
 from isogloss.formats.parallel import lines, table
-from isogloss.formats.parallel.lines import Side
-from isogloss.formats.sources import Encoding, encoding_of, name_of
+from isogloss.formats.sources import Source
 
-ParallelSource = FilePath | tuple[Side, Side] | Iterable[Sequence[str]]
+Side = FilePath | Source | Iterable[FilePath | Sequence[str]]
+ParallelSource = FilePath | Source | tuple[Side, Side] | Iterable[Sequence[str]]
 
 
-def read_parallel(
-    source: ParallelSource, languages: tuple[str, str], *, encoding: Encoding = "utf-8"
-) -> Iterator[tuple[str, str]]:
+def read_parallel(source: Source, languages: tuple[str, str]) -> Iterator[tuple[str, str]]:
     """Yield each sentence with its translation, in the order of ``languages``.
 
     ``source`` is a path that holds both sides, a tuple of two sides (paths or lines), or any other
     iterable of pairs. A sentence holds no line break, and may be empty.
     """
-    return (row[:2] for row in read_with_references(source, languages, encoding=encoding))
+    return (row[:2] for row in read_with_references(source, languages))
 
 
 def read_with_references(
-    source: ParallelSource, languages: tuple[str, str], *, encoding: Encoding = "utf-8"
+    source: Source, languages: tuple[str, str]
 ) -> Iterator[tuple[str, str, str]]:
     """Yield what `read_parallel` does, with the verse of each pair, or "" if it has none."""
     pairs: Iterable[Sequence[str]]
-    if isinstance(source, str | os.PathLike):
-        pairs = _from_one_file(WholeFile(source, encoding_of(source, encoding)), languages)
-    elif isinstance(source, tuple) and len(source) == 2:
-        pairs = _from_two_sides(source, languages, encoding)
+    given = source.content
+    if source.path:
+        pairs = _from_one_file(source, languages)
+    elif isinstance(given, tuple) and len(given) == 2:
+        names = (f"the {code} side" for code in languages)
+        pairs = _from_two_sides(list(map(source.inner, given, names)), languages)
     else:
-        pairs = _from_memory(
-            frame_pairs(source, languages) if hasattr(source, "columns") else source
-        )
+        pairs = _from_memory(frame_pairs(given, languages) if hasattr(given, "columns") else given)
     found = False
     for left, right, *reference in pairs:
         found = found or bool(left.strip() and right.strip())
         yield " ".join(left.split()), " ".join(right.split()), "".join(reference)
     if not found:
-        name = name_of(source, f"the parallel text {':'.join(languages)}")
         raise InputError(
-            f"{name} holds no sentence that has a translation. Check that both sides are of the "
-            "same text."
+            f"{source.name} holds no sentence that has a translation. Check that both sides are "
+            "of the same text."
         )
 
 
-def _from_one_file(file: WholeFile, languages: tuple[str, str]) -> Iterable[Sequence[str]]:
+def _from_one_file(file: Source, languages: tuple[str, str]) -> Iterable[Sequence[str]]:
     if project := find_project(file):
         return filter(any, read_sentences(project, languages))
     return table.read_pairs(file, languages)
 
 
-def _from_two_sides(
-    sides: tuple[Side, Side], languages: tuple[str, str], encoding: Encoding
-) -> Iterable[Sequence[str]]:
-    projects = [
-        find_unread(side, encoding_of(side, encoding)) if _is_path(side) else None for side in sides
-    ]
+def _from_two_sides(sides: list[Source], languages: tuple[str, str]) -> Iterable[Sequence[str]]:
+    projects = list(map(find_unread, sides))
     if any(project and isinstance(project.kind, Scripture) for project in projects):
-        return pair_verses(
-            *(_verses(*each, encoding) for each in zip(sides, projects, strict=True))
-        )
-    left, right = (
-        [text for (text,) in read_sentences(project, [code])] if project else side
-        for side, project, code in zip(sides, projects, languages, strict=True)
-    )
-    names = [name_of(side, f"the {code} side") for side, code in zip(sides, languages, strict=True)]
-    return lines.read_pairs((left, right), names, encoding)
+        return pair_verses(*map(_verses, sides, projects))
+    return lines.read_pairs(list(map(_plain, sides, projects, languages)))
 
 
-def _verses(side: Side, project: Project | None, encoding: Encoding) -> list[Verse]:
+def _plain(side: Source, project: Project | None, language: str) -> Source:
+    if not project:
+        return side
+    return side.inner([text for (text,) in read_sentences(project, [language])])
+
+
+def _verses(side: Source, project: Project | None) -> list[Verse]:
     if project and isinstance(project.kind, Scripture):
         verses = read_verses(project)
-    elif _is_path(side) and not project:
-        verses = read_ebible(side, encoding_of(side, encoding))
+    elif side.path and not project:
+        verses = read_ebible(side)
     else:
         raise InputError(
-            f"{name_of(side, 'one side')} has no verse numbers, but the other side is paired by "
-            "verse. Give scripture for both."
+            f"{side.name} has no verse numbers, but the other side is paired by verse. "
+            "Give scripture for both."
         )
     if not all(verse.book for verse in verses):
-        raise InputError(f"{side}: a book has no code. Open it with a line such as: \\id MAT")
+        raise InputError(f"{side.name}: a book has no code. Open it with a line such as: \\id MAT")
     return verses
-
-
-def _is_path(side: object) -> TypeGuard[FilePath]:
-    return isinstance(side, str | os.PathLike)
 
 
 def _from_memory(source: Iterable[object]) -> Iterator[list[str]]:

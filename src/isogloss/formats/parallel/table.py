@@ -6,17 +6,17 @@ from itertools import islice
 
 from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries import titles
-from isogloss.formats.files import WholeFile
+from isogloss.formats.sources import Source
 from isogloss.formats.tables import headers
-from isogloss.formats.tables.read import Row, Table, as_table
+from isogloss.formats.tables.read import Row, Table, read_table
 
 _LAYOUT = "Put a sentence and its translation on each line, with a tab between them."
 _SAMPLE_ROWS = 500
 _BARS = "|||"  # As fast_align writes them.
 
 
-def read_pairs(file: WholeFile, languages: tuple[str, str]) -> Iterator[tuple[str, str]]:
-    table = as_table(file)
+def read_pairs(file: Source, languages: tuple[str, str]) -> Iterator[tuple[str, str]]:
+    table = read_table(file)
     opening = list(islice(_rows(table), _SAMPLE_ROWS))
     if not opening:
         return

@@ -15,7 +15,8 @@ from typing import NamedTuple
 
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_ROWS, MAX_TABLE_SIZE
-from isogloss.formats.files import BLOCK_SIZE, FilePath, WholeFile, refuse_structured, split_lines
+from isogloss.formats.files import BLOCK_SIZE, FilePath, refuse_structured, split_lines
+from isogloss.formats.sources import Source
 
 logger = logging.getLogger(__name__)
 
@@ -61,13 +62,9 @@ class Table:
                 yield row
 
 
-def read_table(path: FilePath, *, encoding: str = "utf-8") -> Table:
+def read_table(file: Source) -> Table:
     """Read an ``.xlsx`` workbook, or text with tabs, semicolons, commas, bars or spaces."""
-    return as_table(WholeFile(path, encoding))
-
-
-def as_table(file: WholeFile) -> Table:
-    name = str(file.path)
+    name = file.name
     if file.is_zip:
         return Table(name, sheet=_read_workbook(file.data, name))
     text = file.text

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from isogloss.core.errors import InputError
 from isogloss.formats.files import FilePath, replacing, would_replace
+from isogloss.formats.sources import Source
 from isogloss.formats.tables.headers import ACCEPT_TITLES, titles
 from isogloss.formats.tables.read import SHEET_ROWS, read_table
 
@@ -40,7 +41,7 @@ def check_table(path: FilePath, title: str, kind: str) -> None:
         return
     header: list[str] = []
     with suppress(InputError, StopIteration):
-        header = titles(next(read_table(path).rows()).cells)
+        header = titles(next(read_table(Source.of(path)).rows()).cells)
     if title not in header:
         raise InputError(f"{path} exists and is not {kind}. Choose another file name.")
     if ACCEPT_TITLES.intersection(header):

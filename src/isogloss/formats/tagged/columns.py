@@ -7,8 +7,9 @@ from itertools import compress
 from typing import NamedTuple
 
 from isogloss.core.errors import InputError
-from isogloss.formats.files import FilePath, WholeFile
-from isogloss.formats.tables.read import Table, as_table
+from isogloss.formats.files import FilePath
+from isogloss.formats.sources import Source
+from isogloss.formats.tables.read import Table, read_table
 from isogloss.formats.tagged.schemes import OUTSIDE, are_spans
 
 LAYOUT = "Give CoNLL-U, or a token and its tag on each line and a blank line after each sentence."
@@ -34,8 +35,8 @@ class Words(NamedTuple):
     tags: Sequence[str]
 
 
-def read_words(file: WholeFile) -> Words:
-    name, rows = file.path, [row for row in _rows(file) if row[1][0] != "-DOCSTART-"]
+def read_words(file: Source) -> Words:
+    name, rows = file.name, [row for row in _rows(file) if row[1][0] != "-DOCSTART-"]
     widths = Counter(len(cells) for _, cells in rows if cells[0][:1] != "#")
     width = max(widths, key=widths.__getitem__, default=0)
     if width < 2:
@@ -74,10 +75,10 @@ def _refuse_numbers(lines: list[int], cells: list[str], name: FilePath) -> None:
         raise InputError(f"{name}, line {lines[at]}: {cells[at]!r:.40} is no number. Correct it.")
 
 
-def _rows(file: WholeFile) -> Iterator[tuple[int, _Cells]]:
+def _rows(file: Source) -> Iterator[tuple[int, _Cells]]:
     """Quotes and commas are tokens here, so only a spreadsheet's file is read as a table."""
     is_conllu = not file.is_zip and _CONLLU.match(file.text)
-    table = Table(str(file.path), file.text, "\t") if is_conllu else as_table(file)
+    table = Table(file.name, file.text, "\t") if is_conllu else read_table(file)
     if table.delimiter not in ("\t", " "):
         yield from ((line, tuple(cells)) for line, cells in table.rows())
         return

@@ -1,7 +1,6 @@
 """Annotated sentences, from a file or from memory, with their spans checked."""
 
 import logging
-import os
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -10,14 +9,15 @@ from itertools import chain, compress, count, pairwise
 
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_TAGGED_LENGTH
-from isogloss.formats.files import FilePath, WholeFile
+from isogloss.formats.files import FilePath
 from isogloss.formats.labelled.twins import warn_of_twins
+from isogloss.formats.sources import Source
 from isogloss.formats.tagged.columns import LAYOUT, Words, read_words
 from isogloss.formats.tagged.schemes import BIO, PLAIN, SCHEMES, are_spans, rewritten
 
 logger = logging.getLogger(__name__)
 
-TaggedSource = FilePath | Iterable[Sequence[tuple[str, str]]]
+TaggedSource = FilePath | Source | Iterable[Sequence[tuple[str, str]]]
 
 
 @dataclass(frozen=True)
@@ -31,18 +31,10 @@ class Tagged:
     first_places: dict[str, str]  # Of each tag, the earliest first.
 
 
-def read_tagged(
-    source: TaggedSource,
-    *,
-    encoding: str = "utf-8",
-    scheme: str | None = None,
-    strict: bool = True,
-) -> Tagged:
+def read_tagged(source: Source, *, scheme: str | None = None, strict: bool = True) -> Tagged:
     """Unless ``strict``, an impossible span is read as conlleval reads it, with a warning."""
-    if isinstance(source, str | os.PathLike):
-        name, unit, words = str(source), "line", read_words(WholeFile(source, encoding))
-    else:
-        name, unit, words = "the tagged sentences", "sentence", _from_memory(source)
+    name, unit = source.name, "line" if source.path else "sentence"
+    words = read_words(source) if source.path else _from_memory(source.content)
     where, lines = f"{name}, {unit}", words.lines
     bounds = [*pairwise(sorted({0, *compress(count(), words.opens), len(lines)}))]
     if not bounds:

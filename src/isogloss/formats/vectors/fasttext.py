@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Iterable
+from dataclasses import replace
 from mmap import mmap
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_DIMENSIONS, MAX_ROWS, MAX_TOKEN_LENGTH, MAX_WORD_BYTES
 from isogloss.formats.files import FilePath, map_bytes
+from isogloss.formats.sources import Source
 from isogloss.formats.vectors.rows import VectorRows, check_shape
 from isogloss.space.subwords import SubwordTable
 from isogloss.text.ngrams import FASTTEXT
@@ -30,16 +32,17 @@ def is_fasttext(head: bytes) -> bool:
 
 
 def read_fasttext(
-    blocks: Iterable[bytes], name: FilePath, max_words: int | None
+    blocks: Iterable[bytes], source: Source, max_words: int | None
 ) -> tuple[list[str], np.ndarray, tuple[SubwordTable, ...]]:
     """Return the words, their vectors as fastText computes them, and the n-gram table if any."""
+    name = source.name
     try:
-        words, own_rows, table, modern = _read(map_bytes(name, blocks), name)
+        words, own_rows, table, modern = _read(map_bytes(source.path, blocks), name)
     except (EOFError, struct.error):
         raise InputError(f"{name}: the fastText model is cut short. Download it again.") from None
     # N-grams are hashed as UTF-8, so no other encoding can be honoured.
     remedy = "Use the model's .vec file, and name its encoding with --encoding."
-    rows = VectorRows(name, "utf-8", max_words, "word", remedy)
+    rows = VectorRows(replace(source, encodings="utf-8"), max_words, "word", remedy)
     for start in range(0, len(words), _BATCH):
         batch, vectors = words[start : start + _BATCH], own_rows[start : start + _BATCH]
         if table:

@@ -1,7 +1,6 @@
 """Document vectors made elsewhere: NumPy files, LASER's raw floats, or rows of numbers."""
 
 import io
-import os
 import re
 from tokenize import TokenError
 
@@ -9,22 +8,21 @@ import numpy as np
 
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_DIMENSIONS
-from isogloss.formats.files import FilePath, WholeFile, replacing
+from isogloss.formats.files import FilePath, replacing
 from isogloss.formats.labelled.rated_pairs import parse_number
+from isogloss.formats.sources import Source
 
-FeatureSource = FilePath | np.ndarray
+FeatureSource = FilePath | Source | np.ndarray
 
 _PRINTABLE = bytes(range(32, 127)) + b"\t\r\n"
 _LARGEST_VALUE = 1e9  # Other bytes, read as floats, are soon far beyond this.
 _LAYOUT = "Give one row of numbers for each document: as .npy, as text or as raw float32."
 
 
-def read_features(source: FeatureSource, rows: int, *, encoding: str = "utf-8") -> np.ndarray:
+def read_features(source: Source, rows: int) -> np.ndarray:
     """Return a float32 matrix with ``rows`` rows, one for each document."""
-    if isinstance(source, str | os.PathLike):
-        name, matrix = str(source), _from_file(source, rows, encoding)
-    else:
-        name, matrix = "the features", np.asarray(source)
+    name = source.name
+    matrix = _from_file(source, rows) if source.path else np.asarray(source.content)
     if matrix.ndim != 2 or matrix.dtype.kind not in "fiub":
         raise InputError(f"{name} is not a matrix of numbers. {_LAYOUT}")
     if len(matrix) != rows or not 0 < matrix.shape[1] <= MAX_DIMENSIONS:
@@ -49,9 +47,8 @@ def write_features(matrix: np.ndarray, path: FilePath) -> None:
         file.write(content.getbuffer())
 
 
-def _from_file(path: FilePath, rows: int, encoding: str) -> np.ndarray:
-    file = WholeFile(path, encoding)
-    data = file.data
+def _from_file(file: Source, rows: int) -> np.ndarray:
+    path, data = file.name, file.data
     if data.startswith(b"\x93NUMPY"):
         return _from_npy(data, path)
     if file.is_zip:

@@ -7,7 +7,7 @@ from itertools import chain
 
 from isogloss.core import progress
 from isogloss.core.errors import InputError
-from isogloss.formats.files import FilePath, check_encoding, read_bytes
+from isogloss.formats.sources import Source
 from isogloss.formats.vectors import fasttext, word2vec
 from isogloss.formats.vectors.text import read_text_vectors
 from isogloss.space.language import Language
@@ -16,35 +16,30 @@ from isogloss.text.tokenizer import Tokenizer
 
 
 def read_vectors(
-    path: FilePath,
-    *,
-    max_words: int | None = None,
-    encoding: str = "utf-8",
-    code: str | None = None,
+    source: Source, *, max_words: int | None = None, code: str | None = None
 ) -> Language:
     """Read word2vec text or binary, GloVe, or a fastText model with its n-gram rows.
 
     ``max_words`` keeps the first words, which these tools order by falling frequency. Of a file
     that holds several languages under prefixes, ``code`` picks one.
     """
-    check_encoding(encoding)
     if max_words is not None and max_words < 1:
         raise InputError(f"the cap on words must be at least 1, not {max_words}.")
     subwords: tuple[SubwordTable, ...] = ()
-    with closing(read_bytes(path)) as file, progress.task("Reading vectors", None, "MB") as advance:
+    with closing(source.blocks()) as file, progress.task("Reading vectors", None, "MB") as advance:
         head = next(file)
         blocks = _counted(chain([head], file), advance)
         if re.match(rb"\x80[\x02-\x05][c\x95]|\x93NUMPY", head):
             raise InputError(
-                f"{path} is a pickle, which could run code, or a NumPy array, which has no words. "
-                "Export it in word2vec format (in gensim, with save_word2vec_format)."
+                f"{source.name} is a pickle, which could run code, or a NumPy array, which has no "
+                "words. Export it in word2vec format (in gensim, with save_word2vec_format)."
             )
         if fasttext.is_fasttext(head):
-            words, vectors, subwords = fasttext.read_fasttext(blocks, path, max_words)
+            words, vectors, subwords = fasttext.read_fasttext(blocks, source, max_words)
         elif word2vec.is_binary(head):
-            words, vectors = word2vec.read_binary_vectors(blocks, path, encoding, max_words, code)
+            words, vectors = word2vec.read_binary_vectors(blocks, source, max_words, code)
         else:
-            words, vectors = read_text_vectors(blocks, path, encoding, max_words, code)
+            words, vectors = read_text_vectors(blocks, source, max_words, code)
     return Language(words, vectors, Tokenizer.of_vectors(), subwords=subwords)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_DIMENSIONS, MAX_ROWS
 from isogloss.formats.files import FilePath
+from isogloss.formats.sources import Source
 from isogloss.formats.vectors.prefixes import OwnRows
 
 logger = logging.getLogger(__name__)
@@ -33,14 +34,14 @@ class VectorRows:
 
     def __init__(
         self,
-        name: FilePath,
-        encoding: str,
+        source: Source,
         max_words: int | None,
         unit: str,
         remedy: str = "Name the file's encoding with --encoding.",
         language: str | None = None,
     ) -> None:
-        self.name, self.encoding, self.max_words, self.unit = name, encoding, max_words, unit
+        self.name, self.encoding = source.name, source.encoding
+        self.max_words, self.unit = max_words, unit
         self.own = OwnRows(language)
         self._remedy = remedy
         self._words: dict[str, None] = {}

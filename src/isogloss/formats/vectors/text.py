@@ -11,6 +11,7 @@ import numpy as np
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_ROWS
 from isogloss.formats.files import FilePath, decode, split_lines
+from isogloss.formats.sources import Source
 from isogloss.formats.vectors.rows import VectorRows, check_shape
 
 logger = logging.getLogger(__name__)
@@ -25,13 +26,10 @@ _is_number = re.compile(
 
 
 def read_text_vectors(
-    blocks: Iterable[bytes],
-    name: FilePath,
-    encoding: str,
-    max_words: int | None,
-    language: str | None,
+    blocks: Iterable[bytes], source: Source, max_words: int | None, language: str | None
 ) -> tuple[list[str], np.ndarray]:
-    batches = _filled_lines(decode(blocks, name, encoding, "surrogateescape"), name)
+    name = source.name
+    batches = _filled_lines(decode(blocks, name, source.encoding, "surrogateescape"), name)
     first = next(batches) + next(batches, [])  # A last line with no newline comes on its own.
     if header := _HEADER.fullmatch(first[0][1]):
         del first[0]
@@ -39,7 +37,7 @@ def read_text_vectors(
     else:
         promised, dimensions = MAX_ROWS, _usual_width(first, name)
     check_shape(name, promised if header else 1, dimensions)
-    rows = VectorRows(name, encoding, max_words, "line", language=language)
+    rows = VectorRows(source, max_words, "line", language=language)
     read, last_line = 0, 1
     for lines in chain([first], batches):
         if wanted := lines[: promised - read]:

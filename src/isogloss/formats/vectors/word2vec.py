@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 
 import numpy as np
@@ -11,6 +12,7 @@ from isogloss.core import progress
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_WORD_BYTES
 from isogloss.formats.files import FilePath, replacing
+from isogloss.formats.sources import Source
 from isogloss.formats.vectors.rows import VectorRows, check_shape
 
 logger = logging.getLogger(__name__)
@@ -75,22 +77,19 @@ def is_binary(head: bytes) -> bool:
 
 
 def read_binary_vectors(
-    blocks: Iterator[bytes],
-    name: FilePath,
-    encoding: str,
-    max_words: int | None,
-    language: str | None,
+    blocks: Iterator[bytes], source: Source, max_words: int | None, language: str | None
 ) -> tuple[list[str], np.ndarray]:
     header, _, body = next(blocks).partition(b"\n")
     promised, dimensions = map(int, header.split())
-    check_shape(name, promised, dimensions)
-    if " ".encode(encoding) != b" ":  # UTF-16 was meant for other files: this one has ASCII spaces.
-        encoding = "utf-8"
-    rows = VectorRows(name, encoding, max_words, "row", language=language)
-    fields = _fields(chain([body], blocks), name, promised, dimensions)
+    check_shape(source.name, promised, dimensions)
+    if " ".encode(source.encoding) != b" ":  # UTF-16 was meant for other files, not for this one.
+        source = replace(source, encodings="utf-8")
+    rows = VectorRows(source, max_words, "row", language=language)
+    fields = _fields(chain([body], blocks), source.name, promised, dimensions)
     while not rows.full and (batch := list(islice(fields, min(_BATCH, max_words or _BATCH)))):
         numbers, words, values = zip(*batch, strict=True)
-        own = dict(rows.own.pick([word.decode(encoding, "surrogateescape") for word in words]))
+        spelled = [word.decode(source.encoding, "surrogateescape") for word in words]
+        own = dict(rows.own.pick(spelled))
         vectors = np.frombuffer(b"".join(values[at] for at in own), "<f4").reshape(-1, dimensions)
         rows.add([numbers[at] for at in own], list(own.values()), vectors)
     return rows.finish()

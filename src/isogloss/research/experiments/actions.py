@@ -10,6 +10,7 @@ from isogloss.evaluate.retrieval import evaluate_retrieval, read_haystack
 from isogloss.evaluate.similarity import evaluate_similarity
 from isogloss.evaluate.translation import evaluate_translation
 from isogloss.formats.labelled.documents import read_labelled
+from isogloss.formats.sources import Source, by_language
 from isogloss.formats.vectors.encoders import Encoder
 from isogloss.formats.vectors.features import write_features
 from isogloss.pipeline.align import align as align_vectors
@@ -43,7 +44,7 @@ def align(out: Path, vectors: Named, dictionary: Named, **settings: Any) -> None
 
 
 def encode(out: Path, documents: Path, encoding: str, encoder: str | Path, **settings: Any) -> None:
-    texts = read_labelled(documents, encoding=encoding).texts
+    texts = read_labelled(Source.of(documents, encoding)).texts
     write_features(Encoder(str(encoder), **settings).embed(texts), out / _FEATURES)
 
 
@@ -98,24 +99,27 @@ def classification(
 
 def compare(out: Path, task: str, baseline: Path, space: Path, **given: Any) -> Scores:
     spaces, encoding = {"the baseline": load(baseline), "it": load(space)}, given.pop("encoding")
+
+    def only(key: str) -> tuple[str, Source]:
+        [(codes, path)] = given.pop(key)
+        return codes, Source.of(path, encoding)
+
     if task == "translation":
-        [(pair, path)] = given.pop("dictionary")
-        contest = comparison.translation_contest(
-            spaces, path, language_pair(pair), encoding=encoding, **given
-        )
+        pair, source = only("dictionary")
+        contest = comparison.translation_contest(spaces, source, language_pair(pair), **given)
     elif task == "similarity":
-        [(codes, path)] = given["pairs"]
-        contest = comparison.similarity_contest(spaces, path, _both(codes), encoding=encoding)
+        codes, source = only("pairs")
+        contest = comparison.similarity_contest(spaces, source, _both(codes))
     elif task == "retrieval":
-        [(pair, path)] = given.pop("sentences")
-        haystack = read_haystack(path, language_pair(pair), given.pop("documents", None), encoding)
+        pair, source = only("sentences")
+        others = Source.of(given.pop("documents"), encoding) if "documents" in given else None
+        haystack = read_haystack(source, language_pair(pair), others)
         contest = comparison.retrieval_contest(spaces, haystack, **given)
     else:
-        corpus = _by_language(given.pop("corpus", []))
-        train, dev, test = (dict(given.pop(role)) for role in ("train", "dev", "test"))
-        documents = read_task(train, dev, test, encoding)
+        corpus = by_language(_by_language(given.pop("corpus", [])), encoding, "corpus")
+        documents = read_task(*(dict([only(role)]) for role in ("train", "dev", "test")))
         recipe = Recipe(**given)
-        samples = sample_lines(corpus, recipe.seed, encoding)
+        samples = sample_lines(corpus, recipe.seed)
         contest = comparison.classification_contest(spaces, documents, recipe, samples)
     [found] = contest.judge()["differences"]
     return found | dict(zip(("low", "high"), found["interval"] or (None, None), strict=True))

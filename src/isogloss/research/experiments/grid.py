@@ -131,7 +131,7 @@ def _stats(entry: dict[str, Any], files: Files, pairs: list[LanguagePair]) -> It
     for pair in whole.languages(pairs):
         section = Section(whole.values, files, pair)
         (texts, codes), name = systems.read_texts(section), ":".join(pair)
-        dictionary = systems.read_dictionaries(section, "dictionary", codes, texts["encoding"])
+        dictionary = systems.read_dictionaries(section, "dictionary", codes)
         arguments = texts | {"dictionary": dictionary}
         arguments["min_count"] = section.take("min_count", int, 5)
         section.finish()

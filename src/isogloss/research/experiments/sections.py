@@ -5,12 +5,13 @@ import tomllib
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from isogloss.core.errors import InputError
-from isogloss.formats.files import FilePath, local_path, read_text
-from isogloss.formats.sources import split_name
+from isogloss.formats.files import FilePath, local_path
+from isogloss.formats.sources import Source
 from isogloss.research.experiments.steps import File
 from isogloss.text.lexicon import LanguagePair, language_pair
 
@@ -28,7 +29,7 @@ _REQUIRED: Any = object()
 
 def read_toml(path: FilePath) -> dict[str, Any]:
     try:
-        return tomllib.loads("".join(read_text(path)))
+        return tomllib.loads(Source.of(path).text)
     except tomllib.TOMLDecodeError as error:
         raise InputError(
             f"{path} is not valid TOML: {error}. Put text in quotes, and write paths with /."
@@ -50,20 +51,15 @@ class Files:
 
     base: Path
     _files: dict[Path, File] = field(default_factory=dict)
-    _checked: set[tuple[Any, ...]] = field(default_factory=set)
+    checked: set[tuple[Any, ...]] = field(default_factory=set)
 
     def find(self, name: str) -> File:
-        found, named = split_name(self.base / local_path(name))
-        path = Path(found).resolve()
+        source = Source.of(self.base / local_path(name))
+        path = Path(source.path).resolve()
         if not (path.is_file() or path.is_dir()):
             raise InputError(f"{path}: no such file. Check the path, or name its folder in --data.")
-        file = File(path, named)
+        file = File(path, source.tier)
         return self._files.setdefault(file.source, file)
-
-    def check(self, read: Callable[..., Any], file: File, *arguments: Any, encoding: str) -> None:
-        if (call := (read, file, *arguments, encoding)) not in self._checked:
-            read(file.source, *arguments, encoding=encoding)
-            self._checked.add(call)
 
 
 class Section:
@@ -72,6 +68,21 @@ class Section:
     def __init__(self, values: dict[str, Any], files: Files, pair: LanguagePair = ("", "")) -> None:
         self.values, self.files, self.pair = underscored(values), files, pair
         self._asked: set[str] = set()
+
+    @cached_property
+    def encoding(self) -> str:
+        return self.take("encoding", str, "utf-8")
+
+    def check(self, read: Callable[..., Any], *arguments: Any) -> None:
+        """Try a reader, which gets a source for each file among its arguments."""
+        if (call := (read, *arguments, self.encoding)) not in self.files.checked:
+            read(
+                *(
+                    Source.of(each.source, self.encoding) if isinstance(each, File) else each
+                    for each in arguments
+                )
+            )
+            self.files.checked.add(call)
 
     def take(self, key: str, kind: type, default: Any = _REQUIRED) -> Any:
         if not self._has(key, default):

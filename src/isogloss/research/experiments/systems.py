@@ -3,8 +3,7 @@
 from collections import deque
 from collections.abc import Collection
 from dataclasses import asdict, dataclass
-from itertools import product
-from pathlib import Path
+from itertools import chain, product
 from typing import Any
 
 from isogloss.alignment.methods import checked_options
@@ -13,7 +12,7 @@ from isogloss.formats.corpora.read import check_corpus
 from isogloss.formats.dictionaries.read import read_dictionary
 from isogloss.formats.files import local_path
 from isogloss.formats.parallel.read import read_parallel
-from isogloss.inputs.parallel import paired
+from isogloss.inputs.parallel import parallel_sources
 from isogloss.inputs.pretrained import is_model_name
 from isogloss.inputs.spelling import read_rules
 from isogloss.methods.hub import choose_hub
@@ -112,17 +111,15 @@ def read_texts(section: Section) -> tuple[dict[str, Any], list[str]]:
     codes = [code for key, _ in (*corpus, *parallel, *pretrained) for code in key.split(":")]
     if not codes:
         raise InputError('give corpus or parallel, as in corpus = "{source}=PATH"')
-    encoding = section.take("encoding", str, "utf-8")
-    given = {"corpus": corpus, "parallel": parallel, "pretrained": pretrained, "encoding": encoding}
+    given: dict[str, Any] = {"corpus": corpus, "parallel": parallel, "pretrained": pretrained}
+    given["encoding"] = section.encoding
     given |= {k: section.take(k, bool, False) for k in ("keep_case", "pretokenized", "prefixed")}
     for key, example in (("segment", "zh=zh"), ("spelling", "{source}=plain")):
         given[key] = _only(dict(section.assignments(key, example, False)), codes)
     read_rules(given["spelling"], codes)
     for _, file in corpus:
-        section.files.check(check_corpus, file, encoding=encoding)
-    for pair, source in paired(parallel):
-        sides = source if isinstance(source, tuple) else (source,)
-        section.files.check(_check_parallel, sides[0], pair, *sides[1:], encoding=encoding)
+        section.check(check_corpus, file)
+    section.check(_check_parallel, *chain.from_iterable(parallel))
     if pretrained and len(set(codes)) == 1:  # A dictionary alone can place another language.
         codes += section.pair
     return given, list(dict.fromkeys(codes))
@@ -133,18 +130,19 @@ def _model(name: str, section: Section) -> File | str:
     return section.files.find(name) if is_local else name
 
 
-def _check_parallel(first: Path, pair: LanguagePair, *second: File, encoding: str) -> None:
-    source = (first, second[0].source) if second else first
-    deque(read_parallel(source, pair, encoding=encoding), 0)
+def _check_parallel(*named: Any) -> None:
+    """Each language or pair is followed by its source."""
+    for pair, source in parallel_sources(zip(named[::2], named[1::2], strict=True)):
+        deque(read_parallel(source, pair), 0)
 
 
 def read_dictionaries(
-    section: Section, key: str, codes: Collection[str], encoding: str, required: bool = False
+    section: Section, key: str, codes: Collection[str], required: bool = False
 ) -> NamedFiles:
     files = section.named_files(key, "{source}:{target}", required)
     for pair, file in files:
         check_named(language_pair(pair), codes, key)
-        section.files.check(read_dictionary, file, language_pair(pair), encoding=encoding)
+        section.check(read_dictionary, file, language_pair(pair))
     return files
 
 
@@ -153,10 +151,10 @@ def check_named(named: Collection[str], codes: Collection[str], key: str) -> Non
         raise InputError(f"{key} names {strange[0]!r}, but the languages are {', '.join(codes)}.")
 
 
-def _supervision(section: Section, codes: Collection[str], encoding: str) -> dict[str, Any]:
-    files = {k: read_dictionaries(section, k, codes, encoding) for k in ("dictionary", "exclude")}
+def _supervision(section: Section, codes: Collection[str]) -> dict[str, Any]:
+    files = {k: read_dictionaries(section, k, codes) for k in ("dictionary", "exclude")}
     pairs_only = section.take("exclude_pairs_only", bool, False)
-    return files | {"exclude_pairs_only": pairs_only, "encoding": encoding}
+    return files | {"exclude_pairs_only": pairs_only, "encoding": section.encoding}
 
 
 def _aligned(method: str, section: Section, title: str, seed: int | None) -> System:
@@ -164,7 +162,7 @@ def _aligned(method: str, section: Section, title: str, seed: int | None) -> Sys
     codes = [code for code, _ in vectors]
     if len(set(codes)) < max(2, len(codes)):
         raise InputError("give vectors once for each of two or more languages")
-    arguments = _supervision(section, codes, section.take("encoding", str, "utf-8"))
+    arguments = _supervision(section, codes)
     arguments |= section.given(hub=str, max_words=int, device=str)
     arguments["spelling"] = _only(dict(section.assignments("spelling", "de=plain", False)), codes)
     options = section.rest() | {"seed": seed}
@@ -178,13 +176,13 @@ def _trained(name: str, section: Section, title: str, seed: int | None) -> Syste
     """Methods that train without the dictionary are cut in two, so that rows share the training."""
     method = method_named(name)
     texts, codes = read_texts(section)
-    supervision = _supervision(section, codes, texts["encoding"])
+    supervision = _supervision(section, codes)
     stored = section.given(bits=int)
     check_bits(stored.get("bits", 32))
     given = section.rest() | {"seed": seed}
     changes, settings = method.choose(given)
     check_pretrained(name, texts["pretrained"])
-    linked = _linked(supervision) + [pair for pair, _ in paired(texts["parallel"])]
+    linked = _linked(supervision) + [pair for pair, _ in parallel_sources(texts["parallel"])]
     method.check_settings(codes, linked, settings)
     options = method_named(method.base or name).used(method.options.updated(**changes), {})
     corpus, arguments = texts["corpus"], {"method": name} | texts | supervision | given | stored

@@ -6,6 +6,7 @@ from isogloss.core.errors import InputError
 from isogloss.evaluate.retrieval import read_haystack
 from isogloss.formats.corpora.read import check_corpus
 from isogloss.formats.labelled.rated_pairs import read_rated_pairs
+from isogloss.formats.sources import Source
 from isogloss.research.experiments.sections import NamedFiles, Section
 from isogloss.research.experiments.steps import File, Step
 from isogloss.research.experiments.systems import System, check_named, read_dictionaries
@@ -35,10 +36,10 @@ def scoring_step(task: str, section: Section, system: System, title: str) -> Ste
     frozen = system.encoder and not system.tuning
     if not (system.space or task == "classification" or (task == "retrieval" and frozen)):
         return None
-    arguments: dict[str, Any] = {"encoding": section.take("encoding", str, "utf-8")}
+    arguments: dict[str, Any] = {"encoding": section.encoding}
     readers = {"translation": _translation, "similarity": _similarity, "retrieval": _retrieval}
     read = readers.get(task, _classification)
-    arguments |= read(section, system, arguments["encoding"])
+    arguments |= read(section, system)
     section.finish()
     action = "fine_tuning" if system.tuning else task
     return Step(action, arguments | ({"space": system.space} if system.space else {}), title)
@@ -52,25 +53,25 @@ def comparing_step(step: Step, baseline: Step) -> Step | None:
     return Step("compare", arguments, f"{step.title} against the baseline")
 
 
-def _translation(section: Section, system: System, encoding: str) -> dict[str, Any]:
-    dictionary = read_dictionaries(section, "dictionary", system.codes, encoding, required=True)
+def _translation(section: Section, system: System) -> dict[str, Any]:
+    dictionary = read_dictionaries(section, "dictionary", system.codes, required=True)
     if (retrieval := section.take("retrieval", str, "csls")) not in RETRIEVALS:
         raise InputError(f"unknown retrieval {retrieval!r}. Choose {', '.join(RETRIEVALS)}.")
     return {"dictionary": _single(dictionary, "dictionary"), "retrieval": retrieval}
 
 
-def _similarity(section: Section, system: System, encoding: str) -> dict[str, Any]:
+def _similarity(section: Section, system: System) -> dict[str, Any]:
     [(codes, file)] = pairs = _single(section.named_files("pairs", "{target}"), "pairs")
     check_named(codes.split(":"), system.codes, "pairs")
-    section.files.check(read_rated_pairs, file, encoding=encoding)
+    section.check(read_rated_pairs, file)
     return {"pairs": pairs}
 
 
-def _retrieval(section: Section, system: System, encoding: str) -> dict[str, Any]:
+def _retrieval(section: Section, system: System) -> dict[str, Any]:
     [(pair, file)] = sentences = _single(
         section.named_files("sentences", "{source}:{target}"), "sentences"
     )
-    section.files.check(read_haystack, file, language_pair(pair), encoding=encoding)
+    section.check(read_haystack, file, language_pair(pair))
     arguments: dict[str, Any] = {"sentences": sentences}
     if others := section.take("documents", str, None):
         arguments["documents"] = section.files.find(others)
@@ -80,16 +81,16 @@ def _retrieval(section: Section, system: System, encoding: str) -> dict[str, Any
     return arguments | (system.encoder or options)
 
 
-def _classification(section: Section, system: System, encoding: str) -> dict[str, Any]:
+def _classification(section: Section, system: System) -> dict[str, Any]:
     sets = {k: _single(section.named_files(k, "{source}"), k) for k in (TRAIN, DEV, "test")}
     train, dev, test = (files[0] for files in sets.values())
-    section.files.check(_read_task, train[1], train[0], dev, test, encoding=encoding)
+    section.check(_read_task, (train[0], dev[0], test[0]), train[1], dev[1], test[1])
     recipe = section.given(epochs=int, seeds=int, seed=int, centre=bool, plain_mean=bool)
     if hidden := section.several("hidden", int, []):
         recipe["hidden"] = [] if hidden == [0] else hidden
     corpus = section.named_files("corpus", "{source}", required=False)
     for _, file in corpus:
-        section.files.check(check_corpus, file, encoding=encoding)
+        section.check(check_corpus, file)
     chosen = Recipe(**recipe)
     if system.encoder and system.tuning:
         return sets | {"corpus": corpus, "seed": chosen.seed} | system.encoder | system.tuning
@@ -97,24 +98,21 @@ def _classification(section: Section, system: System, encoding: str) -> dict[str
     if system.space:
         check_named([train[0], dev[0], test[0], *dict(corpus)], system.codes, "the test")
         return sets | recipe | ({} if chosen.is_network else {"corpus": corpus})
-    features = {
-        role: _features(file, section, system, encoding) for role, file in documents.items()
-    }
+    features = {role: _features(file, section, system) for role, file in documents.items()}
     return sets | recipe | {"features": features}
 
 
-def _features(documents: File, section: Section, system: System, encoding: str) -> Step | File:
+def _features(documents: File, section: Section, system: System) -> Step | File:
     name = documents.path.name
     if system.encoder:
-        arguments = system.encoder | {"documents": documents, "encoding": encoding}
+        arguments = system.encoder | {"documents": documents, "encoding": section.encoding}
         model = system.encoder["encoder"]
         return Step("encode", arguments, f"encode {name} with {getattr(model, 'path', model)}")
     return section.files.find(str(system.features).replace("{file}", name))
 
 
-def _read_task(train: Any, code: str, *others: tuple[str, File], encoding: str) -> None:
-    dev, test = ({language: file.path} for language, file in others)
-    read_task({code: train}, dev, test, encoding)
+def _read_task(codes: tuple[str, ...], *sets: Source) -> None:
+    read_task(*({code: source} for code, source in zip(codes, sets, strict=True)))
 
 
 def _single(files: NamedFiles, key: str) -> NamedFiles:

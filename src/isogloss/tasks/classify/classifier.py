@@ -2,7 +2,6 @@
 
 import json
 import logging
-import os
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +13,7 @@ from isogloss.core.errors import InputError
 from isogloss.core.threads import limited_to
 from isogloss.formats.files import FilePath, check_replaceable, join_bytes, read_bytes, replacing
 from isogloss.formats.labelled.documents import Documents, read_unlabelled
-from isogloss.formats.sources import Encoding, encoding_of
+from isogloss.formats.sources import Encoding, by_language
 from isogloss.sentences.probe import Probe
 from isogloss.space.space import Space
 from isogloss.tasks.classify.document_vectors import centred, embed, mean_document
@@ -22,7 +21,6 @@ from isogloss.tasks.classify.fitting import check_corpus_use, fit_task
 from isogloss.tasks.classify.perceptron import Network, Recipe, mean_probabilities
 from isogloss.tasks.classify.transfer import TRAIN, Labelled, only_item, read_task
 from isogloss.tasks.classify.unlabelled import Corpora, encode_samples, sample_lines
-from isogloss.text.bags import as_texts
 
 logger = logging.getLogger(__name__)
 
@@ -117,7 +115,8 @@ def fit_classifier(
         check_destination(out)
     recipe = Recipe(hidden, epochs, seeds, seed, centre, plain_mean)
     check_corpus_use(recipe, corpus)
-    task, samples = read_task(train, dev, {}, encoding), sample_lines(corpus, seed, encoding)
+    task = read_task(*(by_language(each, encoding) for each in (train, dev, None)))
+    samples = sample_lines(by_language(corpus, encoding, "corpus"), seed)
     with limited_to(threads):
         vectors = task.vectors_from_space(space, recipe.pooling, segment)
         fitted = fit_task(task, vectors, recipe, encode_samples(space, samples, segment))
@@ -158,12 +157,9 @@ def label_documents(
     encoding: Encoding = "utf-8",
 ) -> list[Prediction]:
     """Label ``{"sw": documents}``, which are a path or texts, by a classifier or its file."""
-    language, source = only_item(documents, "documents", "sw")
+    language, source = only_item(by_language(documents, encoding), "documents", "sw")
     model = classifier if isinstance(classifier, Classifier) else load_classifier(classifier)
-    if isinstance(source, str | os.PathLike):
-        read = read_unlabelled(source, encoding=encoding_of(source, encoding))
-    else:
-        read = in_memory(source)
+    read = read_unlabelled(source)
     rows = model.probabilities(space, language, read, (segment or {}).get(language))
     return [
         Prediction(place, model.labels[row.argmax()], float(row.max()))
@@ -171,12 +167,6 @@ def label_documents(
         else Prediction(place, None, None)
         for place, row in zip(read.places, rows, strict=True)
     ]
-
-
-def in_memory(source: Iterable[str]) -> Documents:
-    if not (texts := as_texts(source, "document")):
-        raise InputError("give the documents as a path, or as a list of one or more strings")
-    return Documents("the documents", [f"document {n + 1}" for n in range(len(texts))], texts, [])
 
 
 def check_destination(path: FilePath) -> None:

@@ -10,9 +10,9 @@ import numpy as np
 
 from isogloss.core.errors import InputError
 from isogloss.formats.labelled.documents import Documents, LabelledSource, read_labelled
-from isogloss.formats.sources import Encoding, encoding_of, name_of
+from isogloss.formats.sources import Source
 from isogloss.formats.vectors.encoders import Encoder
-from isogloss.formats.vectors.features import FeatureSource, read_features
+from isogloss.formats.vectors.features import read_features
 from isogloss.space.space import Space
 from isogloss.tasks.classify.document_vectors import centred, embed, mean_document, refuse_unread
 from isogloss.tasks.classify.perceptron import Examples
@@ -80,19 +80,17 @@ class Task:
     def vectors_from_encoder(self, encoder: Encoder) -> Vectors:
         return {role: encoder.embed(part.documents.texts) for role, part in self.parts.items()}
 
-    def vectors_from_files(self, files: Mapping[str, FeatureSource], encoding: Encoding) -> Vectors:
+    def vectors_from_files(self, files: Mapping[str, Source]) -> Vectors:
         if files.keys() != self.parts.keys():
             wanted = " ".join(f"--features {role}=PATH" for role in self.parts)
             raise InputError(f"give features once for each set of documents: {wanted}")
         vectors = {}
         for role, (_, documents) in self.parts.items():
-            file = files[role]
-            rows = read_features(file, len(documents.texts), encoding=encoding_of(file, encoding))
-            vectors[role] = rows
+            rows = vectors[role] = read_features(files[role], len(documents.texts))
             if rows.shape[1] != vectors[TRAIN].shape[1]:
                 raise InputError(
-                    f"{name_of(file, role)} has {rows.shape[1]} values for each of its "
-                    f"{len(rows):,} documents, but {name_of(files[TRAIN], TRAIN)} has "
+                    f"{files[role].name} has {rows.shape[1]} values for each of its "
+                    f"{len(rows):,} documents, but {files[TRAIN].name} has "
                     f"{vectors[TRAIN].shape[1]}. Make all features with one encoder."
                 )
         return vectors
@@ -104,19 +102,16 @@ def only_item(given: Any, name: str, example: str) -> tuple[str, Any]:
     return next(iter(given.items()))
 
 
-def read_task(train: Labelled, dev: Labelled | None, test: Labelled, encoding: Encoding) -> Task:
-    if not isinstance(train, Mapping) or not train:
+def read_task(train: dict[str, Source], dev: dict[str, Source], test: dict[str, Source]) -> Task:
+    if not train:
         raise InputError('train maps language codes to their documents, as in {"en": path}')
     first, *others = train.items()
     sources = {TRAIN: first} | {f"{TRAIN}:{item[0]}": item for item in others}
-    sources |= {} if dev is None else {DEV: only_item(dev, DEV, "en")}
-    if not isinstance(test, Mapping) or test.keys() & {*sources, DEV}:
+    sources |= {DEV: only_item(dev, DEV, "en")} if dev else {}
+    if test.keys() & {*sources, DEV}:
         raise InputError('test maps language codes to their documents, as in {"sw": path}')
     sources |= {code: (code, source) for code, source in test.items()}
-    parts = {
-        role: Part(code, read_labelled(source, encoding=encoding_of(source, encoding)))
-        for role, (code, source) in sources.items()
-    }
+    parts = {role: Part(code, read_labelled(source)) for role, (code, source) in sources.items()}
     training = parts[TRAIN].documents
     labels = sorted(set(training.labels))
     if len(labels) < 2 or len(labels) == len(training.labels) > _USUAL_CLASS:

@@ -7,9 +7,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from isogloss.core.errors import InputError
 from isogloss.formats.corpora.read import CorpusSource, check_corpus, read_corpus
-from isogloss.formats.sources import Encoding, encoding_of
+from isogloss.formats.sources import Source
 from isogloss.space.space import Space
 from isogloss.tasks.classify.document_vectors import refuse_unread, tokenizer_of
 from isogloss.text.bags import as_texts
@@ -20,18 +19,13 @@ _LINES = 20_000
 _LINE = re.compile(r"\S.{0,2000}(?!\S)|\S{2000}")  # A longer line counts as several.
 
 
-def sample_lines(corpora: Corpora | None, seed: int, encoding: Encoding) -> dict[str, list[str]]:
-    if not isinstance(corpora := corpora or {}, Mapping):
-        raise InputError('corpus maps language codes to their text, as in {"sw": path}')
+def sample_lines(corpora: Mapping[str, Source], seed: int) -> dict[str, list[str]]:
     samples = {}
     for code, source in corpora.items():
-        source = as_texts(source) if hasattr(source, "shape") else source
-        named = source[0] if isinstance(source, list) and source else source
-        check_corpus(source, encoding=encoding_of(named, encoding))
-        blocks, draw = (
-            read_corpus(source, encoding=encoding_of(named, encoding)),
-            random.Random(seed),
-        )
+        if hasattr(source.content, "shape"):
+            source = source.inner(as_texts(source.content))
+        check_corpus(source)
+        blocks, draw = read_corpus(source), random.Random(seed)
         lines = (line for block in blocks for line in _LINE.findall(block))
         samples[code] = [
             line for _, line in heapq.nlargest(_LINES, ((draw.random(), line) for line in lines))

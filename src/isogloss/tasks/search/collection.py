@@ -1,21 +1,19 @@
 """The documents to search or mine, each with the number that results give for it."""
 
-import os
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from isogloss.core.errors import InputError
-from isogloss.formats import files
+from isogloss.formats.files import FilePath
 from isogloss.formats.labelled.documents import read_unlabelled
-from isogloss.formats.sources import Encoding, encoding_of, name_of
+from isogloss.formats.sources import Source
 from isogloss.text.bags import as_texts
 
-DocumentSource = files.FilePath | Iterable[str]
+DocumentSource = FilePath | Source | Iterable[str]
 
 _TABLES = {".csv", ".tsv", ".xlsx"}
 
@@ -48,20 +46,20 @@ class Collection:
         return checksum
 
 
-def read_collection(source: DocumentSource, encoding: Encoding = "utf-8") -> Collection:
+def read_collection(source: Source) -> Collection:
     """Read a document a line, a table's text column, a folder of files, or texts in memory."""
-    name, names = name_of(source, "the documents"), []
+    name, names = source.name, []
     numbered: Iterable[tuple[int, str]]
-    if not isinstance(source, str | os.PathLike):
-        numbered = enumerate(as_texts(source, "document"), 1)
-    elif files.local_path(source).is_dir():
-        read = read_unlabelled(source, encoding=encoding_of(source, encoding))
+    if not source.path:
+        numbered = enumerate(as_texts(source.content, "document"), 1)
+    elif source.is_folder:
+        read = read_unlabelled(source)
         numbered, names = enumerate(read.texts, 1), read.places
-    elif _TABLES.intersection(map(str.lower, Path(source).suffixes)):
-        read = read_unlabelled(source, encoding=encoding_of(source, encoding))
+    elif _TABLES.intersection(map(str.lower, Path(source.path).suffixes)):
+        read = read_unlabelled(source)
         numbered = zip([int(at.rpartition(":")[2]) for at in read.places], read.texts, strict=True)
     else:
-        numbered = _lines(source, encoding_of(source, encoding))
+        numbered = source.lines()
     data, starts, lines = bytearray(), [0], []
     for line, text in numbered:
         if text := text.strip():
@@ -71,11 +69,3 @@ def read_collection(source: DocumentSource, encoding: Encoding = "utf-8") -> Col
     if not lines:
         raise InputError(f"{name} holds no documents. Put one on each line.")
     return Collection(name, np.frombuffer(data, np.uint8), np.array(starts), np.array(lines), names)
-
-
-def _lines(path: files.FilePath, encoding: str) -> Iterator[tuple[int, str]]:
-    blocks = files.read_text(path, encoding=encoding)
-    first = next(blocks)
-    files.refuse_structured(first, path, "Extract its text into a plain file, a document a line.")
-    for number, lines in files.split_lines(chain([first], blocks), path):
-        yield from enumerate(lines, number)

@@ -10,7 +10,7 @@ import numpy as np
 from isogloss.core import progress
 from isogloss.core.errors import InputError
 from isogloss.formats.files import FilePath, local_path
-from isogloss.formats.sources import Encoding
+from isogloss.formats.sources import Encoding, Source
 from isogloss.sentences.probe import Probe
 from isogloss.space.folder import Reader, Writer, is_leftover, write_folder
 from isogloss.space.space import Space
@@ -102,7 +102,7 @@ def index_documents(
     probe = Probe.of(space, language)
     if out:
         check_destination(out)
-    collection = read_collection(documents, encoding)
+    collection = read_collection(Source.of(documents, encoding, "the documents"))
     if out and (local_path(out) / MANIFEST).exists():
         try:
             kept = load_index(out)

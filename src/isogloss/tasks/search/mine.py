@@ -9,7 +9,7 @@ from scipy.special import expit, logit
 from isogloss.core import progress
 from isogloss.core.errors import InputError
 from isogloss.formats.files import FilePath
-from isogloss.formats.sources import Encoding
+from isogloss.formats.sources import Encoding, by_language
 from isogloss.formats.tables.write import check_table, write_rows
 from isogloss.space.space import Space
 from isogloss.tasks.search.clues import gather_clues
@@ -86,9 +86,8 @@ def mine(
         check_table(out, "score", "a table of mined pairs")
     first, second = documents
     space[second]  # Fails before the first pile is encoded.
-    piles = [
-        index_documents(space, documents[code], code, encoding=encoding) for code in (first, second)
-    ]
+    sources = by_language(documents, encoding)
+    piles = [index_documents(space, source, code) for code, source in sources.items()]
     (left, lefts), (right, rights) = map(_distinct, piles)
     found = best_pairs(space, (first, second), (left, right), (lefts, rights))
     chances = CALIBRATION.chances(found.odds, found.rivals)

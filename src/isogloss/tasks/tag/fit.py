@@ -9,9 +9,9 @@ from isogloss.core.errors import InputError
 from isogloss.core.threads import limited_to
 from isogloss.formats.corpora.read import CorpusSource
 from isogloss.formats.files import FilePath
-from isogloss.formats.sources import Encoding
+from isogloss.formats.sources import Encoding, by_language
 from isogloss.formats.tagged.read import Tagged
-from isogloss.inputs.parallel import Parallel
+from isogloss.inputs.parallel import Parallel, parallel_sources
 from isogloss.space.language import Language
 from isogloss.space.space import Space
 from isogloss.tasks.tag.crf import Schedule
@@ -49,7 +49,12 @@ def fit_tagger(
     """
     if out:
         check_destination(out)
-    lessons = read_lessons(space, train, target, dev, parallel, corpus, scheme, encoding)
+    annotated, held_out = (by_language(each, encoding, "tagged sentences") for each in (train, dev))
+    translated, texts = (
+        parallel_sources(parallel, encoding),
+        by_language(corpus, encoding, "corpus"),
+    )
+    lessons = read_lessons(space, annotated, target, held_out, translated, texts, scheme)
     with limited_to(threads):
         tagger = fit_lessons(space, lessons, seed)
     if out:

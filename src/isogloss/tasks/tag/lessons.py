@@ -1,16 +1,15 @@
 """Everything that a tagger learns from, read and checked before the long work."""
 
 import logging
-import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from isogloss.core.errors import InputError
-from isogloss.formats.corpora.read import CorpusSource, read_corpus
-from isogloss.formats.sources import Encoding, encoding_of
+from isogloss.formats.corpora.read import read_corpus
+from isogloss.formats.sources import Source
 from isogloss.formats.tagged.read import Tagged, TaggedSource, read_tagged
-from isogloss.inputs.parallel import Parallel
+from isogloss.inputs.dictionaries import PairedSources
 from isogloss.space.space import Space
 from isogloss.tasks.tag.tagset import TagSet
 from isogloss.tasks.tag.translations import read_translations
@@ -38,16 +37,14 @@ class Lessons:
 
 def read_lessons(
     space: Space,
-    train: Annotations | None,
+    train: dict[str, Source],
     target: str,
-    dev: Annotations | None,
-    parallel: Parallel,
-    corpus: Mapping[str, CorpusSource] | None,
+    dev: dict[str, Source],
+    parallel: PairedSources,
+    corpus: dict[str, Source],
     scheme: str | None,
-    encoding: Encoding,
 ) -> Lessons:
-    dev, corpus = dev or {}, corpus or {}
-    if not (train and isinstance(train, Mapping)):
+    if not train:
         raise InputError('train maps a language to its annotations, as in {"en": path}')
     source, *more = [code for code in train if code != target] or [target]
     if more:
@@ -55,21 +52,21 @@ def read_lessons(
     for code in (source, target):
         space[code]
     for option, given in (("dev", dev), ("corpus", corpus)):
-        if not isinstance(given, Mapping) or given.keys() - {source, target}:
+        if given.keys() - {source, target}:
             raise InputError(f"give {option} in {source} or {target}, as in --{option} LANG=PATH")
     if source != target and source in corpus:
         logger.warning("only text in %s is used, so the %s corpus is not read", target, source)
 
-    def read(each: TaggedSource, strict: bool) -> Tagged:
-        return read_tagged(each, encoding=encoding_of(each, encoding), scheme=scheme, strict=strict)
-
-    annotated = {code: read(train[code], True) for code in (source, target) if code in train}
+    annotated = {
+        code: read_tagged(train[code], scheme=scheme) for code in (source, target) if code in train
+    }
     tagset = TagSet.of([*annotated.values()])
-    held_out = {code: read(each, False) for code, each in dev.items()}
+    held_out = {code: read_tagged(each, scheme=scheme, strict=False) for code, each in dev.items()}
     for each in held_out.values():
         tagset.check_comparable(each)
-    pairs = read_translations(parallel, source, target, encoding)
-    lines = _lines(corpus[target], encoding) if target in corpus else ()
+    pairs = read_translations(parallel, source, target)
+    blocks = read_corpus(corpus[target]) if target in corpus else ()
+    lines = (line for block in blocks for line in block.split("\n"))
     return Lessons(
         source,
         target,
@@ -79,13 +76,6 @@ def read_lessons(
         evenly(((pair, len(pair[1])) for pair in pairs), MOST_PARALLEL_CHARACTERS),
         evenly(((line, len(line)) for line in lines if line.strip()), MOST_CORPUS_CHARACTERS),
     )
-
-
-def _lines(source: Any, encoding: Encoding) -> Iterator[str]:
-    paths = isinstance(source, list) and source and isinstance(source[0], os.PathLike)
-    for part in source if paths else [source]:
-        for block in read_corpus(part, encoding=encoding_of(part, encoding)):
-            yield from block.split("\n")
 
 
 def evenly(sized: Iterable[tuple[_Item, int]], most: int) -> list[_Item]:

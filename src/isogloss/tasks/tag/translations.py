@@ -6,8 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from isogloss.core.errors import InputError
-from isogloss.formats.sources import Encoding
-from isogloss.inputs.parallel import Parallel, read_parallel_texts
+from isogloss.inputs.dictionaries import PairedSources
+from isogloss.inputs.parallel import read_parallel_texts
 from isogloss.linking.link import link_lines
 from isogloss.tasks.tag.text import Text
 from isogloss.text.corpus import Corpus
@@ -16,12 +16,10 @@ from isogloss.text.lexicon import Lexicon
 logger = logging.getLogger(__name__)
 
 
-def read_translations(
-    parallel: Parallel, source: str, target: str, encoding: Encoding
-) -> list[tuple[str, str]]:
+def read_translations(parallel: PairedSources, source: str, target: str) -> list[tuple[str, str]]:
     """Return (source, target) lines, but for those with an empty side or two equal ones."""
     lines: list[tuple[str, str]] = []
-    for text in read_parallel_texts(parallel, encoding):
+    for text in read_parallel_texts(parallel):
         if source == target or {*text.pair} != {source, target}:
             raise InputError(
                 f"the parallel text is {':'.join(text.pair)}, but tags are carried from {source} "
