@@ -23,7 +23,7 @@ from isogloss.methods.auto.teaching import link_all
 from isogloss.methods.auto.usage import from_vectors
 from isogloss.methods.method import Run
 from isogloss.pipeline.plan import plan_run
-from isogloss.space.transform import unit
+from isogloss.core.numerics import unit
 from isogloss.text.lexicon import Lexicon
 from isogloss.words.evidence import LinkCounts
 from isogloss.words.network import descend

@@ -24,7 +24,7 @@ from isogloss.core import progress
 from isogloss.core.native.vectors import aligned_rows
 from isogloss.core.neighbours.search import csls_radii
 from isogloss.pipeline.plan import plan_run
-from isogloss.space.transform import unit
+from isogloss.core.numerics import unit
 from isogloss.training.batches import Batches
 from isogloss.training.layout import lay_out, side_by_side
 from isogloss.training.models import stream_of

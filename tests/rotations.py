@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from isogloss.space.transform import unit
+from isogloss.core.numerics import unit
 
 
 def clustered(words=500, dim=10, seed=0):

@@ -19,7 +19,8 @@ from isogloss.alignment.normalization import CENTRED_UNIT, ITERATIVE, normalized
 from isogloss.alignment.procrustes import orthogonal_map, procrustes
 from isogloss.alignment.rcsls import rcsls, subgradient
 from isogloss.alignment.vecmap import vecmap
-from isogloss.space.transform import apply_chain, unit
+from isogloss.core.numerics import unit
+from isogloss.space.transform import apply_chain
 
 Z = unit(clustered(80, 5))
 X = unit(rotated(Z, noise=0.2))

@@ -14,7 +14,7 @@ from isogloss.formats.vectors.read import read_vectors
 from isogloss.methods.hub import choose_hub
 from isogloss.space.language import Language
 from isogloss.space.subwords import SubwordTable
-from isogloss.space.transform import unit
+from isogloss.core.numerics import unit
 
 MEANINGS = clustered(200)
 ALIGN = "align --vectors de=de.vec --vectors en=en.vec --out space"

@@ -20,6 +20,14 @@ ANSWERS, INTERFACE = (
 ANSWERS["5a3b478"]["gold"] = ANSWERS["dd665c7"]["5a3b478"]["gold"]
 ANSWERS["5a3b478"]["space"]["p_at_1"] = ANSWERS["dd665c7"]["5a3b478"]["p_at_1"]
 
+# Vectors that keep their case now find a word in other capitals, as any imported ones do.
+_CASED = ANSWERS["5a3b478"]["space"]["ft"]
+_CASED["known"][5], _CASED["vectors"][5] = True, _CASED["vectors"][0]
+_ROWS = np.array(_CASED["vectors"])
+_CASED["embedded"] = [(_ROWS / np.linalg.norm(_ROWS, axis=1)[:, None]).mean(axis=0).tolist()]
+# No doc showed it, and a space no longer behaves by the format that it was stored in.
+INTERFACE["dd665c7"]["calls"]["Space"]["positional"].remove("format_version")
+
 
 def each_stored(pattern):
     found = [(each, path.name) for each in RELEASES for path in sorted((HERE / each).glob(pattern))]
@@ -61,10 +69,6 @@ def assert_same(found, recorded):
         assert found == pytest.approx(recorded, abs=2e-4)
 
 
-def without_long_numbers(counts):
-    return {word: count for word, count in counts.items() if len(word) < 5 or not word.isdigit()}
-
-
 def assert_whole(space, then, gold):
     origin = ("method", "version", "options", "inputs")
     assert_same(answers.plain(space.metadata), {key: then["metadata"][key] for key in origin})
@@ -76,8 +80,7 @@ def assert_whole(space, then, gold):
         assert space.translate(own["words"][10], code, other, vectors_only=True)
         if "encoded" in own:
             assert_same(space.encode(own["texts"], code), own["encoded"])
-            rare = answers.rare_words(space, code, other)
-            assert without_long_numbers(rare) == without_long_numbers(own["rare"])
+            assert answers.rare_words(space, code, other) == own["rare"]
     asked = [word for word, _ in then["dictionary"] + gold]
     assert answers.entries(space, asked) == sorted(then["dictionary"])
     for direction, score in answers.p_at_1(space, gold, then["dictionary"]).items():
@@ -110,7 +113,8 @@ def test_a_space_has_its_counts(recorded, name):
 def test_the_radii_come_from_the_files(recorded, name, source):
     def score():
         word = recorded[name][source]["words"][10]
-        return isogloss.load(name).translate(word, source, "en", vectors_only=True)[0].score
+        space = isogloss.load(name, verify=False)
+        return space.translate(word, source, "en", vectors_only=True)[0].score
 
     before, manifest = score(), json.loads(Path(name, "space.json").read_bytes())
     [number] = [number for *pair, number in manifest["radii"] if pair == [source, "en"]]

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from isogloss import InputError, Space
 from isogloss.sentences.letters import Letters
-from isogloss.sentences.probe import Probe
+from isogloss.space.probe import Probe
 from isogloss.text import bags
 from isogloss.text.tokenizer import Tokenizer
 

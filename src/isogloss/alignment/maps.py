@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from isogloss.core.errors import TrainingError
-from isogloss.space.transform import Chain, apply_chain, unit
+from isogloss.core.numerics import unit
+from isogloss.space.transform import Chain, apply_chain
 
 _LARGEST_ENTRY = 1e15  # Above it, the squared length of a mapped row may not fit in float32.
 

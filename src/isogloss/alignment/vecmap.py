@@ -10,6 +10,7 @@ from isogloss.alignment.induction import candidates, mutual_pairs
 from isogloss.alignment.maps import Maps
 from isogloss.alignment.procrustes import orthogonal_map
 from isogloss.core import progress
+from isogloss.core.numerics import whitening
 
 _WORDS_PER_DIMENSION = 2  # With fewer, the covariances that whitening inverts are mostly noise.
 _RIDGE = 1e-6  # Of the mean variance, for tables that do not fill their dimensions.
@@ -79,6 +80,4 @@ def whitened_maps(
 
 def _roots(covariance: np.ndarray, power: float) -> tuple[np.ndarray, np.ndarray]:
     """Return the symmetric inverse square root, and the square root to ``power``."""
-    variances, axes = np.linalg.eigh(covariance)
-    spreads = np.sqrt(np.maximum(variances, _RIDGE * variances.mean() + 1e-30))
-    return (axes / spreads) @ axes.T, (axes * spreads**power) @ axes.T
+    return whitening(covariance, 0.5, _RIDGE), whitening(covariance, -power / 2, _RIDGE)

@@ -22,10 +22,10 @@ def demo(
       isogloss demo --out toy-space
     """
     from isogloss.apps.toy_languages import generate
-    from isogloss.space.storage import check_destination
+    from isogloss.space.storage import SPACE
 
     if out:
-        check_destination(out)
+        SPACE.check_output(out)
     data = generate()
     typer.echo("This text is generated. Toy is a made-up language with eight forms to a noun.")
     for code, sentences in data.corpora.items():

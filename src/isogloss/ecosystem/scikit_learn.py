@@ -15,7 +15,7 @@ from isogloss.core.errors import InputError, import_extra
 from isogloss.formats.labelled.documents import is_missing, label_text, read_unlabelled
 from isogloss.formats.sources import Source
 from isogloss.space.space import Space, load
-from isogloss.space.storage import is_space
+from isogloss.space.storage import SPACE
 from isogloss.tasks.classify.classifier import fit_classifier
 from isogloss.tasks.classify.unlabelled import Corpora
 
@@ -56,7 +56,7 @@ class _Reader(BaseEstimator):
     def _folder(self, given: str | os.PathLike[str]) -> Path:
         """A relative path leads where it first did, unless that space is gone."""
         found = self._found
-        if not (found and found[0] == given and (is_space(found[1]) or not is_space(given))):
+        if not (found and found[0] == given and (SPACE.is_at(found[1]) or not SPACE.is_at(given))):
             found = self._found = given, Path(given).expanduser().absolute()
         return found[1]
 

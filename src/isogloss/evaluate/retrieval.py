@@ -8,13 +8,13 @@ import numpy as np
 
 from isogloss.core.errors import InputError
 from isogloss.core.neighbours.search import top_k
+from isogloss.core.numerics import unit
 from isogloss.core.threads import limited_to
 from isogloss.formats.parallel.read import ParallelSource, read_parallel
 from isogloss.formats.sources import Encoding, Source
 from isogloss.formats.vectors.encoders import Encoder
 from isogloss.sentences import seen
 from isogloss.space.space import Space
-from isogloss.space.transform import unit
 from isogloss.tasks.search.collection import DocumentSource, read_collection
 from isogloss.tasks.search.search import search
 from isogloss.text.lexicon import LanguagePair
@@ -53,7 +53,7 @@ class Haystack(NamedTuple):
 
     def searched(self, space: Space, vectors_only: bool = False) -> RetrievalScore:
         queries, source = list(self.answers), self.pair[0]
-        hashes = space.models.get(seen.MODEL, {}).get(source, np.zeros(0, np.uint64))
+        hashes = space.models.seen_lines.get(source, np.zeros(0, np.uint64))
         if leaked := seen.count_seen([*map(space[source].tokenizer, queries)], hashes):
             logger.warning(
                 "%d of the %d test sentences were in the parallel text, so the score is too high",

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from isogloss.core.errors import InputError
+from isogloss.core.numerics import unit
 from isogloss.formats.labelled.rated_pairs import PairSource, RatedPair, read_rated_pairs
 from isogloss.formats.sources import Encoding, Source
 from isogloss.inputs.lexicons import check_coverage
 from isogloss.space.language import Language
 from isogloss.space.space import Space
-from isogloss.space.transform import unit
 from isogloss.text.lexicon import Lexicon
 from isogloss.version import __version__
 

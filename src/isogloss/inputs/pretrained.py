@@ -11,14 +11,14 @@ from typing import Protocol
 import numpy as np
 from llvmlite.binding import get_host_cpu_features
 
+from isogloss.core.numerics import unit
 from isogloss.formats.files import local_path
 from isogloss.formats.sources import Source, exists
 from isogloss.formats.vectors.encoders import Encoder
 from isogloss.inputs.cache import VectorCache, cache_path, optional
 from isogloss.inputs.vectors import read_language
-from isogloss.space.language import Language
-from isogloss.space.storage import is_space
-from isogloss.space.transform import unit
+from isogloss.space.language import HALF_WEIGHT_IN_PHRASE, Language
+from isogloss.space.storage import SPACE
 
 is_model_name = re.compile(r"\w[\w.-]*/(?!.*\.(?:vec|txt|bin|gz|xz|bz2|zip)$)[\w.-]+").fullmatch
 _MOST_VECTORS = 200_000
@@ -47,7 +47,7 @@ def read_pretrained(source: Source, code: str) -> Pretrained:
     is_name = (
         isinstance(source.path, str) and is_model_name(source.path) and not exists(source.path)
     )
-    if is_name or (source.is_folder and not is_space(local_path(source.path))):
+    if is_name or (source.is_folder and not SPACE.is_at(local_path(source.path))):
         return PretrainedModel(source.name)
     language = read_language(source, code, _MOST_VECTORS)
     return PretrainedVectors(Path(source.path).name or "vectors", language)
@@ -62,8 +62,7 @@ class PretrainedVectors:
         self.fingerprint = f"{zlib.crc32(np.ascontiguousarray(language.vectors).data):08x}"
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
-        ranks = np.arange(1, len(self._language.words) + 1)
-        return unit(self._language.embed(texts, ranks / (ranks + 100)))
+        return unit(self._language.embed(texts, HALF_WEIGHT_IN_PHRASE))
 
 
 class PretrainedModel:

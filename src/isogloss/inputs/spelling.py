@@ -137,7 +137,7 @@ def _with_variants(
     tokenizer: Tokenizer, entries: Entries, counts: Mapping[str, int], stated: Stated
 ) -> tuple[Spelling, Meanings]:
     """Return the rule with what the text has shown, and the headwords as it spells them."""
-    rule = tokenizer.spelling or Spelling()
+    rule = tokenizer.spelling
     if counts and rule.listed:
         headwords = set(Fold().of_all(_normalized(tokenizer, entries)))
         rule = stated.and_learned(confirmed(rule, counts, headwords))

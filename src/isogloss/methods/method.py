@@ -11,8 +11,8 @@ from isogloss.inputs.parallel import Bitext
 from isogloss.inputs.pretrained import Pretrained
 from isogloss.inputs.texts import Text
 from isogloss.space.language import Language
+from isogloss.space.models import Models
 from isogloss.space.space import Space
-from isogloss.space.storage import Model
 from isogloss.text.lexicon import LanguagePair, Lexicon
 from isogloss.training.checkpoint import Checkpoint
 from isogloss.training.options import Options
@@ -41,14 +41,14 @@ class Run:
         return [len(text.corpus.tokens) for text in self.texts.values()]
 
     def checkpoint(self, stage: int = 0) -> Checkpoint | None:
-        return Checkpoint(self.checkpoints / f"{stage}.state") if self.checkpoints else None
+        return Checkpoint(self.checkpoints / f"stage-{stage}") if self.checkpoints else None
 
 
 @dataclass(frozen=True)
 class Outcome:
     languages: dict[str, Language]
     notes: dict[str, Any]  # Added to the space's metadata.
-    models: dict[str, Model] = field(default_factory=dict)
+    models: Models = field(default_factory=Models)
 
 
 class Estimate(NamedTuple):

@@ -24,8 +24,7 @@ from isogloss.methods.linked import with_links
 from isogloss.methods.method import Estimate, Run
 from isogloss.methods.registry import check_pretrained, method_named
 from isogloss.pipeline.settings import TrainingSettings, spelled_out
-from isogloss.space.precision import check_bits
-from isogloss.space.storage import check_destination
+from isogloss.space.storage import SPACE, check_bits
 from isogloss.training.options import Options
 
 logger = logging.getLogger(__name__)
@@ -70,7 +69,7 @@ def plan_run(
     folder = None if out is None else local_path(out)
     check_bits(32 if bits is None else bits)
     if folder:
-        check_destination(folder)
+        SPACE.check_output(folder)
     elif resume:
         raise InputError("resume needs out, the folder of the run to go on with")
 

@@ -5,10 +5,11 @@ from dataclasses import asdict, replace
 
 from isogloss.core.threads import limited_to
 from isogloss.methods.registry import method_named
+from isogloss.methods.sentences import with_sentences
 from isogloss.pipeline.checkpoints import checkpoint_folder, holding_out
 from isogloss.pipeline.plan import Plan, after, plan_run
-from isogloss.sentences.fit import fit_sentences
 from isogloss.space.space import Space
+from isogloss.space.storage import check_languages
 from isogloss.version import __version__
 
 logger = logging.getLogger(__name__)
@@ -28,12 +29,15 @@ def train(plan: Plan) -> Space:
 
 def carry_out(plan: Plan, trained: Space | None = None) -> Space:
     method, run, out = method_named(plan.method), plan.run, plan.out
+    if out:
+        check_languages(out, run.texts)
     for (code, text), tokens in zip(run.texts.items(), run.sizes, strict=True):
         logger.info("%s: %s tokens, %s words", code, f"{tokens:,}", f"{len(text.index):,}")
 
     fingerprints = plan.inputs.fingerprints()
     # No checkpoint depends on the threads, nor on the settings of what follows training.
     identity = {"method": plan.method, **fingerprints, **asdict(run.options), "threads": None}
+    identity |= {"version": __version__}
     with limited_to(run.options.threads), checkpoint_folder(out, identity, plan.resume) as kept:
         outcome = method.run(replace(run, checkpoints=kept, trained=trained))
         metadata: dict[str, object] = {
@@ -47,7 +51,7 @@ def carry_out(plan: Plan, trained: Space | None = None) -> Space:
         space = Space(
             outcome.languages, metadata | outcome.notes, run.lexicons, None, outcome.models
         )
-        space.models = dict(space.models) | fit_sentences(space, run.bitexts, run.pretrained)
+        space.models = with_sentences(space, run.bitexts, run.pretrained)
         if out:
             space.save(out)
     return space

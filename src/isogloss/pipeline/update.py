@@ -1,15 +1,16 @@
 """More pairs into a finished space, with no retraining."""
 
 import logging
+from contextlib import ExitStack
 from functools import partial
 
 from isogloss.core.errors import InputError
-from isogloss.formats.files import FilePath
 from isogloss.formats.sources import Encoding
 from isogloss.inputs.dictionaries import Dictionaries, Supervision, dictionary_sources
 from isogloss.methods.auto.updating import teach
-from isogloss.space.space import Space, load
-from isogloss.space.storage import check_destination
+from isogloss.space.space import Space, opened
+from isogloss.space.storage import SPACE, check_languages
+from isogloss.store.files import PATIENCE, FilePath, local_path, locked
 from isogloss.text.lexicon import Lexicon, Pair, lexicon_between
 
 logger = logging.getLogger(__name__)
@@ -27,12 +28,24 @@ def update(
     It is saved in ``out``, or else in the folder that it came from, if it was given as one. Its
     words and axes stay, so classifiers and taggers go on working.
     """
-    if not isinstance(space, Space):
-        out = out or space
-        space = load(space)
-    if out:
-        check_destination(out)
-    supervision = Supervision.read(dictionary_sources(dictionaries, encoding), [], space.languages)
+    sources = dictionary_sources(dictionaries, encoding)
+    out = out or (None if isinstance(space, Space) else space)
+    with ExitStack() as held:
+        if out:  # Held from before the space is read, so that two updates both count.
+            SPACE.check_output(out)
+            held.enter_context(locked(local_path(out), PATIENCE))
+        if not isinstance(space, Space):
+            # Windows could not remove the earlier files while they are mapped.
+            space = opened(SPACE.load(space, mapped=False))
+        if out:
+            check_languages(out, space.languages)
+        space = _with_pairs(space, Supervision.read(sources, [], space.languages))
+        if out:
+            space.save(out)
+    return space
+
+
+def _with_pairs(space: Space, supervision: Supervision) -> Space:
     if not supervision.training:
         raise InputError("give the pairs to add, as in --dictionary lug:en=accepted.tsv")
     spellers = {code: partial(map, each.spell) for code, each in space.languages.items()}
@@ -52,10 +65,5 @@ def update(
         directions = {pair: new, (pair[1], pair[0]): new.reversed()}
         kept = next((key for key in directions if key in space.lexicons), pair)
         space.lexicons[kept] = lexicon_between(space.lexicons, *kept) | directions[kept]
-        taught = {key[0]: teach(space, key, added) for key, added in directions.items()}
-        for code, (language, models) in taught.items():
-            space.languages[code] = language
-            space.models = {**space.models, **models}
-    if out:
-        space.save(out)
+        space = teach(space, directions)
     return space

@@ -1,38 +1,79 @@
 """A sentence's vector: the weighted sum of its words' vectors, and what parallel text taught."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
+from isogloss.core.numerics import lengths, unit
 from isogloss.sentences.letters import Letters
-from isogloss.sentences.whitening import mean_word, weights_of, whitening, word_shares
+from isogloss.sentences.whitening import mean_word, word_whitening
 from isogloss.space.language import Language
-from isogloss.space.storage import Model
 from isogloss.space.subwords import SubwordTable
-from isogloss.space.transform import unit
 from isogloss.text.bags import Bag, add_rows, as_texts, bags
 from isogloss.text.tokenizer import Tokenizer
 
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
-
-MODEL = "sentences"
 MIN_N, MAX_N = 3, 5
+_TINY = np.float32(1e-20)
 _READABLE = 0.3  # Of a text's letters, this share must be in words that the language could have.
+
+
+@dataclass(frozen=True)
+class NgramGuess:
+    """A text's first axes from its letters: the ``rows`` of its n-grams, less an ``offset``."""
+
+    keys: np.ndarray
+    rows: np.ndarray
+    offset: np.ndarray
+
+    @cached_property
+    def table(self) -> SubwordTable:
+        places = np.arange(len(self.keys))
+        return SubwordTable(
+            self.rows, MIN_N, MAX_N, keys=self.keys, key_rows=places, pooling="root"
+        )
+
+
+@dataclass(frozen=True)
+class LanguageFit:
+    """``length`` is the usual ratio of a line's letters to those of its translation."""
+
+    mean: np.ndarray | None = None
+    axes: np.ndarray | None = None
+    ngrams: NgramGuess | None = None
+    length: float = 1.0
+
+
+@dataclass(frozen=True)
+class SentenceModel:
+    """What was fitted for sentences. The rest follows from the vocabularies, or is left out."""
+
+    whitening: np.ndarray | None = None
+    axes: np.ndarray | None = None
+    languages: dict[str, LanguageFit] = field(default_factory=dict)
+
+    def encoder(self, languages: Mapping[str, Language], code: str) -> "SentenceEncoder":
+        own, language = self.languages.get(code, LanguageFit()), languages[code]
+        matrix = word_whitening(languages.values()) if self.whitening is None else self.whitening
+        mean = mean_word(language) if own.mean is None else own.mean
+        axes = self.axes if own.axes is None else own.axes
+        return SentenceEncoder(
+            language, mean, matrix.astype(np.float32), axes, self.axes, own.ngrams, own.length
+        )
 
 
 class Weighed(NamedTuple):
     """A bag in a language's own spellings. A repeated word counts by the logarithm."""
 
     words: list[str]
-    counts: "csr_array"
+    counts: csr_array
     weights: np.ndarray
     known: np.ndarray
 
-    def ngram_weights(self) -> tuple["csr_array", np.ndarray]:
+    def ngram_weights(self) -> tuple[csr_array, np.ndarray]:
         """Return what each word's n-grams count for in each text, and the rows' squared lengths."""
         weights = (self.counts * np.sqrt(self.weights)).tocsr()
         return weights, weights.power(2).sum(axis=1)
@@ -42,45 +83,21 @@ class Weighed(NamedTuple):
 class SentenceEncoder:
     """A vector is the sum of the words less ``mean``, times ``whitening``, at unit length.
 
-    ``axes`` then turn it into a guess at its translation's vector in the hub. On the first axes,
-    ``ngrams`` add a second guess from the words' letters, less an ``offset``. ``shared`` are the
-    hub's own axes.
+    ``axes`` then turn it into a guess at its translation's vector in the hub, to which ``ngrams``
+    add a second guess. ``shared`` are the hub's own axes.
     """
 
     language: Language
     mean: np.ndarray
     whitening: np.ndarray
-    axes: np.ndarray | None = None
-    shared: np.ndarray | None = None
-    ngrams: SubwordTable | None = None
-    offset: np.ndarray | None = None
-
-    @classmethod
-    def of(cls, languages: Mapping[str, Language], code: str, model: Model) -> "SentenceEncoder":
-        """What the ``model`` lacks is worked out from the vocabularies, or is left out."""
-
-        def part(name: str) -> np.ndarray | None:
-            found = model.get(f"{name}:{code}", model.get(name))
-            return None if found is None else np.asarray(found, np.float32)
-
-        mean, matrix, ngrams = part("mean"), part("whitening"), None
-        if (keys := model.get(f"n-grams:{code}")) is not None:
-            rows, places = model[f"rows:{code}"], np.arange(len(keys))
-            ngrams = SubwordTable(rows, MIN_N, MAX_N, keys=keys, key_rows=places, pooling="root")
-        mean = mean_word(languages[code]) if mean is None else mean
-        matrix = whitening(languages.values()) if matrix is None else matrix
-        return cls(
-            languages[code], mean, matrix, part("axes"), model.get("axes"), ngrams, part("offset")
-        )
+    axes: np.ndarray | None
+    shared: np.ndarray | None
+    ngrams: NgramGuess | None
+    length: float
 
     @property
     def dim(self) -> int:
         return self.whitening.shape[1]
-
-    @cached_property
-    def shares(self) -> np.ndarray:
-        """Each word's share of the corpus, and last that of an unseen word."""
-        return np.append(word_shares(self.language), np.float32(0))
 
     @cached_property
     def _letters(self) -> Letters:
@@ -99,26 +116,26 @@ class SentenceEncoder:
             readable[bag.rows] += self._surplus(weighed)
             if self.ngrams:
                 weights, square = weighed.ngram_weights()
-                add_rows(spelled[bag.rows], weights, weighed.words, self.ngrams.vectors)
+                add_rows(spelled[bag.rows], weights, weighed.words, self.ngrams.table.vectors)
                 squares[bag.rows] += square
-        vectors /= _lengths(vectors)
+        vectors /= lengths(vectors)[:, None] + _TINY
         if self.axes is not None:
             vectors = vectors @ self.axes
         if self.ngrams:
-            vectors[:, :width] += spelled / np.sqrt(squares[:, None] + 1e-12) - self.offset
-        vectors *= ((masses > 0) & (readable > 0))[:, None] / _lengths(vectors)
+            vectors[:, :width] += spelled / np.sqrt(squares[:, None] + 1e-12) - self.ngrams.offset
+        vectors *= (((masses > 0) & (readable > 0)) / (lengths(vectors) + _TINY))[:, None]
         return vectors
 
     def weigh(self, bag: Bag) -> Weighed:
         words, rows = self.rows(bag.words)
         counts = bag.counts.copy()
         counts.data = 1 + np.log(counts.data)
-        return Weighed(words, counts, weights_of(self.shares[rows]), rows >= 0)
+        return Weighed(words, counts, self.language.weights(rows), rows >= 0)
 
     def rows(self, tokens: list[str]) -> tuple[list[str], np.ndarray]:
         """Return the tokens' spellings, and their rows in the vocabulary or -1."""
-        words, index = list(map(self.language.spell, tokens)), self.language.index
-        return words, np.array([index.get(word, -1) for word in words], np.int64)
+        words = list(map(self.language.spell, tokens))
+        return words, self.language.rows(words)
 
     def word_vectors(self, words: list[str]) -> np.ndarray:
         """Return each word's unit vector on the sentences' axes, or zero if it has none."""
@@ -131,16 +148,7 @@ class SentenceEncoder:
 
     def sums(self, weighed: Weighed) -> tuple[np.ndarray, np.ndarray]:
         """Return the weighted sums of unit word vectors, and a column of the weights in each."""
-
-        def with_one(words: list[str]) -> np.ndarray:
-            rows = np.empty((len(words), self.language.dim + 1), np.float32)
-            vectors = self.language.lookup(words)
-            np.divide(vectors, _lengths(vectors), out=rows[:, :-1])
-            rows[:, -1] = vectors.any(axis=1)
-            return rows
-
-        sums = np.zeros((weighed.counts.shape[0], self.language.dim + 1), np.float32)
-        add_rows(sums, (weighed.counts * weighed.weights).tocsr(), weighed.words, with_one)
+        sums = self.language.sums(weighed.words, (weighed.counts * weighed.weights).tocsr())
         return sums[:, :-1], sums[:, -1:]
 
     def _surplus(self, weighed: Weighed) -> np.ndarray:
@@ -151,7 +159,3 @@ class SentenceEncoder:
         if words := [weighed.words[at] for at in columns.tolist()]:
             plausible[columns] |= self._letters.plausible(words) | [*map(str.isdigit, words)]
         return weighed.counts @ (letters * (plausible - _READABLE))
-
-
-def _lengths(vectors: np.ndarray) -> np.ndarray:
-    return np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + np.float32(1e-20)

@@ -1,30 +1,30 @@
-"""Fits a finished space's sentence vectors to what is translated: see docs/sentences.md."""
+"""Fits sentence vectors to what is translated."""
 
-from collections import Counter
-from collections.abc import Collection, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
-from threadpoolctl import threadpool_limits
 
-from isogloss.core.threads import thread_count
-from isogloss.inputs.parallel import Bitext
-from isogloss.sentences import seen
-from isogloss.sentences.encoder import MAX_N, MIN_N, MODEL, SentenceEncoder, Weighed
-from isogloss.sentences.whitening import mean_word, shrinking, whitening
-from isogloss.space.space import Space
-from isogloss.space.storage import Model
-from isogloss.space.transform import unit
+from isogloss.core.numerics import blocks, evenly, unit
+from isogloss.core.threads import in_parallel
+from isogloss.sentences.encoder import (
+    MAX_N,
+    MIN_N,
+    LanguageFit,
+    NgramGuess,
+    SentenceEncoder,
+    SentenceModel,
+    Weighed,
+)
+from isogloss.sentences.whitening import mean_word, shrinking, word_whitening
+from isogloss.space.language import Language
 from isogloss.text.bags import whole_bag
-from isogloss.text.lexicon import lexicon_between
 from isogloss.text.likeness import sounds
 from isogloss.text.ngrams import ngram_hashes
 
 _FEWEST = 100  # Examples that are worth fitting to, and lines that say where a language lies.
-_MOST_LINES, _MOST_WORDS, _MOST_ENTRIES = 12_000, 250_000, 6000  # For each language.
-_LONGEST = 250  # Words in a line.
 _PRIOR = 1.0  # On each axis, so many made-up examples agree. With few real ones, little changes.
 _POWER, _FLOOR = 0.3, 0.1
 _NGRAM_AXES, _NGRAM_SHARE, _NGRAM_RIDGE = 128, 0.5, 1.0
@@ -47,36 +47,34 @@ class Side(NamedTuple):
 
 
 def fit_sentences(
-    space: Space, bitexts: Sequence[Bitext], pretrained: Collection[str]
-) -> dict[str, Model]:
-    """Return the entry of `Space.models` that `Space.encode` reads."""
-    model: Model = {"whitening": whitening(space.languages.values()).astype(np.float16)}
-    hub = _hub(space, bitexts, pretrained)
-    found = {code: _examples(space, bitexts, code, hub) for code in space.languages if code != hub}
-    axes, hub_mean = None, mean_word(space[hub])
-    for code, examples in sorted(found.items(), key=lambda item: -item[1].lines):
+    languages: Mapping[str, Language], hub: str, translated: Mapping[str, Examples]
+) -> SentenceModel:
+    plain = SentenceModel(word_whitening(languages.values()).astype(np.float16))
+    axes, hub_mean, fits = None, mean_word(languages[hub]), dict[str, LanguageFit]()
+    for code, examples in sorted(translated.items(), key=lambda item: -item[1].lines):
         if len(examples.own) < _FEWEST:
             continue
-        encoders = [SentenceEncoder.of(space.languages, each, model) for each in (code, hub)]
-        own, other = (
-            _side(*each, examples.lines) for each in zip(encoders, examples[:2], strict=True)
-        )
+        own = _side(plain.encoder(languages, code), examples.own, examples.lines)
+        other = _side(plain.encoder(languages, hub), examples.hub, examples.lines)
         spread, shared = _moments(own, own), _moments(own, other)
         if axes is None:  # The language with most lines sets what all share.
-            axes = model["axes"] = _agreed_axes(spread + _moments(other, other), shared)
+            axes = _agreed_axes(spread + _moments(other, other), shared)
             shift, hub_mean = other.mean - hub_mean, other.mean
-            model |= {f"mean:{c}": mean_word(space[c]) + shift for c in space.languages}
-        parts = {"axes": np.linalg.solve(spread, shared) @ axes}
-        if examples.lines >= _FEWEST:
+            fits = {name: LanguageFit(mean_word(each) + shift) for name, each in languages.items()}
+        own_axes = np.linalg.solve(spread, shared) @ axes
+        if examples.lines < _FEWEST:
+            fits[code] = replace(fits[code], axes=own_axes)
+            continue
+        own_axes[:, :_NGRAM_AXES] *= 1 - _NGRAM_SHARE
+        targets = other.vectors @ (_NGRAM_SHARE * axes[:, :_NGRAM_AXES])
+        fits[code] = LanguageFit(
             # The two sides say the same, so their means differ by language and not by subject.
-            parts["mean"] = own.mean - other.mean + hub_mean
-            ratio = _letters(own, examples.lines) / _letters(other, examples.lines)
-            parts["length"] = np.array([ratio])
-            parts["axes"][:, :_NGRAM_AXES] *= 1 - _NGRAM_SHARE
-            targets = other.vectors @ (_NGRAM_SHARE * axes[:, :_NGRAM_AXES])
-            parts |= _ngram_rows(own.words, targets, examples.lines)
-        model |= {f"{name}:{code}": part for name, part in parts.items()}
-    return {MODEL: model, seen.MODEL: _line_hashes(bitexts)}
+            own.mean - other.mean + hub_mean,
+            own_axes,
+            _ngram_guess(own.words, targets, examples.lines),
+            _letters(own, examples.lines) / _letters(other, examples.lines),
+        )
+    return replace(plain, axes=axes, languages=fits)
 
 
 def _moments(first: Side, second: Side) -> np.ndarray:
@@ -92,48 +90,6 @@ def _agreed_axes(spread: np.ndarray, shared: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray((shrinking(spread, _POWER, _FLOOR) @ axes * weights)[:, ::-1])
 
 
-def _line_hashes(bitexts: Sequence[Bitext]) -> Model:
-    hashes: Model = {}
-    for bitext in bitexts:
-        for code, side in zip(bitext.pair, bitext.sides, strict=True):
-            new = seen.line_hashes(side.words, side.tokens, side.starts)
-            hashes[code] = np.union1d(hashes.get(code, new), new)
-    return hashes
-
-
-def _hub(space: Space, bitexts: Sequence[Bitext], pretrained: Collection[str]) -> str:
-    """Of the languages that others are translated into, the one with the best vectors."""
-    lines = Counter(code for bitext in bitexts for code in bitext.pair)
-    uses = lines or Counter(code for pair in space.lexicons for code in pair)
-
-    def merit(code: str) -> tuple[bool, int, int]:
-        tokens = space.metadata.get("tokens", {}).get(code, 0)
-        return code in uses and code in pretrained, uses[code], tokens
-
-    return max(reversed(space.languages), key=merit)
-
-
-def _examples(space: Space, bitexts: Sequence[Bitext], code: str, hub: str) -> Examples:
-    pairs = next((_lines(each, hub) for each in bitexts if {*each.pair} == {code, hub}), [])
-    lines, entries = len(pairs), lexicon_between(space.lexicons, code, hub).entries
-    chosen = _spread(len(entries.sources), min(len(entries.sources), _MOST_ENTRIES))
-    pairs += [(entries.sources[at], entries.targets[at]) for at in chosen]
-    return Examples([own for own, _ in pairs], [other for _, other in pairs], lines)
-
-
-def _lines(bitext: Bitext, hub: str) -> list[tuple[str, ...]]:
-    order = 1 if bitext.pair[1] == hub else -1
-    lengths = bitext.lengths[:, : len(bitext.lines)]
-    usable = np.flatnonzero((lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= _LONGEST))
-    share = min(_MOST_WORDS / max(lengths[:, usable].sum(axis=1).max(), 1), 1)
-    count = min(int(share * len(usable)), _MOST_LINES)
-    return [bitext.lines[at][::order] for at in usable[_spread(len(usable), count)]]
-
-
-def _spread(total: int, count: int) -> np.ndarray:
-    return np.arange(count) * total // max(count, 1)
-
-
 def _side(encoder: SentenceEncoder, texts: Sequence[str], lines: int) -> Side:
     words = encoder.weigh(whole_bag(texts, encoder.language.tokenizer))
     sums, masses = encoder.sums(words)
@@ -147,11 +103,11 @@ def _side(encoder: SentenceEncoder, texts: Sequence[str], lines: int) -> Side:
 
 
 def _letters(side: Side, lines: int) -> int:
-    sample = side.words.counts[_spread(lines, _FEWEST * 3)]
+    sample = side.words.counts[evenly(lines, _FEWEST * 3)]
     return sum(map(len, sounds([side.words.words[at] for at in sample.indices.tolist()])))
 
 
-def _ngram_rows(weighed: Weighed, targets: np.ndarray, lines: int) -> Model:
+def _ngram_guess(weighed: Weighed, targets: np.ndarray, lines: int) -> NgramGuess:
     """Ridge regression from texts' n-grams, weighted by rarity, to ``targets``."""
     owners, hashes = ngram_hashes(weighed.words, MIN_N, MAX_N)
     keys, columns = np.unique(hashes, return_inverse=True)
@@ -168,11 +124,10 @@ def _ngram_rows(weighed: Weighed, targets: np.ndarray, lines: int) -> Model:
     words, squares = weighed.ngram_weights()
     words = csr_array(diags_array(1 / np.sqrt(squares + 1e-12)) @ words, dtype=np.float32)
     problem = _Centred(words, ngrams, words[:lines].mean(axis=0) @ ngrams)
-    blocks = [targets[:, at : at + _COLUMNS].copy() for at in range(0, targets.shape[1], _COLUMNS)]
-    with threadpool_limits(1), ThreadPoolExecutor(min(thread_count(), 4)) as threads:
-        rows = np.hstack(list(threads.map(problem.solve, blocks)))
+    parts = [targets[:, some].copy() for some in blocks(targets.shape[1], _COLUMNS)]
+    rows = np.hstack(in_parallel(problem.solve, parts))
     stored = (rows * rarity[:, None]).astype(np.float16)
-    return {"n-grams": keys[kept], "rows": stored, "offset": problem.mean @ rows}
+    return NgramGuess(keys[kept], stored, problem.mean @ rows)
 
 
 class _Centred:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from isogloss.text.words import code_points
+
 _WORDS = 20_000  # The model learns from the commonest.
 _SMOOTHING = 2.0
 _BITS = 21  # Of a code point.
@@ -33,7 +35,7 @@ class Letters:
 def _grams(words: Sequence[str]) -> tuple[np.ndarray, list[np.ndarray]]:
     """For each letter and each word's end: the word, and the last one, two and three letters."""
     text = "".join([f"  {word} " for word in words]).lower()
-    letters = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4").astype(np.int64)
+    letters = code_points(text).astype(np.int64)
     lengths = np.array([len(word.lower()) + 3 for word in words], np.int64)
     owners = np.repeat(np.arange(len(words)), lengths)
     at = np.flatnonzero(np.arange(len(owners)) - (np.cumsum(lengths) - lengths)[owners] >= 2)

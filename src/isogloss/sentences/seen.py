@@ -6,7 +6,6 @@ from itertools import pairwise
 
 import numpy as np
 
-MODEL = "seen lines"
 _LINES_PER_BLOCK = 50_000
 
 

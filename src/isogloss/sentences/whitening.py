@@ -1,33 +1,20 @@
-"""What a vocabulary alone says about sentences: its words' weights, their mean and their spread."""
+"""What a vocabulary alone says about sentences: the mean and the spread of its words."""
 
 from collections.abc import Iterable
 
 import numpy as np
 
+from isogloss.core.numerics import unit, whitening
 from isogloss.space.language import Language
-from isogloss.space.transform import unit
 
-_HALF_WEIGHT = np.float32(2e-3)  # The share of a corpus at which a word counts half.
 _WORDS = 5000
 _POWER, _FLOOR = 0.3, 0.3  # Full whitening, by the power 0.5, would raise the noise too.
 
 
-def word_shares(language: Language) -> np.ndarray:
-    counts = language.counts
-    if counts is None or not counts.any():  # Imported vectors keep only their order: Zipf's law.
-        counts = 1 / np.arange(1, len(language.words) + 1)
-    return (counts / counts.sum()).astype(np.float32)
-
-
-def weights_of(shares: np.ndarray) -> np.ndarray:
-    """Smooth inverse frequency (Arora et al. 2017)."""
-    return _HALF_WEIGHT / (_HALF_WEIGHT + shares)
-
-
 def _commonest(language: Language) -> tuple[np.ndarray, np.ndarray]:
     """Return unit vectors, and each one's part in an average sentence."""
-    shares = word_shares(language)[:_WORDS]
-    parts = shares * weights_of(shares)
+    rows = np.arange(min(len(language.words), _WORDS))
+    parts = language.shares[rows] * language.weights(rows)
     return unit(language.vectors[:_WORDS]), parts / parts.sum()
 
 
@@ -36,7 +23,7 @@ def mean_word(language: Language) -> np.ndarray:
     return parts @ vectors
 
 
-def whitening(languages: Iterable[Language]) -> np.ndarray:
+def word_whitening(languages: Iterable[Language]) -> np.ndarray:
     """Shrink the axes on which words vary most, as they make some sentences near to all others.
 
     The matrix is symmetric, so a small change of the vectors changes it little.
@@ -49,6 +36,5 @@ def whitening(languages: Iterable[Language]) -> np.ndarray:
 
 
 def shrinking(spread: np.ndarray, power: float, floor: float) -> np.ndarray:
-    """Raise a covariance to ``-power``. The ``floor`` is a share of its mean variance."""
-    variances, axes = np.linalg.eigh(spread)
-    return (axes * (variances / (variances.mean() or 1) + floor) ** -power) @ axes.T
+    """A `whitening` whose size does not depend on that of the vectors."""
+    return whitening(spread / (spread.diagonal().mean() or 1), power, floor)

@@ -5,13 +5,17 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from isogloss.core.limits import MAX_WORD_BYTES
+from isogloss.core.numerics import unit
 from isogloss.space.subwords import SubwordTable
-from isogloss.space.transform import Chain, apply_chain, unit
+from isogloss.space.transform import Chain, apply_chain
 from isogloss.text.bags import add_rows, as_texts, bags
-from isogloss.text.spelling import Spelling
 from isogloss.text.tokenizer import Tokenizer, refuse_long
+
+HALF_WEIGHT = 2e-3  # The share of a corpus at which a word counts half.
+HALF_WEIGHT_IN_PHRASE = 1e-3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,16 +53,13 @@ class Language:
         if entry in self.index:
             return entry
         word = self.tokenizer.word(entry)
-        rule = self.tokenizer.spelling
-        if rule and (word in self.index or word in self._apart or not self.tokenizer.keep_case):
+        if word in self.index or word in self._apart or not self.tokenizer.keep_case:
             return word
         # Imported vectors keep their case, and many were trained on lower-cased text.
         for spelling in (word, word.replace(" ", "_"), word.lower()):
             if spelling in self.index:
                 return spelling
-        if rule is None:
-            return word
-        key = rule.loose_key(word.replace(" ", "_"))
+        key = self.tokenizer.spelling.loose_key(word.replace(" ", "_"))
         found = [each for each in (key, self._by_key.get(key, key)) if each in self.index]
         return min(found, key=self.index.__getitem__, default=word)
 
@@ -70,21 +71,22 @@ class Language:
 
     @cached_property
     def _apart(self) -> frozenset[str]:
-        return frozenset(self.tokenizer.spelling.apart if self.tokenizer.spelling else ())
+        return frozenset(self.tokenizer.spelling.apart)
 
     @cached_property
     def _by_key(self) -> dict[str, str]:
         """The commonest word for each key, leaving out the many words that are their own."""
-        fold, normalize = (
-            (self.tokenizer.spelling or Spelling()).loose_key,
-            self.tokenizer.normalize,
-        )
+        fold, normalize = self.tokenizer.spelling.loose_key, self.tokenizer.normalize
         words = reversed(self.words)
         return {key: word for word in words if (key := fold(normalize(word))) != word}
 
+    def rows(self, words: Sequence[str]) -> np.ndarray:
+        """Return each spelling's row in the vocabulary, or -1."""
+        return np.array([self.index.get(word, -1) for word in words], np.int64)
+
     def lookup(self, words: Sequence[str]) -> np.ndarray:
         """Return a vector for each spelling. A word that can get none has a zero row."""
-        rows = np.array([self.index.get(word, -1) for word in words], np.int64)
+        rows = self.rows(words)
         vectors = np.zeros((len(words), self.dim), np.float32)
         vectors[rows >= 0] = self.vectors[rows[rows >= 0]]
         fits = np.fromiter(map(len, words), np.int64, len(words)) <= MAX_WORD_BYTES
@@ -94,26 +96,49 @@ class Language:
                 vectors[unseen] += table.vectors([words[at] for at in unseen.tolist()])
         return vectors
 
-    def embed(self, texts: Iterable[str], weights: np.ndarray | None = None) -> np.ndarray:
-        """Return, for each text, the mean of the unit vectors of the words that have one.
+    @cached_property
+    def shares(self) -> np.ndarray:
+        """Each word's share of the corpus, and last that of an unseen word."""
+        counts = self.counts
+        if counts is None or not counts.any():  # Imported vectors have only an order: Zipf's law.
+            counts = 1 / np.arange(1, len(self.words) + 1)
+        return np.append(counts / counts.sum(), 0).astype(np.float32)
 
-        ``weights`` has one for each word of the vocabulary. Other words weigh 1.
+    def weights(self, rows: np.ndarray, half_weight: float = HALF_WEIGHT) -> np.ndarray:
+        """Smooth inverse frequency (Arora et al. 2017). An infinite ``half_weight`` gives ones.
+
+        Function words fill half a text and have no true translations, so in a plain mean they
+        shift all of a language's texts, by more than topics differ.
         """
+        return 1 / (1 + self.shares[rows] / np.float32(half_weight))
 
-        def weighted(tokens: list[str]) -> np.ndarray:
-            """Each word's vector and then 1, times its share."""
-            spellings = [self.spell(token) for token in tokens]
-            vectors = unit(self.lookup(spellings))
-            shares = np.array(vectors.any(axis=1), np.float32)
-            if weights is not None:
-                shares *= [weights[self.index[s]] if s in self.index else 1.0 for s in spellings]
-            return np.column_stack([vectors * shares[:, None], shares])
+    def sums(self, words: list[str], weights: csr_array) -> np.ndarray:
+        """For each row of ``weights``, sum the words' unit vectors, and in a last column theirs."""
 
+        def with_one(some: list[str]) -> np.ndarray:
+            vectors = self.lookup(some)
+            return np.column_stack([unit(vectors), vectors.any(axis=1)])
+
+        sums = np.zeros((weights.shape[0], self.dim + 1), np.float32)
+        add_rows(sums, weights, words, with_one)
+        return sums
+
+    def embed(self, texts: Iterable[str], half_weight: float = np.inf) -> np.ndarray:
+        """Return, for each text, the weighted mean of the unit vectors of its words."""
         texts = as_texts(texts)
         sums = np.zeros((len(texts), self.dim + 1), np.float32)
         for bag in bags(texts, self.tokenizer):
-            add_rows(sums[bag.rows], bag.counts, bag.words, weighted)
+            words = list(map(self.spell, bag.words))
+            weights = self.weights(self.rows(words), half_weight)
+            sums[bag.rows] += self.sums(words, (bag.counts * weights).tocsr())
         return sums[:, :-1] / np.where(sums[:, -1:] > 0, sums[:, -1:], 1)
+
+    def phrase_vectors(self, entries: Sequence[str]) -> np.ndarray:
+        """Return a unit vector for each spelling. In a phrase, the commonest words count least."""
+        phrases = {at: e for at, e in enumerate(entries) if " " in e and e not in self.index}
+        vectors = self.lookup(["" if at in phrases else each for at, each in enumerate(entries)])
+        vectors[list(phrases)] = self.embed(phrases.values(), HALF_WEIGHT_IN_PHRASE)
+        return unit(vectors)
 
     def transformed(self, chain: Chain) -> "Language":
         """Return this language moved by ``chain``. Its unseen words move with it."""

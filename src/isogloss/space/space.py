@@ -1,30 +1,27 @@
 """The one thing that every method makes and everything else reads."""
 
-import os
 from collections.abc import Iterable, Mapping
-from functools import cached_property
-from itertools import combinations, zip_longest
-from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from itertools import combinations
+from typing import Any
 
 import numpy as np
 
 from isogloss.core.errors import InputError
-from isogloss.core.neighbours.search import CSLS_NEIGHBOURS, csls_radii, soft_maxima, top_k
-from isogloss.sentences.encoder import MODEL, SentenceEncoder
-from isogloss.space import storage
+from isogloss.core.neighbours.search import csls_radii, soft_maxima, top_k
+from isogloss.core.numerics import unit
+from isogloss.sentences.encoder import SentenceEncoder
 from isogloss.space.language import Language
-from isogloss.space.precision import check_bits
-from isogloss.space.transform import unit
+from isogloss.space.models import Models
+from isogloss.space.storage import SPACE, SavedLanguage, SavedSpace, check_bits, check_languages
+from isogloss.store.files import FilePath
+from isogloss.store.migrations import pickles
+from isogloss.store.records import Apart
 from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
-from isogloss.words.confidence import RIVALS, confidences
-from isogloss.words.suggestions import Suggestion, with_entries, with_name
-
-if TYPE_CHECKING:
-    from isogloss.words.ranking import Ranker
-
-RETRIEVALS = ("csls", "nn", "isf")
-_ISF_BETA = 30.0
+from isogloss.words.features import Describer
+from isogloss.words.network import Network
+from isogloss.words.retrieval import ISF_BETA, RETRIEVALS, Retrieval
+from isogloss.words.suggestions import Suggestion
+from isogloss.words.translator import Translator
 
 
 class Space:
@@ -35,18 +32,13 @@ class Space:
     ``models`` are what else was fitted to it.
     """
 
-    # What a pickle from the time of format 1 lacks.
-    format_version = 1
-    models: Mapping[str, storage.Model] = MappingProxyType({})
-
     def __init__(
         self,
         languages: Mapping[str, Language],
         metadata: Mapping[str, Any] | None = None,
         lexicons: Mapping[LanguagePair, Lexicon] | None = None,
         radii: Mapping[LanguagePair, np.ndarray] | None = None,
-        models: Mapping[str, storage.Model] | None = None,
-        format_version: int = storage.FORMAT_VERSION,
+        models: Models | None = None,
     ) -> None:
         if len({language.dim for language in languages.values()}) != 1:
             sizes = ", ".join(f"{code} has {each.dim}" for code, each in languages.items())
@@ -54,10 +46,10 @@ class Space:
         self.languages = dict(languages)
         self.metadata = dict(metadata or {})
         self.lexicons = dict(lexicons or {})
-        self.models = dict(models or {})
-        self.format_version = format_version
+        self.models = models or Models()
         self._radii = dict(radii or {})
-        self._rankers: dict[LanguagePair, Ranker] = {}
+        self._describers: dict[LanguagePair, Describer] = {}
+        self._encoders: dict[str, SentenceEncoder] = {}
         self._soft_maxima: dict[LanguagePair, np.ndarray] = {}
 
     def __repr__(self) -> str:
@@ -94,13 +86,8 @@ class Space:
     def encoder(self, language: str) -> SentenceEncoder:
         if language not in self._encoders:
             self[language]  # Refuses an unknown one.
-            model = self.models.get(MODEL, {})
-            self._encoders[language] = SentenceEncoder.of(self.languages, language, model)
+            self._encoders[language] = self.models.sentences.encoder(self.languages, language)
         return self._encoders[language]
-
-    @cached_property
-    def _encoders(self) -> dict[str, SentenceEncoder]:
-        return {}
 
     def translate(
         self,
@@ -134,103 +121,33 @@ class Space:
         What is no word has no translation, and a phrase has only its dictionary entries.
         """
         _check_count(k)
-        typed, modern = [words] if isinstance(words, str) else list(words), self.format_version > 1
-        language, pair = self[source], (source, target)
-        spellings = [language.spell_query(word) for word in typed]
-        entries = lexicon_between(
-            {} if vectors_only else self.lexicons, *pair
-        ).entries.translations()
-        asked = [
-            word
-            for word in dict.fromkeys(spellings)
-            if word in language.index
-            or (any(map(str.isalnum, word)) and not (modern and " " in word))
-        ]
-        if retrieval == "csls" and self.is_ranked(*pair):
-            lists = self._by_ranking(asked, pair, k)
+        guesser: tuple[Describer, Network] | Retrieval
+        if retrieval == "csls" and (ranking := self.models.ranking((source, target))):
+            guesser = self.describer(source, target), ranking.network
         else:
-            lists = self._by_vectors(asked, pair, k, entries, retrieval, device)
-        guesses, results = dict(zip(asked, lists, strict=True)), []
-        for word, spelling in zip(typed, spellings, strict=True):
-            found = with_entries(guesses.get(spelling, []), entries.get(spelling, []))
-            if modern and spelling in guesses and source != target:
-                found = with_name(found, word, spelling in language.index, self[target])
-            results.append(found[:k])
-        return results
+            guesser = Retrieval(
+                retrieval, self.penalties(source, target, retrieval, device), device
+            )
+        entries = lexicon_between({} if vectors_only else self.lexicons, source, target).entries
+        calibrations = self.metadata.get("confidence", {}) if retrieval == "csls" else {}
+        calibration = calibrations.get(f"{source}:{target}")
+        translator = Translator(self[source], self[target], entries, guesser, calibration)
+        return translator.translate([words] if isinstance(words, str) else list(words), k)
 
     def is_ranked(self, source: str, target: str) -> bool:
         """Whether a learned ranking takes the place of CSLS in this direction."""
-        return f"ranking {source}:{target}" in self.models
+        return self.models.ranking((source, target)) is not None
 
-    def _chances(self, scores: np.ndarray, words: list[str], pair: LanguagePair) -> list[Any]:
-        calibration = self.metadata.get("confidence", {}).get(":".join(pair))
-        if not (calibration and words):
-            return np.full(scores.shape, None).tolist()
-        unseen = np.array([word not in self[pair[0]].index for word in words], bool)
-        return confidences(scores, unseen, calibration).tolist()
-
-    def _by_ranking(self, words: list[str], pair: LanguagePair, k: int) -> list[list[Suggestion]]:
-        from isogloss.words.ranking import Network, Ranker, describer  # SciPy is slow to import.
-
-        if pair not in self._rankers:
-            network = Network(**self.models[f"ranking {':'.join(pair)}"])
-            self._rankers[pair] = Ranker(describer(self.languages, self.models, pair), network)
-        ranked = list(self._rankers[pair].rank(words, max(k, RIVALS)))
-        chances = self._chances(np.array([each.scores for each in ranked]), words, pair)
-        answers = self[pair[1]].words
-        return [
-            [
-                Suggestion(answers[row], score, False, chance, why)
-                for row, score, why, chance in zip(
-                    rows.tolist(), scores.tolist(), reasons, sure, strict=True
-                )
-            ]
-            for (rows, scores, reasons), sure in zip(ranked, chances, strict=True)
-        ]
-
-    def _by_vectors(
-        self,
-        words: list[str],
-        pair: LanguagePair,
-        k: int,
-        entries: Mapping[str, list[str]],
-        retrieval: str,
-        device: str,
-    ) -> list[list[Suggestion]]:
-        """Return the nearest words, and after them the scores of the word's other entries."""
-        target, penalties = pair[1], self.penalties(*pair, retrieval, device)
-        queries, keys = unit(self[pair[0]].lookup(words)), self[target].unit_vectors
-        found, margins = top_k(queries, keys, max(k, RIVALS), penalties, device)
-        scale, offsets, chances = 1, np.zeros(len(queries)), np.full(found.shape, None).tolist()
-        if retrieval == "csls":
-            scale, offsets = 2, top_k(queries, keys, CSLS_NEIGHBOURS, device=device)[1].mean(axis=1)
-            chances = self._chances(scale * margins - offsets[:, None], words, pair)
-        lists: list[list[Suggestion]] = [[] for _ in words]
-        for i in np.flatnonzero(queries.any(axis=1)):
-            nearest = [self[target].words[row] for row in found[i]]
-            ranked = dict(zip(nearest, margins[i].tolist(), strict=True))
-            others = [word for word in entries.get(words[i], []) if word not in ranked]
-            ranked |= self._margins(queries[i], others, target, penalties)
-            lists[i] = [
-                Suggestion(
-                    word, float(scale * margin - offsets[i]), False, chance, ("similar use",)
-                )
-                for (word, margin), chance in zip_longest(ranked.items(), chances[i])
-            ]
-        return lists
-
-    def _margins(
-        self, query: np.ndarray, words: list[str], target: str, penalties: np.ndarray
-    ) -> dict[str, float]:
-        """Score a few target words. Those outside the vocabulary get the typical penalty."""
-        if not words:
-            return {}
-        index, vectors = self[target].index, unit(self[target].lookup(words))
-        return {
-            word: query @ vector - (penalties[index[word]] if word in index else penalties.mean())
-            for word, vector in zip(words, vectors, strict=True)
-            if vector.any()
-        }
+    def describer(self, source: str, target: str) -> Describer:
+        """Return what finds the candidates, and their features, in a direction that `is_ranked`."""
+        if (pair := (source, target)) not in self._describers:
+            models, ranking = self.models, self.models.ranking(pair)
+            assert ranking and models.widths
+            usage = models.usage[source].vectors, models.usage[target].vectors
+            self._describers[pair] = Describer(
+                self[source], self[target], usage, ranking.crowding, models.widths, ranking.evidence
+            )
+        return self._describers[pair]
 
     def words(self, language: str, min_count: int = 0) -> dict[str, int | None]:
         """Return the vocabulary with its counts. A ``min_count`` also reaches rarer words."""
@@ -240,8 +157,8 @@ class Space:
                 raise InputError("imported vectors have no counts. Leave out --min-count.")
             return dict.fromkeys(own.words)
         counts = dict(zip(own.words, own.counts.tolist(), strict=True))
-        if min_count and (rare := self.models.get(f"rare {language}")):
-            counts |= zip(rare["words"], rare["counts"].tolist(), strict=True)
+        if min_count and (rare := self.models.rare.get(language)):
+            counts |= zip(rare.words, rare.counts.tolist(), strict=True)
         return {word: count for word, count in counts.items() if count >= min_count}
 
     def neighbours(
@@ -269,7 +186,7 @@ class Space:
             return np.zeros(len(targets.words), np.float32)
         if retrieval == "isf":
             if pair not in self._soft_maxima:
-                maxima = soft_maxima(targets.unit_vectors, sources.unit_vectors, _ISF_BETA)
+                maxima = soft_maxima(targets.unit_vectors, sources.unit_vectors, ISF_BETA)
                 self._soft_maxima[pair] = maxima
             return self._soft_maxima[pair]
         if pair not in self._radii:
@@ -278,29 +195,45 @@ class Space:
             )
         return self._radii[pair] / 2
 
-    def save(
-        self, path: str | os.PathLike[str], device: str = "cpu", *, bits: int | None = None
-    ) -> None:
+    def save(self, path: FilePath, device: str = "cpu", *, bits: int | None = None) -> None:
         """Write the space as a folder. A space already there is replaced in one step.
 
         ``bits`` is 32, 16 or 8 for each value of a vector. By default it stays as it was loaded.
         """
         metadata = self.metadata if bits is None else self.metadata | {"bits": bits}
-        check_bits(metadata.get("bits", 32))
-        storage.check_destination(path)
+        check_bits(bits := metadata.get("bits", 32))
+        SPACE.check_output(path)
+        check_languages(path, self.languages)
         for source, target in combinations(self.languages, 2):
             if not self.is_ranked(source, target):
                 self.penalties(source, target, device=device)
-        parts = self.languages, metadata, self.lexicons, self._radii, dict(self.models)
-        storage.write(path, storage.Parts(*parts, self.format_version))
+        SPACE.save(path, self._record(metadata, bits))
+
+    def _record(self, metadata: dict[str, Any], bits: int) -> SavedSpace:
+        languages = {code: SavedLanguage.of(each, bits) for code, each in self.languages.items()}
+        lexicons = [(pair, Apart(each)) for pair, each in self.lexicons.items()]
+        radii = sorted(self._radii.items())
+        return SavedSpace(metadata, languages, lexicons, radii, Apart(self.models))
+
+    def __getstate__(self) -> object:
+        return SPACE.taken_apart(self._record(self.metadata, 32))
+
+    def __setstate__(self, state: Any) -> None:
+        vars(self).update(vars(opened(SPACE.put_together(*pickles.space(state)))))
 
 
-def load(path: str | os.PathLike[str], *, verify: bool = False) -> Space:
+def load(path: FilePath, *, verify: bool = True) -> Space:
     """Open a saved space. Its arrays are memory-mapped, and no code is run.
 
     With ``verify``, every file is first read and compared with its checksum.
     """
-    return Space(*storage.read(path, verify))
+    return opened(SPACE.load(path, verify=verify))
+
+
+def opened(saved: SavedSpace) -> Space:
+    languages = {code: each.opened() for code, each in saved.languages.items()}
+    lexicons = {pair: each.value for pair, each in saved.lexicons}
+    return Space(languages, saved.metadata, lexicons, dict(saved.radii), saved.models.value)
 
 
 def _check_count(k: int) -> None:

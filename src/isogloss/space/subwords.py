@@ -2,16 +2,18 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from isogloss.space.transform import Chain, apply_chain
+from isogloss.core.numerics import blocks, quantised
+from isogloss.space.transform import Chain, Step, apply_chain
 from isogloss.text.ngrams import FNV64, ngram_hashes
 
-POOLINGS = ("mean", "root")
 _WORDS_PER_BLOCK = 20_000
-_FEW_WORDS = 64  # Up to here a plain loop is quicker than importing SciPy.
+_FEW_WORDS = 64  # Up to here a plain loop is the quickest.
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class SubwordTable:
     The n-gram whose hash is ``keys[i]`` (sorted) has row ``key_rows[i]``, and others have none.
     Without keys, as in fastText, an n-gram's row is its hash modulo the number of rows.
     With "root" ``pooling``, the rows' sum is divided by the root of the number of the word's
-    n-grams, known or not, plus one.
+    n-grams, known or not, plus one. A table ``from_updates`` has all that `update` has taught.
     """
 
     rows: np.ndarray
@@ -32,12 +34,20 @@ class SubwordTable:
     key_rows: np.ndarray | None = None
     chain: Chain = ()
     weight: float = 1.0
-    pooling: str = "mean"
+    pooling: Literal["mean", "root"] = "mean"
+    from_updates: bool = False
 
     def vectors(self, words: Sequence[str]) -> np.ndarray:
         """Return each word's share. It is zero where none of the word's n-grams is known."""
-        starts = range(0, max(len(words), 1), _WORDS_PER_BLOCK)
-        return np.concatenate([self._block(words[at : at + _WORDS_PER_BLOCK]) for at in starts])
+        parts = blocks(max(len(words), 1), _WORDS_PER_BLOCK)
+        return np.concatenate([self._block(words[part]) for part in parts])
+
+    def packed(self, bits: int) -> "SubwordTable":
+        """The units are the columns', so that rows can be summed as they are stored."""
+        if bits >= 8 * self.rows.itemsize:
+            return self
+        rows, units = quantised(self.rows, bits, axis=0)
+        return replace(self, rows=rows, chain=(Step("multiply", np.diag(units)), *self.chain))
 
     def _block(self, words: Sequence[str]) -> np.ndarray:
         all_owners, hashes = ngram_hashes(words, self.min_n, self.max_n, self.scheme)
@@ -74,8 +84,6 @@ class SubwordTable:
             table.flags.writeable = False  # As a mapped table is, so that one kernel serves both.
             add_rows(table, rows[order].astype(np.int64), owners[order], sums)
             return sums
-        from scipy.sparse import csr_array
-
         is_used = np.bincount(rows, minlength=1) > 0
         used, columns = np.flatnonzero(is_used), np.cumsum(is_used)[rows] - 1
         uses = csr_array(

@@ -5,11 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    """Return the rows at length 1. A zero row stays zero."""
-    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
-    return vectors / np.where(lengths > 0, lengths, 1)
+from isogloss.core.numerics import unit
 
 
 @dataclass(frozen=True)

@@ -5,17 +5,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_TOKEN_LENGTH
 from isogloss.core.threads import thread_count
 from isogloss.text.tokenizer import Tokenizer
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 _PIECE = 100_000  # Characters that are tokenised at once.
 _SHORT_TAIL = re.compile(rf"\S{{1,{MAX_TOKEN_LENGTH}}}(?!\S)")
@@ -32,7 +30,7 @@ class Bag(NamedTuple):
 
     first: int
     words: list[str]
-    counts: "csr_array"
+    counts: csr_array
 
     @property
     def rows(self) -> slice:
@@ -91,8 +89,6 @@ def _pieces(text: str) -> Iterator[str]:
 
 
 def _counted(batch: list[tuple[int, str]], tokenizer: Tokenizer) -> Bag:
-    from scipy.sparse import csr_array
-
     ids: dict[str, int] = defaultdict(count().__next__)
     first, columns = batch[0][0], list[int]()
     ends = [0] * (batch[-1][0] - first + 2)
@@ -116,7 +112,7 @@ def _counted(batch: list[tuple[int, str]], tokenizer: Tokenizer) -> Bag:
 
 def add_rows(
     sums: np.ndarray,
-    weights: "csr_array",
+    weights: csr_array,
     words: list[str],
     rows_of: Callable[[list[str]], np.ndarray],
 ) -> None:

@@ -1,10 +1,12 @@
 """A corpus as integers in memory-mapped files, so that memory follows the vocabulary."""
 
 import logging
+import re
 import tempfile
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 from typing import IO
 
@@ -19,6 +21,7 @@ logger = logging.getLogger(__name__)
 
 MAX_SENTENCE_LENGTH = 1000  # Longer lines are cut into sentences of this many tokens.
 _TOKENS_PER_BLOCK = 1 << 20
+_is_long_number = re.compile(r"(?:\D*+\d){6}").match  # As of a telephone or an account.
 
 
 @dataclass(frozen=True)
@@ -37,8 +40,14 @@ class Corpus:
 
     def vocabulary(self, min_count: int, max_words: int | None = None) -> np.ndarray:
         """Return the ids of the words that occur often enough, most frequent first."""
-        ranked = np.argsort(-self.counts, kind="stable")
-        return ranked[: np.count_nonzero(self.counts >= min_count)][:max_words]
+        return self._ranked[: np.count_nonzero(self.counts[self._ranked] >= min_count)][:max_words]
+
+    @cached_property
+    def _ranked(self) -> np.ndarray:
+        """What is saved must not give the text away: ties go by a hash, and long numbers go."""
+        hashes = [zlib.crc32(word.encode(errors="surrogatepass")) for word in self.words]
+        ranked = np.lexsort((np.array(hashes), -self.counts))
+        return ranked[np.array([not _is_long_number(word) for word in self.words], bool)[ranked]]
 
     def spell(self, ids: np.ndarray) -> list[str]:
         return [self.words[index] for index in ids.tolist()]

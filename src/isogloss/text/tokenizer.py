@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ import regex
 from isogloss.core.errors import InputError, import_extra
 from isogloss.core.limits import MAX_TOKEN_LENGTH
 from isogloss.text.spelling import Spelling
-from isogloss.text.words import Alphabet, Splitter, lone_words, split_as_format_1
+from isogloss.text.words import Alphabet, Splitter, lone_words
 
 SEGMENTERS = ("zh", "ja")
 
@@ -27,7 +27,6 @@ _INVISIBLE = re.compile(  # Soft hyphens, direction marks, Arabic stretching, gl
 )
 _PRESENTATION_FORM = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\uff01-\uff9f]")  # Such as "ﬁ", "Ａ".
 _DOTTED_I = re.compile("i\u0307+")
-_INNER_APOSTROPHE = regex.compile(r"(?<=[\p{L}\p{M}])[ʼ´](?=\p{L})")
 _INNER_ACCENT = regex.compile(r"(?<=[\p{L}\p{M}])´(?=\p{L})")
 _INTONATION = re.compile("[՛՜՞՟]")  # Armenian writes these over a word's stressed vowel.
 # Letters that Unicode encodes in two ways, which composing does not join.
@@ -36,7 +35,7 @@ _RECODED = {"ŀ": "l·", "Ŀ": "L·", "ত্\u200d": "ৎ"} | {
 }
 _OLD_CODING = re.compile("|".join(_RECODED))
 _has_typography = re.compile(
-    "[ʼ´ŀĿ\u200d"
+    "[´ŀĿ\u200d"
     + "".join(each.pattern[1:-1] for each in (_INVISIBLE, _PRESENTATION_FORM, _INTONATION))
     + "]"
 ).search
@@ -60,18 +59,18 @@ class Tokenizer:
     ``"ja"``, finds the words of Chinese or Japanese. No token depends on text beyond the nearest
     white space, so a corpus can be tokenised one distinct chunk at a time.
 
-    ``spelling`` is the language's own rule. Spaces of format 1 have none.
+    ``spelling`` is the language's own rule.
     """
 
     keep_case: bool = False
     pretokenized: bool = False
     segmenter: str | None = None
-    spelling: Spelling | None = None
+    spelling: Spelling = field(default_factory=Spelling)
 
     @classmethod
     def of_vectors(cls) -> "Tokenizer":
         """For words that another tool spelled."""
-        return cls(keep_case=True, spelling=Spelling())
+        return cls(keep_case=True)
 
     def __post_init__(self) -> None:
         if self.segmenter not in (None, *SEGMENTERS):
@@ -85,7 +84,7 @@ class Tokenizer:
             "keep_case": self.keep_case,
             "pretokenized": self.pretokenized,
             "segmenter": self.segmenter,
-            "spelling": self.spelling and self.spelling.describe(),
+            "spelling": self.spelling.describe(),
         }
 
     def __call__(self, text: str) -> list[str]:
@@ -93,8 +92,7 @@ class Tokenizer:
 
     def usual(self, words: list[str]) -> list[str]:
         """Give each word the spelling under which the language keeps it."""
-        rule = self.spelling
-        return rule.respelled(words) if rule and rule.usual else words
+        return self.spelling.respelled(words) if self.spelling.usual else words
 
     def split(self, text: str) -> list[str]:
         """Return the words as this text spells them."""
@@ -125,9 +123,7 @@ class Tokenizer:
 
     @cached_property
     def _splitter(self) -> Splitter:
-        if self.pretokenized:
-            return str.split
-        return Alphabet(self.spelling) if self.spelling else split_as_format_1
+        return str.split if self.pretokenized else Alphabet(self.spelling)
 
     def tokens(self, text: str) -> Iterator[Token]:
         """Yield the words of a call, each with its place in the text as it was given."""
@@ -152,7 +148,7 @@ class Tokenizer:
         if (entry.isascii() and entry.isalnum()) or _is_plain_word(entry):
             return self.usual([entry if self.keep_case else entry.lower()])[0]
         rule = self.spelling
-        if rule is None or not rule.usual:
+        if not rule.usual:
             return " ".join(self(entry))
         # Standing alone, "ja'" is the "jaʼ" of a text in which ' is a quotation mark.
         if known := rule.find(self.normalize(entry).strip()):
@@ -184,8 +180,6 @@ class Tokenizer:
     def _without_typography(self, text: str) -> str:
         text = _PRESENTATION_FORM.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
         text = _INVISIBLE.sub("", text)
-        if self.spelling is None:
-            return _INNER_APOSTROPHE.sub("'", text)
         text = _OLD_CODING.sub(lambda old: _RECODED[old[0]], text)
         return _INNER_ACCENT.sub("'", _INTONATION.sub("", text))
 

@@ -30,10 +30,6 @@ _UNICODE_JOINERS = (
 _AROUND = r"""[\p{Term}\p{Ps}\p{Pe}\p{Pi}\p{Pf}"'-]"""
 _MOST_SIGNS = 3  # In a row, as in "||'a".
 
-split_as_format_1: Splitter = regex.compile(
-    rf"{_LETTER}{_MORE}*+(?:(?!\s)(?:{_JOINERS}){_MORE}*+)*+"
-).findall
-
 
 def with_look_alikes(signs: str) -> str:
     groups = (group for sign, group in LOOK_ALIKES.items() if sign and sign[0] in signs)

@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 
 from isogloss.core.errors import TrainingError
 from isogloss.core.native.vectors import Table
+from isogloss.core.numerics import unit
 from isogloss.core.threads import in_parallel, thread_count
 from isogloss.space.subwords import SubwordTable
-from isogloss.space.transform import unit
 from isogloss.text.corpus import Corpus
 from isogloss.training.batches import Batches, Stream, balanced_repeats, grouped
 from isogloss.training.checkpoint import Checkpoint

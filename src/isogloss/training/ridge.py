@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 
 from isogloss.core.native.fetching import new_queue
 from isogloss.core.native.vectors import Table
+from isogloss.core.numerics import blocks, quantised
 from isogloss.core.threads import in_parallel
 from isogloss.space.subwords import SubwordTable
 from isogloss.space.transform import Step
@@ -14,8 +15,8 @@ from isogloss.training.kernels.ridge import sweep
 from isogloss.training.kernels.state import Subwords
 from isogloss.training.layout import with_subwords
 
-_COLUMNS, _RUN, _ROWS_PER_BLOCK = 80, 16, 4096
-_LARGEST_TARGET = 2**13  # In int16, which leaves room for a row to be four times as large.
+_COLUMNS, _RUN = 80, 16
+_TARGET_BITS = 14  # In int16, which leaves room for a row to be four times as large.
 
 
 def fit_subwords(
@@ -45,17 +46,18 @@ def fit_subwords(
     orders = [random.permutation(len(words))[runs].argsort(kind="stable") for _ in range(sweeps)]
 
     def fit(columns: slice) -> tuple[np.ndarray, np.ndarray]:
-        slack, unit = _in_shorts(targets[:, columns], shuffled)
+        slack, width = Table(len(words), _COLUMNS, np.int16), targets[:, columns].shape[1]
+        slack.values[:, :width], unit = quantised(targets[shuffled, columns], _TARGET_BITS, None)
         table = Table(layout.row_count, _COLUMNS, np.int16)
         side = Subwords(table, layout.starts, layout.rows, weights, np.float32(1))
         for order in orders:
             sweep(side, slack, features, squares, ridges, order, new_queue())
         del slack
-        rows, units = _in_bytes(table.values[:, : targets[:, columns].shape[1]])
+        rows, units = quantised(table.values[:, :width], 8, axis=0)
         return rows, units * unit
 
     # The columns are independent, so only a few of them need ever be held in 16 bits.
-    parts = in_parallel(fit, [slice(at, at + _COLUMNS) for at in range(0, dim, _COLUMNS)])
+    parts = in_parallel(fit, blocks(dim, _COLUMNS))
     rows, units = map(np.hstack, zip(*parts, strict=True))
     chain = (Step("multiply", np.diag(units)),)
     return SubwordTable(
@@ -73,25 +75,4 @@ def _self_products(weights: np.ndarray, rows: np.ndarray, starts: np.ndarray) ->
         uses = csr_array((np.ones_like(weights[own]), *places))
         return (csr_array((weights[own], *places)) * uses).sum(axis=1)
 
-    return np.concatenate(in_parallel(some, _blocks(len(starts) - 1)))
-
-
-def _in_shorts(values: np.ndarray, order: np.ndarray) -> tuple[Table, float]:
-    blocks, table = _blocks(len(order)), Table(len(order), _COLUMNS, np.int16)
-    largest = max(abs(values[block].astype(np.float32)).max() for block in blocks)
-    unit = np.float32(largest or 1) / _LARGEST_TARGET
-    for block in blocks:
-        table.values[block, : values.shape[1]] = np.rint(values[order[block]] / unit)
-    return table, float(unit)
-
-
-def _in_bytes(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    units = np.maximum(values.max(axis=0), -values.min(axis=0).clip(-32767)) / np.float32(127)
-    rows, inverse = np.empty(values.shape, np.int8), 1 / np.where(units > 0, units, 1)
-    for block in _blocks(len(values)):
-        rows[block] = np.rint(values[block] * inverse)
-    return rows, units
-
-
-def _blocks(count: int) -> list[slice]:
-    return [slice(at, at + _ROWS_PER_BLOCK) for at in range(0, count, _ROWS_PER_BLOCK)]
+    return np.concatenate(in_parallel(some, blocks(len(starts) - 1)))

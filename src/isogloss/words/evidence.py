@@ -1,8 +1,7 @@
 """What a dictionary and parallel text say about translating one language into another."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -64,7 +63,7 @@ class Evidence:
     def gather(cls, lexicon: Lexicon, links: LinkCounts, target: Language) -> "Evidence":
         words = [*dict.fromkeys([*links.words, *lexicon.sources]), ""]
         shape, index = (len(words), len(target.words)), {w: at for at, w in enumerate(words)}
-        columns = np.array([target.index.get(word, -1) for word in links.partners], np.int64)
+        columns = target.rows(links.partners)
         pairs, tokens = links.counts.tocoo(), np.zeros(shape[0], np.float32)
         kept = columns[pairs.col] >= 0
         counts = csr_array((pairs.data[kept], (pairs.row[kept], columns[pairs.col[kept]])), shape)
@@ -78,9 +77,6 @@ class Evidence:
         relatives = _strongest((shares * (shares > _SURE_SHARE)).minimum(0.99).maximum(entries))
         linked = counts.indptr, counts.indices, counts.data
         return cls(words, tokens, *linked, target_tokens, *relatives, _stems(target.words))
-
-    def parts(self) -> dict[str, Any]:
-        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @cached_property
     def index(self) -> dict[str, int]:

@@ -1,6 +1,11 @@
-"""A word's likeliest translations, each described by all the evidence for it."""
+"""A word's likeliest translations, each described by all the evidence for it.
+
+A network finds its inputs by name, so a new feature is one more entry here and harms no saved
+space. What an existing name means must never change: give the new meaning a new name.
+"""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,9 +13,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from isogloss.core.errors import InputError
 from isogloss.core.neighbours.search import top_k
+from isogloss.core.numerics import unit
 from isogloss.space.language import Language
-from isogloss.space.transform import unit
 from isogloss.text.likeness import likeness, sounds
 from isogloss.words.blocks import Widths
 from isogloss.words.evidence import Evidence, LinkCounts
@@ -30,8 +36,11 @@ class Candidates(NamedTuple):
     features: _Features
     relatives: np.ndarray  # The likest other word that the candidate translates, in the evidence.
 
-    def stacked(self) -> np.ndarray:
-        columns = np.broadcast_arrays(*self.features.values())
+    def stacked(self, names: Sequence[str]) -> np.ndarray:
+        """Return the features that a network was fitted to, in a new last axis."""
+        if unknown := [name for name in names if name not in self.features]:
+            raise InputError(f"the ranking reads {unknown[0]!r}, which needs a newer isogloss.")
+        columns = [np.broadcast_to(self.features[name], self.rows.shape) for name in names]
         return np.stack(columns, axis=-1, dtype=np.float32, casting="unsafe")
 
 
@@ -50,7 +59,7 @@ class Describer:
     evidence: Evidence
 
     def candidates(self, words: list[str], count: int = CANDIDATES) -> Candidates:
-        rows = np.array([self.source.index.get(word, -1) for word in words])
+        rows = self.source.rows(words)
         places = np.array([self.evidence.index.get(word, -1) for word in words])
         vectors = unit(self.source.lookup(words))
         usage = (rows >= 0).astype(np.float32)[:, None] * self.usage[0][rows]

@@ -1,12 +1,42 @@
-"""Fits the network that ranks translations, from words whose answers are known."""
+"""The network that ranks translations, and its fit to words whose answers are known."""
 
+from dataclasses import dataclass, replace
+from importlib.resources import files
+from typing import Self
+
+import msgspec
 import numpy as np
-from scipy.special import expit, softmax
 
-from isogloss.words.ranking import Network
+from isogloss.core.numerics import adam
 
 _WORDS_PER_STEP = 64
 _POINTWISE = 0.3  # This share of the loss makes log-odds comparable between words.
+
+
+@dataclass(frozen=True)
+class Network:
+    """One hidden layer of rectifiers, beside a direct linear path, over the named ``features``."""
+
+    features: list[str]
+    mean: np.ndarray
+    spread: np.ndarray
+    hidden: np.ndarray
+    output: np.ndarray
+    direct: np.ndarray
+
+    @classmethod
+    def usual(cls) -> Self:
+        """Return the network that `benchmarks/ranker.py` fits to several languages."""
+        text = files(__package__).joinpath("usual_network.json").read_bytes()
+        return msgspec.json.decode(text, type=cls, dec_hook=lambda _, a: np.array(a, np.float32))
+
+    def inputs(self, features: np.ndarray) -> np.ndarray:
+        """Standardise the features, bound those that the training never saw, and add a constant."""
+        scaled = np.clip((features - self.mean) / self.spread, -8, 8)
+        return np.concatenate([scaled, np.ones_like(scaled[..., :1])], axis=-1)
+
+    def log_odds(self, inputs: np.ndarray) -> np.ndarray:
+        return np.maximum(inputs @ self.hidden, 0) @ self.output + inputs @ self.direct
 
 
 def gradients(network: Network, inputs: np.ndarray, right: np.ndarray) -> list[np.ndarray]:
@@ -15,6 +45,8 @@ def gradients(network: Network, inputs: np.ndarray, right: np.ndarray) -> list[n
     A word's loss is -log of its right candidates' share of a softmax, if it has any, plus
     `_POINTWISE` times each candidate's logistic loss.
     """
+    from scipy.special import expit, softmax  # Slow to import, and translating needs neither.
+
     flat = inputs.reshape(-1, inputs.shape[-1])
     hidden = np.maximum(flat @ network.hidden, 0)
     odds = (hidden @ network.output + flat @ network.direct).reshape(right.shape)
@@ -40,17 +72,14 @@ def descend(
     """Run Adam with a falling rate. ``pull`` draws the weights to zero, or to where they began."""
     weights = [start.hidden.copy(), start.output.copy(), start.direct.copy()]
     anchors = [each * towards_start for each in weights]
-    means, squares = ([np.zeros_like(each) for each in weights] for _ in range(2))
-    network, random = Network(start.mean, start.spread, *weights), np.random.default_rng(seed)
+    moments = [np.zeros((2, *each.shape), each.dtype) for each in weights]
+    network = replace(start, hidden=weights[0], output=weights[1], direct=weights[2])
+    random = np.random.default_rng(seed)
     for step in range(1, steps + 1):
         drawn = random.integers(len(right), size=_WORDS_PER_STEP)
         slopes = gradients(network, inputs[drawn], right[drawn])
-        size = rate * (1 - step / steps) * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
-        for weight, anchor, slope, mean, square in zip(
-            weights, anchors, slopes, means, squares, strict=True
-        ):
+        for weight, anchor, slope, own in zip(weights, anchors, slopes, moments, strict=True):
             slope += pull * (weight - anchor)
-            mean += 0.1 * (slope - mean)
-            square += 0.01 * (slope**2 - square)
-            weight -= size * mean / (np.sqrt(square) + 1e-7)
+            direction, own[0], own[1] = adam(slope, own[0], own[1], step, 0.9, 0.99)
+            weight -= rate * (1 - step / steps) * direction
     return network

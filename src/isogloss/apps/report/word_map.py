@@ -6,9 +6,8 @@ from itertools import chain
 import numpy as np
 
 from isogloss.core.errors import import_extra
+from isogloss.core.numerics import unit
 from isogloss.space.space import Space
-from isogloss.space.transform import unit
-from isogloss.text.spelling import Spelling
 from isogloss.text.tokenizer import Tokenizer
 from isogloss.words.suggestions import Suggestion
 
@@ -47,7 +46,7 @@ def lay_out(space: Space, source: str, target: str, count: int) -> list[Point]:
 
 def folds(tokenizer: Tokenizer) -> dict[str, str]:
     """What each character counts as, so that the page can search by a language's spelling rule."""
-    rule = tokenizer.spelling or Spelling()
+    rule = tokenizer.spelling
     characters = list(map(chr, chain(range(0x20, 0xD800), range(0xF900, 0x10000))))
     keys = rule.loose_key.of_all(tokenizer.normalize("\n".join(characters)).split("\n"))
     changed = {each: key for each, key in zip(characters, keys, strict=True) if each != key}

@@ -22,7 +22,7 @@ from isogloss.core.errors import InputError
 from isogloss.core.threads import limited_to
 from isogloss.formats.corpora.read import read_corpus
 from isogloss.space.space import Space, load
-from isogloss.space.storage import MANIFEST, is_space
+from isogloss.space.storage import SPACE
 from isogloss.text.lexicon import LanguagePair, check_codes, language_pair
 from isogloss.version import __version__
 
@@ -178,7 +178,7 @@ class Project:
     def _open(self, files: list[Any] | None = None) -> None:
         """Load the space. Build the queue and the sentences anew if it or ``files`` changed."""
         space, pair = load(self.space_folder), self.pair
-        manifest = hashlib.sha256((self.space_folder / MANIFEST).read_bytes()).hexdigest()
+        manifest = hashlib.sha256((self.space_folder / SPACE.manifest).read_bytes()).hexdigest()
         made, prepared = [manifest, __version__], self.database.setting("prepared", {})
         is_outdated = prepared.get("space") != made or files not in (None, prepared["files"])
         sentences = self._sentences(space) if is_outdated else []
@@ -222,7 +222,7 @@ class Project:
 
     @property
     def has_space(self) -> bool:
-        return not self.trains or is_space(self.space_folder)
+        return not self.trains or SPACE.is_at(self.space_folder)
 
 
 def _claim(folder: Path) -> filelock.BaseFileLock:

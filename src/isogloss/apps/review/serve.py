@@ -19,7 +19,7 @@ from isogloss.formats.sources import Encoding, Source, by_language
 from isogloss.inputs.dictionaries import dictionary_sources
 from isogloss.inputs.parallel import Parallel, parallel_sources
 from isogloss.space.space import load
-from isogloss.space.storage import is_space
+from isogloss.space.storage import SPACE
 from isogloss.text.lexicon import LanguagePair, language_pair
 
 logger = logging.getLogger(__name__)
@@ -91,7 +91,7 @@ def review(
 def _folders(folder: FilePath | None, project: FilePath | None) -> tuple[Path | None, Path | None]:
     """Return the space and the project. A space holds no text, so its project lies outside it."""
     given, place = (local_path(path).resolve() if path else None for path in (folder, project))
-    if given and is_space(given):
+    if given and SPACE.is_at(given):
         if place and place.is_relative_to(given):
             raise InputError("a project holds text, so it cannot lie inside a space.")
         return given, place or given.with_name(f"{given.name}.review")

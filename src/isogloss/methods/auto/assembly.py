@@ -9,12 +9,13 @@ import numpy as np
 
 from isogloss.core.memory import page_out
 from isogloss.core.neighbours.search import top_k
+from isogloss.core.numerics import blocks, lengths
 from isogloss.core.threads import in_parallel
 from isogloss.methods.auto.neighbours import SURE, Neighbours
 from isogloss.methods.auto.parts import (
+    WORDS_PER_BLOCK,
     Own,
     Translated,
-    blocks,
     endings,
     placed,
     scales,
@@ -33,13 +34,15 @@ from isogloss.methods.auto.usage import (
 )
 from isogloss.methods.method import Run
 from isogloss.space.language import Language
+from isogloss.space.models import Models, RareWords, Usage
 from isogloss.space.space import Space
-from isogloss.space.storage import Model
 from isogloss.space.subwords import SubwordTable
 from isogloss.space.transform import Chain, Step, apply_chain
 from isogloss.text.lexicon import lexicon_between
 from isogloss.words.blocks import Widths
 from isogloss.words.evidence import Evidence
+from isogloss.words.network import Network
+from isogloss.words.ranking import Ranking
 
 _CROWD, _CROWD_NEIGHBOURS = 600, 2
 
@@ -103,6 +106,7 @@ def _translated_words(run: Run, code: str, links: Links) -> set[str]:
 
 
 def assemble(materials: Materials, lexicons: Lexicons) -> Space:
+    """Every direction that is taught is ranked by the usual network."""
     run, widths, links = materials.run, materials.widths, materials.links
     neighbours = materials.neighbours
     counts = {code: vocabulary(run, code, lexicons, links) for code in run.texts}
@@ -147,29 +151,27 @@ def assemble(materials: Materials, lexicons: Lexicons) -> Space:
         if translated.words:
             table, translated = translated.ngram_table(widths), translated.only(wanted)
             learned[code] = _Learned(table, translated, neighbours[code])
-    languages, models = {}, {"blocks": {"widths": np.array(widths)}}
+    languages, usage, rankings = {}, {}, []
     for code, model in materials.models.items():
         contexts = apply_chain(into_space(code, "context"), model.table("context"))
         parts = bare[code], model, own.pop(code), contexts, learned.pop(code, None)
-        languages[code], models[f"usage {code}"] = _finished(*parts)
-        models[f"rare {code}"] = _rare_words(run, bare[code], code)
+        languages[code], usage[code] = _finished(*parts)
     for source, target in (pair for pair in links if taught[pair]):
         evidence = Evidence.gather(
             entries[source, target], links[source, target], languages[target]
         )
-        models[f"evidence {source}:{target}"] = evidence.parts()
         crowd = languages[source].vectors[:: -(-len(bare[source].words) // _CROWD)]
         crowding = top_k(languages[target].vectors, crowd, _CROWD_NEIGHBOURS)[1].mean(axis=1)
-        models[f"crowding {source}:{target}"] = {"values": crowding}
-    return Space(languages, lexicons=lexicons, models=models)
+        rankings.append(Ranking((source, target), evidence, crowding, Network.usual()))
+    rare = {code: _rare_words(run, bare[code], code) for code in languages}
+    return Space(languages, lexicons=lexicons, models=Models(widths, usage, rare, tuple(rankings)))
 
 
 def _finished(
     bare: Language, model: Monolingual, own: Own, contexts: np.ndarray, learned: _Learned | None
-) -> tuple[Language, Model]:
-    """Return the language, and its words' own meanings with the lengths of their sums."""
+) -> tuple[Language, Usage]:
     widths, words, head = own.widths, bare.words, slice(own.widths.translated)
-    rows = np.array([model.language.index.get(word, -1) for word in words])
+    rows = model.language.rows(words)
     # The more tokens a word has, the more its usage says.
     tokens = np.clip(model.counts[rows] * (rows >= 0), 1, 2000)
     trust = (1 + np.log(tokens / 30, dtype=np.float32) / 6)[:, None]
@@ -184,7 +186,7 @@ def _finished(
         shares = neighbours.shares(translated.sureness(neighbours.anchors) > SURE)
     vectors = np.zeros((len(words), sum(widths)), np.float32)
     usage = np.zeros((len(words), widths.meaning), np.float16)
-    lengths, seen = np.zeros(len(words), np.float32), trust * (rows >= 0)[:, None]
+    sizes, seen = np.zeros(len(words), np.float32), trust * (rows >= 0)[:, None]
 
     def compose(block: slice) -> None:
         sums = vectors[block]
@@ -198,17 +200,16 @@ def _finished(
             sums[:, head] += shares[rows[block]] @ anchored * seen[block]
             if own.hub_only is None:  # An entry would pull a hub word from its other translations.
                 sums[:, head] += translated.entries(words[block]) * scales("entries", widths)
-        lengths[block] = np.sqrt(np.einsum("ij,ij->i", sums, sums)).clip(1e-9)
-        sums /= lengths[block, None]
+        sizes[block] = lengths(sums).clip(1e-9)
+        sums /= sizes[block, None]
 
-    in_parallel(compose, blocks(len(words)))
+    in_parallel(compose, blocks(len(words), WORDS_PER_BLOCK))
     language = replace(bare, vectors=vectors, subwords=tuple(tables))
-    return language, {"vectors": usage, "lengths": lengths}
+    return language, Usage(usage, sizes)
 
 
-def _rare_words(run: Run, language: Language, code: str) -> Model:
-    """The text's other words, so that they too can be listed."""
+def _rare_words(run: Run, language: Language, code: str) -> RareWords:
     corpus = run.texts[code].corpus
     ids = corpus.vocabulary(1)
-    ids = ids[np.array([word not in language.index for word in corpus.spell(ids)], bool)][:200_000]
-    return {"words": corpus.spell(ids), "counts": corpus.counts[ids]}
+    ids = ids[language.rows(corpus.spell(ids)) < 0][:200_000]
+    return RareWords(corpus.spell(ids), corpus.counts[ids])

@@ -2,21 +2,23 @@
 
 import logging
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from isogloss.core import progress
 from isogloss.methods.auto.assembly import Materials, assemble
 from isogloss.methods.auto.held_out import HeldOut, hold_out
-from isogloss.methods.auto.ranker import Adapted, Examples, adapt, examples, usual_network
 from isogloss.methods.auto.sizes import extra_passes, sized_settings, widths_of
-from isogloss.methods.auto.teaching import link_all
+from isogloss.methods.auto.teaching import link_all, with_cores
 from isogloss.methods.auto.verdict import verdict
 from isogloss.methods.cost import token_seconds, training_cost
 from isogloss.methods.hub import choose_hub
 from isogloss.methods.method import JOINT_OBJECTIVE, Estimate, Method, Outcome, Run
-from isogloss.text.lexicon import LanguagePair, lexicon_between
+from isogloss.space.space import Space
+from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
 from isogloss.training.options import FASTTEXT, Options
+from isogloss.words.adapting import Adapted, Examples, adapt, examples
+from isogloss.words.network import Network
 
 logger = logging.getLogger(__name__)
 
@@ -55,18 +57,18 @@ class Auto(Method):
             adapted = _adapted(materials, held, advance)
             space = assemble(materials, run.lexicons)
             advance(1)
-        models = dict(space.models)
-        for pair in (
-            name.partition(" ")[2] for name in space.models if name.startswith("evidence ")
-        ):
-            network = adapted[pair].network if pair in adapted else usual_network()
-            models[f"ranking {pair}"] = network._asdict()
-        hub, scores = materials.hub, {pair: each.score for pair, each in adapted.items()}
+        rankings = tuple(
+            replace(each, network=adapted[each.pair].network) if each.pair in adapted else each
+            for each in space.models.rankings
+        )
+        hub, scores = materials.hub, {":".join(pair): each.score for pair, each in adapted.items()}
         notes = {
             "losses": {code: each.losses for code, each in materials.models.items() if each.losses},
             "hub": hub,
             "held_out": scores,
-            "confidence": {p: each.calibration for p, each in adapted.items() if each.calibration},
+            "confidence": {
+                ":".join(p): each.calibration for p, each in adapted.items() if each.calibration
+            },
             "verdicts": {
                 code: verdict(
                     run,
@@ -79,7 +81,7 @@ class Auto(Method):
             },
         }
         _say_what_to_expect(notes)
-        return Outcome(space.languages, notes, models)
+        return Outcome(space.languages, notes, replace(space.models, rankings=rankings))
 
 
 def prepare(run: Run) -> tuple[Materials, HeldOut]:
@@ -91,7 +93,9 @@ def prepare(run: Run) -> tuple[Materials, HeldOut]:
     return Materials.gather(run, hub, link_all(run, held.training)), held
 
 
-def _adapted(materials: Materials, held: HeldOut, advance: progress.Advance) -> dict[str, Adapted]:
+def _adapted(
+    materials: Materials, held: HeldOut, advance: progress.Advance
+) -> dict[LanguagePair, Adapted]:
     lexicons, tried = materials.run.lexicons, dict[LanguagePair, list[Examples]]()
     for fold in held.folds(lexicons):
         for pair, found in _trial(materials, fold).items():
@@ -100,19 +104,21 @@ def _adapted(materials: Materials, held: HeldOut, advance: progress.Advance) -> 
     adapted = {}
     for pair, sets in tried.items():
         size = len(lexicon_between(lexicons, *pair))
-        adapted[":".join(pair)] = adapt(usual_network(), Examples.joined(sets), size)
+        adapted[pair] = adapt(Network.usual(), Examples.joined(sets), size)
     return adapted
 
 
 def _trial(materials: Materials, held: HeldOut) -> dict[LanguagePair, Examples]:
     if not held.gold:
         return {}
-    trial = assemble(materials, held.training)
-    return {
-        pair: examples(trial, pair, gold)
-        for pair, gold in held.gold.items()
-        if f"evidence {':'.join(pair)}" in trial.models
-    }
+    trial, features = assemble(materials, held.training), Network.usual().features
+    ranked = (pair for pair in held.gold if trial.is_ranked(*pair))
+    return {pair: examples_in(trial, pair, held.gold[pair], features) for pair in ranked}
+
+
+def examples_in(trial: Space, pair: LanguagePair, gold: Lexicon, features: list[str]) -> Examples:
+    answers = with_cores(gold, [], trial[pair[1]].words).translations()
+    return examples(trial.describer(*pair), answers, features)
 
 
 def _say_what_to_expect(notes: Mapping[str, Any]) -> None:

@@ -8,10 +8,11 @@ from functools import cached_property, partial
 import numpy as np
 from scipy.sparse import csr_array
 
+from isogloss.core.numerics import blocks, unit
 from isogloss.core.threads import in_parallel
 from isogloss.space.language import Language
 from isogloss.space.subwords import SubwordTable
-from isogloss.space.transform import Step, unit
+from isogloss.space.transform import Step
 from isogloss.text.lexicon import Lexicon
 from isogloss.text.ngrams import SOUND
 from isogloss.training.ridge import fit_subwords
@@ -29,7 +30,7 @@ WEIGHTS = {
 _SPELLING_ROWS = 1 << 15
 _RIDGE, _SWEEPS = 2.0, 4
 _LEAST_SURE = 0.08
-_WORDS_PER_BLOCK = 2500
+WORDS_PER_BLOCK = 2500
 _VectorsOf = Callable[[list[str]], np.ndarray]
 
 
@@ -61,16 +62,6 @@ def endings(words: Sequence[str], width: int) -> np.ndarray:
     return unit(marks - marks.mean(axis=0))
 
 
-def phrase_vectors(language: Language, entries: Sequence[str]) -> np.ndarray:
-    """Look entries up. A phrase is the mean of its words, of which the commonest count least."""
-    missing = [at for at, each in enumerate(entries) if " " in each and each not in language.index]
-    skipped = set(missing)
-    vectors = language.lookup(["" if at in skipped else each for at, each in enumerate(entries)])
-    ranks = np.arange(1, len(language.words) + 1)
-    vectors[missing] = language.embed([entries[at] for at in missing], ranks / (ranks + 100))
-    return unit(vectors)
-
-
 @dataclass(frozen=True)
 class Own:
     """What a language has by itself, in the shared axes. ``hub_only`` has the hub's two blocks."""
@@ -84,11 +75,11 @@ class Own:
         """Return the blocks that translations can take over."""
         vectors = np.zeros((len(entries), self.widths.translated), np.float32)
         split = self.widths.meaning + self.widths.spelling
-        vectors[:, : self.widths.meaning] = phrase_vectors(self.meaning, entries)
+        vectors[:, : self.widths.meaning] = self.meaning.phrase_vectors(entries)
         vectors[:, self.widths.meaning : split] = self.spelling.lookup(entries)
         if self.hub_only and self.hub_only.dim:
-            blocks = 1 + bool(self.widths.pretrained)
-            vectors[:, split:] = phrase_vectors(self.hub_only, entries) * blocks**0.5
+            filled = 1 + bool(self.widths.pretrained)
+            vectors[:, split:] = self.hub_only.phrase_vectors(entries) * filled**0.5
         return vectors
 
 
@@ -116,7 +107,7 @@ class Translated:
             weights = np.array(lexicon.weights, np.float32)
             np.maximum.at(sure, words, weights)
             # Of a word's entries, a frequent one is the likelier, and has the better vector.
-            rows = np.array([target.index.get(word, -1) for word in translations])
+            rows = target.rows(list(translations))
             counts = np.clip(np.asarray(target.counts)[rows] * (rows >= 0), 0.3, 3000)
             trust = (counts**0.25)[columns] * (weights == 1)
             weights[weights == 1] = (trust / np.bincount(words, trust)[words].clip(1e-9))[
@@ -125,7 +116,9 @@ class Translated:
             pairs = csr_array((weights, (words, columns)), (len(index), len(translations)))
             spelled = list(translations)
             vectors = np.empty((len(spelled), width), np.float16)
-            in_parallel(partial(_fill, vectors, vectors_of, spelled), blocks(len(spelled)))
+            in_parallel(
+                partial(_fill, vectors, vectors_of, spelled), blocks(len(spelled), WORDS_PER_BLOCK)
+            )
             terms.append((pairs, vectors))
         kept, spellings = np.flatnonzero(sure >= _LEAST_SURE), list(index)
         means = np.empty((len(kept), width), np.float16)
@@ -134,7 +127,7 @@ class Translated:
             sums = sum(_product(pairs[kept[block]], vectors) for pairs, vectors in terms)
             means[block] = unit(np.asarray(sums)) * 3**0.5
 
-        in_parallel(add_up, blocks(len(kept)))
+        in_parallel(add_up, blocks(len(kept), WORDS_PER_BLOCK))
         return cls([spellings[at] for at in kept], means, sure[kept])
 
     @cached_property
@@ -173,10 +166,6 @@ def placed(table: SubwordTable, part: str, widths: Widths, columns: slice) -> Su
     if chain and chain[-1].kind == "multiply":
         chain, matrix = chain[:-1], chain[-1].operand @ matrix
     return replace(table, chain=(*chain, Step("multiply", matrix)))
-
-
-def blocks(count: int) -> list[slice]:
-    return [slice(at, at + _WORDS_PER_BLOCK) for at in range(0, count, _WORDS_PER_BLOCK)]
 
 
 def _fill(vectors: np.ndarray, vectors_of: _VectorsOf, words: list[str], block: slice) -> None:

@@ -10,9 +10,9 @@ from isogloss.alignment.induction import candidates, mutual_pairs
 from isogloss.alignment.maps import Maps
 from isogloss.alignment.methods import align_arrays
 from isogloss.alignment.vecmap import whitened_maps
+from isogloss.core.numerics import unit
 from isogloss.methods.auto.parts import spelling_table
 from isogloss.methods.auto.usage import Monolingual
-from isogloss.space.transform import unit
 from isogloss.text.lexicon import LanguagePair, Lexicon
 
 logger = logging.getLogger(__name__)

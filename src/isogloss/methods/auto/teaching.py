@@ -24,9 +24,7 @@ def link_all(run: Run, lexicons: Lexicons) -> dict[LanguagePair, LinkCounts]:
     """Return the links in each direction between any two languages."""
     links = dict.fromkeys(permutations(run.texts, 2), LinkCounts.none())
     for bitext in run.bitexts:
-        counts = link_counts(bitext, lexicon_between(lexicons, *bitext.pair))
-        left, right = bitext.sides
-        links[bitext.pair] = LinkCounts(left.words, right.words, counts, left.counts, right.counts)
+        links[bitext.pair] = link_counts(bitext, lexicon_between(lexicons, *bitext.pair))
         links[bitext.pair[1], bitext.pair[0]] = links[bitext.pair].reversed()
     return links
 

@@ -5,21 +5,19 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
 from isogloss.core.errors import InputError
+from isogloss.core.numerics import unit, whitening
 from isogloss.inputs.cache import cache_path
 from isogloss.inputs.texts import Text
 from isogloss.methods.auto.sizes import extra_passes
 from isogloss.methods.method import Run
 from isogloss.methods.monolingual import train_apart
 from isogloss.space.language import Language
-from isogloss.space.precision import packed_table
-from isogloss.space.space import Space, load
-from isogloss.space.transform import Chain, Step, apply_chain, unit
-from isogloss.text.spelling import Spelling
+from isogloss.space.transform import Chain, Step, apply_chain
+from isogloss.store.kinds import Kind
 from isogloss.training.models import Trained
 from isogloss.training.options import Options
 from isogloss.version import __version__
@@ -28,7 +26,7 @@ logger = logging.getLogger(__name__)
 
 LARGE = 1_000_000  # Tokens, from which a hub's own text is enough, and worth keeping a model of.
 _TRUSTED = 1000  # A pretrained vector is as good as one from so many tokens.
-_AXES_FROM = 20_000
+_AXES_FROM, _FLOOR = 20_000, 2e-3
 
 
 @dataclass(frozen=True)
@@ -64,14 +62,15 @@ class Monolingual:
         return {block: unit(self.table(block)).mean(axis=0) for block in ("meaning", "context")}
 
 
+_CACHED = Kind("isogloss-hub", "a cached model", Monolingual, manifest="hub.json")
+
+
 def principal(vectors: np.ndarray, width: int) -> np.ndarray:
     """Return unit rows on the main axes of the first ones, half whitened. Zero rows stay zero."""
     sample = vectors[:_AXES_FROM]
     centred = sample - (mean := sample.mean(axis=0))
-    variances, axes = (each[..., ::-1][..., :width] for each in np.linalg.eigh(centred.T @ centred))
-    axes = np.pad(
-        axes * (variances + variances[0] * 1e-4) ** -0.25, [(0, 0), (0, width - len(variances))]
-    )
+    axes = whitening(centred.T @ centred, 0.25, _FLOOR, width)
+    axes = np.pad(axes, [(0, 0), (0, width - axes.shape[1])])
     return unit(vectors @ axes - mean @ axes) * vectors.any(axis=1, keepdims=True)
 
 
@@ -93,43 +92,39 @@ def from_texts(run: Run, codes: Collection[str], width: int, hub: str) -> dict[s
     texts, models, folder = dict(run.texts), {}, None
     if hub in codes and tokens >= max(LARGE, 0.8 * largest):
         texts[hub], passes[hub] = _opening(texts[hub], tokens, options.max_words), 1
-        folder = cache_path("skipgram", _identity(texts[hub], options))
+        folder = cache_path("hub", _identity(texts[hub], options))
         with suppress(InputError):
-            models[hub] = _from_cache(load(folder), texts[hub])
+            models[hub] = _from_cache(_CACHED.load(folder), texts[hub])
             logger.info("%s: its model is taken from the cache", hub)
             del passes[hub]
     trained = train_apart(replace(run, texts=texts, options=options), passes)
     for code in passes:
         models[code] = _packed(next(trained), texts[code])
     if folder and hub in passes:
-        _keep(models[hub], hub, folder)
+        try:
+            _CACHED.save(folder, models[hub])
+        except InputError as error:
+            logger.warning("%s is not cached: %s", hub, error)
     return models
 
 
-def _from_cache(kept: Space, text: Text) -> Monolingual:
-    rows = np.array([kept["hub"].index.get(word, -1) for word in text.index])
-    contexts = kept.models["contexts"]["vectors"][rows] * (rows >= 0)[:, None]
-    language = text.language(kept["hub"].lookup(text.words), kept["hub"].subwords)
-    return Monolingual(language, contexts, text.counts, kept.metadata["losses"]["hub"])
-
-
-def _keep(model: Monolingual, code: str, folder: Path) -> None:
-    parts = {"contexts": {"vectors": model.contexts}}
-    try:
-        Space({"hub": model.language}, {"losses": {"hub": model.losses}}, models=parts).save(folder)
-    except InputError as error:
-        logger.warning("%s is not cached: %s", code, error)
+def _from_cache(kept: Monolingual, text: Text) -> Monolingual:
+    rows = kept.language.rows(text.words)
+    language = text.language(kept.language.lookup(text.words), kept.language.subwords)
+    return Monolingual(
+        language, kept.contexts[rows] * (rows >= 0)[:, None], text.counts, kept.losses
+    )
 
 
 def _identity(text: Text, options: Options) -> str:
     """Each dictionary respells a few of the hub's words, which is no reason to train it again."""
-    rule = replace(text.tokenizer.spelling or Spelling(), listed=(), usual=(), apart=())
+    rule = replace(text.tokenizer.spelling, listed=(), usual=(), apart=())
     settings = asdict(options.updated(threads=0, min_count=text.min_count))
     return f"{__version__} {text.source} {replace(text.tokenizer, spelling=rule)} {settings}"
 
 
 def _packed(trained: Trained, text: Text) -> Monolingual:
-    tables = tuple(packed_table(table, 16) for table in trained.subwords)
+    tables = tuple(table.packed(16) for table in trained.subwords)
     return Monolingual(
         text.language(trained.vectors, tables), trained.contexts, text.counts, trained.losses
     )

@@ -18,7 +18,7 @@ from isogloss.pipeline.plan import plan_run
 from isogloss.pipeline.stats import stats as input_stats
 from isogloss.pipeline.train import carry_out
 from isogloss.space.space import load
-from isogloss.space.storage import CHECKPOINTS
+from isogloss.store.containers import CHECKPOINTS
 from isogloss.tasks.classify.perceptron import Recipe
 from isogloss.tasks.classify.transfer import read_task
 from isogloss.tasks.classify.unlabelled import sample_lines

@@ -20,8 +20,8 @@ from isogloss.methods.registry import check_pretrained, method_named
 from isogloss.research.experiments.sections import NamedFiles, Section, underscored
 from isogloss.research.experiments.steps import File, Step
 from isogloss.research.fine_tuning import Tuning
-from isogloss.space.precision import check_bits
 from isogloss.space.space import load
+from isogloss.space.storage import check_bits
 from isogloss.text.lexicon import LanguagePair, language_pair
 
 KINDS = ("train", "align", "space", "encoder", "features")

@@ -10,10 +10,10 @@ from isogloss.formats.sources import Source
 from isogloss.research.experiments.sections import NamedFiles, Section
 from isogloss.research.experiments.steps import File, Step
 from isogloss.research.experiments.systems import System, check_named, read_dictionaries
-from isogloss.space.space import RETRIEVALS
 from isogloss.tasks.classify.perceptron import Recipe
 from isogloss.tasks.classify.transfer import DEV, TRAIN, read_task
 from isogloss.text.lexicon import language_pair
+from isogloss.words.retrieval import RETRIEVALS
 
 _RANKED = ("p_at_1", "p_at_5", "p_at_10", "mrr")
 

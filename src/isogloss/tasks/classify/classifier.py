@@ -14,7 +14,7 @@ from isogloss.core.threads import limited_to
 from isogloss.formats.files import FilePath, check_replaceable, join_bytes, read_bytes, replacing
 from isogloss.formats.labelled.documents import Documents, read_unlabelled
 from isogloss.formats.sources import Encoding, by_language
-from isogloss.sentences.probe import Probe
+from isogloss.space.probe import Probe
 from isogloss.space.space import Space
 from isogloss.tasks.classify.document_vectors import centred, embed, mean_document
 from isogloss.tasks.classify.fitting import check_corpus_use, fit_task

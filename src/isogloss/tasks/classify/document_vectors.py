@@ -25,8 +25,8 @@ def embed(
     if pooling == "encoded":
         vectors = space.encoder(code).encode(documents.texts, tokenizer)
     else:
-        weights = word_weights(space[code]) if pooling == "weighted-mean" else None
-        vectors = replace(space[code], tokenizer=tokenizer).embed(documents.texts, weights)
+        half_weight = _HALF_WEIGHT if pooling == "weighted-mean" else np.inf
+        vectors = replace(space[code], tokenizer=tokenizer).embed(documents.texts, half_weight)
     if len(empty := np.flatnonzero(~vectors.any(axis=1))):
         logger.warning(
             "%d documents cannot be read as %s (the first: %s)",
@@ -49,18 +49,6 @@ def refuse_unread(vectors: np.ndarray, name: str, code: str) -> np.ndarray:
     if not vectors.any():
         raise InputError(f"{name}: none of it can be read as {code}. Check the language.")
     return vectors
-
-
-def word_weights(language: Language) -> np.ndarray:
-    """Smooth inverse frequency (Arora et al. 2017).
-
-    Function words fill half a text and have no true translations, so in a plain mean they shift
-    all of a language's documents, by more than topics differ.
-    """
-    counts = language.counts
-    if counts is None:  # Imported vectors keep only their order, so go by Zipf's law.
-        counts = 1 / np.arange(1, len(language.words) + 1)
-    return _HALF_WEIGHT / (_HALF_WEIGHT + counts / (counts.sum() or 1))
 
 
 def mean_document(vectors: np.ndarray) -> np.ndarray:

@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from isogloss.core.errors import InputError
+from isogloss.core.numerics import unit
 from isogloss.space.space import Space, Suggestion
-from isogloss.space.transform import unit
 from isogloss.tasks.gloss.forms import same_meaning, stem_share
 from isogloss.tasks.gloss.usage import Usage
 from isogloss.text.lexicon import lexicon_between

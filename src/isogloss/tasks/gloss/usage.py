@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from isogloss.space.space import Space
 from isogloss.tasks.gloss.forms import same_meaning
 from isogloss.text.lexicon import LanguagePair
-from isogloss.words.evidence import Evidence
 
 _FEWEST_LINKS = 5
 _LEAST_SHARE = 0.25  # Of the word's uses in the parallel text.
@@ -14,8 +13,8 @@ _TIMES_COMMONER = 4
 
 class Usage:
     def __init__(self, space: Space, pair: LanguagePair) -> None:
-        model = space.models.get(f"evidence {':'.join(pair)}")
-        self._evidence = Evidence(**model) if model else None
+        ranking = space.models.ranking(pair)
+        self._evidence = ranking.evidence if ranking else None
         self._targets = space[pair[1]].words
 
     def missing_sense(self, word: str, senses: Sequence[str]) -> str | None:

@@ -11,7 +11,6 @@ from rapidfuzz.process import cdist
 from scipy.sparse import csr_array
 
 from isogloss.core.limits import MAX_TOKEN_LENGTH
-from isogloss.sentences.encoder import MODEL
 from isogloss.space.space import Space
 from isogloss.text.lexicon import LanguagePair, lexicon_between
 from isogloss.text.likeness import sounds
@@ -62,7 +61,7 @@ class _Texts:
         columns = [
             np.ones(len(ids)),
             self._crowding(space, pair[1]),
-            -np.log(encoder.shares[rows] + 1e-5) / 3 - 3,
+            -np.log(encoder.language.shares[rows] + 1e-5) / 3 - 3,
             [word in self.entries for word in self.words],
             [word[:1].isdigit() for word in self.words],
             np.zeros(len(ids)),
@@ -73,7 +72,7 @@ class _Texts:
             capitalised = tokenizer(" ".join(w for w in text.split()[1:] if w[0].isupper()))
             names = {ids.get(word) for word in capitalised}
             own[:, -1] = [token in names for token in tokens.tolist()]
-        usual = space.models.get(MODEL, {}).get(f"length:{pair[0]}", [1])[0]
+        usual = encoder.length
         self.lengths = np.log([self.letters[tokens].sum() / usual + 10 for tokens in self.tokens])
         self.marks = np.array([[min(len(m.findall(t)), 4) for m in _MARKS] for t in texts])
 
@@ -81,7 +80,10 @@ class _Texts:
         """How near each word is to a random word of the other language: a soft maximum."""
         encoder = space.encoder(other)
         background = encoder.word_vectors(encoder.language.words[:_BACKGROUND])
-        shares = encoder.shares[: len(background)] / encoder.shares[: len(background)].sum()
+        shares = (
+            encoder.language.shares[: len(background)]
+            / encoder.language.shares[: len(background)].sum()
+        )
         blocks = np.array_split(self.vectors, 1 + len(self.vectors) // 2048)
         return (
             np.log(np.concatenate([np.exp(_SHARPNESS * b @ background.T) @ shares for b in blocks]))

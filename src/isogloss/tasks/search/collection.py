@@ -25,7 +25,6 @@ class Collection:
     ``lines`` count from 1. A folder's documents are numbered in order, and have ``files``.
     """
 
-    name: str
     data: np.ndarray
     starts: np.ndarray
     lines: np.ndarray
@@ -68,4 +67,4 @@ def read_collection(source: Source) -> Collection:
             lines.append(line)
     if not lines:
         raise InputError(f"{name} holds no documents. Put one on each line.")
-    return Collection(name, np.frombuffer(data, np.uint8), np.array(starts), np.array(lines), names)
+    return Collection(np.frombuffer(data, np.uint8), np.array(starts), np.array(lines), names)

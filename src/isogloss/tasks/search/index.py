@@ -1,26 +1,23 @@
 """A collection with a byte for each value of its vectors: built, scanned, saved and reopened."""
 
-import json
 import logging
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from isogloss.core import progress
 from isogloss.core.errors import InputError
-from isogloss.formats.files import FilePath, local_path
+from isogloss.formats.files import FilePath
 from isogloss.formats.sources import Encoding, Source
-from isogloss.sentences.probe import Probe
-from isogloss.space.folder import Reader, Writer, is_leftover, write_folder
+from isogloss.space.probe import Probe
 from isogloss.space.space import Space
+from isogloss.store.kinds import Kind
+from isogloss.store.migrations import indexes
+from isogloss.store.records import check_array
 from isogloss.tasks.search.collection import Collection, DocumentSource, read_collection
 from isogloss.text.tokenizer import refuse_unsegmented
 
 logger = logging.getLogger(__name__)
-
-FORMAT, FORMAT_VERSION = "isogloss-index", 1
-MANIFEST = "index.json"
 
 _TEXTS_PER_BATCH = 16_384
 _ROWS_PER_BLOCK = 256  # As floats they stay in the processor's cache.
@@ -35,6 +32,10 @@ class Index:
     codes: np.ndarray
     scales: np.ndarray
     probe: Probe
+
+    def __post_init__(self) -> None:
+        check_array(self.codes, "i", len(self.documents), len(self.probe.vector))
+        check_array(self.scales, "f", len(self.documents.starts) - 1)
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -76,15 +77,10 @@ class Index:
 
     def save(self, path: FilePath) -> None:
         """Write the index as a folder. An index already there is replaced in one step."""
-        check_destination(path)
+        INDEX.save(path, self)
 
-        def describe(files: Writer) -> dict[str, Any]:
-            parts = vars(self.documents) | {"codes": self.codes, "scales": self.scales}
-            about = {"name": parts.pop("name"), "probe": self.probe.as_dict()}
-            head = {"format": FORMAT, "format_version": FORMAT_VERSION}
-            return head | about | {"parts": files.named(parts)}
 
-        write_folder(local_path(path) / MANIFEST, describe)
+INDEX = Kind("isogloss-index", "a saved index", Index, indexes.MIGRATIONS, manifest="index.json")
 
 
 def index_documents(
@@ -100,10 +96,11 @@ def index_documents(
     With ``out`` the index is kept in that folder. If the same one is there already, it is opened.
     """
     probe = Probe.of(space, language)
+    source = Source.of(documents, encoding, "the documents")
     if out:
-        check_destination(out)
-    collection = read_collection(Source.of(documents, encoding, "the documents"))
-    if out and (local_path(out) / MANIFEST).exists():
+        INDEX.check_output(out, [source.path])
+    collection = read_collection(source)
+    if out and INDEX.is_at(out):
         try:
             kept = load_index(out)
             same = kept.language == language and kept.documents.checksum == collection.checksum
@@ -111,17 +108,17 @@ def index_documents(
                 return kept
         except InputError as error:
             logger.warning("%s Building it anew.", error)
-    index = _encoded(space, collection, probe)
+    index = _encoded(space, collection, probe, source.name)
     if out:
         index.save(out)
         logger.info("Saved the index of %s documents in %s", f"{len(index):,}", out)
     return index
 
 
-def _encoded(space: Space, documents: Collection, probe: Probe) -> Index:
+def _encoded(space: Space, documents: Collection, probe: Probe, name: str) -> Index:
     count, language = len(documents), probe.language
     if not space[language].tokenizer.segmenter:
-        refuse_unsegmented("\n".join(documents.texts(range(min(count, 100)))), documents.name)
+        refuse_unsegmented("\n".join(documents.texts(range(min(count, 100)))), name)
     codes, scales = np.empty((count, len(probe.vector)), np.int8), np.empty(count, np.float32)
     with progress.task("Encoding", count if count > _TEXTS_PER_BATCH else 0, "texts") as advance:
         for start in range(0, count, _TEXTS_PER_BATCH):
@@ -133,46 +130,15 @@ def _encoded(space: Space, documents: Collection, probe: Probe) -> Index:
             advance(len(vectors))
     unread = documents.lines[scales == 0]
     if len(unread) == count:
-        raise InputError(f"{documents.name} cannot be read as {language}. Check the language.")
+        raise InputError(f"{name} cannot be read as {language}. Check the language.")
     if len(unread):
         logger.warning(
             "%s: %d of the documents cannot be read as %s, and are left out (the first: line %d)",
-            *(documents.name, len(unread), language, unread[0]),
+            *(name, len(unread), language, unread[0]),
         )
     return Index(documents, codes, scales, probe)
 
 
-def check_destination(path: FilePath) -> None:
-    """Only an earlier index may be replaced."""
-    folder = local_path(path)
-    if folder.is_file():
-        raise InputError(f"{path} is a file. Name a folder to keep the index in.")
-    if (folder / MANIFEST).is_file():
-        with (folder / MANIFEST).open("rb") as file:
-            if FORMAT.encode() in file.read(100):
-                return
-    for entry in folder.iterdir() if folder.exists() else ():
-        if entry.name != ".DS_Store" and not is_leftover(entry):
-            raise InputError(
-                f"{path} holds {entry.name}, and is not an index. Choose a new or empty folder."
-            )
-
-
 def load_index(path: FilePath) -> Index:
-    """Open a saved index. Its vectors and texts are memory-mapped."""
-    folder = local_path(path)
-    if not (folder / MANIFEST).is_file():
-        raise InputError(f"{path} is not a saved index. Give --documents as well, to make one.")
-    try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
-        if manifest["format_version"] <= FORMAT_VERSION:
-            parts = Reader(folder, manifest["generation"]).named(manifest["parts"])
-            codes, scales = parts.pop("codes"), parts.pop("scales")
-            documents, probe = Collection(manifest["name"], **parts), Probe.read(manifest["probe"])
-            sizes = {len(codes), len(scales), len(documents), len(documents.starts) - 1}
-            if len(sizes) > 1 or codes.shape[1:] != probe.vector.shape:
-                raise ValueError("its parts differ in size")
-            return Index(documents, codes, scales, probe)
-    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
-        raise InputError(f"the index {path} is damaged ({error}).") from None
-    raise InputError(f"the index {path} needs a newer isogloss.")
+    """Open a saved index, and check it. Its vectors and texts are memory-mapped."""
+    return INDEX.load(path)

@@ -8,8 +8,8 @@ from functools import cache, reduce
 
 import numpy as np
 
+from isogloss.core.numerics import unit
 from isogloss.space.language import Language
-from isogloss.space.transform import unit
 from isogloss.tasks.tag.crf import Features
 from isogloss.tasks.tag.usage import Usage
 from isogloss.tasks.tag.words import Words

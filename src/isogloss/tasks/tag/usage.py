@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, diags_array, hstack
 
-from isogloss.space.transform import unit
+from isogloss.core.numerics import unit
 from isogloss.tasks.tag.words import Words
 
 USAGE_DIM = 32

@@ -3,7 +3,7 @@
 import numpy as np
 
 from isogloss.core.neighbours.search import top_k
-from isogloss.space.transform import unit
+from isogloss.core.numerics import unit
 from isogloss.tasks.tag.carry.lexemes import CAPITAL, Lexemes, shares, totals
 from isogloss.tasks.tag.carry.votes import Votes
 

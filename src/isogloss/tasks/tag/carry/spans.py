@@ -6,7 +6,7 @@ from rapidfuzz.process import cdist
 from scipy.sparse import csr_array
 
 from isogloss.core.neighbours.search import top_k
-from isogloss.space.transform import unit
+from isogloss.core.numerics import unit
 from isogloss.tasks.tag.carry.lexemes import CAPITAL, CASELESS, Lexemes, means, shares, sums
 from isogloss.tasks.tag.carry.votes import Votes
 from isogloss.tasks.tag.text import Text

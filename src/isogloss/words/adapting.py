@@ -1,18 +1,16 @@
 """Adapts the ranking to one pair of languages on held-out words, and scores and calibrates it."""
 
-import json
-from importlib.resources import files
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from isogloss.core.numerics import blocks
 from isogloss.core.threads import in_parallel
-from isogloss.methods.auto.teaching import with_cores
-from isogloss.space.space import Space
-from isogloss.text.lexicon import LanguagePair, Lexicon
 from isogloss.words.confidence import RIVALS, calibrate
-from isogloss.words.network import descend
-from isogloss.words.ranking import SCORE_PER_LOG_ODDS, Network, describer
+from isogloss.words.features import Describer
+from isogloss.words.network import Network, descend
+from isogloss.words.ranking import SCORE_PER_LOG_ODDS
 
 FEWEST_TO_ADAPT = 50  # With fewer held-out words there are no confidences either.
 _PULL = 15.0  # Towards the usual network, in units of one word's loss.
@@ -41,24 +39,16 @@ class Adapted(NamedTuple):
     calibration: list[float] | None
 
 
-def usual_network() -> Network:
-    """Return the network that `benchmarks/ranker.py` fits to several languages."""
-    stored = json.loads(files(__package__).joinpath("usual_network.json").read_bytes())
-    return Network(*(np.array(stored[name], np.float32) for name in Network._fields))
-
-
-def examples(trial: Space, pair: LanguagePair, gold: Lexicon) -> Examples:
-    source, target = trial[pair[0]], trial[pair[1]]
-    answers = with_cores(gold, [], target.words).translations()
-    words, describing = list(answers), describer(trial.languages, trial.models, pair)
-    starts = range(0, len(words), _WORDS_PER_BLOCK)
-    found = in_parallel(describing.candidates, [words[at : at + _WORDS_PER_BLOCK] for at in starts])
+def examples(
+    describer: Describer, answers: Mapping[str, list[str]], features: Sequence[str]
+) -> Examples:
+    words, targets = list(answers), describer.target.words
+    some = [words[block] for block in blocks(len(words), _WORDS_PER_BLOCK)]
+    found = in_parallel(describer.candidates, some)
     rows = np.concatenate([each.rows for each in found]).tolist()
-    right = [
-        [target.words[at] in answers[w] for at in row] for w, row in zip(words, rows, strict=True)
-    ]
-    unseen = np.array([word not in source.index for word in words])
-    return Examples(np.concatenate([each.stacked() for each in found]), np.array(right), unseen)
+    right = [[targets[at] in answers[w] for at in row] for w, row in zip(words, rows, strict=True)]
+    stacked = np.concatenate([each.stacked(features) for each in found])
+    return Examples(stacked, np.array(right), describer.source.rows(words) < 0)
 
 
 def adapt(usual: Network, held: Examples, pairs: int = 0) -> Adapted:

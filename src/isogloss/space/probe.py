@@ -1,20 +1,20 @@
 """How a classifier or an index knows the space that it was made in, also after an `update`."""
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from isogloss.space.transform import unit
-
-if TYPE_CHECKING:
-    from isogloss.space.space import Space
+from isogloss.core.numerics import unit
+from isogloss.space.space import Space
 
 _WORDS, _AMONG = 32, 2000
 # Two trainings have unrelated axes, so their probes' cosine is far lower.
 _SAME_AXES, _SAME_VALUES = 0.9, 0.9999
 
 
-class Probe(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Probe:
     """The vectors of some ``words``, added with alternating signs so that their mean cancels.
 
     They are those of `Space.encode` if ``encoded``, and else those of `Space.embed`.
@@ -26,12 +26,12 @@ class Probe(NamedTuple):
     encoded: bool = True
 
     @classmethod
-    def of(cls, space: "Space", language: str, encoded: bool = True) -> "Probe":
+    def of(cls, space: Space, language: str, encoded: bool = True) -> "Probe":
         common = space[language].words[:_AMONG]
         words = common[:: max(len(common) // _WORDS, 1)]
         return cls(language, words, _mixture(space, language, words, encoded), encoded)
 
-    def fits(self, space: "Space", exactly: bool = False) -> bool:
+    def fits(self, space: Space, exactly: bool = False) -> bool:
         if self.language not in space.languages:
             return False
         now = _mixture(space, self.language, self.words, self.encoded)
@@ -39,7 +39,7 @@ class Probe(NamedTuple):
         return now.shape == self.vector.shape and bool(now @ self.vector > least)
 
     def as_dict(self) -> dict[str, Any]:
-        return self._asdict() | {"vector": self.vector.astype(float).round(6).tolist()}
+        return vars(self) | {"vector": self.vector.astype(float).round(6).tolist()}
 
     @classmethod
     def read(cls, saved: dict[str, Any]) -> "Probe":
@@ -47,6 +47,6 @@ class Probe(NamedTuple):
         return cls(str(saved["language"]), words, vector, bool(saved["encoded"]))
 
 
-def _mixture(space: "Space", language: str, words: list[str], encoded: bool) -> np.ndarray:
+def _mixture(space: Space, language: str, words: list[str], encoded: bool) -> np.ndarray:
     vectors = (space.encode if encoded else space.embed)(words, language)
     return unit(vectors[::2].sum(axis=0) - vectors[1::2].sum(axis=0))

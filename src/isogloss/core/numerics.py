@@ -1,0 +1,63 @@
+"""Arithmetic that several layers need. Each piece stands here once."""
+
+from typing import Any
+
+import numpy as np
+
+_ROWS_PER_BLOCK = 4096
+
+
+def blocks(count: int, size: int = _ROWS_PER_BLOCK) -> list[slice]:
+    return [slice(at, at + size) for at in range(0, count, size)]
+
+
+def evenly(total: int, count: int) -> np.ndarray:
+    """Return ``count`` places among ``total``, at even steps."""
+    return np.arange(count) * total // max(count, 1)
+
+
+def lengths(vectors: np.ndarray) -> np.ndarray:
+    return np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Return the rows at length 1. A zero row stays zero."""
+    sizes = lengths(vectors)[..., None]
+    return vectors / np.where(sizes > 0, sizes, 1)
+
+
+def whitening(
+    covariance: np.ndarray, power: float, floor: float, width: int | None = None
+) -> np.ndarray:
+    """Raise a covariance to ``-power``, after adding ``floor`` times its mean variance to each.
+
+    The power 0.5 whitens in full. With a ``width``, rows come out on so many main axes, and are
+    not turned back to their own.
+    """
+    variances, axes = (each[..., ::-1] for each in np.linalg.eigh(covariance))
+    scaled = axes * (variances.clip(0) + floor * (variances.mean() or 1)) ** -power
+    return scaled @ axes.T if width is None else np.ascontiguousarray(scaled[:, :width])
+
+
+def quantised(values: np.ndarray, bits: int, axis: int | None = 1) -> tuple[np.ndarray, np.ndarray]:
+    """Return whole numbers of so many bits, and what a 1 stands for.
+
+    Each row has a unit of its own; with ``axis`` 0 each column, and with None the whole table.
+    """
+    ends = values.max(axis, keepdims=True, initial=0), values.min(axis, keepdims=True, initial=0)
+    units = np.abs(np.array(ends, np.float32)).max(axis=0) / (2 ** (bits - 1) - 1)
+    divisors = np.broadcast_to(np.where(units > 0, units, 1), values.shape)
+    whole = np.empty(values.shape, np.int8 if bits <= 8 else np.int16)
+    for rows in blocks(len(values)):  # A copy of all as floats would set the peak of memory.
+        whole[rows] = np.rint(values[rows] / divisors[rows])
+    return whole, units.ravel()
+
+
+def adam(
+    slope: Any, mean: Any, square: Any, step: int, decay: float, square_decay: float
+) -> tuple[Any, Any, Any]:
+    """Return Adam's direction (Kingma and Ba 2015) and its new moments, for arrays or scalars."""
+    mean = decay * mean + (1 - decay) * slope
+    square = square_decay * square + (1 - square_decay) * slope * slope
+    correction = (1 - square_decay**step) ** 0.5 / (1 - decay**step)
+    return correction * mean / (np.sqrt(square) + 1e-8), mean, square

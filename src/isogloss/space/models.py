@@ -1,0 +1,45 @@
+"""What is fitted to a space beside its word vectors.
+
+A new part is one more field of `Models`, with a default. Saving, checking and pickling follow
+from its type.
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from isogloss.sentences.encoder import SentenceModel
+from isogloss.text.lexicon import LanguagePair
+from isogloss.words.blocks import Widths
+from isogloss.words.ranking import Ranking
+
+
+@dataclass(frozen=True)
+class Usage:
+    """Each word's vector from its text alone, and the length of the sum that its whole one was."""
+
+    vectors: np.ndarray
+    lengths: np.ndarray
+
+
+@dataclass(frozen=True)
+class RareWords:
+    """The text's words that are not in the vocabulary, so that they too can be listed."""
+
+    words: list[str]
+    counts: np.ndarray
+
+
+@dataclass(frozen=True)
+class Models:
+    """Mappings go by language. ``seen_lines`` are the hashes of its lines of parallel text."""
+
+    widths: Widths | None = None
+    usage: dict[str, Usage] = field(default_factory=dict)
+    rare: dict[str, RareWords] = field(default_factory=dict)
+    rankings: tuple[Ranking, ...] = ()
+    sentences: SentenceModel = field(default_factory=SentenceModel)
+    seen_lines: dict[str, np.ndarray] = field(default_factory=dict)
+
+    def ranking(self, pair: LanguagePair) -> Ranking | None:
+        return next((each for each in self.rankings if each.pair == pair), None)

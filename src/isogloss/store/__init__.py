@@ -1,0 +1,1 @@
+"""One way to lock, check, replace and migrate everything that is saved."""

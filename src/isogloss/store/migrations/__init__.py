@@ -1,0 +1,1 @@
+"""From what each release stored to what is stored today. Nothing else knows an older form."""
