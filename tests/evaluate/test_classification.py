@@ -143,7 +143,7 @@ def test_warnings(space, caplog, extra, dev, warning):
         ({"max_tokens": 64}, "options of --encoder"),
         ({"test": {}}, "at least one test set"),
         ({"test": {"fr": TEST["de"]}}, "no language 'fr'"),
-        ({"train": TRAIN["en"]}, "train maps language codes"),
+        ({"train": TRAIN["en"]}, "say which language has the documents"),
         ({"train": {"en": [("sea", "en1"), ("sea", "en2")]}}, "1 different labels"),
         ({"epochs": 0}, "--epochs must be"),
         ({"hidden": 10}, "--hidden must list"),

@@ -45,8 +45,10 @@ def _language(keyed: Any, code: str) -> Language:
         raise InputError(f"the {code} vectors are {type(keyed).__name__}, not KeyedVectors.")
     # gensim leaves a None in place of each word that a file repeats.
     rows = [row for row, word in enumerate(keyed.index_to_key) if word is not None]
-    given = [keyed.index_to_key[row] for row in rows], keyed.vectors[rows]
-    language = read_language(Source(f"the {code} vectors", content=given), code)
+    words = [keyed.index_to_key[row] for row in rows]
+    language = read_language(
+        Source(f"the {code} vectors", content=(words, keyed.vectors[rows])), code
+    )
     counts = keyed.expandos.get("count")
     # For a file without counts gensim makes some up, which count down to 1.
     made_up = len(keyed.vectors) - np.array(rows)

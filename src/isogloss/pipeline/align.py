@@ -65,7 +65,7 @@ def align(
 
     languages = {code: read_language(source, code, max_words) for code, source in sources.items()}
     if len({each.dim for each in languages.values()}) > 1:
-        sizes = (f"{sources[c].name} has {each.dim}" for c, each in languages.items())
+        sizes = (f"{sources[c].path or c} has {each.dim}" for c, each in languages.items())
         raise InputError(f"the dimensions differ: {', '.join(sizes)}. Give vectors of one size.")
     for code, language in languages.items():
         languages[code] = spell_vectors(language, supervision.entries(code), rules[code])
