@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from isogloss.core.errors import InputError
 from isogloss.formats import files
-from isogloss.formats.files import decode, replacing, split_lines
+from isogloss.formats.files import decode, split_lines
 from isogloss.formats.sources import Source
+from isogloss.store.files import replacing
 
 PACKERS = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
 TEXT = "große Häuser\nng'ombe\n"

@@ -8,12 +8,12 @@ import numpy as np
 
 from isogloss.core.errors import InputError
 from isogloss.core.threads import limited_to
-from isogloss.formats.files import FilePath, local_path
 from isogloss.formats.sources import Encoding, by_language
 from isogloss.formats.vectors.encoders import Encoder
 from isogloss.formats.vectors.features import FeatureSource, write_features
 from isogloss.research.fine_tuning import FineTuned, Tuning
 from isogloss.space.space import Space
+from isogloss.store.files import FilePath, local_path
 from isogloss.tasks.classify.fitting import check_corpus_use, fit_task
 from isogloss.tasks.classify.perceptron import Recipe, mean_probabilities
 from isogloss.tasks.classify.transfer import DEV, TRAIN, Labelled, Task, Vectors, read_task

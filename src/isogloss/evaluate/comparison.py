@@ -16,12 +16,12 @@ from isogloss.evaluate.significance import Statistic, bootstrap, interval, mcnem
 from isogloss.evaluate.similarity import SimilarityScore, score_pairs, spearman
 from isogloss.evaluate.translation import WordResult, score_lexicon
 from isogloss.formats.dictionaries.read import DictionarySource, read_dictionary
-from isogloss.formats.files import FilePath
 from isogloss.formats.labelled.rated_pairs import PairSource, read_rated_pairs
 from isogloss.formats.parallel.read import ParallelSource
 from isogloss.formats.sources import Encoding, Source, by_language
 from isogloss.inputs.lexicons import check_coverage
 from isogloss.space.space import Space, load
+from isogloss.store.files import FilePath
 from isogloss.tasks.classify.fitting import check_corpus_use
 from isogloss.tasks.classify.perceptron import Recipe
 from isogloss.tasks.classify.transfer import Labelled, Task, only_item, read_task

@@ -9,12 +9,12 @@ from typing import Any
 from isogloss.core.errors import InputError
 from isogloss.core.threads import limited_to
 from isogloss.formats.corpora.read import CorpusSource
-from isogloss.formats.files import FilePath
 from isogloss.formats.sources import Encoding, Source, by_language
 from isogloss.formats.tagged.read import Tagged, read_tagged
 from isogloss.inputs.parallel import Parallel, parallel_sources
 from isogloss.research.contextual.method import Protocol, tag_by_encoder
 from isogloss.space.space import Space
+from isogloss.store.files import FilePath
 from isogloss.tasks.classify.transfer import only_item
 from isogloss.tasks.tag.fit import fit_lessons
 from isogloss.tasks.tag.lessons import Annotations, read_lessons

@@ -12,11 +12,11 @@ import numpy as np
 from isogloss.core.neighbours.search import CSLS_NEIGHBOURS, rows_per_block
 from isogloss.core.numerics import unit
 from isogloss.formats.dictionaries.read import DictionarySource
-from isogloss.formats.files import FilePath
 from isogloss.formats.sources import Encoding, Source
 from isogloss.formats.tables.write import check_table, write_rows
 from isogloss.inputs.lexicons import check_coverage, read_lexicon
 from isogloss.space.space import Space
+from isogloss.store.files import FilePath
 from isogloss.text.lexicon import Lexicon, lexicon_between
 from isogloss.version import __version__
 from isogloss.words.suggestions import Suggestion

@@ -1,4 +1,4 @@
-"""Reading local files in one pass, so that pipes work, and replacing them atomically."""
+"""Reading local files in one pass, so that pipes work."""
 
 import codecs
 import io
@@ -6,25 +6,21 @@ import lzma
 import mmap
 import os
 import re
-import secrets
 import tempfile
 import zlib
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import nullcontext
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, cast
 
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_LINE_LENGTH, MAX_TABLE_SIZE
 from isogloss.core.threads import one_ahead
-
-FilePath = str | os.PathLike[str]
+from isogloss.store.files import COMPRESSORS, FilePath, compressed, is_stream, local_path
 
 BLOCK_SIZE = 1 << 20
 
-_COMPRESSION = {".gz": ".gz", ".dz": ".gz", ".bz2": ".bz2", ".xz": ".xz"}
 _EXTRACT = "Extract its text into a plain file, one sentence a line."
 _SYSTEM_FILES = {"__MACOSX", "Thumbs.db", "desktop.ini"}
 # These decode without an error, and their markup would pass for words.
@@ -49,20 +45,6 @@ _STRUCTURED = {
 }
 
 
-def local_path(path: FilePath) -> Path:
-    """Expand ``~``, which a shell leaves alone in ``de=~/de.txt``."""
-    # Path.expanduser raises on a name such as "~draft.txt".
-    return Path(os.path.expanduser(path))  # noqa: PTH111
-
-
-def is_stream(path: FilePath) -> bool:
-    """Whether ``path`` is a pipe or a device, which can be read only once."""
-    file = local_path(path)
-    if file.parent == Path("/dev/fd") or file in (Path("/dev/stdin"), Path("/dev/stdout")):
-        return True
-    return os.path.exists(file) and not (file.is_file() or file.is_dir())  # noqa: PTH110
-
-
 def visible_files(folder: FilePath) -> list[Path]:
     """The files in and below a folder, in order, but for hidden ones and the system's own."""
 
@@ -80,7 +62,7 @@ def visible_files(folder: FilePath) -> list[Path]:
 def read_bytes(path: FilePath, size: int = BLOCK_SIZE) -> Generator[bytes, None, None]:
     """Yield a file in blocks, unpacked if its extension says so. An empty file is refused."""
     try:
-        with local_path(path).open("rb") as raw, _compression(raw, path, "rb") as stream:
+        with local_path(path).open("rb") as raw, compressed(raw, path, "rb") as stream:
             block = stream.read(size)
             if not block:
                 raise _empty(path)
@@ -117,7 +99,7 @@ def join_bytes(blocks: Iterable[bytes], name: FilePath) -> bytes:
 
 def map_bytes(path: FilePath, blocks: Iterable[bytes]) -> mmap.mmap:
     """Map a file. The ``blocks`` of a pipe or an archive go through a temporary file."""
-    plain = not is_stream(path) and Path(path).suffix.lower() not in _COMPRESSION
+    plain = not is_stream(path) and Path(path).suffix.lower() not in COMPRESSORS
     try:
         with local_path(path).open("rb") if plain else tempfile.TemporaryFile() as file:
             if not plain:
@@ -205,71 +187,6 @@ def wrong_encoding(name: FilePath, line: int, encoding: str, head: bytes = b"") 
         f"{name}, line {line}: this is not {encoding} text. Save the file as plain UTF-8 text, or "
         "name its encoding with --encoding (spreadsheets often write cp1252 or utf-16)."
     )
-
-
-def would_replace(path: FilePath) -> bool:
-    """Whether writing to ``path`` would replace any content. A folder is refused."""
-    _refuse_folder(file := local_path(path))
-    return not is_stream(path) and file.is_file() and file.stat().st_size > 0
-
-
-def check_replaceable(path: FilePath, mark: bytes, kind: str) -> None:
-    """Refuse to write over anything but earlier output, which has ``mark`` near its start."""
-    if would_replace(path) and mark not in next(read_bytes(path, 300)):
-        raise InputError(f"{path} exists and is not {kind}. Choose another file name.")
-
-
-@contextmanager
-def replacing(path: FilePath) -> Iterator[BinaryIO]:
-    """Open a binary stream, compressed by extension, that becomes ``path`` only on success."""
-    try:
-        with _draft(local_path(path)) as raw, _compression(raw, path, "wb") as stream:
-            yield stream
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise InputError(
-            f"{path} cannot be written: {error.strerror or error}. Free some space or choose "
-            "another path; any earlier file is unchanged."
-        ) from None
-
-
-@contextmanager
-def _draft(path: Path) -> Iterator[BinaryIO]:
-    if is_stream(path):
-        with path.open("ab") as stream:
-            yield stream
-        return
-    _refuse_folder(path)
-    path = path.resolve()  # Write through a symbolic link, not over it.
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".isogloss-{secrets.token_hex(6)}.part")
-    try:
-        with draft.open("xb") as file:
-            # A second handle, because a compressor may close its stream and records its name.
-            with open(file.fileno(), "wb", closefd=False) as stream:
-                yield stream
-            os.fsync(file.fileno())
-        if path.exists():
-            draft.chmod(path.stat().st_mode)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def _refuse_folder(path: Path) -> None:
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Name a file to write.")
-
-
-def _compression(raw: BinaryIO, path: FilePath, mode: str) -> AbstractContextManager[BinaryIO]:
-    compression = _COMPRESSION.get(Path(path).suffix.lower())
-    if compression is None:
-        return nullcontext(raw)
-    # Slow to import. It is handed an open file, so no path is ever taken for a URL.
-    from smart_open.compression import compression_wrapper
-
-    return cast(BinaryIO, compression_wrapper(raw, mode, compression))
 
 
 def _check_opening(text: str, name: FilePath) -> None:

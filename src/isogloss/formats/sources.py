@@ -10,7 +10,8 @@ from typing import Any
 
 from isogloss.core.errors import InputError
 from isogloss.formats import files
-from isogloss.formats.files import BLOCK_SIZE, FilePath, local_path
+from isogloss.formats.files import BLOCK_SIZE
+from isogloss.store.files import FilePath, is_stream, local_path
 
 Encoding = str | Mapping[FilePath, str]
 """One name serves every file. A mapping names some files or folders; the rest are UTF-8."""
@@ -62,7 +63,7 @@ class Source:
     @property
     def is_stream(self) -> bool:
         """Whether it is a pipe or a device, which can be read only once."""
-        return bool(self.path) and files.is_stream(self.path)
+        return bool(self.path) and is_stream(self.path)
 
     @property
     def is_empty(self) -> bool:

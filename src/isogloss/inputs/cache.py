@@ -11,6 +11,8 @@ from pathlib import Path
 import numpy as np
 from platformdirs import user_cache_path
 
+from isogloss.core.errors import InputError
+
 logger = logging.getLogger(__name__)
 
 _KEYS_PER_QUERY = 900
@@ -30,7 +32,7 @@ def optional(path: Path) -> Iterator[None]:
     """A cache that cannot be used costs time, and stops nothing."""
     try:
         yield
-    except (OSError, sqlite3.Error) as error:
+    except (InputError, OSError, sqlite3.Error) as error:
         logger.warning("the cache %s cannot be used (%s). Set ISOGLOSS_HUB_CACHE.", path, error)
 
 

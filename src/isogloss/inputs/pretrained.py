@@ -12,13 +12,13 @@ import numpy as np
 from llvmlite.binding import get_host_cpu_features
 
 from isogloss.core.numerics import unit
-from isogloss.formats.files import local_path
 from isogloss.formats.sources import Source, exists
 from isogloss.formats.vectors.encoders import Encoder
 from isogloss.inputs.cache import VectorCache, cache_path, optional
 from isogloss.inputs.vectors import read_language
 from isogloss.space.language import HALF_WEIGHT_IN_PHRASE, Language
 from isogloss.space.storage import SPACE
+from isogloss.store.files import local_path, replacing
 
 is_model_name = re.compile(r"\w[\w.-]*/(?!.*\.(?:vec|txt|bin|gz|xz|bz2|zip)$)[\w.-]+").fullmatch
 _MOST_VECTORS = 200_000
@@ -89,9 +89,8 @@ class PretrainedModel:
         if path.exists():
             return json.loads(path.read_bytes())
         words = self._encoder.whole_words()[:_MOST_WORDS]
-        with optional(path):
-            path.with_suffix(".partial").write_text(json.dumps(words))
-            path.with_suffix(".partial").replace(path)
+        with optional(path), replacing(path) as file:
+            file.write(json.dumps(words).encode())
         return words
 
     @cached_property

@@ -6,11 +6,11 @@ from typing import Any
 
 from isogloss.alignment.methods import checked_table
 from isogloss.core.errors import InputError
-from isogloss.formats.files import FilePath
 from isogloss.formats.sources import Source
 from isogloss.formats.vectors.read import read_vectors
 from isogloss.space.language import Language
 from isogloss.space.space import Space, load
+from isogloss.store.files import FilePath
 from isogloss.text.tokenizer import Tokenizer
 
 # A vector file, a space or its folder, (words, array) or {word: vector}.

@@ -11,7 +11,6 @@ import numpy as np
 from isogloss.alignment.methods import DEFAULT_ALIGNER, checked_options, checked_table
 from isogloss.core.errors import InputError
 from isogloss.core.threads import limited_to
-from isogloss.formats.files import FilePath, local_path
 from isogloss.formats.sources import Encoding, by_language
 from isogloss.inputs.dictionaries import Dictionaries, Supervision, dictionary_sources
 from isogloss.inputs.spelling import read_rules, spell_vectors
@@ -22,6 +21,7 @@ from isogloss.pipeline.settings import AlignerSettings, spelled_out
 from isogloss.space.language import Language
 from isogloss.space.space import Space
 from isogloss.space.transform import apply_chain
+from isogloss.store.files import FilePath, local_path
 from isogloss.text.lexicon import check_codes
 from isogloss.version import __version__
 

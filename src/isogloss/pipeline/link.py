@@ -8,7 +8,6 @@ import numpy as np
 
 from isogloss.core.errors import InputError
 from isogloss.core.threads import limited_to
-from isogloss.formats.files import FilePath
 from isogloss.formats.sources import Encoding
 from isogloss.inputs.dictionaries import Dictionaries, Supervision, dictionary_sources
 from isogloss.inputs.parallel import Bitext, Parallel, parallel_sources, read_parallel_texts
@@ -16,6 +15,7 @@ from isogloss.inputs.parallel_checks import check_order, slips
 from isogloss.inputs.spelling import read_rules, spell_text
 from isogloss.linking.link import link_lines
 from isogloss.space.space import Space, load
+from isogloss.store.files import FilePath
 from isogloss.text.lexicon import Lexicon, Pair, lexicon_between
 from isogloss.text.tokenizer import Tokenizer, refuse_unsegmented
 

@@ -13,7 +13,6 @@ from typing import Any, ParamSpec, TypeVar, Unpack
 from isogloss.core.errors import InputError
 from isogloss.core.threads import limited_to
 from isogloss.formats.corpora.read import CorpusSource
-from isogloss.formats.files import FilePath, local_path
 from isogloss.formats.sources import Encoding
 from isogloss.inputs.diagnosis import diagnose
 from isogloss.inputs.dictionaries import Dictionaries
@@ -25,6 +24,7 @@ from isogloss.methods.method import Estimate, Run
 from isogloss.methods.registry import check_pretrained, method_named
 from isogloss.pipeline.settings import TrainingSettings, spelled_out
 from isogloss.space.storage import SPACE, check_bits
+from isogloss.store.files import FilePath, local_path
 from isogloss.training.options import Options
 
 logger = logging.getLogger(__name__)

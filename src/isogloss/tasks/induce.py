@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from isogloss.core.errors import InputError
-from isogloss.formats.files import FilePath
 from isogloss.formats.tables.write import check_table, write_rows
 from isogloss.space.space import Space
+from isogloss.store.files import FilePath
 from isogloss.text.lexicon import lexicon_between
 
 

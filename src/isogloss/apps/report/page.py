@@ -12,10 +12,11 @@ from isogloss.apps.report.word_map import Point, folds, lay_out
 from isogloss.core.errors import InputError, import_extra
 from isogloss.evaluate.translation import evaluate_translation
 from isogloss.formats.dictionaries.read import DictionarySource
-from isogloss.formats.files import FilePath, check_replaceable, replacing
 from isogloss.formats.languages import shown_name
 from isogloss.formats.sources import Encoding
 from isogloss.space.space import Space
+from isogloss.store.files import FilePath, replacing
+from isogloss.store.outputs import Output, begins_with
 from isogloss.text.lexicon import LanguagePair
 from isogloss.version import __version__
 
@@ -41,7 +42,7 @@ def write_report(
     jinja, plotly = import_extra("jinja2", "plots"), import_extra("plotly.offline", "plots")
     if not 1 <= map_words <= MAX_MAP_WORDS:
         raise InputError(f"--map-words must be from 1 to {MAX_MAP_WORDS:,}, not {map_words}")
-    check_replaceable(path, _MARK, "a report")
+    Output("a report", lambda file: begins_with(file, b".{0,300}" + _MARK)).check(path)
     pair = _choose_pair(space, source, target)
     score = None if test is None else evaluate_translation(space, test, *pair, encoding=encoding)
     found, points = examine(space, *pair, score), lay_out(space, *pair, map_words)

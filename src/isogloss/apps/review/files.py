@@ -13,10 +13,11 @@ from isogloss.apps.review.database import Database
 from isogloss.core.errors import InputError
 from isogloss.formats.corpora.read import read_corpus
 from isogloss.formats.dictionaries.read import read_dictionary
-from isogloss.formats.files import check_encoding, local_path, visible_files
+from isogloss.formats.files import check_encoding, visible_files
 from isogloss.formats.parallel.read import read_with_references
 from isogloss.formats.sources import Source
 from isogloss.inputs.dictionaries import PairedSources
+from isogloss.store.files import local_path
 from isogloss.text.lexicon import LanguagePair
 
 MAX_FILE_BYTES = 200_000_000

@@ -14,12 +14,12 @@ from isogloss.apps.review.project import Project
 from isogloss.apps.toy_languages import generate
 from isogloss.core.errors import InputError, import_extra
 from isogloss.formats.corpora.read import CorpusSource
-from isogloss.formats.files import FilePath, local_path
 from isogloss.formats.sources import Encoding, Source, by_language
 from isogloss.inputs.dictionaries import dictionary_sources
 from isogloss.inputs.parallel import Parallel, parallel_sources
 from isogloss.space.space import load
 from isogloss.space.storage import SPACE
+from isogloss.store.files import FilePath, local_path
 from isogloss.text.lexicon import LanguagePair, language_pair
 
 logger = logging.getLogger(__name__)

@@ -12,13 +12,9 @@ from isogloss.core.limits import MAX_LINE_LENGTH
 from isogloss.formats.field.bibles import RANGE
 from isogloss.formats.field.projects import find_streamed, find_unread
 from isogloss.formats.field.read import read_lines
-from isogloss.formats.files import (
-    BLOCK_SIZE,
-    FilePath,
-    refuse_structured,
-    split_lines,
-)
+from isogloss.formats.files import BLOCK_SIZE, refuse_structured, split_lines
 from isogloss.formats.sources import Source, exists
+from isogloss.store.files import FilePath
 
 CorpusSource = FilePath | Source | Iterable[FilePath | Sequence[str]]
 

@@ -10,7 +10,7 @@ from mwparserfromhell.wikicode import Wikicode
 
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_ARTICLE_LENGTH
-from isogloss.formats.files import FilePath
+from isogloss.store.files import FilePath
 
 _HIDDEN_TAG = re.compile(
     "ref|references|math|chem|ce|gallery|imagemap|timeline|score|graph|hiero|mapframe|"

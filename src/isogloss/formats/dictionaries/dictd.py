@@ -8,8 +8,9 @@ from pathlib import Path
 
 from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries import entries
-from isogloss.formats.files import FilePath, local_path, wrong_encoding
+from isogloss.formats.files import wrong_encoding
 from isogloss.formats.sources import Source
+from isogloss.store.files import FilePath, local_path
 
 logger = logging.getLogger(__name__)
 

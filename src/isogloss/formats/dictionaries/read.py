@@ -7,8 +7,8 @@ from isogloss.formats.dictionaries import anki, cedict, dictd, ding, table
 from isogloss.formats.dictionaries.entries import LAYOUT, Pair
 from isogloss.formats.dictionaries.frames import frame_pairs
 from isogloss.formats.field import read as field
-from isogloss.formats.files import FilePath
 from isogloss.formats.sources import Encoding, Source
+from isogloss.store.files import FilePath
 
 DictionarySource = FilePath | Source | Iterable[Sequence[str]] | Mapping[str, str | Iterable[str]]
 

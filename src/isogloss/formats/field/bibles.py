@@ -7,8 +7,8 @@ from pathlib import Path
 from isogloss.core.errors import InputError
 from isogloss.formats.field.verses import Verse
 from isogloss.formats.field.xml_files import elements, text_of
-from isogloss.formats.files import FilePath, local_path
 from isogloss.formats.sources import Source
+from isogloss.store.files import FilePath, local_path
 
 RANGE = "<range>"
 """In the eBible layout, a verse whose text stands in the line above."""

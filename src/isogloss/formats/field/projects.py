@@ -14,11 +14,9 @@ from typing import NamedTuple
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_TABLE_SIZE
 from isogloss.formats.field.kinds import OPENING_BYTES, SUFFIXES, Kind, kind_of
-from isogloss.formats.files import (
-    local_path,
-    visible_files,
-)
+from isogloss.formats.files import visible_files
 from isogloss.formats.sources import Source
+from isogloss.store.files import local_path
 
 _PACKED = {".gz", ".bz2", ".xz"}
 # A locked zip archive raises RuntimeError.

@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from isogloss.core.errors import InputError
-from isogloss.formats.files import FilePath
 from isogloss.formats.labelled.twins import warn_of_twins
 from isogloss.formats.sources import Source
 from isogloss.formats.tables.headers import Header, column, find_header, titles
 from isogloss.formats.tables.read import Row, Table, read_table
+from isogloss.store.files import FilePath
 from isogloss.text.bags import as_texts
 
 LabelledSource = FilePath | Source | Iterable[Sequence[str]]

@@ -9,10 +9,10 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 from isogloss.core.errors import InputError
-from isogloss.formats.files import FilePath
 from isogloss.formats.sources import Source
 from isogloss.formats.tables.headers import NOTE, Header, column, find_header, titles
 from isogloss.formats.tables.read import Row, Table, read_table
+from isogloss.store.files import FilePath
 
 logger = logging.getLogger(__name__)
 

@@ -9,9 +9,9 @@ from isogloss.formats.field.kinds import Scripture
 from isogloss.formats.field.projects import Project, find_project, find_unread
 from isogloss.formats.field.read import read_sentences, read_verses
 from isogloss.formats.field.verses import Verse, pair_verses
-from isogloss.formats.files import FilePath
 from isogloss.formats.parallel import lines, table
 from isogloss.formats.sources import Source
+from isogloss.store.files import FilePath
 
 Side = FilePath | Source | Iterable[FilePath | Sequence[str]]
 ParallelSource = FilePath | Source | tuple[Side, Side] | Iterable[Sequence[str]]

@@ -15,8 +15,9 @@ from typing import NamedTuple
 
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_ROWS, MAX_TABLE_SIZE
-from isogloss.formats.files import BLOCK_SIZE, FilePath, refuse_structured, split_lines
+from isogloss.formats.files import BLOCK_SIZE, refuse_structured, split_lines
 from isogloss.formats.sources import Source
+from isogloss.store.files import FilePath
 
 logger = logging.getLogger(__name__)
 

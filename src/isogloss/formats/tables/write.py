@@ -8,10 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from isogloss.core.errors import InputError
-from isogloss.formats.files import FilePath, replacing, would_replace
 from isogloss.formats.sources import Source
 from isogloss.formats.tables.headers import ACCEPT_TITLES, titles
 from isogloss.formats.tables.read import SHEET_ROWS, read_table
+from isogloss.store.files import FilePath, is_stream, local_path, replacing
 
 Rows = Iterable[Sequence[object]]
 
@@ -37,7 +37,7 @@ def check_table(path: FilePath, title: str, kind: str) -> None:
     """Refuse to write over anything but earlier output, whose header has ``title``."""
     if Path(path).suffix.lower() in (".xls", ".ods"):
         raise InputError(f"{path}: that format cannot be written. Use .xlsx, .csv or .tsv.")
-    if not would_replace(path):
+    if is_stream(path) or not (file := local_path(path)).exists() or not file.stat().st_size:
         return
     header: list[str] = []
     with suppress(InputError, StopIteration):

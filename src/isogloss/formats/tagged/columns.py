@@ -7,10 +7,10 @@ from itertools import compress
 from typing import NamedTuple
 
 from isogloss.core.errors import InputError
-from isogloss.formats.files import FilePath
 from isogloss.formats.sources import Source
 from isogloss.formats.tables.read import Table, read_table
 from isogloss.formats.tagged.schemes import OUTSIDE, are_spans
+from isogloss.store.files import FilePath
 
 LAYOUT = "Give CoNLL-U, or a token and its tag on each line and a blank line after each sentence."
 

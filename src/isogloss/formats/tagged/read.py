@@ -9,11 +9,11 @@ from itertools import chain, compress, count, pairwise
 
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_TAGGED_LENGTH
-from isogloss.formats.files import FilePath
 from isogloss.formats.labelled.twins import warn_of_twins
 from isogloss.formats.sources import Source
 from isogloss.formats.tagged.columns import LAYOUT, Words, read_words
 from isogloss.formats.tagged.schemes import BIO, PLAIN, SCHEMES, are_spans, rewritten
+from isogloss.store.files import FilePath
 
 logger = logging.getLogger(__name__)
 

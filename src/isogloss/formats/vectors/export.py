@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from isogloss.core.errors import InputError
-from isogloss.formats.files import FilePath
 from isogloss.formats.vectors.projector import write_projector
 from isogloss.formats.vectors.word2vec import write_word2vec
 from isogloss.space.space import Space
+from isogloss.store.files import FilePath
 
 FORMATS = ("word2vec", "word2vec-binary", "projector")
 

@@ -9,10 +9,11 @@ import numpy as np
 
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_DIMENSIONS, MAX_ROWS, MAX_TOKEN_LENGTH, MAX_WORD_BYTES
-from isogloss.formats.files import FilePath, map_bytes
+from isogloss.formats.files import map_bytes
 from isogloss.formats.sources import Source
 from isogloss.formats.vectors.rows import VectorRows, check_shape
 from isogloss.space.subwords import SubwordTable
+from isogloss.store.files import FilePath
 from isogloss.text.ngrams import FASTTEXT
 
 _MAGIC = struct.pack("<i", 793712314)

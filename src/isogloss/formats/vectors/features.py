@@ -8,9 +8,9 @@ import numpy as np
 
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_DIMENSIONS
-from isogloss.formats.files import FilePath, replacing
 from isogloss.formats.labelled.rated_pairs import parse_number
 from isogloss.formats.sources import Source
+from isogloss.store.files import FilePath, replacing
 
 FeatureSource = FilePath | Source | np.ndarray
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from isogloss.core.errors import InputError
-from isogloss.formats.files import FilePath, local_path, replacing
 from isogloss.space.language import Language
+from isogloss.store.files import FilePath, local_path, replacing
 
 _CONFIG = "projector_config.pbtxt"
 _SETTINGS = b"""embeddings {

@@ -9,9 +9,9 @@ import numpy as np
 
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_DIMENSIONS, MAX_ROWS
-from isogloss.formats.files import FilePath
 from isogloss.formats.sources import Source
 from isogloss.formats.vectors.prefixes import OwnRows
+from isogloss.store.files import FilePath
 
 logger = logging.getLogger(__name__)
 

@@ -10,9 +10,10 @@ import numpy as np
 
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_ROWS
-from isogloss.formats.files import FilePath, decode, split_lines
+from isogloss.formats.files import decode, split_lines
 from isogloss.formats.sources import Source
 from isogloss.formats.vectors.rows import VectorRows, check_shape
+from isogloss.store.files import FilePath
 
 logger = logging.getLogger(__name__)
 

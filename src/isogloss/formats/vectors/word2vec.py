@@ -11,9 +11,9 @@ import numpy as np
 from isogloss.core import progress
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_WORD_BYTES
-from isogloss.formats.files import FilePath, replacing
 from isogloss.formats.sources import Source
 from isogloss.formats.vectors.rows import VectorRows, check_shape
+from isogloss.store.files import FilePath, replacing
 
 logger = logging.getLogger(__name__)
 

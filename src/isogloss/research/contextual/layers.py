@@ -10,8 +10,8 @@ import numpy as np
 
 from isogloss.core import progress
 from isogloss.core.errors import InputError, import_extra
-from isogloss.formats.files import local_path, replacing
 from isogloss.inputs.cache import cache_path
+from isogloss.store.files import local_path, replacing
 
 LAYERS = 4
 _PIECES_PER_BATCH = 512

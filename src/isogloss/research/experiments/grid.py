@@ -6,10 +6,10 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from isogloss.core.errors import InputError
-from isogloss.formats.files import FilePath, local_path
 from isogloss.research.experiments import systems, tasks
 from isogloss.research.experiments.sections import Files, Section, read_toml, within
 from isogloss.research.experiments.steps import Step
+from isogloss.store.files import FilePath, local_path
 from isogloss.text.lexicon import LanguagePair, language_pair
 
 _COMPARISON = ("difference", "low", "high", "p")

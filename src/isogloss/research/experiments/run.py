@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from isogloss.core.errors import InputError
-from isogloss.formats.files import FilePath, local_path, replacing
 from isogloss.formats.tables.write import delimited
 from isogloss.research.experiments import markup, results
 from isogloss.research.experiments.cluster import run_on_cluster
 from isogloss.research.experiments.grid import Cell, read_experiment
 from isogloss.research.experiments.steps import Step, in_order
 from isogloss.research.experiments.store import Store
+from isogloss.store.files import FilePath, local_path, replacing
 
 logger = logging.getLogger(__name__)
 

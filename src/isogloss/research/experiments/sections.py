@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from isogloss.core.errors import InputError
-from isogloss.formats.files import FilePath, local_path
 from isogloss.formats.sources import Source
 from isogloss.research.experiments.steps import File
+from isogloss.store.files import FilePath, local_path
 from isogloss.text.lexicon import LanguagePair, language_pair
 
 NamedFiles = list[tuple[str, File]]

@@ -14,9 +14,9 @@ from filelock import FileLock
 
 from isogloss.core.errors import InputError, IsoglossError
 from isogloss.core.threads import limited_to
-from isogloss.formats.files import replacing
 from isogloss.research.experiments import actions
 from isogloss.research.experiments.steps import Step, code_version
+from isogloss.store.files import replacing
 
 logger = logging.getLogger(__name__)
 

@@ -10,7 +10,6 @@ from isogloss.alignment.methods import checked_options
 from isogloss.core.errors import InputError
 from isogloss.formats.corpora.read import check_corpus
 from isogloss.formats.dictionaries.read import read_dictionary
-from isogloss.formats.files import local_path
 from isogloss.formats.parallel.read import read_parallel
 from isogloss.inputs.parallel import parallel_sources
 from isogloss.inputs.pretrained import is_model_name
@@ -22,6 +21,7 @@ from isogloss.research.experiments.steps import File, Step
 from isogloss.research.fine_tuning import Tuning
 from isogloss.space.space import load
 from isogloss.space.storage import check_bits
+from isogloss.store.files import local_path
 from isogloss.text.lexicon import LanguagePair, language_pair
 
 KINDS = ("train", "align", "space", "encoder", "features")

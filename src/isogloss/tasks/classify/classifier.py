@@ -11,11 +11,13 @@ import numpy as np
 
 from isogloss.core.errors import InputError
 from isogloss.core.threads import limited_to
-from isogloss.formats.files import FilePath, check_replaceable, join_bytes, read_bytes, replacing
+from isogloss.formats.files import join_bytes, read_bytes
 from isogloss.formats.labelled.documents import Documents, read_unlabelled
 from isogloss.formats.sources import Encoding, by_language
 from isogloss.space.probe import Probe
 from isogloss.space.space import Space
+from isogloss.store.files import FilePath, replacing
+from isogloss.store.outputs import Output, begins_with
 from isogloss.tasks.classify.document_vectors import centred, embed, mean_document
 from isogloss.tasks.classify.fitting import check_corpus_use, fit_task
 from isogloss.tasks.classify.perceptron import Network, Recipe, mean_probabilities
@@ -171,7 +173,9 @@ def label_documents(
 
 def check_destination(path: FilePath) -> None:
     """Only an earlier classifier may be replaced."""
-    check_replaceable(path, FORMAT.encode(), "a classifier")
+    Output("a classifier", lambda file: begins_with(file, b".{0,300}" + FORMAT.encode())).check(
+        path
+    )
 
 
 def load_classifier(path: FilePath) -> Classifier:

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from isogloss.core.errors import InputError
-from isogloss.formats.files import FilePath
 from isogloss.formats.labelled.documents import read_unlabelled
 from isogloss.formats.sources import Source
+from isogloss.store.files import FilePath
 from isogloss.text.bags import as_texts
 
 DocumentSource = FilePath | Source | Iterable[str]

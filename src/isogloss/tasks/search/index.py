@@ -7,10 +7,10 @@ import numpy as np
 
 from isogloss.core import progress
 from isogloss.core.errors import InputError
-from isogloss.formats.files import FilePath
 from isogloss.formats.sources import Encoding, Source
 from isogloss.space.probe import Probe
 from isogloss.space.space import Space
+from isogloss.store.files import FilePath
 from isogloss.store.kinds import Kind
 from isogloss.store.migrations import indexes
 from isogloss.store.records import check_array

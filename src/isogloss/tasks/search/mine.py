@@ -8,10 +8,10 @@ from scipy.special import expit, logit
 
 from isogloss.core import progress
 from isogloss.core.errors import InputError
-from isogloss.formats.files import FilePath
 from isogloss.formats.sources import Encoding, by_language
 from isogloss.formats.tables.write import check_table, write_rows
 from isogloss.space.space import Space
+from isogloss.store.files import FilePath
 from isogloss.tasks.search.clues import gather_clues
 from isogloss.tasks.search.collection import DocumentSource
 from isogloss.tasks.search.evidence import translation

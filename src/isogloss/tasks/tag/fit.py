@@ -8,12 +8,12 @@ from isogloss.core import progress
 from isogloss.core.errors import InputError
 from isogloss.core.threads import limited_to
 from isogloss.formats.corpora.read import CorpusSource
-from isogloss.formats.files import FilePath
 from isogloss.formats.sources import Encoding, by_language
 from isogloss.formats.tagged.read import Tagged
 from isogloss.inputs.parallel import Parallel, parallel_sources
 from isogloss.space.language import Language
 from isogloss.space.space import Space
+from isogloss.store.files import FilePath
 from isogloss.tasks.tag.crf import Schedule
 from isogloss.tasks.tag.lessons import Annotations, Lessons, read_lessons
 from isogloss.tasks.tag.pupil import fit_pupil

@@ -3,12 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from isogloss.core.threads import limited_to
-from isogloss.formats.files import (
-    FilePath,
-)
 from isogloss.formats.sources import Encoding, by_language
 from isogloss.formats.tagged.write import TaggedLine
 from isogloss.space.space import Space
+from isogloss.store.files import FilePath
 from isogloss.tasks.classify.transfer import only_item
 from isogloss.tasks.tag.tagger import Tagger, load_tagger
 from isogloss.tasks.tag.text import offsets, splitter

@@ -14,10 +14,12 @@ import regex
 
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_TABLE_SIZE, MAX_TAGGED_LENGTH
-from isogloss.formats.files import FilePath, check_replaceable, join_bytes, read_bytes, replacing
+from isogloss.formats.files import join_bytes, read_bytes
 from isogloss.formats.tagged.schemes import SCHEMES, rewritten
 from isogloss.space.language import Language
 from isogloss.space.space import Space
+from isogloss.store.files import FilePath, replacing
+from isogloss.store.outputs import Output, begins_with
 from isogloss.tasks.tag.crf import Crf
 from isogloss.tasks.tag.features import View, check_templates
 from isogloss.tasks.tag.tagset import TagSet
@@ -155,7 +157,7 @@ def _arrays(model: Model) -> dict[str, np.ndarray]:
 
 def check_destination(path: FilePath) -> None:
     """Only an earlier tagger may be replaced."""
-    check_replaceable(path, FORMAT.encode(), "a tagger")
+    Output("a tagger", lambda file: begins_with(file, b".{0,300}" + FORMAT.encode())).check(path)
 
 
 def load_tagger(path: FilePath) -> Tagger:
