@@ -1,32 +1,44 @@
-"""Refit the constants of `search` and `mine` on the dev sentences of the small languages.
+"""Make tasks/search/fitted.json from nothing, on the dev sentences of the small languages.
 
-python benchmarks/sentence_weights.py DATA PART --keep FOLDER [--languages lug ...]
+python benchmarks/sentence_weights.py DATA --keep FOLDER [--languages lug ...] [--out FILE]
 
-Parts: weights, for tasks/search/evidence.py, and with those in place, calibration, for mine.py.
+The fit draws no random numbers, and the spaces and piles are seeded. Judge what it makes with
+`benchmarks/sentences.py DATA scores mining`.
 """
 
 import argparse
+import json
 from pathlib import Path
 
 import numpy as np
 import torch
 from harness import SMALL_LANGUAGES
 from scipy.optimize import minimize
-from sentences import PILE, held_out, mining_space, piles, pool, queries
+from sentences import PILE, english_topics, held_out, mining_space, piles, queries, texts_of
 from words import trained
 
-import isogloss
+from isogloss.core.threads import limited_to
 from isogloss.tasks.search.clues import Clues, gather_clues
-from isogloss.tasks.search.evidence import WEIGHTS, Weights, sides, translation
-from isogloss.tasks.search.mine import CALIBRATION, Calibration, _distinct, best_pairs
+from isogloss.tasks.search.evidence import sides, translation
+from isogloss.tasks.search.fitted import FILE, NAMES, Calibration, Weights
+from isogloss.tasks.search.mine import best_pairs, distinct_pile
 from isogloss.tasks.search.search import CANDIDATES
 
-RIVALS, PULL, STEPS = 11, 0.3, 40
+RIVALS, PULL, STEPS, ROUNDS = 11, 0.01, 60, 2
+
+# No clue counts for anything, and the words and the cosine count alike.
+NEUTRAL = Weights(*(np.zeros(len(names), np.float32) for names in NAMES))._replace(
+    blend=np.ones(2, np.float32)
+)
 
 
-def contests(options: argparse.Namespace, space: isogloss.Space, code: str) -> list[Clues]:
-    """Each query with its translation first, and then its strongest rivals."""
-    documents, (asked, answers) = pool(options), zip(*queries(options, code), strict=True)
+def contests(options: argparse.Namespace, code: str, weights: Weights) -> list[Clues]:
+    """Each query with its translation first, and then the rivals that the weights like best."""
+    space, (asked, answers) = (
+        trained(options, code, "all"),
+        zip(*queries(options, code), strict=True),
+    )
+    documents = [text for split in english_topics(options) for text in texts_of(split["en"])]
     cosines = space.encode(asked, code) @ space.encode(documents, "en").T
 
     def clues(candidates: np.ndarray) -> list[Clues]:
@@ -35,20 +47,19 @@ def contests(options: argparse.Namespace, space: isogloss.Space, code: str) -> l
 
     right = np.c_[[documents.index(answer) for answer in answers]]
     wrong = np.argsort(np.where(np.arange(len(documents)) == right, 1, -cosines))[:, :CANDIDATES]
-    strongest = np.argsort([-translation(each) for each in clues(wrong)])[:, :RIVALS]
+    strongest = np.argsort([-translation(each, weights) for each in clues(wrong)])[:, :RIVALS]
     return clues(np.hstack([right, np.take_along_axis(wrong, strongest, axis=1)]))
 
 
-def fit_weights(examples: list[Clues], start: Weights = WEIGHTS) -> Weights:
-    """A pull towards the present weights holds those that the examples say little about."""
+def fit_weights(examples: list[Clues], start: Weights) -> Weights:
+    """A pull towards zero holds the weights that the examples say little about."""
     tensors = [Clues(*map(torch.as_tensor, each)) for each in examples]
-    before = [torch.tensor(each, dtype=torch.float32) for each in start]
-    weights = Weights(*(each.clone().requires_grad_() for each in before))
+    weights = Weights(*(torch.tensor(each, requires_grad=True) for each in start))
     optimiser = torch.optim.LBFGS(weights, max_iter=STEPS, line_search_fn="strong_wolfe")
 
     def loss() -> torch.Tensor:
         optimiser.zero_grad()
-        total = PULL * sum(((a - b) ** 2).sum() for a, b in zip(weights, before, strict=True))
+        total = PULL * sum((each**2).sum() for each in weights)
         for clues in tensors:
             odds = sum(sides(clues, weights, torch)) + weights.blend[1] * clues.cosines
             total = total - odds.log_softmax(0)[0]
@@ -56,42 +67,46 @@ def fit_weights(examples: list[Clues], start: Weights = WEIGHTS) -> Weights:
         return total
 
     optimiser.step(loss)
-    return Weights(*([round(value, 2) for value in each.tolist()] for each in weights))
+    return Weights(*(each.detach().numpy().round(2) for each in weights))
 
 
-def mined(options: argparse.Namespace) -> tuple[np.ndarray, ...]:
-    """Return the odds, rivals and truth of the pairs in the Luganda dev piles."""
+def fit_calibration(options: argparse.Namespace, weights: Weights) -> Calibration:
+    """On the pairs that the weights find in the Luganda dev piles."""
     held, space = held_out(options, "lug", "dev")[0], mining_space(options, "dev")
-    indexes = (isogloss.index_documents(space, t, code) for code, t in piles(held, "lug").items())
-    (left, own), (right, english) = map(_distinct, indexes)
-    found = best_pairs(space, ("lug", "en"), (left, right), (own, english))
+    own, english = (distinct_pile(space, texts, code) for code, texts in piles(held, "lug").items())
+    found = best_pairs(space, own, english, weights)
     gold = {(a.strip(), b.strip()) for a, b in held[:PILE]}
-    truth = [(own[i], english[j]) in gold for i, j in zip(found.left, found.right, strict=True)]
-    return found.odds, found.rivals, np.array(truth)
+    pairs = zip(own.documents.texts(found.left), english.documents.texts(found.right), strict=True)
+    right = np.array([pair in gold for pair in pairs])
 
-
-def fit_calibration(odds: np.ndarray, rivals: np.ndarray, right: np.ndarray) -> Calibration:
     def loss(values: np.ndarray) -> float:
-        logits = Calibration(*values, 0).log_odds(odds, rivals)
+        logits = Calibration(*values, 0).log_odds(found.odds, found.rivals)
         return np.logaddexp(0, (1 - 2 * right) * logits).sum()
 
-    found = *minimize(loss, CALIBRATION[:3]).x, right.mean()
-    return Calibration(*(round(float(value), 2) for value in found))
+    return Calibration(*minimize(loss, [0, 1, 0]).x, right.mean())
+
+
+def by_name(names: tuple[str, ...], values: np.ndarray | Calibration) -> dict[str, float]:
+    return {name: round(float(value), 2) for name, value in zip(names, values, strict=True)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("part", choices=["weights", "calibration"])
     parser.add_argument("--keep", type=Path, required=True)
     parser.add_argument("--languages", nargs="+", default=SMALL_LANGUAGES)
-    parser.set_defaults(split="dev", threads=None)
-    options = parser.parse_args()
-    if options.part == "weights":
-        spaces = [(trained(options, code, "all"), code) for code in options.languages]
-        print(fit_weights([clues for each in spaces for clues in contests(options, *each)]))
-    else:
-        print(fit_calibration(*mined(options)))
+    parser.add_argument("--out", type=Path, default=FILE)
+    parser.set_defaults(split="dev", threads=1)  # On one thread, a seed gives the same space.
+    options, weights = parser.parse_args(), NEUTRAL
+    torch.set_num_threads(1)
+    with limited_to(1):
+        for _ in range(ROUNDS):
+            examples = [each for c in options.languages for each in contests(options, c, weights)]
+            weights = fit_weights(examples, weights)
+        calibration = fit_calibration(options, weights)
+    values = dict(zip(Weights._fields, map(by_name, NAMES, weights), strict=True))
+    values["mining"] = by_name(Calibration._fields, calibration)
+    options.out.write_text(json.dumps(values, indent=2) + "\n", "utf-8")
 
 
 if __name__ == "__main__":

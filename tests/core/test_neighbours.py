@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -5,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.special import logsumexp
 
 from isogloss.core.errors import InputError
-from isogloss.core.neighbours import devices, search, tiles
+from isogloss.core.neighbours import devices, products, search, tiles
 from isogloss.core.neighbours.search import csls_radii, soft_maxima, top_k
 from isogloss.core.threads import limited_to
 
@@ -14,6 +16,7 @@ from isogloss.core.threads import limited_to
 def device(request):
     """Sends small problems down each path, in several ragged blocks."""
     with pytest.MonkeyPatch.context() as patch, limited_to(2):
+        patch.setattr(products, "_KEYS_PER_BLOCK", 16)
         if request.param == "tiles":
             patch.setattr(search, "_SMALL", 0)
             patch.setattr(tiles, "_TILE_ROWS", 7)
@@ -52,6 +55,27 @@ def test_radii_are_means_of_the_ten_best_products(device, seed, rows, columns):
     forward, backward = csls_radii(source, target, device=device)
     np.testing.assert_allclose(forward, np.sort(products)[:, -10:].mean(axis=1), atol=1e-5)
     np.testing.assert_allclose(backward, np.sort(products.T)[:, -10:].mean(axis=1), atol=1e-5)
+
+
+def test_whole_numbers_with_scales_are_searched_as_the_floats_that_they_stand_for(device):
+    queries, keys, penalties = problem(0, 20, 90)
+    scales = np.arange(90, dtype=np.float32) % 5 / 4
+    found = top_k(queries, keys.astype(np.int8), 7, penalties, device, scales)
+    expected = top_k(queries, keys * scales[:, None], 7, penalties, device)
+    np.testing.assert_array_equal(found, expected)
+
+
+@pytest.mark.parametrize("count", [1, 200])
+def test_whole_numbers_are_never_copied_as_floats(count):
+    keys, scales = np.ones((40_000, 512), np.int8), np.ones(40_000, np.float32)
+    queries = np.ones((count, 512), np.float32)
+    top_k(queries, keys, 5, scales=scales)  # Loads the kernels.
+    tracemalloc.start()
+    try:
+        top_k(queries, keys, 5, scales=scales)
+        assert tracemalloc.get_traced_memory()[1] < keys.nbytes / 4
+    finally:
+        tracemalloc.stop()
 
 
 def test_read_only_and_strided_arrays_are_searched(device):

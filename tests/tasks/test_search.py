@@ -2,6 +2,8 @@
 
 import json
 import shlex
+import shutil
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +14,10 @@ import isogloss
 from isogloss import InputError
 from isogloss.formats.parallel.read import read_parallel
 from isogloss.formats.sources import Source
-from isogloss.tasks.search import index as indexing
+from isogloss.store.records import signed
+from isogloss.tasks.search.fitted import FILE, NAMES, Calibration
 
+RELEASED = Path(__file__).parents[1] / "released"
 DE, EN = (sentences(code, 300) for code in ("de", "en"))
 
 
@@ -58,9 +62,7 @@ def test_a_result_does_not_depend_on_the_other_queries(space):
 
 
 @pytest.mark.parametrize("k", [1, 7, 280, 1000])
-def test_the_scan_agrees_with_a_plain_product(space, monkeypatch, k):
-    monkeypatch.setattr(indexing, "_SCORES_AT_ONCE", 1)
-    monkeypatch.setattr(indexing, "_ROWS_PER_BLOCK", 64)
+def test_the_scan_agrees_with_a_plain_product(space, k):
     index, queries = isogloss.index_documents(space, ["?", *EN], "en"), space.encode(DE[:9], "de")
     rows, cosines = index.nearest(queries, k)
     exact = queries @ space.encode(EN, "en").T
@@ -98,9 +100,58 @@ def test_an_index_is_reused_until_its_documents_or_space_change(run, planted_spa
     assert "holds documents in en" in run("search space --from en --to de --index kept x").error
     planted_space(words=2000, dim=256, seed=1).save("space")
     assert "another space" in run(line).error
-    next(Path("kept").glob("data-*/0.npy")).write_bytes(b"x")
-    assert "is damaged" in run(line).error
-    assert run(f"{line} --documents en.txt").code == 0
+
+
+def test_a_changed_byte_in_any_file_of_an_index_is_noticed(run):
+    line = f"search space --from de --to en --index kept '{DE[3]}'"
+    right = run(f"{line} --documents en.txt").out
+    files = [Path("kept/index.json"), *Path("kept").glob("data-*/*")]
+    assert len(files) == 7
+    for file in files:
+        whole = file.read_bytes()
+        file.write_bytes(damaged := whole[:-3] + bytes([whole[-3] ^ 1]) + whole[-2:])
+        assert "kept is damaged" in run(line).error
+        file.write_bytes(whole)
+    file.write_bytes(damaged)
+    mended = run(f"{line} --documents en.txt")
+    assert "Building it anew" in mended.err and mended.out == right == run(line).out
+
+
+def stored_bytes(folder):
+    return b"".join(file.read_bytes() for file in folder.rglob("*") if file.is_file())
+
+
+def test_an_index_does_not_say_where_its_documents_were(space, tmp_path):
+    (folder := tmp_path / "private" / "2024").mkdir(parents=True)
+    for number, text in enumerate(EN[:9]):
+        (folder / f"{number}.txt").write_text(text)
+    for documents in (folder / "4.txt", folder.parent, folder.parent):  # The last is reused.
+        index = isogloss.index_documents(space, documents, "en", out=tmp_path / "kept")
+        assert b"private" not in stored_bytes(tmp_path / "kept")
+    assert isogloss.search(space, DE[4], index, "de", "en")[0][0].file == str(folder / "4.txt")
+    alone = isogloss.load_index(tmp_path / "kept")
+    assert Path(isogloss.search(space, DE[4], alone, "de", "en")[0][0].file) == Path("2024/4.txt")
+
+
+@pytest.mark.parametrize("folder", ["/home/private/", "C:\\Users\\private\\"])
+def test_an_index_of_format_1_loses_its_paths_when_it_is_saved_again(tmp_path, folder):
+    old = shutil.copytree(RELEASED / "stored-in-5a3b478/index-1", tmp_path / "old")
+    manifest = json.loads((old / "index.json").read_bytes())
+    names = [f"text{number}.txt" for number in range(len(isogloss.load_index(old)))]
+    listing = old / "data-1" / f"{manifest['parts']['files'][0]}.json"
+    listing.write_text(json.dumps([folder + name for name in names]))
+    manifest["checksums"][listing.name] = zlib.crc32(listing.read_bytes())
+    manifest["name"] = folder
+    (old / "index.json").write_text(json.dumps(signed(manifest)))
+    assert "private" in (opened := isogloss.load_index(old)).documents.file(0)
+    opened.save(tmp_path / "new")
+    assert b"private" not in stored_bytes(tmp_path / "new")
+    assert isogloss.load_index(tmp_path / "new").documents.files == names
+
+
+def test_the_fitted_file_has_a_value_for_each_name_and_no_other():
+    wanted = NAMES._asdict() | {"mining": Calibration._fields}
+    assert {k: tuple(values) for k, values in json.loads(FILE.read_bytes()).items()} == wanted
 
 
 @pytest.mark.parametrize(
@@ -108,7 +159,9 @@ def test_an_index_is_reused_until_its_documents_or_space_change(run, planted_spa
     [
         ("search space --from de --to en x", "give --documents"),
         ("search space --from fr --to en --documents en.txt x", "no language 'fr'"),
-        ("search space --from de --to en --documents en.txt --index space x", "is not an index"),
+        ("search space --from de --to en --documents en.txt --index space x", "not a saved index"),
+        ("search space --from de --to en --documents . --index . x", "is also an input"),
+        ("search space --from de --to en --documents en.txt --index de.txt x", "is a file"),
         ("search space --from de --to en --index nothing x", "is not a saved index"),
         ("search space --from de --to en --documents other.txt x", "cannot be read as en"),
         ("mine space --documents de=de.txt", "two languages"),

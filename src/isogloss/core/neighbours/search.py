@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from isogloss.core.neighbours.products import multiply
+
 CSLS_NEIGHBOURS = 10
 _SMALL = 2_000_000  # Up to this many scores, NumPy is done before the kernels would have loaded.
 _SCORES_PER_BLOCK = 1 << 23
@@ -13,24 +15,30 @@ def top_k(
     k: int,
     penalties: np.ndarray | None = None,
     device: str = "cpu",
+    scales: np.ndarray | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return (indices, scores) of each query's best ``k`` keys, best first.
 
     A score is the inner product less the key's penalty. ``k`` is capped at the number of keys.
-    On the CPU, the earlier key wins a tie.
+    On the CPU, the earlier key wins a tie. With ``scales``, key ``i`` is the whole numbers
+    ``keys[i]`` times ``scales[i]``, and the CPU holds only a few of them as floats at a time.
     """
-    queries, keys = np.asarray(queries, np.float32), np.asarray(keys, np.float32)
+    queries = np.asarray(queries, np.float32)
+    keys = np.asarray(keys, np.float32) if scales is None else keys
     penalties = np.asarray(np.zeros(len(keys)) if penalties is None else penalties, np.float32)
     k = min(k, len(keys))
     if device != "cpu":
         from isogloss.core.neighbours.devices import top_k_on
 
-        return top_k_on(device, queries, keys, k, penalties)
+        floats = keys if scales is None else keys * scales[:, None]
+        return top_k_on(device, queries, floats, k, penalties)
     if len(queries) * len(keys) > _SMALL:
         from isogloss.core.neighbours.tiles import scan
 
-        return scan(queries, keys, k, penalties)[:2]
-    scores = queries @ keys.T - penalties
+        return scan(queries, keys, k, penalties, scales=scales)[:2]
+    scores = np.empty((len(queries), len(keys)), np.float32)
+    multiply(queries, keys, scales, scores)
+    scores -= penalties
     best = np.sort(np.argpartition(-scores, k - 1, axis=1)[:, :k], axis=1)
     floors = np.take_along_axis(scores, best, axis=1).min(axis=1, keepdims=True)
     tied = np.count_nonzero(scores >= floors, axis=1) > k  # The partition cuts ties anywhere.

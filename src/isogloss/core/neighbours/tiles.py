@@ -5,13 +5,19 @@ import threading
 import numpy as np
 
 from isogloss.core.neighbours.kernels import keep_column_best, keep_row_best
+from isogloss.core.neighbours.products import multiply
 from isogloss.core.threads import in_parallel
 
 _TILE_ROWS, _TILE_COLUMNS = 512, 1024
 
 
 def scan(
-    queries: np.ndarray, keys: np.ndarray, k: int, penalties: np.ndarray, column_k: int = 0
+    queries: np.ndarray,
+    keys: np.ndarray,
+    k: int,
+    penalties: np.ndarray,
+    column_k: int = 0,
+    scales: np.ndarray | None = None,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return each query's best keys and scores, and each key's ``column_k`` best products."""
     indices = np.zeros((len(queries), k), np.int64)
@@ -28,9 +34,10 @@ def scan(
             column_scores.append(own.columns)
         rows = slice(start, start + _TILE_ROWS)
         for first in range(0, len(keys), _TILE_COLUMNS):
-            left, right = queries[rows], keys[first : first + _TILE_COLUMNS]
+            columns = slice(first, first + _TILE_COLUMNS)
+            left, right = queries[rows], keys[columns]
             tile = own.memory[: len(left) * len(right)].reshape(len(left), len(right))
-            np.matmul(left, right.T, out=tile)
+            multiply(left, right, None if scales is None else scales[columns], tile)
             keep_row_best(tile, first, penalties, scores[rows], indices[rows])
             if column_k:
                 keep_column_best(tile, first, own.floors, own.columns)

@@ -11,6 +11,7 @@ from rapidfuzz.process import cdist
 from scipy.sparse import csr_array
 
 from isogloss.core.limits import MAX_TOKEN_LENGTH
+from isogloss.core.numerics import blocks
 from isogloss.space.space import Space
 from isogloss.text.lexicon import LanguagePair, lexicon_between
 from isogloss.text.likeness import sounds
@@ -58,15 +59,15 @@ class _Texts:
         self.letters = np.array([*map(len, self.sounds)], np.float32)
         self.vectors = encoder.word_vectors(self.words)
         self.entries = lexicon_between(space.lexicons, *pair).translations()
-        columns = [
-            np.ones(len(ids)),
-            self._crowding(space, pair[1]),
-            -np.log(encoder.language.shares[rows] + 1e-5) / 3 - 3,
-            [word in self.entries for word in self.words],
-            [word[:1].isdigit() for word in self.words],
-            np.zeros(len(ids)),
-        ]
-        traits = np.array(columns, np.float32).T
+        columns = {
+            "constant": np.ones(len(ids)),
+            "crowding": self._crowding(space, pair[1]),
+            "rarity": -np.log(encoder.language.shares[rows] + 1e-5) / 3 - 3,
+            "listed": [word in self.entries for word in self.words],
+            "number": [word[:1].isdigit() for word in self.words],
+            "name": np.zeros(len(ids)),
+        }
+        traits = _stacked(columns, WORD_CLUES)
         self.traits = [traits[tokens] for tokens in self.tokens]
         for text, tokens, own in zip(texts, self.tokens, self.traits, strict=True):
             capitalised = tokenizer(" ".join(w for w in text.split()[1:] if w[0].isupper()))
@@ -80,15 +81,10 @@ class _Texts:
         """How near each word is to a random word of the other language: a soft maximum."""
         encoder = space.encoder(other)
         background = encoder.word_vectors(encoder.language.words[:_BACKGROUND])
-        shares = (
-            encoder.language.shares[: len(background)]
-            / encoder.language.shares[: len(background)].sum()
-        )
-        blocks = np.array_split(self.vectors, 1 + len(self.vectors) // 2048)
-        return (
-            np.log(np.concatenate([np.exp(_SHARPNESS * b @ background.T) @ shares for b in blocks]))
-            / 3
-        )
+        shares = encoder.language.shares[: len(background)]
+        parts = (self.vectors[rows] for rows in blocks(len(self.vectors)))
+        sums = [np.exp(_SHARPNESS * part @ background.T) @ shares for part in parts]
+        return np.log(np.concatenate(sums) / shares.sum()) / 3
 
 
 def gather_clues(
@@ -162,24 +158,28 @@ def _clues(
     shares = (np.arange(len(owners)) - (np.cumsum(sizes) - sizes)[owners] + 0.5) / sizes[owners]
     # Places say something only between texts of about the same length.
     even = (np.minimum(sizes, len(left)) / np.maximum(sizes, len(left)))[owners]
-    cells = [
-        near,
-        np.maximum(near - 0.4, 0),
-        alike,
-        alike * np.maximum.outer(asked[:, -1], offered[:, -1]),
-        (shared == 1)[:, places],
-        entries[left].toarray()[:, right[places]],
-        abs((np.arange(len(left))[:, None] + 0.5) / len(left) - shares) * even,
-    ]
-    texts = [
-        np.log1p(((documents.lengths[chosen] - queries.lengths[query]) / 0.2) ** 2),
-        abs(documents.marks[chosen] - queries.marks[query]).sum(axis=1),
-    ]
+    cells = {
+        "cosine": near,
+        "high cosine": np.maximum(near - 0.4, 0),
+        "alike": alike,
+        "alike name": alike * np.maximum.outer(asked[:, -1], offered[:, -1]),
+        "same": (shared == 1)[:, places],
+        "entry": entries[left].toarray()[:, right[places]],
+        "distance": abs((np.arange(len(left))[:, None] + 0.5) / len(left) - shares) * even,
+    }
+    texts = {
+        "length": np.log1p(((documents.lengths[chosen] - queries.lengths[query]) / 0.2) ** 2),
+        "marks": abs(documents.marks[chosen] - queries.marks[query]).sum(axis=1),
+    }
     return Clues(
-        np.stack(cells, axis=-1, dtype=np.float32),
+        _stacked(cells, CELL_CLUES),
         asked,
         offered,
         np.eye(len(chosen), dtype=np.float32)[owners],
-        np.array(texts, np.float32).T,
+        _stacked(texts, TEXT_CLUES),
         np.asarray(cosines, np.float32),
     )
+
+
+def _stacked(clues: dict[str, Any], names: Sequence[str]) -> np.ndarray:
+    return np.stack([clues[name] for name in names], axis=-1, dtype=np.float32)

@@ -10,7 +10,7 @@ import numpy as np
 from isogloss.core.errors import InputError
 from isogloss.formats.labelled.documents import read_unlabelled
 from isogloss.formats.sources import Source
-from isogloss.store.files import FilePath
+from isogloss.store.files import FilePath, local_path
 from isogloss.text.bags import as_texts
 
 DocumentSource = FilePath | Source | Iterable[str]
@@ -23,12 +23,14 @@ class Collection:
     """Text ``i`` is the UTF-8 in ``data[starts[i]:starts[i + 1]]``, so that it can be mapped.
 
     ``lines`` count from 1. A folder's documents are numbered in order, and have ``files``.
+    Those are named from the ``folder``, which is never saved.
     """
 
     data: np.ndarray
     starts: np.ndarray
     lines: np.ndarray
     files: list[str]
+    folder: str = ""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -36,6 +38,9 @@ class Collection:
     def texts(self, rows: Iterable[int]) -> list[str]:
         data, starts = self.data.data, self.starts
         return [str(data[starts[row] : starts[row + 1]], "utf-8", "replace") for row in rows]
+
+    def file(self, row: int) -> str | None:
+        return str(Path(self.folder, self.files[self.lines[row] - 1])) if self.files else None
 
     @property
     def checksum(self) -> int:
@@ -47,13 +52,14 @@ class Collection:
 
 def read_collection(source: Source) -> Collection:
     """Read a document a line, a table's text column, a folder of files, or texts in memory."""
-    name, names = source.name, []
+    folder, names = "", []
     numbered: Iterable[tuple[int, str]]
     if not source.path:
         numbered = enumerate(as_texts(source.content, "document"), 1)
     elif source.is_folder:
         read = read_unlabelled(source)
-        numbered, names = enumerate(read.texts, 1), read.places
+        numbered, folder = enumerate(read.texts, 1), str(local_path(source.path))
+        names = [Path(place).relative_to(folder).as_posix() for place in read.places]
     elif _TABLES.intersection(map(str.lower, Path(source.path).suffixes)):
         read = read_unlabelled(source)
         numbered = zip([int(at.rpartition(":")[2]) for at in read.places], read.texts, strict=True)
@@ -66,5 +72,6 @@ def read_collection(source: Source) -> Collection:
             starts.append(len(data))
             lines.append(line)
     if not lines:
-        raise InputError(f"{name} holds no documents. Put one on each line.")
-    return Collection(np.frombuffer(data, np.uint8), np.array(starts), np.array(lines), names)
+        raise InputError(f"{source.name} holds no documents. Put one on each line.")
+    arrays = np.frombuffer(data, np.uint8), np.array(starts), np.array(lines)
+    return Collection(*arrays, names, folder)

@@ -1,34 +1,14 @@
 """How much likelier two texts' words are if one translates the other than if they are unrelated."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from isogloss.tasks.search.clues import Clues
+from isogloss.tasks.search.fitted import Weights
 
 _BENEFIT_OF_DOUBT = 6.0
 _SENTENCE = 20  # Words in those that the weights were fitted on.
-
-
-class Weights(NamedTuple):
-    """Of the `Clues`. They serve every space, and benchmarks/sentence_weights.py refits them."""
-
-    cells: Any
-    word: Any  # Added to each of a word's cells.
-    partner: Any
-    linked: Any  # The log odds that a word has a partner that could be found.
-    texts: Any
-    blend: Any  # Of the words' evidence, and of the sentences' cosine.
-
-
-WEIGHTS = Weights(
-    cells=[14.66, -11.27, 4.28, 2.21, 0.4, 0.33, -2.84],
-    word=[0.13, -1.2, 0.37, 0.32, -0.31, -1.68],
-    partner=[0.63, -0.08, -0.54, -1.08, -0.1, -0.8],
-    linked=[0.59, 0.62, 1.48, 0.82, 0.05, 0.6],
-    texts=[-1.28, -1.09],
-    blend=[0.33, 15.59],
-)
 
 
 def sides(clues: Clues, weights: Weights, xp: Any = np) -> tuple[Any, Any]:
@@ -52,18 +32,18 @@ def sides(clues: Clues, weights: Weights, xp: Any = np) -> tuple[Any, Any]:
     )
 
 
-def translation(clues: Clues, weights: Weights = WEIGHTS) -> np.ndarray:
+def translation(clues: Clues, weights: Weights) -> np.ndarray:
     """Return the log odds, up to a constant, that each candidate translates the query."""
-    covered, rest = sides(clues, Weights(*map(np.float32, weights)))
+    covered, rest = sides(clues, weights)
     return covered + rest + weights.blend[1] * clues.cosines
 
 
-def relevance(clues: Clues, weights: Weights = WEIGHTS) -> np.ndarray:
+def relevance(clues: Clues, weights: Weights) -> np.ndarray:
     """Score candidates that may translate the query or may only contain it, on the cosine's scale.
 
     Saying much more than the query therefore costs a document little. The few words of a short
     query count for more, as they do in a cosine.
     """
-    covered, rest = sides(clues, Weights(*map(np.float32, weights)))
+    covered, rest = sides(clues, weights)
     covered *= max(_SENTENCE / len(clues.asked), 1) ** 0.5
     return clues.cosines + (covered + np.logaddexp(rest, -_BENEFIT_OF_DOUBT)) / weights.blend[1]

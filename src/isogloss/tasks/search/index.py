@@ -1,12 +1,14 @@
 """A collection with a byte for each value of its vectors: built, scanned, saved and reopened."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from isogloss.core import progress
 from isogloss.core.errors import InputError
+from isogloss.core.neighbours.search import top_k
+from isogloss.core.numerics import blocks, quantised
 from isogloss.formats.sources import Encoding, Source
 from isogloss.space.probe import Probe
 from isogloss.space.space import Space
@@ -20,8 +22,6 @@ from isogloss.text.tokenizer import refuse_unsegmented
 logger = logging.getLogger(__name__)
 
 _TEXTS_PER_BATCH = 16_384
-_ROWS_PER_BLOCK = 256  # As floats they stay in the processor's cache.
-_SCORES_AT_ONCE = 1 << 23
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,31 +53,15 @@ class Index:
     def nearest(self, queries: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
         """Return the rows and cosines of each query's ``k`` nearest readable documents."""
         k = min(k, int(np.count_nonzero(self.scales)))
-        rows, cosines = np.zeros((len(queries), 0), np.int64), queries[:, :0]
-        step = max(_SCORES_AT_ONCE // max(len(queries), 1), _ROWS_PER_BLOCK)
-        for start in range(0, len(self), step):
-            scores = np.hstack([cosines, self._cosines(queries, slice(start, start + step))])
-            best = np.argpartition(scores, -min(k, scores.shape[1]), axis=1)[:, -k:]
-            found = start + best - rows.shape[1]
-            earlier = np.nonzero(best < rows.shape[1])
-            found[earlier] = rows[earlier[0], best[earlier]]
-            rows, cosines = found, np.take_along_axis(scores, best, axis=1)
-        order = np.lexsort((rows, -cosines))
-        return np.take_along_axis(rows, order, axis=1), np.take_along_axis(cosines, order, axis=1)
-
-    def _cosines(self, queries: np.ndarray, rows: slice) -> np.ndarray:
-        codes, scales = self.codes[rows], self.scales[rows]
-        scores = np.empty((len(queries), len(codes)), np.float32)
-        for start in range(0, len(codes), _ROWS_PER_BLOCK):
-            block = slice(start, start + _ROWS_PER_BLOCK)
-            scores[:, block] = queries @ codes[block].astype(np.float32).T
-        scores *= scales
-        scores[:, scales == 0] = -np.inf
-        return scores
+        penalties = np.where(self.scales, np.float32(0), np.float32(np.inf))
+        return top_k(queries, self.codes, k, penalties, scales=self.scales)
 
     def save(self, path: FilePath) -> None:
-        """Write the index as a folder. An index already there is replaced in one step."""
-        INDEX.save(path, self)
+        """Write the index as a folder, which does not say where the documents were.
+
+        An index already there is replaced in one step.
+        """
+        INDEX.save(path, replace(self, documents=replace(self.documents, folder="")))
 
 
 INDEX = Kind("isogloss-index", "a saved index", Index, indexes.MIGRATIONS, manifest="index.json")
@@ -105,7 +89,7 @@ def index_documents(
             kept = load_index(out)
             same = kept.language == language and kept.documents.checksum == collection.checksum
             if same and kept.probe.fits(space, exactly=True):
-                return kept
+                return replace(kept, documents=replace(kept.documents, folder=collection.folder))
         except InputError as error:
             logger.warning("%s Building it anew.", error)
     index = _encoded(space, collection, probe, source.name)
@@ -121,12 +105,9 @@ def _encoded(space: Space, documents: Collection, probe: Probe, name: str) -> In
         refuse_unsegmented("\n".join(documents.texts(range(min(count, 100)))), name)
     codes, scales = np.empty((count, len(probe.vector)), np.int8), np.empty(count, np.float32)
     with progress.task("Encoding", count if count > _TEXTS_PER_BATCH else 0, "texts") as advance:
-        for start in range(0, count, _TEXTS_PER_BATCH):
-            rows = slice(start, start + _TEXTS_PER_BATCH)
+        for rows in blocks(count, _TEXTS_PER_BATCH):
             vectors = space.encode(documents.texts(range(count)[rows]), language)
-            scales[rows] = np.abs(vectors).max(axis=1) / 127
-            vectors /= np.where(scales[rows] > 0, scales[rows], 1)[:, None]
-            codes[rows] = np.rint(vectors, out=vectors)
+            codes[rows], scales[rows] = quantised(vectors, 8)
             advance(len(vectors))
     unread = documents.lines[scales == 0]
     if len(unread) == count:

@@ -1,6 +1,7 @@
 """The sentences of two piles that translate each other."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from scipy.special import expit, logit
 
 from isogloss.core import progress
 from isogloss.core.errors import InputError
+from isogloss.core.numerics import blocks
 from isogloss.formats.sources import Encoding, by_language
 from isogloss.formats.tables.write import check_table, write_rows
 from isogloss.space.space import Space
@@ -15,11 +17,10 @@ from isogloss.store.files import FilePath
 from isogloss.tasks.search.clues import gather_clues
 from isogloss.tasks.search.collection import DocumentSource
 from isogloss.tasks.search.evidence import translation
+from isogloss.tasks.search.fitted import Calibration, Weights, fitted
 from isogloss.tasks.search.index import Index, index_documents
-from isogloss.text.lexicon import LanguagePair
 
 _CANDIDATES = 12  # For each sentence of either pile.
-_ROWS_PER_BATCH = 2048
 _ROUNDS, _PRIOR_PAIRS = 50, 5
 
 
@@ -29,32 +30,6 @@ class MinedPair(NamedTuple):
     lines: tuple[int, int]
     texts: tuple[str, str]
     score: float
-
-
-class Calibration(NamedTuple):
-    """From a pair's margin to its chance. benchmarks/sentence_weights.py refits it."""
-
-    alone: float  # The log odds of having no partner, as one more rival.
-    slope: float
-    offset: float
-    share: float  # Of the pairs that it was fitted on, those that were translations.
-
-    def log_odds(self, odds: np.ndarray, rivals: np.ndarray) -> np.ndarray:
-        return self.slope * (odds - np.logaddexp(rivals, self.alone)) + self.offset
-
-    def chances(self, odds: np.ndarray, rivals: np.ndarray) -> np.ndarray:
-        """These piles' own share of translations is estimated along the way (Saerens et al. 2002).
-
-        Piles that have none would otherwise yield their luckiest pairs.
-        """
-        evidence, share = self.log_odds(odds, rivals) - logit(self.share), self.share
-        for _ in range(_ROUNDS):
-            chances = expit(evidence + logit(share))
-            share = (chances.sum() + _PRIOR_PAIRS * self.share) / (len(chances) + _PRIOR_PAIRS)
-        return chances
-
-
-CALIBRATION = Calibration(alone=6.81, slope=0.43, offset=-0.47, share=0.86)
 
 
 class Candidates(NamedTuple):
@@ -87,20 +62,16 @@ def mine(
     first, second = documents
     space[second]  # Fails before the first pile is encoded.
     sources = by_language(documents, encoding)
-    piles = [index_documents(space, source, code) for code, source in sources.items()]
-    (left, lefts), (right, rights) = map(_distinct, piles)
-    found = best_pairs(space, (first, second), (left, right), (lefts, rights))
-    chances = CALIBRATION.chances(found.odds, found.rivals)
-    pairs = [
-        MinedPair(
-            (int(left.documents.lines[i]), int(right.documents.lines[j])),
-            (lefts[i], rights[j]),
-            float(chances[at]),
-        )
-        for at in np.lexsort((found.rivals - found.odds, -chances))
-        for i, j in [(found.left[at], found.right[at])]
-        if chances[at] >= min_score and lefts[i] != rights[j]
-    ]
+    left, right = (distinct_pile(space, source, code) for code, source in sources.items())
+    weights, calibration = fitted()
+    found = best_pairs(space, left, right, weights)
+    chances = _chances(found, calibration)
+    order = np.lexsort((found.rivals - found.odds, -chances))
+    sides = (left.documents, found.left[order]), (right.documents, found.right[order])
+    lines = zip(*(pile.lines[rows].tolist() for pile, rows in sides), strict=True)
+    texts = zip(*(pile.texts(rows) for pile, rows in sides), strict=True)
+    ranked = map(MinedPair, lines, texts, chances[order].tolist())
+    pairs = [each for each in ranked if each.score >= min_score and len(set(each.texts)) == 2]
     if out:
         write_rows(as_table(pairs, first, second), out)
     return pairs
@@ -113,32 +84,28 @@ def as_table(pairs: Sequence[MinedPair], first: str, second: str) -> list[Sequen
     return [[first, second, "score"], *rows]
 
 
-def _distinct(pile: Index) -> tuple[Index, list[str]]:
+def distinct_pile(space: Space, documents: DocumentSource, language: str) -> Index:
     """Leave out all but the first of lines that have the same words, or each would be a rival."""
+    pile = index_documents(space, documents, language)
     scales, seen = pile.scales.copy(), set[int]()
     for row, code in enumerate(pile.codes):
         scales[row] *= (key := hash(code.tobytes())) not in seen
         seen.add(key)
-    return Index(pile.documents, pile.codes, scales, pile.probe), pile.documents.texts(
-        range(len(pile))
-    )
+    return replace(pile, scales=scales)
 
 
-def best_pairs(
-    space: Space, pair: LanguagePair, piles: Sequence[Index], texts: tuple[list[str], list[str]]
-) -> Candidates:
+def best_pairs(space: Space, pile: Index, other: Index, weights: Weights) -> Candidates:
     """Return the pairs in which each sentence is the other's best."""
-    forward, backward = _nearest(*piles), _nearest(*piles[::-1])
+    forward, backward = _nearest(pile, other), _nearest(other, pile)
     pairs, first = np.unique(np.hstack([forward[0], backward[0][::-1]]), axis=1, return_index=True)
     (left, right), cosines = pairs, np.r_[forward[1], backward[1]][first]
     rows, starts = np.unique(left, return_index=True)
-    asked = [texts[0][row] for row in rows], texts[1]
-    scores = []
+    texts = pile.documents.texts(rows), other.documents.texts(range(len(other)))
+    candidates, nearness = np.split(right, starts[1:]), np.split(cosines, starts[1:])
+    pair, scores = (pile.language, other.language), []
     with progress.task("Comparing", len(rows), "sentences") as advance:
-        for clues in gather_clues(
-            space, pair, asked, np.split(right, starts[1:]), np.split(cosines, starts[1:])
-        ):
-            scores.append(translation(clues))
+        for clues in gather_clues(space, pair, texts, candidates, nearness):
+            scores.append(translation(clues, weights))
             advance(1)
     odds = np.concatenate(scores)
     (best, rivals), (also_best, more) = _rivals(left, odds), _rivals(right, odds)
@@ -147,11 +114,23 @@ def best_pairs(
     return Candidates(left[chosen], right[chosen], odds[chosen], rivals)
 
 
+def _chances(found: Candidates, calibration: Calibration) -> np.ndarray:
+    """These piles' own share of translations is estimated along the way (Saerens et al. 2002).
+
+    Piles that have none would otherwise yield their luckiest pairs.
+    """
+    share = usual = calibration.share
+    evidence = calibration.log_odds(found.odds, found.rivals) - logit(usual)
+    for _ in range(_ROUNDS):
+        chances = expit(evidence + logit(share))
+        share = (chances.sum() + _PRIOR_PAIRS * usual) / (len(chances) + _PRIOR_PAIRS)
+    return chances
+
+
 def _nearest(pile: Index, other: Index) -> tuple[np.ndarray, np.ndarray]:
     """Return two rows of numbers, those in ``pile`` and in ``other``, and the pairs' cosines."""
     rows = np.flatnonzero(pile.scales)
-    batches = np.array_split(rows, 1 + len(rows) // _ROWS_PER_BATCH)
-    nearest = (other.nearest(pile.vectors(batch), _CANDIDATES) for batch in batches)
+    nearest = (other.nearest(pile.vectors(rows[at]), _CANDIDATES) for at in blocks(len(rows)))
     found, cosines = map(np.concatenate, zip(*nearest, strict=True))
     return np.array([rows.repeat(found.shape[1]), found.ravel()]), cosines.ravel()
 

@@ -6,16 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from isogloss.core.errors import InputError
+from isogloss.core.numerics import blocks
 from isogloss.formats.sources import Encoding
 from isogloss.space.space import Space
 from isogloss.tasks.search.clues import gather_clues
 from isogloss.tasks.search.collection import DocumentSource
 from isogloss.tasks.search.evidence import relevance
+from isogloss.tasks.search.fitted import fitted
 from isogloss.tasks.search.index import Index, index_documents
 from isogloss.text.bags import as_texts
 
 CANDIDATES = 50  # So many of the nearest documents are compared with a query word by word.
-_QUERIES_PER_BATCH = 256
+_QUERIES_PER_BATCH = 2048
 
 
 class Match(NamedTuple):
@@ -52,13 +54,10 @@ def search(
         raise InputError(f"the index holds documents in {documents.language}, not in {target}.")
     elif not documents.probe.fits(space):
         raise InputError("the index was made in another space. Use that, or index again.")
-    batches = (
-        texts[at : at + _QUERIES_PER_BATCH] for at in range(0, len(texts), _QUERIES_PER_BATCH)
-    )
     return [
         matches
-        for batch in batches
-        for matches in _search(space, batch, source, documents, k, vectors_only)
+        for batch in blocks(len(texts), _QUERIES_PER_BATCH)
+        for matches in _search(space, texts[batch], source, documents, k, vectors_only)
     ]
 
 
@@ -76,11 +75,11 @@ def _search(
         texts = [queries[at] for at in readable], documents.texts(distinct)
         candidates = list(numbers.reshape(rows.shape))
         clues = gather_clues(space, (source, index.language), texts, candidates, list(scores))
-        scores = np.array([*map(relevance, clues)])
+        scores = np.array([relevance(each, fitted()[0]) for each in clues])
     results: list[list[Match]] = [[] for _ in queries]
     for query, found, values in zip(readable, rows, scores, strict=True):
         for at in np.lexsort((found, -values))[:k]:
-            line, [text] = int(documents.lines[found[at]]), documents.texts([found[at]])
-            file = documents.files[line - 1] if documents.files else None
-            results[query].append(Match(line, text, float(values[at]), file))
+            row, score = found[at], float(values[at])
+            line, [text] = int(documents.lines[row]), documents.texts([row])
+            results[query].append(Match(line, text, score, documents.file(row)))
     return results
