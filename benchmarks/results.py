@@ -1,10 +1,10 @@
-"""Scores one system on the test files and writes its rows into docs/results.md.
+"""Scores one system on the test files and prints its rows for docs/measurements.md.
 
     python benchmarks/results.py data SPACE --name '`skipgram`'
     python benchmarks/results.py data FEATURES --name XLM-R
 
 SPACE joins English with de, hu or sw. FEATURES holds news/ and sib200/, as written by
-`evaluate classification --save-features`. A row with the same name is replaced.
+`evaluate classification --save-features`.
 """
 
 import argparse
@@ -30,7 +30,7 @@ CLASSIFIERS = (
 )
 MIN_COUNT = 5
 
-Row = tuple[str, list[str], list[str]]  # The page's heading, the cells that name it, the others.
+Row = tuple[str, list[str], list[str]]  # The table's title, the cells that name it, the others.
 
 
 def translation(space: isogloss.Space, data: Path, code: str) -> list[str]:
@@ -99,20 +99,6 @@ def measure(folder: Path, data: Path, name: str) -> Iterator[Row]:
         yield "SIB-200", [code, name], cells
 
 
-def with_row(lines: list[str], heading: str, key: list[str], line: str) -> list[str]:
-    """Put a line into the first table under a heading, after the rows of its language."""
-    title = next(i for i, text in enumerate(lines) if text.lstrip("#") == f" {heading}")
-    start = end = 1 + next(i for i in range(title, len(lines)) if lines[i].startswith("|-"))
-    while end < len(lines) and lines[end].startswith("|"):
-        end += 1
-    prefix, rows = f"| {' | '.join(key)} |", lines[start:end]
-    rows = [line if row.startswith(prefix) else row for row in rows]
-    rows += [] if line in rows else [line]
-    if len(key) > 1:
-        rows.sort(key=lambda row: row.split("|")[1])
-    return [*lines[:start], *rows, *lines[end:]]
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -121,14 +107,10 @@ def main() -> None:
     parser.add_argument("system", type=Path)
     parser.add_argument("--name", required=True)
     parser.add_argument("--threads", type=int, default=0)
-    parser.add_argument("--page", type=Path, default=Path(__file__).parents[1] / "docs/results.md")
     options = parser.parse_args()
     with limited_to(options.threads):
         for heading, key, cells in measure(options.system, options.data, options.name):
-            line = f"| {' | '.join(key + cells)} |"
-            print(f"{heading}: {line}")
-            lines = with_row(options.page.read_text("utf-8").splitlines(), heading, key, line)
-            options.page.write_text("\n".join(lines) + "\n", "utf-8")
+            print(f"{heading}: | {' | '.join(key + cells)} |")
 
 
 if __name__ == "__main__":
