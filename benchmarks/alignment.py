@@ -1,4 +1,4 @@
-"""Measures the figures of docs/alignment.md.
+"""Measures the figures of the aligners in docs/measurements.md.
 
 python benchmarks/alignment.py DATA [PART ...] [--method NAME] [--threads N] [--spaces DIR]
 """

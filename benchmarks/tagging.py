@@ -1,4 +1,4 @@
-"""The tables of docs/tagging.md.
+"""The tagging figures of docs/measurements.md.
 
     python benchmarks/tagging.py TABLE DATA SPACES [--split dev]
 

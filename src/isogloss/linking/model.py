@@ -1,4 +1,4 @@
-"""Fits the aligner to as many lines as fit in memory. docs/auto.md has the method."""
+"""Fits the aligner to as many lines as fit in memory. docs/training.md has the method."""
 
 from collections.abc import Callable, Hashable, Iterable
 from concurrent.futures import ThreadPoolExecutor

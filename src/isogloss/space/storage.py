@@ -1,4 +1,4 @@
-"""The saved form of a space. docs/formats.md describes it."""
+"""The saved form of a space. docs/storage.md describes it."""
 
 from collections.abc import Collection
 from dataclasses import dataclass

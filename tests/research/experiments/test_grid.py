@@ -111,7 +111,7 @@ def test_mistakes_are_found_before_any_work(read, old, new, message):
 
 
 def test_the_file_in_the_manual_makes_the_table_that_it_describes(read):
-    page = (Path(__file__).parents[3] / "docs/experiments.md").read_text("utf-8")
+    page = (Path(__file__).parents[3] / "docs/papers.md").read_text("utf-8")
     for name in ["de.txt", "hu.txt", "en.txt"]:
         shutil.copy("train.tsv", name)
     for name in ["de-en.train", "de-en.test", "hu-en.train", "hu-en.test"]:

@@ -46,7 +46,7 @@ def verdict(run: Run, source: str, hub: str, score: Mapping[str, float] | None) 
 
 
 def _most_helpful(run: Run, source: str, hub: str, lines: int, pairs: int, scored: bool) -> str:
-    """The order is that of the gains in docs/results.md."""
+    """The order is that of the gains in docs/measurements.md."""
     other = shown_name(hub)
     if not lines:
         return "translated sentences (--parallel); even a thousand make a difference"

@@ -132,7 +132,7 @@ class Section:
     def _has(self, key: str, default: Any) -> bool:
         self._asked.add(key)
         if key not in self.values and default is _REQUIRED:
-            raise InputError(f"{key} is missing. docs/experiments.md describes the file.")
+            raise InputError(f"{key} is missing. docs/papers.md describes the file.")
         return key in self.values
 
     def _checked(self, key: str, value: Any, kind: type) -> Any:
