@@ -95,10 +95,35 @@ def test_excels_spelling_of_a_line_end_is_no_part_of_a_cell(tmp_path):
 
 @pytest.mark.parametrize("name", ["t.xlsx", "t.csv", "t.tsv.gz"])
 def test_only_earlier_output_that_nobody_marked_may_be_replaced(tmp_path, name):
-    path = tmp_path / name
-    write_rows([["de", "en", "rank"]], path)
-    check_table(path, "rank", "a ranking")
-    for header, message in (("de en", "not a ranking"), ("de en rank Accept?", "marked")):
-        write_rows([header.split()], path)
+    path, header = tmp_path / name, [None, "EN", "score"]
+    write_rows([["de", "en", "score"], ["Haus", "house, home", 0.5]], path)
+    check_table(path, header, "a ranking")
+    with pytest.raises(InputError, match="also an input"):
+        check_table(path, header, "a ranking", [path])
+    for rows, message in (
+        (["de en"], "not a ranking"),
+        (["en score"], "not a ranking"),
+        (["pupil class score", "Ana 3 7"], "not a ranking"),
+        (["de en score Accept?"], "marked"),
+        (["de en score remark"], "marked"),
+        (["de en score", "Haus house 1", "Hund dog 1 x"], "marked"),
+    ):
+        write_rows(map(str.split, rows), path)
         with pytest.raises(InputError, match=message):
-            check_table(path, "rank", "a ranking")
+            check_table(path, header, "a ranking")
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [
+        lambda book: setattr(book.active["A2"], "font", openpyxl.styles.Font(color="FF0000")),
+        lambda book: setattr(book.active["A2"], "comment", openpyxl.comments.Comment("no", "Ana")),
+        lambda book: book.create_sheet().append(["my notes"]),
+    ],
+)
+def test_a_workbook_with_a_colour_a_comment_or_a_further_sheet_is_kept(tmp_path, mark):
+    write_rows([["de", "en"], ["Haus", "house"]], tmp_path / "t.xlsx")
+    mark(book := openpyxl.load_workbook(tmp_path / "t.xlsx"))
+    book.save(tmp_path / "t.xlsx")
+    with pytest.raises(InputError, match="marked"):
+        check_table(tmp_path / "t.xlsx", ["de", "en"], "a ranking")

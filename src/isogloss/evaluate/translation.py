@@ -23,6 +23,7 @@ from isogloss.words.suggestions import Suggestion
 
 logger = logging.getLogger(__name__)
 
+_HEADER = ["word", "prediction", "gold", "gold_rank", "frequency_rank", "covered", "identical"]
 _RANKED = 48
 _RANK_EDGES = (0, 1000, 5000, 10_000, 20_000, 50_000, 100_000)
 
@@ -144,7 +145,7 @@ def evaluate_translation(
     Each word's result is also written to the table ``words``, if given.
     """
     if words:  # Only earlier results may be replaced, and so never the test set.
-        check_table(words, "gold_rank", "a list of results")
+        check_table(words, _HEADER, "a list of results", [dictionary])
     test = Source.of(dictionary, encoding, "the test dictionary")
     pair, name = (source, target), test.name
     spellers = {code: partial(map, space[code].spell) for code in pair}
@@ -165,7 +166,6 @@ def evaluate_translation(
 
 
 def _write_words(results: Sequence[WordResult], path: FilePath) -> None:
-    header = ["word", "prediction", "gold", "gold_rank", "frequency_rank", "covered", "identical"]
     rows = [
         [
             *(each.word, each.prediction, " | ".join(each.gold), each.rank),
@@ -174,7 +174,7 @@ def _write_words(results: Sequence[WordResult], path: FilePath) -> None:
         ]
         for each in results
     ]
-    write_rows([header, *rows], path)
+    write_rows([_HEADER, *rows], path)
 
 
 def score_lexicon(

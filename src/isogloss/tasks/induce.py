@@ -8,6 +8,8 @@ from isogloss.space.space import Space
 from isogloss.store.files import FilePath
 from isogloss.text.lexicon import lexicon_between
 
+_TITLES = "confidence", "score", "count", "alternatives", "why"
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -39,7 +41,7 @@ def induce(
     The entries are also written to ``out``, if given.
     """
     if out:
-        check_table(out, "alternatives", "a list of proposed entries")
+        check_table(out, [None, None, *_TITLES], "a list of proposed entries")
     if limit is not None and limit < 1:
         raise InputError(f"--limit must be at least 1, not {limit}")
     if source == target:
@@ -64,17 +66,9 @@ def induce(
 
 
 def as_table(entries: list[Entry], source: str, target: str) -> list[list[object]]:
-    rows: list[list[object]] = [
-        [source, target, "confidence", "score", "count", "alternatives", "why"]
-    ]
+    rows: list[list[object]] = [[source, target, *_TITLES]]
     for each in entries:
         figures = each.confidence and round(each.confidence, 3), round(each.score, 3), each.count
-        rows.append(
-            [
-                each.word,
-                each.translation,
-                *figures,
-                *map(", ".join, (each.alternatives, each.evidence)),
-            ]
-        )
+        lists = map(", ".join, (each.alternatives, each.evidence))
+        rows.append([each.word, each.translation, *figures, *lists])
     return rows

@@ -4,14 +4,15 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from isogloss.core.errors import InputError
 from isogloss.formats.sources import Source
-from isogloss.formats.tables.headers import ACCEPT_TITLES, titles
+from isogloss.formats.tables.headers import titles
 from isogloss.formats.tables.read import SHEET_ROWS, read_table
-from isogloss.store.files import FilePath, is_stream, local_path, replacing
+from isogloss.store.files import FilePath, replacing
+from isogloss.store.outputs import Output
 
 Rows = Iterable[Sequence[object]]
 
@@ -33,19 +34,35 @@ def unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _is_formula(cell[1:]) else cell
 
 
-def check_table(path: FilePath, title: str, kind: str) -> None:
-    """Refuse to write over anything but earlier output, whose header has ``title``."""
+def check_table(
+    path: FilePath, header: Sequence[str | None], noun: str, inputs: Iterable[object] = ()
+) -> None:
+    """Refuse to write over anything but an unmarked table with ``header``. None is any title."""
     if Path(path).suffix.lower() in (".xls", ".ods"):
         raise InputError(f"{path}: that format cannot be written. Use .xlsx, .csv or .tsv.")
-    if is_stream(path) or not (file := local_path(path)).exists() or not file.stat().st_size:
-        return
-    header: list[str] = []
-    with suppress(InputError, StopIteration):
-        header = titles(next(read_table(Source.of(path)).rows()).cells)
-    if title not in header:
-        raise InputError(f"{path} exists and is not {kind}. Choose another file name.")
-    if ACCEPT_TITLES.intersection(header):
+    Output(noun, partial(_is_earlier, header)).check(path, inputs)
+
+
+def _is_earlier(header: Sequence[str | None], path: Path) -> bool:
+    file = Source(str(path), path)
+    try:
+        top, *rows = read_table(file).rows()
+    except (InputError, ValueError):  # It is no table, or has no row.
+        return False
+    if not {*titles(list(filter(None, header)))} <= {*titles(top.cells)}:
+        return False
+    width = max(len(row.cells) for row in (top, *rows))
+    if width > len(header) or (file.is_zip and _look(file.data) != _look(workbook([], path))):
         raise InputError(f"{path} holds rows that someone has marked. Choose another file name.")
+    return len(top.cells) == len(header)
+
+
+def _look(book: bytes) -> dict[str, int]:
+    """A workbook's parts and styles, which a comment, a further sheet or a colour changes."""
+    from zipfile import ZipFile
+
+    parts = ZipFile(io.BytesIO(book)).infolist()
+    return {part.filename: part.CRC if "styles" in part.filename else 0 for part in parts}
 
 
 def write_rows(rows: Rows, path: FilePath) -> None:

@@ -58,7 +58,7 @@ def mine(
     if not 0 <= min_score <= 1:
         raise InputError(f"--min-score is a chance, from 0 to 1, not {min_score}")
     if out:
-        check_table(out, "score", "a table of mined pairs")
+        check_table(out, [*documents, "score"], "a table of mined pairs", documents.values())
     first, second = documents
     space[second]  # Fails before the first pile is encoded.
     sources = by_language(documents, encoding)
