@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 
 import isogloss
 from isogloss.apps.toy_languages import generate
+from isogloss.inputs.parallel import parallel_sources, read_parallel_texts
 from isogloss.linking import link, model
 from isogloss.linking.line_kernels import STAY
+from isogloss.text.tokenizer import Tokenizer
 
 
 @pytest.fixture(scope="module")
@@ -140,6 +142,27 @@ def test_a_slip_is_placed():
     slipped = {"x": left, "y": [*right[:300], *right[301:], "z"]}
     [warning] = [w for w in isogloss.check(parallel=slipped, **settings)["warnings"] if "slip" in w]
     assert any(f"about line {line}:" in warning for line in range(297, 305))
+
+
+def test_a_slip_in_scripture_is_placed_by_verse(tmp_path, caplog):
+    lengths = np.random.default_rng(0).integers(3, 30, 150)
+    for code, sizes in (("x", lengths), ("y", np.r_[lengths[:50], lengths[51:], 3])):
+        verses = (f"\\v {at} {f'{code} ' * size}\n" for at, size in enumerate(sizes, 1))
+        (tmp_path / f"{code}.usfm").write_text(f"\\id PSA\n\\c 119\n{''.join(verses)}")
+    isogloss.link({code: tmp_path / f"{code}.usfm" for code in "xy"})
+    assert any(f"slip at about PSA 119:{verse}:" in caplog.text for verse in range(48, 56))
+
+
+def test_counts_of_links_do_not_follow_the_order_of_the_text():
+    def counted(lines):
+        [text] = read_parallel_texts(
+            parallel_sources({"x:y": [(s, s.upper() + "!") for s in lines]})
+        )
+        links = text.encoded({"x": Tokenizer(), "y": Tokenizer()}).link_counts()
+        return links.words, links.partners
+
+    lines = ["call anna at", "elm street tonight"]
+    assert counted(lines) == counted([" ".join(line.split()[::-1]) for line in lines[::-1]])
 
 
 def test_a_side_without_its_translation_is_refused():

@@ -6,15 +6,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import IO, Any
 
-import numpy as np
-
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_LINKED_WORDS
 from isogloss.formats.files import BLOCK_SIZE
-from isogloss.formats.parallel.read import read_parallel
+from isogloss.formats.parallel.read import read_with_references
 from isogloss.formats.sources import Encoding, Source
 from isogloss.inputs.dictionaries import PairedSources, keyed
-from isogloss.text.corpus import Corpus, encode_corpus
+from isogloss.inputs.linked import LinkedText
+from isogloss.text.corpus import encode_corpus
 from isogloss.text.lexicon import LanguagePair, check_codes, language_pair
 from isogloss.text.tokenizer import Tokenizer
 
@@ -23,35 +22,10 @@ logger = logging.getLogger(__name__)
 # {"lug": side, "en": side} or {"lug:en": both}. A list of such items may name a language again.
 Parallel = Mapping[Any, Any] | Iterable[tuple[Any, Any]] | None
 
+Row = tuple[str, str, str]
+"""A sentence, its translation, and their verse or ""."""
+
 _LINES_KEPT = 50_000
-
-
-@dataclass(frozen=True)
-class Bitext:
-    """Sentence ``i`` of one side translates sentence ``i`` of the other.
-
-    ``lines`` are the first pairs as they were written. A pair that was the same on both sides is
-    counted in ``untranslated``, and is empty in ``sides``.
-    """
-
-    pair: LanguagePair
-    sides: tuple[Corpus, Corpus]
-    lines: list[tuple[str, str]]
-    untranslated: int = 0
-
-    @property
-    def lengths(self) -> np.ndarray:
-        return np.diff([side.starts for side in self.sides])
-
-    def counts(self) -> dict[str, int]:
-        """Count the pairs of lines, and those that cannot be linked, by cause."""
-        shortest, longest = self.lengths.min(axis=0), self.lengths.max(axis=0)
-        return {
-            "lines": len(shortest),
-            "empty": int(np.sum(shortest == 0)) - self.untranslated,
-            "untranslated": self.untranslated,
-            "too_long": int(np.sum((longest > MAX_LINKED_WORDS) & (shortest > 0))),
-        }
 
 
 def _spool() -> IO[str]:
@@ -64,11 +38,16 @@ class ParallelText:
 
     pair: LanguagePair
     lines: list[tuple[str, str]] = field(default_factory=list)
+    verses: dict[int, str] = field(default_factory=dict)
+    length: int = 0
     untranslated: int = 0
     files: tuple[IO[str], IO[str]] = field(default_factory=lambda: (_spool(), _spool()))
 
-    def extend(self, pairs: Iterable[tuple[str, str]]) -> None:
-        for left, right in pairs:
+    def extend(self, rows: Iterable[Row]) -> None:
+        for left, right, verse in rows:
+            if verse:
+                self.verses[self.length] = verse
+            self.length += 1
             if len(self.lines) < _LINES_KEPT:
                 self.lines.append((left, right))
             if left and left == right:
@@ -82,14 +61,14 @@ class ParallelText:
             file.seek(0)
             yield from map("".join, iter(lambda: file.readlines(BLOCK_SIZE), []))
 
-    def encoded(self, tokenizers: Mapping[str, Tokenizer]) -> Bitext:
+    def encoded(self, tokenizers: Mapping[str, Tokenizer]) -> LinkedText:
         name = f"the parallel text {':'.join(self.pair)}"
         left, right = (
             encode_corpus(self.blocks(code), tokenizers[code], f"{code} in {name}", keep_lines=True)
             for code in self.pair
         )
-        bitext = Bitext(self.pair, (left, right), self.lines, self.untranslated)
-        counts = bitext.counts()
+        text = LinkedText(self.pair, (left, right), self.lines, self.verses, self.untranslated)
+        counts = text.counts()
         lines = counts.pop("lines")
         if 2 * counts["too_long"] > lines:
             raise InputError(
@@ -100,7 +79,14 @@ class ParallelText:
             causes = "empty on a side", "the same on both sides", f"over {MAX_LINKED_WORDS} words"
             found = (f"{n:,} {why}" for n, why in zip(counts.values(), causes, strict=True) if n)
             logger.warning("%s: some lines are not linked: %s", name, ", ".join(found))
-        return bitext
+        return text
+
+
+def read_rows(sources: PairedSources, pair: LanguagePair) -> Iterator[Row]:
+    """Yield the sentences of two languages in the order of ``pair``."""
+    for order, source in sources:
+        for left, right, verse in read_with_references(source, order):
+            yield (left, right, verse) if order == pair else (right, left, verse)
 
 
 def read_parallel_texts(sources: PairedSources) -> list[ParallelText]:
@@ -109,8 +95,8 @@ def read_parallel_texts(sources: PairedSources) -> list[ParallelText]:
     for pair, source in sources:
         if frozenset(pair) not in texts:
             texts[frozenset(pair)] = ParallelText(pair)
-        text, pairs = texts[frozenset(pair)], read_parallel(source, pair)
-        text.extend(pairs if pair == text.pair else ((right, left) for left, right in pairs))
+        text = texts[frozenset(pair)]
+        text.extend(read_rows([(pair, source)], text.pair))
     return list(texts.values())
 
 

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Mapping
 import numpy as np
 
 from isogloss.core.errors import InputError
-from isogloss.inputs.parallel import Bitext
+from isogloss.inputs.linked import LinkedText
 from isogloss.text.corpus import Corpus
 
 _SHIFTS = (1, -1, 2, -2, 3, -3)
@@ -13,15 +13,15 @@ _FEWEST_SLIPPED = 20
 _SURE = 4.0  # Standard errors.
 
 
-def check_order(bitext: Bitext, known: Mapping[str, Container[str]]) -> None:
+def check_order(text: LinkedText, known: Mapping[str, Container[str]]) -> None:
     """Refuse sides that fit each other's language far better, by the words ``known`` in each."""
-    first, second = (known.get(code, ()) for code in bitext.pair)
-    left, right = bitext.sides
+    first, second = (known.get(code, ()) for code in text.pair)
+    left, right = text.sides
     as_given = _share(left, first) + _share(right, second)
     if _share(left, second) + _share(right, first) > max(2 * as_given, 0.1):
         raise InputError(
-            f"the parallel text {':'.join(bitext.pair)} seems to have its sides in the opposite "
-            f"order: what is given as {bitext.pair[0]} has words such as "
+            f"the parallel text {':'.join(text.pair)} seems to have its sides in the opposite "
+            f"order: what is given as {text.pair[0]} has words such as "
             f"{', '.join(left.spell(left.vocabulary(1, 3)))}. Swap the codes or the sides."
         )
 
@@ -30,9 +30,9 @@ def _share(corpus: Corpus, words: Container[str]) -> float:
     return corpus.counts[[word in words for word in corpus.words]].sum() / len(corpus.tokens)
 
 
-def slips(bitext: Bitext) -> Iterator[str]:
+def slips(text: LinkedText) -> Iterator[str]:
     """Name the stretch in which a line's length is far nearer to that of another than its own."""
-    logs = np.log(bitext.lengths + 1.0)
+    logs = np.log(text.lengths + 1.0)
     left, right = logs - logs.mean(axis=1, keepdims=True)
     best = 0.0, 0, 0, 0
     for shift in _SHIFTS:
@@ -45,9 +45,9 @@ def slips(bitext: Bitext) -> Iterator[str]:
             best = max(best, (sureness, start, end, shift))
     sureness, start, end, shift = best
     if sureness > _SURE:
-        first, second = bitext.pair
+        first, second = text.pair
         yield (
-            f"the parallel text {first}:{second} seems to slip at about line {start + 1:,}: up to "
-            f"line {end:,}, each {first} line fits the {second} line {abs(shift)} "
+            f"the parallel text {first}:{second} seems to slip at about {text.place(start)}: up to "
+            f"{text.place(end - 1)}, each {first} line fits the {second} line {abs(shift)} "
             f"{'below' if shift > 0 else 'above'} it. Look there for a line that was lost or split."
         )

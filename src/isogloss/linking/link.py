@@ -13,7 +13,6 @@ from isogloss.linking.model import Lines, fit
 from isogloss.text.corpus import Corpus
 from isogloss.text.lexicon import Lexicon
 
-LIKELY = 0.25  # A link is reported from this chance on.
 _CELLS_PER_BATCH = 12_000_000
 _MOST_CARRIED = 200_000  # Pairs of words whose links one batch hands to the next.
 _Known = tuple[np.ndarray, np.ndarray, np.ndarray]  # Left words, right words, links.
@@ -28,28 +27,16 @@ class Links(NamedTuple):
     weight: np.ndarray
 
 
-def link_lines(
-    left: Corpus, right: Corpus, known: Lexicon | None = None, least: float = LIKELY
-) -> Links:
-    """Link two corpora that translate each other line by line. ``known`` pairs are a prior."""
-    nothing = *np.zeros((3, 0), np.int32), np.zeros(0, np.float32)
-    return Links(
-        *map(np.concatenate, zip(nothing, *batches(left, right, known, least), strict=True))
-    )
-
-
-def linkable(left: Corpus, right: Corpus) -> np.ndarray:
-    """Mark the lines that are neither empty nor over the limit, on either side."""
-    lengths = np.diff([left.starts, right.starts])
-    return (lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= MAX_LINKED_WORDS)
-
-
 def batches(left: Corpus, right: Corpus, known: Lexicon | None, least: float) -> Iterator[Links]:
-    """The commonest links of earlier batches are a prior for the next, as a dictionary is."""
-    lines = np.flatnonzero(linkable(left, right))
+    """Link two corpora line by line, but for lines that are empty or too long on either side.
+
+    The commonest links of earlier batches are a prior for the next, as ``known`` pairs are.
+    """
+    lengths = np.diff([left.starts, right.starts])
+    lines = np.flatnonzero((lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= MAX_LINKED_WORDS))
     if not len(lines):
         return
-    cells = np.cumsum(np.diff(left.starts)[lines] * np.diff(right.starts)[lines])
+    cells = np.cumsum(lengths.prod(axis=0)[lines])
     ends = np.linspace(0, cells[-1], -(-cells[-1] // _CELLS_PER_BATCH) + 1)
     words, given = _numbered(known or Lexicon([], []), left, right)
     carried = csr_array((len(words[0]), len(words[1])), dtype=np.float32)

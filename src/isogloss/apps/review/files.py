@@ -14,9 +14,9 @@ from isogloss.core.errors import InputError
 from isogloss.formats.corpora.read import read_corpus
 from isogloss.formats.dictionaries.read import read_dictionary
 from isogloss.formats.files import check_encoding, visible_files
-from isogloss.formats.parallel.read import read_with_references
 from isogloss.formats.sources import Source
 from isogloss.inputs.dictionaries import PairedSources
+from isogloss.inputs.parallel import Row, read_rows
 from isogloss.store.files import local_path
 from isogloss.text.lexicon import LanguagePair
 
@@ -30,9 +30,6 @@ KINDS = ("dictionary", *SIDES, "both_sides", *TEXTS)
 
 # What a caller gives may be a pipe or in memory, so the project keeps it as it was read.
 _GIVEN_TEXT, _GIVEN_PAIRS = "sentences.txt", "sentences.jsonl"
-
-Sentence = tuple[str, str, str]
-"""The source text, the target text, and their verse or ""."""
 
 
 class Reading(msgspec.Struct):
@@ -102,19 +99,19 @@ class Files:
         reading = self.reading(kind)
         return Source(str(path), path, reading.encoding, reading.tiers)
 
-    def sentence_pairs(self, pair: LanguagePair) -> Iterator[Sentence]:
+    def sentence_pairs(self, pair: LanguagePair) -> Iterator[Row]:
         sides = [self.of(kind) for kind in SIDES]
         if all(sides):
             both = Source("the translated text", content=tuple(map(self._whole, SIDES)))
-            yield from _read([(pair, both)], pair)
+            yield from read_rows([(pair, both)], pair)
         elif any(sides):
             raise InputError("The translated text has only one side. Choose the other too.")
         for path, table in zip(self.of("both_sides"), self.tables("both_sides", pair), strict=True):
             if path.name != _GIVEN_PAIRS:
-                yield from _read([table], pair)
+                yield from read_rows([table], pair)
                 continue
             try:
-                yield from msgspec.json.Decoder(Sentence).decode_lines(path.read_bytes())
+                yield from msgspec.json.Decoder(Row).decode_lines(path.read_bytes())
             except msgspec.DecodeError as error:
                 raise InputError(f"{path} is damaged ({error}). Give the text again.") from None
 
@@ -142,7 +139,7 @@ class Files:
                 self.add("dictionary", Path(path).name, file)
             self.read_as("dictionary", reading)
         if texts:
-            rows = (msgspec.json.encode(row) + b"\n" for row in _read(texts, pair))
+            rows = (msgspec.json.encode(row) + b"\n" for row in read_rows(texts, pair))
             self._replace("both_sides", _GIVEN_PAIRS, rows)
             for side in SIDES:
                 self.remove(side)
@@ -165,12 +162,6 @@ class Files:
             for kind in KINDS
             for path in self.of(kind)
         ]
-
-
-def _read(sources: PairedSources, pair: LanguagePair) -> Iterator[Sentence]:
-    for order, source in sources:
-        for left, right, verse in read_with_references(source, order):
-            yield (left, right, verse) if order == pair else (right, left, verse)
 
 
 def _checksum(path: Path) -> str:

@@ -21,6 +21,8 @@ from isogloss.core import progress
 from isogloss.core.errors import InputError
 from isogloss.core.threads import limited_to
 from isogloss.formats.corpora.read import read_corpus
+from isogloss.inputs.parallel import ParallelText
+from isogloss.pipeline.link import linked_text
 from isogloss.space.space import Space, load
 from isogloss.space.storage import SPACE
 from isogloss.text.lexicon import LanguagePair, check_codes, language_pair
@@ -213,7 +215,9 @@ class Project:
         pair, corpora = self.pair, self.files.corpora(self.pair)
         pairs = [row for row in self.files.sentence_pairs(pair) if any(row[:2])]
         with progress.task("Matching the words of each sentence"):
-            links = isogloss.link({pair: [row[:2] for row in pairs]}, space=space) if pairs else []
+            text = ParallelText(pair)
+            text.extend(pairs)
+            links = linked_text(text, space, []).links_by_line() if pairs else []
         unpaired = [
             read_corpus(corpora[code], language=code) if code in corpora else () for code in pair
         ]

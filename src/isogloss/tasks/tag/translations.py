@@ -7,8 +7,8 @@ from scipy.sparse import csr_array
 
 from isogloss.core.errors import InputError
 from isogloss.inputs.dictionaries import PairedSources
+from isogloss.inputs.linked import LinkedText
 from isogloss.inputs.parallel import read_parallel_texts
-from isogloss.linking.link import link_lines
 from isogloss.tasks.tag.text import Text
 from isogloss.text.corpus import Corpus
 from isogloss.text.lexicon import Lexicon
@@ -40,6 +40,6 @@ def link_tokens(source: Text, target: Text, lines: int, known: Lexicon | None) -
         tokens = text.tokens[: text.starts[lines]]
         counts = np.bincount(tokens, minlength=len(text.words))
         sides.append(Corpus(text.words, counts, tokens, text.starts[: lines + 1], ""))
-    links = link_lines(sides[0], sides[1], known)
+    links = LinkedText(("source", "target"), (sides[0], sides[1]), known=known).links
     places = target.starts[links.line] + links.right, source.starts[links.line] + links.left
     return csr_array((links.weight, places), (len(target.tokens), len(source.tokens)))
