@@ -19,7 +19,8 @@ from isogloss.inputs.dictionaries import (
     Supervision,
     dictionary_sources,
 )
-from isogloss.inputs.parallel import Bitext, Parallel, parallel_sources, read_parallel_texts
+from isogloss.inputs.linked import LinkedText
+from isogloss.inputs.parallel import Parallel, parallel_sources, read_parallel_texts
 from isogloss.inputs.parallel_checks import check_order
 from isogloss.inputs.pretrained import Pretrained, read_pretrained
 from isogloss.inputs.spelling import read_rules, spell_entries, spell_text
@@ -110,7 +111,7 @@ class Inputs:
     corpora: dict[str, Corpus]
     tokenizers: dict[str, Tokenizer]
     supervision: Supervision
-    bitexts: list[Bitext]
+    bitexts: list[LinkedText]
     pretrained: dict[str, Pretrained]
     sources: dict[str, str]
 
@@ -214,7 +215,7 @@ def read_inputs(
 
 
 def _known_apart(
-    bitext: Bitext, corpora: Mapping[str, Corpus], supervision: Supervision
+    bitext: LinkedText, corpora: Mapping[str, Corpus], supervision: Supervision
 ) -> dict[str, set[str]]:
     """Return the words of two languages that occur outside their parallel text."""
     lexicon, known = lexicon_between(supervision.merged(), *bitext.pair), {}

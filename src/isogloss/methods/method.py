@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from isogloss.inputs.parallel import Bitext
+from isogloss.inputs.linked import LinkedText
 from isogloss.inputs.pretrained import Pretrained
 from isogloss.inputs.texts import Text
 from isogloss.space.language import Language
@@ -31,7 +31,7 @@ class Run:
     lexicons: dict[LanguagePair, Lexicon]
     options: Options
     settings: dict[str, Any] = field(default_factory=dict)  # Those that only this method has.
-    bitexts: Sequence[Bitext] = ()
+    bitexts: Sequence[LinkedText] = ()
     pretrained: Mapping[str, Pretrained] = field(default_factory=dict)
     checkpoints: Path | None = None
     trained: Space | None = None

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from isogloss.core.numerics import evenly
-from isogloss.inputs.parallel import Bitext
+from isogloss.inputs.linked import LinkedText
 from isogloss.sentences import seen
 from isogloss.sentences.fit import Examples, fit_sentences
 from isogloss.space.models import Models
@@ -18,7 +18,9 @@ _MOST_LINES, _MOST_WORDS, _MOST_ENTRIES = 12_000, 250_000, 6000  # For each lang
 _LONGEST = 250  # Words in a line.
 
 
-def with_sentences(space: Space, bitexts: Sequence[Bitext], pretrained: Collection[str]) -> Models:
+def with_sentences(
+    space: Space, bitexts: Sequence[LinkedText], pretrained: Collection[str]
+) -> Models:
     """Return the space's models, with those for sentences."""
     hub = _hub(space, bitexts, pretrained)
     found = {code: _examples(space, bitexts, code, hub) for code in space.languages if code != hub}
@@ -26,7 +28,7 @@ def with_sentences(space: Space, bitexts: Sequence[Bitext], pretrained: Collecti
     return replace(space.models, sentences=fitted, seen_lines=_line_hashes(bitexts))
 
 
-def _line_hashes(bitexts: Sequence[Bitext]) -> dict[str, np.ndarray]:
+def _line_hashes(bitexts: Sequence[LinkedText]) -> dict[str, np.ndarray]:
     hashes: dict[str, np.ndarray] = {}
     for bitext in bitexts:
         for code, side in zip(bitext.pair, bitext.sides, strict=True):
@@ -35,7 +37,7 @@ def _line_hashes(bitexts: Sequence[Bitext]) -> dict[str, np.ndarray]:
     return hashes
 
 
-def _hub(space: Space, bitexts: Sequence[Bitext], pretrained: Collection[str]) -> str:
+def _hub(space: Space, bitexts: Sequence[LinkedText], pretrained: Collection[str]) -> str:
     """Of the languages that others are translated into, the one with the best vectors."""
     lines = Counter(code for bitext in bitexts for code in bitext.pair)
     uses = lines or Counter(code for pair in space.lexicons for code in pair)
@@ -47,7 +49,7 @@ def _hub(space: Space, bitexts: Sequence[Bitext], pretrained: Collection[str]) -
     return max(reversed(space.languages), key=merit)
 
 
-def _examples(space: Space, bitexts: Sequence[Bitext], code: str, hub: str) -> Examples:
+def _examples(space: Space, bitexts: Sequence[LinkedText], code: str, hub: str) -> Examples:
     pairs = next((_lines(each, hub) for each in bitexts if {*each.pair} == {code, hub}), [])
     lines, entries = len(pairs), lexicon_between(space.lexicons, code, hub).entries
     chosen = evenly(len(entries.sources), min(len(entries.sources), _MOST_ENTRIES))
@@ -55,7 +57,7 @@ def _examples(space: Space, bitexts: Sequence[Bitext], code: str, hub: str) -> E
     return Examples([own for own, _ in pairs], [other for _, other in pairs], lines)
 
 
-def _lines(bitext: Bitext, hub: str) -> list[tuple[str, ...]]:
+def _lines(bitext: LinkedText, hub: str) -> list[tuple[str, ...]]:
     order = 1 if bitext.pair[1] == hub else -1
     lengths = bitext.lengths[:, : len(bitext.lines)]
     usable = np.flatnonzero((lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= _LONGEST))

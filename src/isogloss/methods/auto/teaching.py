@@ -7,7 +7,6 @@ import numpy as np
 
 from isogloss.inputs.texts import Text
 from isogloss.methods.auto.usage import LARGE
-from isogloss.methods.linked import link_counts
 from isogloss.methods.method import Run
 from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
 from isogloss.words.evidence import LinkCounts
@@ -24,7 +23,7 @@ def link_all(run: Run, lexicons: Lexicons) -> dict[LanguagePair, LinkCounts]:
     """Return the links in each direction between any two languages."""
     links = dict.fromkeys(permutations(run.texts, 2), LinkCounts.none())
     for bitext in run.bitexts:
-        links[bitext.pair] = link_counts(bitext, lexicon_between(lexicons, *bitext.pair))
+        links[bitext.pair] = bitext.knowing(lexicon_between(lexicons, *bitext.pair)).link_counts()
         links[bitext.pair[1], bitext.pair[0]] = links[bitext.pair].reversed()
     return links
 
