@@ -17,6 +17,7 @@ from isogloss.core.errors import InputError
 FilePath = str | os.PathLike[str]
 
 PATIENCE = 30  # Seconds to wait for another writer.
+_BUSY = "is being written by another run. Wait for it, or choose another folder."
 COMPRESSORS: dict[str, Callable[..., Any]] = {
     ".gz": gzip.open,
     ".dz": gzip.open,
@@ -46,7 +47,7 @@ def compressed(raw: BinaryIO, path: FilePath, mode: str) -> AbstractContextManag
 
 
 @contextmanager
-def locked(folder: Path, wait: float = 0, name: str = ".lock") -> Iterator[None]:
+def locked(folder: Path, wait: float = 0, name: str = ".lock", busy: str = _BUSY) -> Iterator[None]:
     """Be the folder's only writer. The holder may lock it again, and a killed one lets go."""
     from filelock import FileLock, Timeout  # Slow to import, and only writers need it.
 
@@ -55,9 +56,7 @@ def locked(folder: Path, wait: float = 0, name: str = ".lock") -> Iterator[None]
         folder.mkdir(parents=True, exist_ok=True)
         lock.acquire(timeout=wait)
     except Timeout:
-        raise InputError(
-            f"{folder} is being written by another run. Wait for it, or choose another folder."
-        ) from None
+        raise InputError(f"{folder} {busy}") from None
     except OSError as error:
         raise unwritable(folder, error) from None
     try:
