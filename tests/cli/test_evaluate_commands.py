@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from topics import documents, write_table, write_task
 
+from isogloss.store.records import signed
+
 FIT = "--train en=train.tsv --dev en=dev.tsv --epochs 80 --seeds 2"
 LABEL = "classify label space --classifier topics.json --documents"
 
@@ -84,7 +86,7 @@ def test_a_classifier_is_refused_with_another_space_or_when_damaged(run, planted
     assert "fitted in another space" in run(f"{LABEL} de=test.tsv", False).error
     saved = json.loads(Path("topics.json").read_text())
     for change in ({"labels": ["one"]}, {"networks": []}, {"networks": [[[1]]]}, {"mean": [1, 2]}):
-        Path("topics.json").write_text(json.dumps(saved | change))
+        Path("topics.json").write_text(json.dumps(signed(saved | change)))
         assert "is damaged" in run(f"{LABEL} de=test.tsv", False).error
     Path("topics.json").write_text(json.dumps(saved | {"format_version": 99}))
     assert "newer isogloss" in run(f"{LABEL} de=test.tsv", False).error
@@ -153,7 +155,8 @@ def test_stats(run):
         ),
         (f"evaluate classification space {FIT} --test de=a --test de=b", "same name twice"),
         (f"evaluate classification space {FIT} --test de=test.tsv --hidden ten", "--hidden 10,8"),
-        (f"classify fit space {FIT} --out train.tsv", "is not a classifier"),
+        (f"classify fit space {FIT} --out test.tsv", "is not a classifier"),
+        (f"classify fit space {FIT} --out train.tsv", "is also an input"),
         ("evaluate translation space --dictionary de:en=words.tsv --words words.tsv", "exists"),
         ("compare space space --dictionary de:en=words.tsv", "two or more different"),
         ("compare space other --test de=test.tsv", "give one test"),

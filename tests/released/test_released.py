@@ -2,7 +2,9 @@
 
 import json
 import pickle
+import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -178,6 +180,23 @@ def test_a_classifier_and_a_tagger_fit_what_was_made_of_their_space(recorded, na
     assert all(each.tags for each in isogloss.label_tokens(space, "words.tagger", documents))
 
 
+@pytest.mark.parametrize(
+    ("release", "name"),
+    [(each, "classifier.json") for each in RELEASES]
+    + [("dd665c7", "network.json"), ("dd665c7", "words.tagger")],
+)
+@also_saved_again
+def test_a_classifier_and_a_tagger_refuse_another_space(recorded, name, saved_again):
+    load, label = isogloss.load_classifier, isogloss.label_documents
+    if name.endswith(".tagger"):
+        load, label = isogloss.load_tagger, isogloss.label_tokens
+    own, random = isogloss.load("space"), np.random.default_rng(0)
+    turn = np.linalg.qr(random.standard_normal((own.dim, own.dim)))[0].astype(np.float32)
+    turned = {code: replace(x, vectors=x.vectors @ turn) for code, x in own.languages.items()}
+    with pytest.raises(isogloss.InputError, match="another space"):
+        label(isogloss.Space(turned), opened(load, name, saved_again), {"toy": "documents.txt"})
+
+
 @each_stored("project")
 def test_a_review_project_has_its_decisions_and_goes_on(recorded, name):
     pytest.importorskip("flask")
@@ -201,6 +220,8 @@ def test_a_pickled_estimator_answers_as_it_did(recorded, name, saved_again):
     pytest.importorskip("sklearn")
     if saved_again:
         Path(name).write_bytes(pickle.dumps(pickle.loads(Path(name).read_bytes())))
+        named = set(re.findall(rb"isogloss(?:\.[a-z_]+)+", Path(name).read_bytes()))
+        assert named <= {b"isogloss.ecosystem.scikit_learn", b"isogloss.space.space"}
     assert_same(answers.of_pickle(name), recorded[name])
 
 

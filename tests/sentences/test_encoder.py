@@ -100,7 +100,7 @@ def test_memory_does_not_follow_the_length_of_a_document(space, verb, monkeypatc
 
 @pytest.mark.parametrize("encoded", [True, False])
 def test_a_probe_knows_its_space_after_a_small_change_and_no_other(space, planted_space, encoded):
-    probe = Probe.read(Probe.of(space, "de", encoded).as_dict())
+    probe = Probe.of(space, "de", encoded)
     nudged = planted_space(noise=0.15)
     assert probe.fits(space, exactly=True) and probe.fits(nudged)
     assert not probe.fits(nudged, exactly=True)

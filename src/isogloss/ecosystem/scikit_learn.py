@@ -16,7 +16,8 @@ from isogloss.formats.labelled.documents import is_missing, label_text, read_unl
 from isogloss.formats.sources import Source
 from isogloss.space.space import Space, load
 from isogloss.space.storage import SPACE
-from isogloss.tasks.classify.classifier import fit_classifier
+from isogloss.store.migrations import pickles
+from isogloss.tasks.classify.classifier import CLASSIFIER, fit_classifier
 from isogloss.tasks.classify.unlabelled import Corpora
 
 import_extra("sklearn", "sklearn")
@@ -51,7 +52,15 @@ class _Reader(BaseEstimator):
     def __getstate__(self) -> dict[str, Any]:
         if not isinstance(self.space, Space):
             self._folder(self.space)
-        return {key: value for key, value in super().__getstate__().items() if key != "_loaded"}
+        state = {key: value for key, value in super().__getstate__().items() if key != "_loaded"}
+        if "classifier_" in state:
+            state["classifier_"] = CLASSIFIER.taken_apart(state["classifier_"])
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state := pickles.estimator(state))
+        if "classifier_" in state:
+            self.classifier_ = CLASSIFIER.put_together(*state["classifier_"])
 
     def _folder(self, given: str | os.PathLike[str]) -> Path:
         """A relative path leads where it first did, unless that space is gone."""
@@ -103,8 +112,6 @@ class DocumentVectorizer(TransformerMixin, _Reader):
     ``(language, text)`` pair. Nothing is learned, so a pipeline fitted on one language takes
     another after ``set_params``.
     """
-
-    encode = False  # Older pickles lack it.
 
     def __init__(
         self, space: SpaceSource, language: str | None = None, encode: bool = False

@@ -1,52 +1,71 @@
-"""How a classifier or an index knows the space that it was made in, also after an `update`."""
+"""How a classifier, a tagger or an index knows its own space, also after an `update`."""
 
-from dataclasses import dataclass
-from typing import Any
+import zlib
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from isogloss.core.numerics import unit
 from isogloss.space.space import Space
+from isogloss.store.records import check_array
 
-_WORDS, _AMONG = 32, 2000
+_WORDS, _AMONG, _PAIRS = 32, 2000, 100
 # Two trainings have unrelated axes, so their probes' cosine is far lower.
 _SAME_AXES, _SAME_VALUES = 0.9, 0.9999
+_SAME_PAIRS = 0.81  # Many sums hardly agree by chance. Doubling a dictionary gave 0.84.
 
 
 @dataclass(frozen=True, eq=False)
 class Probe:
     """The vectors of some ``words``, added with alternating signs so that their mean cancels.
 
-    They are those of `Space.encode` if ``encoded``, and else those of `Space.embed`.
+    They are those of `Space.encode` if ``encoded``, and else those of `Space.embed`, on any
+    ``axes``. ``vector`` joins the sums of so many equal ``groups`` of the words. Where no vectors
+    were kept but only their ``checksum``, nothing but the very same values can be recognised.
     """
 
     language: str
     words: list[str]
     vector: np.ndarray
     encoded: bool = True
+    axes: np.ndarray | None = None
+    groups: int = 1
+    checksum: str | None = None
+
+    def __post_init__(self) -> None:
+        check_array(self.vector, "f", None)
+        check_array(self.axes, "f", None, None)
+        if self.groups < 1 or len(self.words) % self.groups:
+            raise ValueError("the groups of a probe are not equal")
 
     @classmethod
     def of(cls, space: Space, language: str, encoded: bool = True) -> "Probe":
         common = space[language].words[:_AMONG]
         words = common[:: max(len(common) // _WORDS, 1)]
-        return cls(language, words, _mixture(space, language, words, encoded), encoded)
+        return cls(language, words, np.empty(0), encoded)._taken(space)
+
+    @classmethod
+    def on_axes(cls, space: Space, language: str, axes: np.ndarray) -> "Probe":
+        """For a model that sees only a few axes. On those, one sum could agree by chance."""
+        words = space[language].words[: 2 * _PAIRS]
+        pairs = max(len(words) // 2, 1)
+        return cls(language, words[: 2 * pairs], np.empty(0), False, axes, pairs)._taken(space)
 
     def fits(self, space: Space, exactly: bool = False) -> bool:
         if self.language not in space.languages:
             return False
-        now = _mixture(space, self.language, self.words, self.encoded)
-        least = _SAME_VALUES if exactly else _SAME_AXES
+        if self.checksum:
+            values = np.ascontiguousarray(space[self.language].vectors[:1000])
+            return f"{zlib.crc32(values.data):08x}" == self.checksum
+        if self.axes is not None and len(self.axes) != space.dim:
+            return False
+        now = self._taken(space).vector
+        least = _SAME_VALUES if exactly else _SAME_AXES if self.groups == 1 else _SAME_PAIRS
         return now.shape == self.vector.shape and bool(now @ self.vector > least)
 
-    def as_dict(self) -> dict[str, Any]:
-        return vars(self) | {"vector": self.vector.astype(float).round(6).tolist()}
-
-    @classmethod
-    def read(cls, saved: dict[str, Any]) -> "Probe":
-        words, vector = list(map(str, saved["words"])), np.array(saved["vector"], np.float32)
-        return cls(str(saved["language"]), words, vector, bool(saved["encoded"]))
-
-
-def _mixture(space: Space, language: str, words: list[str], encoded: bool) -> np.ndarray:
-    vectors = (space.encode if encoded else space.embed)(words, language)
-    return unit(vectors[::2].sum(axis=0) - vectors[1::2].sum(axis=0))
+    def _taken(self, space: Space) -> "Probe":
+        vectors = (space.encode if self.encoded else space.embed)(self.words, self.language)
+        vectors = vectors if self.axes is None else vectors @ self.axes
+        groups = vectors.reshape(self.groups, -1, vectors.shape[1])
+        sums = groups[:, ::2].sum(axis=1) - groups[:, 1::2].sum(axis=1)
+        return replace(self, vector=unit(sums.ravel()))

@@ -13,8 +13,12 @@ import isogloss
 from isogloss import InputError, Space, evaluate_tagging, fit_tagger, label_tokens, load_tagger
 from isogloss.formats.tagged.schemes import rewritten
 from isogloss.space.language import Language
+from isogloss.store.records import signed
 from isogloss.tasks.tag.text import Text
 from isogloss.tasks.tag.words import Words
+
+VERSION_1 = Path(__file__).with_name("version-1") / "names.tagger"
+ITS_SPACE = Path(__file__).parents[2] / "released" / "5a3b478" / "space"
 
 
 def without_markers(sentences):
@@ -150,10 +154,8 @@ def test_a_tagger_works_after_an_update(toy, annotated, lines):
 
 
 def test_a_file_of_version_1_gives_the_tags_that_it_gave():
-    folder = Path(__file__).with_name("version-1")
-    space = isogloss.load(folder.parents[2] / "released" / "5a3b478" / "space")
-    kept = json.loads((folder / "answers.json").read_text("utf-8"))
-    tagger = load_tagger(folder / "names.tagger")
+    space, tagger = isogloss.load(ITS_SPACE), load_tagger(VERSION_1)
+    kept = json.loads(VERSION_1.with_name("answers.json").read_text("utf-8"))
     assert tagger.tag(space, kept["tokens"], "toy") == kept["tags"]
     # A feature that is numbered anew may change no tag, but it changes the scores.
     model, words = tagger.models["toy"], Words(Text.of(kept["tokens"]), space["toy"])
@@ -167,27 +169,50 @@ def as_npy(array):
 
 
 @pytest.mark.parametrize(
-    ("member", "change", "message"),
+    ("member", "change"),
     [
-        ("isogloss-tagger.json", {"format_version": 2}, "newer isogloss"),
-        ("isogloss-tagger.json", {"tags": ["A", "B"]}, "damaged"),
-        ("isogloss-tagger.json", {"scheme": None}, "damaged"),
-        ("isogloss-tagger.json", {"models": []}, "damaged"),
-        ("1/dense.npy", as_npy(np.zeros((3, 8), "f")), "damaged"),
-        ("1/keys.npy", as_npy(np.array([{}])), "damaged"),
-        ("0/moves.npy", b"", "damaged"),
+        ("isogloss-tagger.json", {"tags": ["A", "B"]}),
+        ("isogloss-tagger.json", {"scheme": None}),
+        ("isogloss-tagger.json", {"models": []}),
+        ("0/dense.npy", as_npy(np.zeros((3, 8), "f"))),
+        ("0/keys.npy", as_npy(np.array([{}]))),
+        ("0/moves.npy", b""),
     ],
-    ids=range(7),
+    ids=range(6),
 )
-def test_a_damaged_or_newer_file_is_refused(taggers, tmp_path, member, change, message):
-    taggers["pos"].save(tmp_path / "a")
-    with zipfile.ZipFile(tmp_path / "a") as whole, zipfile.ZipFile(tmp_path / "b", "w") as changed:
+def test_a_damaged_file_of_version_1_is_refused(tmp_path, member, change):
+    with zipfile.ZipFile(VERSION_1) as whole, zipfile.ZipFile(tmp_path / "b", "w") as changed:
         if isinstance(change, dict):
             change = json.dumps(json.loads(whole.read(member)) | change)
         for name in whole.namelist():
             changed.writestr(name, change if name == member else whole.read(name))
-    with pytest.raises(InputError, match=message):
+    with pytest.raises(InputError, match="damaged"):
         load_tagger(tmp_path / "b")
+
+
+def test_a_changed_or_newer_file_is_refused(taggers, tmp_path):
+    taggers["pos"].save(file := tmp_path / "a")
+    saved = json.loads(file.read_bytes())
+    for changed, message in (
+        (saved | {"dev_scores": {"en": 1}}, "does not match its checksum"),
+        (signed(saved | {"tagset": {"tags": ["A", "B"], "scheme": "plain"}}), "type or shape"),
+        (saved | {"format_version": 99}, "newer isogloss"),
+    ):
+        file.write_text(json.dumps(changed))
+        with pytest.raises(InputError, match=message):
+            load_tagger(file)
+
+
+def test_only_an_earlier_tagger_is_replaced(noise_space, annotated, tmp_path):
+    train, file = {"en": annotated["pos"]["en"][:20]}, tmp_path / "a"
+    file.write_text("Notes on an isogloss-tagger")
+    with pytest.raises(InputError, match="exists and is not a tagger"):
+        fit_tagger(noise_space, train, "en", out=file)
+    file.write_bytes(VERSION_1.read_bytes())
+    with pytest.raises(InputError, match="also an input"):
+        fit_tagger(noise_space, train, "en", corpus={"en": file}, out=file)
+    fit_tagger(noise_space, train, "en", out=file)
+    assert load_tagger(file).languages == ["en"]
 
 
 def test_span_scores_are_those_of_seqeval(noise_space, annotated, taggers):

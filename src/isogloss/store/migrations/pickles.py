@@ -51,3 +51,17 @@ def space(state: Any) -> tuple[Manifest, Parts]:
     for each in manifest["languages"].values():
         each["tokenizer"] = with_spelling(each["tokenizer"], each["words"])
     return manifest | {"models": typed_models(state.get("models", {}))}, parts
+
+
+def estimator(state: dict[str, Any]) -> dict[str, Any]:
+    """A vectorizer had no ``encode``, and a classifier was held as an object."""
+    if not isinstance(fitted := state.get("classifier_", ()), tuple):
+        fields = "language", "words", "vector", "encoded"
+        manifest = vars(fitted) | {
+            "format_version": 2,
+            "fingerprint": dict(zip(fields, fitted.fingerprint.items, strict=True)),
+            "networks": [each.layers for each in fitted.networks],
+            "adapted": {code: each.layers for code, each in fitted.adapted.items()},
+        }
+        return state | {"classifier_": (manifest, {})}
+    return state if "corpus" in state else {"encode": False} | state

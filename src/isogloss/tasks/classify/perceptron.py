@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import pairwise
 from threading import Event
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -18,6 +18,8 @@ from isogloss.core.threads import thread_count
 _BATCH = 12
 _DROPOUT = 0.2
 _DOCUMENTS_SEEN = 100_000
+
+Pooling = Literal["encoded", "weighted-mean", "plain-mean"]
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class Recipe:
         return (10,) if self.hidden is None else self.hidden
 
     @property
-    def pooling(self) -> str:
+    def pooling(self) -> Pooling:
         """How a space turns a document into a vector."""
         if self.plain_mean:
             return "plain-mean"
@@ -80,10 +82,6 @@ class Network:
     """Each layer has a row of weights for each unit, with the unit's bias last."""
 
     layers: tuple[np.ndarray, ...]
-
-    @property
-    def inputs(self) -> int:
-        return self.layers[0].shape[1] - 1
 
     def logits(self, vectors: np.ndarray) -> np.ndarray:
         for layer in self.layers[:-1]:

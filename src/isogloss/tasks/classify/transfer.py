@@ -102,6 +102,10 @@ def only_item(given: Any, name: str, example: str) -> tuple[str, Any]:
     return next(iter(given.items()))
 
 
+def paths_of(*given: Mapping[Any, Source]) -> list[object]:
+    return [part.path for each in given for source in each.values() for part in source.parts()]
+
+
 def read_task(train: dict[str, Source], dev: dict[str, Source], test: dict[str, Source]) -> Task:
     if not train:
         raise InputError('train maps language codes to their documents, as in {"en": path}')

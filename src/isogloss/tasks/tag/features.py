@@ -2,7 +2,6 @@
 
 import re
 import zlib
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, reduce
 
@@ -37,7 +36,7 @@ _Column = tuple[np.ndarray, np.ndarray]  # Distinct values, and each token's pla
 class View:
     """How one language is seen. A unit vector of the space is reduced by ``(v - mean) @ axes``."""
 
-    templates: Sequence[str]
+    templates: list[str]
     usage: Usage
     mean: np.ndarray
     axes: np.ndarray

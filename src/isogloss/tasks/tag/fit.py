@@ -1,6 +1,7 @@
 """Fits a tagger to the source language, and then teaches it the target language."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,11 +15,12 @@ from isogloss.inputs.parallel import Parallel, parallel_sources
 from isogloss.space.language import Language
 from isogloss.space.space import Space
 from isogloss.store.files import FilePath
+from isogloss.tasks.classify.transfer import paths_of
 from isogloss.tasks.tag.crf import Schedule
 from isogloss.tasks.tag.lessons import Annotations, Lessons, read_lessons
 from isogloss.tasks.tag.pupil import fit_pupil
 from isogloss.tasks.tag.scores import Agreement
-from isogloss.tasks.tag.tagger import Model, Tagger, check_destination
+from isogloss.tasks.tag.tagger import TAGGER, Model, Tagger
 from isogloss.tasks.tag.tagset import TagSet
 from isogloss.tasks.tag.teacher import Teacher
 from isogloss.tasks.tag.text import Text
@@ -47,13 +49,11 @@ def fit_tagger(
     ``train`` may also have annotations in ``target``. ``parallel`` text and a ``corpus`` of the
     target make it much better. ``dev`` is only scored.
     """
-    if out:
-        check_destination(out)
     annotated, held_out = (by_language(each, encoding, "tagged sentences") for each in (train, dev))
-    translated, texts = (
-        parallel_sources(parallel, encoding),
-        by_language(corpus, encoding, "corpus"),
-    )
+    translated = parallel_sources(parallel, encoding)
+    texts = by_language(corpus, encoding, "corpus")
+    if out:
+        TAGGER.check_output(out, paths_of(annotated, held_out, dict(translated), texts))
     lessons = read_lessons(space, annotated, target, held_out, translated, texts, scheme)
     with limited_to(threads):
         tagger = fit_lessons(space, lessons, seed)
@@ -75,7 +75,7 @@ def fit_lessons(space: Space, lessons: Lessons, seed: int) -> Tagger:
         models = {source: teacher.model}
         advance(1)
         if source != target:
-            models[target] = fit_pupil(space[target], lessons, lexicon, teacher, random)
+            models[target] = fit_pupil(space, lessons, lexicon, teacher, random)
             if own := lessons.annotated.get(target):
                 models[target] = corrected(models[target], space[target], own, tagset, seed)
             advance(1)
@@ -97,4 +97,4 @@ def corrected(model: Model, language: Language, own: Tagged, tagset: TagSet, see
     features = model.view.features(Words(Text.of(own.tokens), language))
     evidence = np.eye(len(tagset.tags), dtype=np.float32)[tagset.numbers(own.tags)]
     crf = model.crf.trained(features, evidence, _OWN, np.random.default_rng(seed))
-    return Model.of(model.view, crf, language)
+    return replace(model, crf=crf.pruned())

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from isogloss.formats.tagged.schemes import OUTSIDE, PLAIN
-from isogloss.space.language import Language
+from isogloss.space.space import Space
 from isogloss.tasks.tag.carry.lexemes import Lexemes
 from isogloss.tasks.tag.carry.plain import plain_evidence
 from isogloss.tasks.tag.carry.spans import odds_by_likeness, span_evidence
@@ -28,13 +28,14 @@ _CORPUS_TOKENS = 250_000
 
 
 def fit_pupil(
-    language: Language,
+    space: Space,
     lessons: Lessons,
     lexicon: Lexicon,
     teacher: Teacher,
     random: np.random.Generator,
 ) -> Model:
     """Its text is the parallel lines, some of the corpus, and each dictionary entry alone."""
+    language = space[lessons.target]
     tagset, split = lessons.tagset, splitter(language.tokenizer, fine=True)
     translated = [split(line) for _, line in lessons.parallel]
     corpus = [split(line) for line in lessons.corpus]
@@ -47,7 +48,7 @@ def fit_pupil(
     # Nearly all entries are outside any span, and would teach that of every affix.
     entries = [[word] for word in dict.fromkeys(lexicon.sources) if is_plain and " " not in word]
     if not (len(running) or entries):
-        return Model.of(view, carrier, language)
+        return Model.of(view, carrier, space, lessons.target)
 
     words = Words(Text.of([*sentences, *entries]), language)
     features = view.features(words)
@@ -76,7 +77,7 @@ def fit_pupil(
         crf = replace(taught, dense=crf.dense, moves=crf.moves)
     for given, schedule in stages if len(running) else ():
         crf = crf.trained(features, given, schedule.long_enough(len(running)), random, running)
-    return Model.of(view, crf, language)
+    return Model.of(view, crf, space, lessons.target)
 
 
 def most_varied(sentences: list[list[str]], most_tokens: int) -> list[list[str]]:

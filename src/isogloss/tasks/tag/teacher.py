@@ -61,7 +61,13 @@ class Teacher:
         kinds = crf.posteriors(features) @ tagset.kinds
         kinds[places] = tagset.kinds[tags]
         return cls(
-            Model.of(view, crf, language), tagset, words, features, annotated, answers, kinds
+            Model.of(view, crf, space, lessons.source),
+            tagset,
+            words,
+            features,
+            annotated,
+            answers,
+            kinds,
         )
 
     def carrier(self, random: np.random.Generator, vectors: bool) -> Crf:
