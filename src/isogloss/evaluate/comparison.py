@@ -1,6 +1,5 @@
 """Several spaces on the very same test items, with intervals and tests for their differences."""
 
-import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -11,15 +10,14 @@ import numpy as np
 
 from isogloss.core.errors import InputError
 from isogloss.evaluate.classification import score_vectors
-from isogloss.evaluate.retrieval import Haystack, read_haystack
+from isogloss.evaluate.retrieval import read_haystack
 from isogloss.evaluate.significance import Statistic, bootstrap, interval, mcnemar
 from isogloss.evaluate.similarity import SimilarityScore, score_pairs, spearman
-from isogloss.evaluate.translation import WordResult, score_lexicon
+from isogloss.evaluate.translation import WordResult, checked_test, score_lexicon
 from isogloss.formats.dictionaries.read import DictionarySource, read_dictionary
 from isogloss.formats.labelled.rated_pairs import PairSource, read_rated_pairs
 from isogloss.formats.parallel.read import ParallelSource
 from isogloss.formats.sources import Encoding, Source, by_language
-from isogloss.inputs.lexicons import check_coverage
 from isogloss.space.space import Space, load
 from isogloss.store.files import FilePath
 from isogloss.tasks.classify.fitting import check_corpus_use
@@ -27,9 +25,7 @@ from isogloss.tasks.classify.perceptron import Recipe
 from isogloss.tasks.classify.transfer import Labelled, Task, only_item, read_task
 from isogloss.tasks.classify.unlabelled import Corpora, encode_samples, sample_lines
 from isogloss.tasks.search.collection import DocumentSource
-from isogloss.text.lexicon import LanguagePair, Lexicon, language_pair, lexicon_between
-
-logger = logging.getLogger(__name__)
+from isogloss.text.lexicon import LanguagePair, Lexicon, language_pair
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +95,7 @@ def compare(
     centre: bool = False,
     plain_mean: bool = False,
     retrieval: str = "csls",
+    vectors_only: bool = False,
     all_items: bool = False,
     samples: int = 2000,
     seed: int = 1,
@@ -107,7 +104,8 @@ def compare(
     """Return what `compare --json` prints for named spaces or folders, the baseline first.
 
     The test is ``dictionary={"de:en": ...}``, ``pairs={"en": ...}``, ``sentences={"de:en": ...}``
-    with any further ``documents``, or ``test`` with ``train`` as for `evaluate_classification`.
+    with any further ``documents`` and ``vectors_only``, or ``test`` with ``train`` as for
+    `evaluate_classification`.
     """
     if len(set(spaces)) < max(2, len(spaces)):
         raise InputError("name two or more different spaces to compare")
@@ -124,7 +122,9 @@ def compare(
     elif sentences:
         key, source = only_item(by_language(sentences, encoding, "sentences"), "sentences", "de:en")
         others = None if documents is None else Source.of(documents, encoding, "the documents")
-        contest = retrieval_contest(spaces, read_haystack(source, language_pair(key), others))
+        haystack = read_haystack(source, language_pair(key), others)
+        hits = {k: haystack.searched(each, vectors_only).ranks == 1 for k, each in spaces.items()}
+        contest = Contest.of_hits("found_first", hits)
     elif dictionary:
         key, given = only_item(dictionary, "dictionary", "de:en")
         source = Source.of(given, encoding, "the test dictionary")
@@ -141,20 +141,16 @@ def translation_contest(
     spaces: Mapping[str, Space],
     dictionary: Source,
     pair: LanguagePair,
-    retrieval: str = "csls",
-    all_items: bool = False,
+    retrieval: str,
+    all_items: bool,
 ) -> Contest:
     """P@1 on the words that every space covers, or on all."""
-    entries, file, results = read_dictionary(dictionary, pair), dictionary.name, []
+    entries, results = Lexicon.of(read_dictionary(dictionary, pair)), []
     for name, space in spaces.items():
-        source, target = space[pair[0]], space[pair[1]]
-        gold = Lexicon.of((source.spell(left), target.spell(right)) for left, right in entries)
-        check_coverage(gold, file, pair, source.index, target.index, may_be_uncovered=bool(gold))
-        if leaked := len(set(gold.sources) & set(lexicon_between(space.lexicons, *pair).sources)):
-            logger.warning("%s was trained on %d of the test words", name, leaked)
+        gold = checked_test(space, entries, pair, dictionary.name, name)
         found = {each.word: each for each in score_lexicon(space, gold, *pair, retrieval).results}
         # Spaces may spell one entry differently, so they are matched by the file's rows.
-        results.append([found.get(source.spell(left)) for left, _ in entries])
+        results.append([found.get(space[pair[0]].spell(word)) for word in entries.sources])
     words: list[tuple[WordResult, ...]] = [
         row
         for row in dict.fromkeys(zip(*results, strict=True))
@@ -165,7 +161,7 @@ def translation_contest(
 
 
 def similarity_contest(
-    spaces: Mapping[str, Space], pairs: Source, codes: tuple[str, str], all_items: bool = False
+    spaces: Mapping[str, Space], pairs: Source, codes: tuple[str, str], all_items: bool
 ) -> Contest:
     """Spearman's rho on the pairs that every space knows, or on all."""
     rated, file = read_rated_pairs(pairs), pairs.name
@@ -173,13 +169,6 @@ def similarity_contest(
     kept = np.flatnonzero(np.all([each.known for each in scores.values()], axis=0) | all_items)
     statistics: dict[str, Statistic] = {k: partial(_rho, each, kept) for k, each in scores.items()}
     return Contest("spearman", len(kept), statistics)
-
-
-def retrieval_contest(
-    spaces: Mapping[str, Space], haystack: Haystack, vectors_only: bool = False
-) -> Contest:
-    ranks = {name: haystack.searched(space, vectors_only).ranks for name, space in spaces.items()}
-    return Contest.of_hits("found_first", {name: each == 1 for name, each in ranks.items()})
 
 
 def classification_contest(

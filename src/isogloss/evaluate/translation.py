@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 
 from isogloss.core.neighbours.search import CSLS_NEIGHBOURS, rows_per_block
-from isogloss.core.numerics import unit
-from isogloss.formats.dictionaries.read import DictionarySource
+from isogloss.core.numerics import blocks, unit
+from isogloss.formats.dictionaries.read import DictionarySource, read_dictionary
 from isogloss.formats.sources import Encoding, Source
 from isogloss.formats.tables.write import check_table, write_rows
-from isogloss.inputs.lexicons import check_coverage, read_lexicon
+from isogloss.inputs.lexicons import check_coverage, spelled
 from isogloss.space.space import Space
 from isogloss.store.files import FilePath
-from isogloss.text.lexicon import Lexicon, lexicon_between
+from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
 from isogloss.version import __version__
 from isogloss.words.suggestions import Suggestion
 
@@ -146,23 +146,28 @@ def evaluate_translation(
     """
     if words:  # Only earlier results may be replaced, and so never the test set.
         check_table(words, _HEADER, "a list of results", [dictionary])
-    test = Source.of(dictionary, encoding, "the test dictionary")
-    pair, name = (source, target), test.name
-    spellers = {code: partial(map, space[code].spell) for code in pair}
-    gold = read_lexicon(test, pair, spellers)
-    indexes = space[source].index, space[target].index
-    check_coverage(gold, name, pair, *indexes, may_be_uncovered=True)
-    trained_on = lexicon_between(space.lexicons, source, target)
-    if leaked := len(set(gold.sources).intersection(trained_on.entries.sources)):
-        logger.warning(
-            "%s: %d test words are also in the training dictionary, which flatters the score. "
-            "Train with --exclude %s:%s=%s",
-            *(name, leaked, source, target, name),
-        )
+    test, pair = Source.of(dictionary, encoding, "the test dictionary"), (source, target)
+    gold = checked_test(space, Lexicon.of(read_dictionary(test, pair)), pair, test.name)
     score = score_lexicon(space, gold, source, target, retrieval, device)
     if words:
         _write_words(score.results, words)
     return score
+
+
+def checked_test(
+    space: Space, entries: Lexicon, pair: LanguagePair, name: str, label: str = "the space"
+) -> Lexicon:
+    """Spell a test dictionary as the space does, and see that it can score that space."""
+    gold = spelled(entries, pair, name, {code: partial(map, space[code].spell) for code in pair})
+    check_coverage(gold, name, pair, *(space[code].index for code in pair), may_be_uncovered=True)
+    trained_on = lexicon_between(space.lexicons, *pair)
+    if leaked := len(set(gold.sources).intersection(trained_on.entries.sources)):
+        logger.warning(
+            "%s: %d test words are also in the training dictionary, which flatters the score. "
+            "Train %s with --exclude %s:%s=%s",
+            *(name, leaked, label, *pair, name),
+        )
+    return gold
 
 
 def _write_words(results: Sequence[WordResult], path: FilePath) -> None:
@@ -190,8 +195,7 @@ def score_lexicon(
     penalties = space.penalties(source, target, "nn" if learned else retrieval, device)
     words, step = list(answers), rows_per_block(len(targets.words))
     results = []
-    for start in range(0, len(words), step):
-        block = words[start : start + step]
+    for block in (words[rows] for rows in blocks(len(words), step)):
         queries = unit(sources.lookup(block))
         scores = queries @ targets.unit_vectors.T - penalties
         for word, query, row in zip(block, queries, scores, strict=True):

@@ -79,6 +79,8 @@ def test_an_encoder_reads_each_file_once(read):
         ('languages = ["de:en"]', "", "languages is missing"),
         ("languages", "seed = 2\nlanguages", "unknown key 'seed'. Did you mean seeds"),
         ('"procrustes"', '"procrustus"', r"\[\[system\]\] 1: unknown aligner"),
+        ("languages", 'seeds = "1"\nlanguages', "seeds cannot be '1'. Expected `int`, got `str`.$"),
+        (TEST, f"{TEST}\nmean = 1", "mean cannot be 1. Expected `bool`"),
         ('"procrustes"', "[]", "align is an empty list"),
         (ALIGN, f"{ALIGN}\nrefin = 2", "no option --refin"),
         (ALIGN, f'{ALIGN}\ntrain = "duong"', "exactly one of"),

@@ -75,6 +75,22 @@ def test_a_comparison_with_a_baseline_row(run):
     assert 0 < found["de:en p"] < 0.5
 
 
+@pytest.mark.parametrize(
+    "test",
+    [
+        '[[test]]\ntask = "similarity"\npairs = "en=rated.tsv"\n',
+        '[[test]]\ntask = "retrieval"\nsentences = "de:en=de-en.words.tsv"\nvectors-only = true\n',
+        CLASSIFICATION + "seeds = 1\n",
+    ],
+    ids=["similarity", "retrieval", "classification"],
+)
+def test_each_task_is_compared_with_its_own_options(run, test):
+    cells = run(TOP + ALIGNED + test + 'table = "T"\nagainst = "procrustes"\n')
+    base, own = (cells["T", row, "de:en", 1]["value"] for row in ("procrustes", "least-squares"))
+    found = cells["T, against procrustes", "least-squares", "de:en difference", 1]
+    assert found["value"] == pytest.approx(own - base)
+
+
 def test_features_enter_only_the_classification(run):
     for name in ("train", "dev", "test"):
         np.save(f"{name}.tsv.npy", 50 * np.eye(3)[np.arange(60) % 3])

@@ -42,11 +42,11 @@ def read_experiment(path: FilePath, data: FilePath | None = None) -> list[Cell]:
     files = Files(local_path(data) if data else local_path(path).parent)
     top = Section(read_toml(path), files)
     with within(str(path)):
-        pairs = list(dict.fromkeys(map(language_pair, top.several("languages", str))))
-        seeds = list(dict.fromkeys(top.several("seeds", int, []))) or [1]
+        pairs = list(dict.fromkeys(map(language_pair, top.take("languages", list[str]))))
+        seeds = list(dict.fromkeys(top.take("seeds", list[int], []))) or [1]
         defaults = Section(top.take("defaults", dict, {}), files)
         shared = {kind: defaults.take(kind, dict, {}) for kind in systems.KINDS}
-        entries = {key: top.several(key, dict, []) for key in ("system", "test", "stats")}
+        entries = {key: top.take(key, list[dict], []) for key in ("system", "test", "stats")}
         defaults.finish()
         top.finish()
 
@@ -89,7 +89,7 @@ def _test(
     if (task := test.take("task", str)) not in tasks.SCORES:
         raise InputError(f"unknown task {task!r}. Choose {', '.join(tasks.SCORES)}.")
     known, chosen = tasks.SCORES[task], test.languages(pairs)
-    scores = test.several("scores", str, []) or known[:1]
+    scores = test.take("scores", list[str], []) or known[:1]
     if strange := [score for score in scores if score not in known]:
         raise InputError(f"{task} has no score {strange[0]!r}. Choose {', '.join(known)}.")
     table, against = test.take("table", str, task.capitalize()), test.take("against", str, None)

@@ -11,7 +11,7 @@ from isogloss.research.experiments import markup, results
 from isogloss.research.experiments.cluster import run_on_cluster
 from isogloss.research.experiments.grid import Cell, read_experiment
 from isogloss.research.experiments.steps import Step, in_order
-from isogloss.research.experiments.store import Store
+from isogloss.research.experiments.store import FOLDER, Store
 from isogloss.store.files import FilePath, local_path, replacing
 
 logger = logging.getLogger(__name__)
@@ -55,7 +55,7 @@ def plan(
 ) -> tuple[Store, list[Cell], list[Step]]:
     """Check everything, write nothing, and return the steps that are left."""
     store = Store(results_folder(path, out).resolve())
-    store.check()
+    FOLDER.check(store.folder)
     cells = read_experiment(path, data)
     steps = in_order((cell.step for cell in cells), lambda step: not store.has(step))
     logger.info("%d cells; %d steps are left to run", len(cells), len(steps))

@@ -7,23 +7,19 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, get_origin
+
+import msgspec
 
 from isogloss.core.errors import InputError
+from isogloss.formats.corpora.read import check_corpus
 from isogloss.formats.sources import Source
-from isogloss.research.experiments.steps import File
+from isogloss.research.experiments.steps import File, mapped
 from isogloss.store.files import FilePath, local_path
 from isogloss.text.lexicon import LanguagePair, language_pair
 
 NamedFiles = list[tuple[str, File]]
 
-_KINDS = {
-    str: "text in quotes",
-    int: "a whole number",
-    float: "a number with a decimal point",
-    bool: "true or false",
-    dict: "a table",
-}
 _REQUIRED: Any = object()
 
 
@@ -51,7 +47,7 @@ class Files:
 
     base: Path
     _files: dict[Path, File] = field(default_factory=dict)
-    checked: set[tuple[Any, ...]] = field(default_factory=set)
+    checked: set[str] = field(default_factory=set)
 
     def find(self, name: str) -> File:
         source = Source.of(self.base / local_path(name))
@@ -66,7 +62,8 @@ class Section:
     """A table of the file, for one pair of languages. Reading a value takes it out."""
 
     def __init__(self, values: dict[str, Any], files: Files, pair: LanguagePair = ("", "")) -> None:
-        self.values, self.files, self.pair = underscored(values), files, pair
+        self.files, self.pair = files, pair
+        self.values: dict[str, Any] = mapped(underscored(values), self._filled)
         self._asked: set[str] = set()
 
     @cached_property
@@ -75,27 +72,28 @@ class Section:
 
     def check(self, read: Callable[..., Any], *arguments: Any) -> None:
         """Try a reader, which gets a source for each file among its arguments."""
-        if (call := (read, *arguments, self.encoding)) not in self.files.checked:
-            read(
-                *(
-                    Source.of(each.source, self.encoding) if isinstance(each, File) else each
-                    for each in arguments
-                )
-            )
+
+        def opened(each: Any) -> Any:
+            return Source.of(each.source, self.encoding) if isinstance(each, File) else each
+
+        if (call := repr((read, arguments, self.encoding))) not in self.files.checked:
+            read(*mapped(arguments, opened))
             self.files.checked.add(call)
 
-    def take(self, key: str, kind: type, default: Any = _REQUIRED) -> Any:
-        if not self._has(key, default):
-            return default
-        return self._checked(key, self.values.pop(key), kind)
-
-    def several(self, key: str, kind: type, default: Any = _REQUIRED) -> Any:
-        """Read a list, which may also be written as its only item."""
-        if not self._has(key, default):
+    def take(self, key: str, kind: Any, default: Any = _REQUIRED) -> Any:
+        """A list may also be written as its only item."""
+        self._asked.add(key)
+        if key not in self.values:
+            if default is _REQUIRED:
+                raise InputError(f"{key} is missing. docs/experiments.md describes the file.")
             return default
         value = self.values.pop(key)
-        items = value if isinstance(value, list) else [value]
-        return [self._checked(key, item, kind) for item in items]
+        is_alone = get_origin(kind) is list and not isinstance(value, list)
+        try:
+            return msgspec.convert([value] if is_alone else value, kind)
+        except msgspec.ValidationError as error:
+            cause = str(error).partition(" - at ")[0]
+            raise InputError(f"{key} cannot be {value!r:.60}. {cause}.") from None
 
     def given(self, **kinds: type) -> dict[str, Any]:
         """Read those of some optional values that are there."""
@@ -104,7 +102,7 @@ class Section:
 
     def assignments(self, key: str, example: str, required: bool = True) -> list[tuple[str, str]]:
         """Read values that are written as on the command line."""
-        pairs = [text.partition("=")[::2] for text in self.several(key, str, [])]
+        pairs = [text.partition("=")[::2] for text in self.take(key, list[str], [])]
         if not all(map(all, pairs)) or (required and not pairs):
             raise InputError(f'give {key}, as in {key} = "{example}"')
         return pairs
@@ -113,32 +111,30 @@ class Section:
         pairs = self.assignments(key, f"{example}=PATH", required)
         return [(name, self.files.find(path)) for name, path in pairs]
 
+    def one_file(self, key: str, example: str) -> tuple[str, File]:
+        first, *others = self.named_files(key, example)
+        if others:
+            raise InputError(f"{key} takes one file. Write another [[test]] for each other one.")
+        return first
+
+    def corpus(self) -> NamedFiles:
+        files = self.named_files("corpus", "{source}", required=False)
+        for _, file in files:
+            self.check(check_corpus, file)
+        return files
+
     def languages(self, listed: Collection[LanguagePair]) -> list[LanguagePair]:
         """Read the pairs to which a section is limited."""
-        chosen = [language_pair(pair) for pair in self.several("languages", str, [])]
+        chosen = [language_pair(pair) for pair in self.take("languages", list[str], [])]
         if strange := [pair for pair in chosen if pair not in listed]:
             raise InputError(f"add {':'.join(strange[0])} to the languages at the top of the file")
         return chosen or list(listed)
-
-    def rest(self) -> dict[str, Any]:
-        return {key: self._filled(self.values.pop(key)) for key in list(self.values)}
 
     def finish(self) -> None:
         """Refuse what nobody has read, which is most often a misspelling."""
         for key in self.values:
             near = difflib.get_close_matches(key, self._asked, 1) or sorted(self._asked)
             raise InputError(f"unknown key {key!r}. Did you mean {', '.join(near)}?")
-
-    def _has(self, key: str, default: Any) -> bool:
-        self._asked.add(key)
-        if key not in self.values and default is _REQUIRED:
-            raise InputError(f"{key} is missing. docs/papers.md describes the file.")
-        return key in self.values
-
-    def _checked(self, key: str, value: Any, kind: type) -> Any:
-        if type(value) is not kind:
-            raise InputError(f"{key} must be {_KINDS[kind]}, not {value!r:.60}")
-        return self._filled(value)
 
     def _filled(self, value: Any) -> Any:
         if isinstance(value, str) and all(self.pair):

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
@@ -59,11 +59,19 @@ class Step:
 
     @property
     def needs(self) -> list["Step"]:
-        return [part for part in _parts(self.arguments) if isinstance(part, Step)]
+        parts: list[Any] = []
+        mapped(self.arguments, parts.append)
+        return [part for part in parts if isinstance(part, Step)]
 
     def arguments_in(self, folder: Path) -> dict[str, Any]:
         """Return the arguments with paths for files, and for steps their place in ``folder``."""
-        return _substituted(self.arguments, folder)
+
+        def placed(part: Any) -> Any:
+            if isinstance(part, Step):
+                return folder / part.key
+            return part.source if isinstance(part, File) else part
+
+        return mapped(self.arguments, placed)
 
 
 def in_order(
@@ -83,19 +91,10 @@ def in_order(
     return list(ordered.values())
 
 
-def _parts(value: Any) -> Iterator[Any]:
-    if isinstance(value, dict | list | tuple):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _parts(item)
-    else:
-        yield value
-
-
-def _substituted(value: Any, folder: Path) -> Any:
+def mapped(value: Any, change: Callable[[Any], Any]) -> Any:
+    """Change each value that lies in dictionaries, lists and tuples, however deep."""
     if isinstance(value, dict):
-        return {name: _substituted(item, folder) for name, item in value.items()}
+        return {name: mapped(item, change) for name, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_substituted(item, folder) for item in value]
-    if isinstance(value, Step):
-        return folder / value.key
-    return value.source if isinstance(value, File) else value
+        return type(value)(mapped(item, change) for item in value)
+    return change(value)

@@ -2,25 +2,33 @@
 
 import json
 import logging
+import math
+import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
+from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import Any
-
-from filelock import FileLock
 
 from isogloss.core.errors import InputError, IsoglossError
 from isogloss.core.threads import limited_to
 from isogloss.research.experiments import actions
 from isogloss.research.experiments.steps import Step, code_version
-from isogloss.store.files import replacing
+from isogloss.store.files import locked, replacing, unwritable
+from isogloss.store.outputs import Output
 
 logger = logging.getLogger(__name__)
 
 _MARK = ".isogloss-experiment"
+
+
+def _is_for_experiments(folder: Path) -> bool:
+    names = {entry.name for entry in folder.iterdir()}
+    return _MARK in names or names <= {".DS_Store"}
+
+
+FOLDER = Output("an experiment's folder", _is_for_experiments, is_folder=True)
 
 
 @dataclass(frozen=True)
@@ -31,26 +39,13 @@ class Store:
     def steps(self) -> Path:
         return self.folder / "steps"
 
-    def check(self) -> None:
-        """Refuse a folder that holds something else."""
-        if self.folder.is_file():
-            raise InputError(f"{self.folder} is a file. Name a folder with --out.")
-        entries = {entry.name for entry in self.folder.glob("*")} - {".DS_Store"}
-        if entries and _MARK not in entries:
-            raise InputError(
-                f"{self.folder} holds {min(entries)}, and is not an experiment's folder. "
-                "Choose a new or empty one with --out."
-            )
-
     def create(self) -> None:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             (self.folder / _MARK).touch()
             self.steps.mkdir(exist_ok=True)
         except OSError as error:
-            raise InputError(
-                f"{self.folder} cannot be written: {error.strerror}. Choose another --out."
-            ) from None
+            raise unwritable(self.folder, error) from None
 
     def record(self, step: Step) -> dict[str, Any] | None:
         """Return the ``result``, ``seconds`` and ``warnings`` of a step that has finished."""
@@ -75,7 +70,7 @@ class Store:
         try:
             self._check_worker(step)
             # Two runs may share the folder, and a worker that was given up on may still be alive.
-            with FileLock(self.steps / f"{step.key}.lock"):
+            with locked(self.steps, math.inf, f"{step.key}.lock"):
                 if not self.has(step):
                     self._run(step, threads)
         except IsoglossError as error:
@@ -97,32 +92,18 @@ class Store:
     def _run(self, step: Step, threads: int) -> None:
         running, started = self.steps / f"{step.key}.running", time.monotonic()
         running.touch()
+        # A warning, such as of test words in training, belongs with the figure that it qualifies.
+        heard, thread = BufferingHandler(sys.maxsize), threading.get_ident()
+        heard.addFilter(lambda each: each.levelno >= logging.WARNING and each.thread == thread)
+        logging.getLogger("isogloss").addHandler(heard)
         try:
-            with limited_to(threads), _collected_warnings() as warnings:
+            with limited_to(threads):
                 action = getattr(actions, step.action)
                 result = action(self.steps / step.key, **step.arguments_in(self.steps))
-            seconds = time.monotonic() - started
-            record = {"step": step.title, "result": result, "seconds": seconds}
+            record = {"step": step.title, "result": result, "seconds": time.monotonic() - started}
+            record["warnings"] = [each.getMessage() for each in heard.buffer]
             with replacing(self.steps / f"{step.key}.json") as file:
-                file.write(json.dumps(record | {"warnings": warnings}, indent=1).encode())
+                file.write(json.dumps(record, indent=1).encode())
         finally:
+            logging.getLogger("isogloss").removeHandler(heard)
             running.unlink(missing_ok=True)
-
-
-@contextmanager
-def _collected_warnings() -> Iterator[list[str]]:
-    """A warning, such as of test words in training, belongs with the figure that it qualifies."""
-    warnings: list[str] = []
-    thread = threading.get_ident()
-
-    class Collector(logging.Handler):
-        def emit(self, record: logging.LogRecord) -> None:
-            if record.thread == thread:
-                warnings.append(record.getMessage())
-
-    collector = Collector(logging.WARNING)
-    logging.getLogger("isogloss").addHandler(collector)
-    try:
-        yield warnings
-    finally:
-        logging.getLogger("isogloss").removeHandler(collector)

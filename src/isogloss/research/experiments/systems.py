@@ -3,14 +3,14 @@
 from collections import deque
 from collections.abc import Collection
 from dataclasses import asdict, dataclass
-from itertools import chain, product
+from itertools import product
 from typing import Any
 
 from isogloss.alignment.methods import checked_options
 from isogloss.core.errors import InputError
-from isogloss.formats.corpora.read import check_corpus
 from isogloss.formats.dictionaries.read import read_dictionary
 from isogloss.formats.parallel.read import read_parallel
+from isogloss.formats.sources import Source
 from isogloss.inputs.parallel import parallel_sources
 from isogloss.inputs.pretrained import is_model_name
 from isogloss.inputs.spelling import read_rules
@@ -79,11 +79,12 @@ def read_system(section: Section, title: str, seed: int | None) -> System:
     for key, place in (("seed", "seeds at the top of the file"), ("threads", "--threads")):
         if key in section.values:
             raise InputError(f"{key} cannot be set here. Use {place}.")
+    # A method refuses the options that it does not know.
     if method := section.take("train", str, None):
-        system = _trained(method, section, title, seed)
-    elif method := section.take("align", str, None):
-        system = _aligned(method, section, title, seed)
-    elif folder := section.take("space", str, None):
+        return _trained(method, section, title, seed)
+    if method := section.take("align", str, None):
+        return _aligned(method, section, title, seed)
+    if folder := section.take("space", str, None):
         file = section.files.find(folder)
         system = System(file, list(load(file.path).languages))
     elif name := section.take("encoder", str, None):
@@ -103,9 +104,7 @@ def read_system(section: Section, title: str, seed: int | None) -> System:
 
 def read_texts(section: Section) -> tuple[dict[str, Any], list[str]]:
     """Return the corpora, parallel text and pretrained languages, how they are read, and codes."""
-    corpus, parallel = (
-        section.named_files(key, "{source}", False) for key in ("corpus", "parallel")
-    )
+    corpus, parallel = section.corpus(), section.named_files("parallel", "{source}", False)
     named = section.assignments("pretrained", "en=NAME", False)
     pretrained = [(code, _model(name, section)) for code, name in named]
     codes = [code for key, _ in (*corpus, *parallel, *pretrained) for code in key.split(":")]
@@ -117,9 +116,7 @@ def read_texts(section: Section) -> tuple[dict[str, Any], list[str]]:
     for key, example in (("segment", "zh=zh"), ("spelling", "{source}=plain")):
         given[key] = _only(dict(section.assignments(key, example, False)), codes)
     read_rules(given["spelling"], codes)
-    for _, file in corpus:
-        section.check(check_corpus, file)
-    section.check(_check_parallel, *chain.from_iterable(parallel))
+    section.check(_check_parallel, parallel)
     if pretrained and len(set(codes)) == 1:  # A dictionary alone can place another language.
         codes += section.pair
     return given, list(dict.fromkeys(codes))
@@ -130,16 +127,13 @@ def _model(name: str, section: Section) -> File | str:
     return section.files.find(name) if is_local else name
 
 
-def _check_parallel(*named: Any) -> None:
-    """Each language or pair is followed by its source."""
-    for pair, source in parallel_sources(zip(named[::2], named[1::2], strict=True)):
+def _check_parallel(named: list[tuple[str, Source]]) -> None:
+    for pair, source in parallel_sources(named):
         deque(read_parallel(source, pair), 0)
 
 
-def read_dictionaries(
-    section: Section, key: str, codes: Collection[str], required: bool = False
-) -> NamedFiles:
-    files = section.named_files(key, "{source}:{target}", required)
+def read_dictionaries(section: Section, key: str, codes: Collection[str]) -> NamedFiles:
+    files = section.named_files(key, "{source}:{target}", required=False)
     for pair, file in files:
         check_named(language_pair(pair), codes, key)
         section.check(read_dictionary, file, language_pair(pair))
@@ -165,7 +159,7 @@ def _aligned(method: str, section: Section, title: str, seed: int | None) -> Sys
     arguments = _supervision(section, codes)
     arguments |= section.given(hub=str, max_words=int, device=str)
     arguments["spelling"] = _only(dict(section.assignments("spelling", "de=plain", False)), codes)
-    options = section.rest() | {"seed": seed}
+    options = section.values | {"seed": seed}
     checked_options(method, options)
     choose_hub(codes, _linked(arguments), method, arguments.get("hub"))
     arguments |= options | {"method": method, "vectors": vectors}
@@ -179,7 +173,7 @@ def _trained(name: str, section: Section, title: str, seed: int | None) -> Syste
     supervision = _supervision(section, codes)
     stored = section.given(bits=int)
     check_bits(stored.get("bits", 32))
-    given = section.rest() | {"seed": seed}
+    given = section.values | {"seed": seed}
     changes, settings = method.choose(given)
     check_pretrained(name, texts["pretrained"])
     linked = _linked(supervision) + [pair for pair, _ in parallel_sources(texts["parallel"])]

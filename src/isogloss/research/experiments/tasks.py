@@ -4,12 +4,12 @@ from typing import Any
 
 from isogloss.core.errors import InputError
 from isogloss.evaluate.retrieval import read_haystack
-from isogloss.formats.corpora.read import check_corpus
+from isogloss.formats.dictionaries.read import read_dictionary
 from isogloss.formats.labelled.rated_pairs import read_rated_pairs
-from isogloss.formats.sources import Source
-from isogloss.research.experiments.sections import NamedFiles, Section
+from isogloss.research.experiments.actions import by_language
+from isogloss.research.experiments.sections import Section
 from isogloss.research.experiments.steps import File, Step
-from isogloss.research.experiments.systems import System, check_named, read_dictionaries
+from isogloss.research.experiments.systems import System, check_named
 from isogloss.tasks.classify.perceptron import Recipe
 from isogloss.tasks.classify.transfer import DEV, TRAIN, read_task
 from isogloss.text.lexicon import language_pair
@@ -49,30 +49,30 @@ def comparing_step(step: Step, baseline: Step) -> Step | None:
     """Turn a step that scores a space into one that tests it against another."""
     if not ("space" in step.arguments and "space" in baseline.arguments):
         return None
-    arguments = step.arguments | {"task": step.action, "baseline": baseline.arguments["space"]}
+    arguments = step.arguments | {"baseline": baseline.arguments["space"]}
     return Step("compare", arguments, f"{step.title} against the baseline")
 
 
 def _translation(section: Section, system: System) -> dict[str, Any]:
-    dictionary = read_dictionaries(section, "dictionary", system.codes, required=True)
+    pair, file = section.one_file("dictionary", "{source}:{target}")
+    check_named(language_pair(pair), system.codes, "dictionary")
+    section.check(read_dictionary, file, language_pair(pair))
     if (retrieval := section.take("retrieval", str, "csls")) not in RETRIEVALS:
         raise InputError(f"unknown retrieval {retrieval!r}. Choose {', '.join(RETRIEVALS)}.")
-    return {"dictionary": _single(dictionary, "dictionary"), "retrieval": retrieval}
+    return {"dictionary": {pair: file}, "retrieval": retrieval}
 
 
 def _similarity(section: Section, system: System) -> dict[str, Any]:
-    [(codes, file)] = pairs = _single(section.named_files("pairs", "{target}"), "pairs")
+    codes, file = section.one_file("pairs", "{target}")
     check_named(codes.split(":"), system.codes, "pairs")
     section.check(read_rated_pairs, file)
-    return {"pairs": pairs}
+    return {"pairs": {codes: file}}
 
 
 def _retrieval(section: Section, system: System) -> dict[str, Any]:
-    [(pair, file)] = sentences = _single(
-        section.named_files("sentences", "{source}:{target}"), "sentences"
-    )
+    pair, file = section.one_file("sentences", "{source}:{target}")
     section.check(read_haystack, file, language_pair(pair))
-    arguments: dict[str, Any] = {"sentences": sentences}
+    arguments: dict[str, Any] = {"sentences": {pair: file}}
     if others := section.take("documents", str, None):
         arguments["documents"] = section.files.find(others)
     options = section.given(vectors_only=bool)
@@ -82,21 +82,18 @@ def _retrieval(section: Section, system: System) -> dict[str, Any]:
 
 
 def _classification(section: Section, system: System) -> dict[str, Any]:
-    sets = {k: _single(section.named_files(k, "{source}"), k) for k in (TRAIN, DEV, "test")}
-    train, dev, test = (files[0] for files in sets.values())
-    section.check(_read_task, (train[0], dev[0], test[0]), train[1], dev[1], test[1])
+    train, dev, test = (section.one_file(role, "{source}") for role in (TRAIN, DEV, "test"))
+    sets = {TRAIN: dict([train]), DEV: dict([dev]), "test": dict([test])}
+    section.check(read_task, *sets.values())
     recipe = section.given(epochs=int, seeds=int, seed=int, centre=bool, plain_mean=bool)
-    if hidden := section.several("hidden", int, []):
+    if hidden := section.take("hidden", list[int], []):
         recipe["hidden"] = [] if hidden == [0] else hidden
-    corpus = section.named_files("corpus", "{source}", required=False)
-    for _, file in corpus:
-        section.check(check_corpus, file)
-    chosen = Recipe(**recipe)
+    corpus, chosen = by_language(section.corpus()), Recipe(**recipe)
     if system.encoder and system.tuning:
         return sets | {"corpus": corpus, "seed": chosen.seed} | system.encoder | system.tuning
     documents = {TRAIN: train[1], DEV: dev[1], test[0]: test[1]}
     if system.space:
-        check_named([train[0], dev[0], test[0], *dict(corpus)], system.codes, "the test")
+        check_named([train[0], dev[0], test[0], *corpus], system.codes, "the test")
         return sets | recipe | ({} if chosen.is_network else {"corpus": corpus})
     features = {role: _features(file, section, system) for role, file in documents.items()}
     return sets | recipe | {"features": features}
@@ -109,13 +106,3 @@ def _features(documents: File, section: Section, system: System) -> Step | File:
         model = system.encoder["encoder"]
         return Step("encode", arguments, f"encode {name} with {getattr(model, 'path', model)}")
     return section.files.find(str(system.features).replace("{file}", name))
-
-
-def _read_task(codes: tuple[str, ...], *sets: Source) -> None:
-    read_task(*({code: source} for code, source in zip(codes, sets, strict=True)))
-
-
-def _single(files: NamedFiles, key: str) -> NamedFiles:
-    if len(files) > 1:
-        raise InputError(f"{key} takes one file. Write another [[test]] for each of the others.")
-    return files
