@@ -43,32 +43,24 @@ def translation(
     Example:
       isogloss evaluate translation space --dictionary de:en=test.tsv
     """
-    from isogloss.text.lexicon import language_pair
-
-    [(pair, path)] = options.dictionary_paths([dictionary])
+    test = options.one_pair(dictionary, "--dictionary")
     given = options.arguments(context, "dictionary", "by_kind")
-    score = isogloss.evaluate_translation(
-        isogloss.load(folder), path, *language_pair(pair), **given
-    )
+    score = isogloss.evaluate_translation(isogloss.load(folder), *test, **given)
     scores = score.as_dict()
     groups = {name: vars(each) for name, each in score.breakdown().items() if by_kind}
-    if as_json:
-        print_json(scores | ({"breakdown": groups} if by_kind else {}))
-        return
-    print_table(
-        [
-            ["", "words", "P@1", "P@5", "P@10", "MRR"],
-            ["covered words", *vars(score.covered).values()],
-            ["all words", *vars(score.all_words).values()],
-            *([name, *group.values()] for name, group in groups.items()),
-        ]
-    )
-    typer.echo(
-        f"\nCoverage {score.coverage:.1f}%. "
+    table = [
+        ["", "words", "P@1", "P@5", "P@10", "MRR"],
+        ["covered words", *vars(score.covered).values()],
+        ["all words", *vars(score.all_words).values()],
+        *([name, *group.values()] for name, group in groups.items()),
+    ]
+    notes = (
+        f"Coverage {score.coverage:.1f}%. "
         f"{scores['identical']:.1f}% of the words translate to their own spelling.\n"
         f"P@1 by fastText's rule {scores['p_at_1_fasttext_rule']:.1f}, "
-        f"by Joint_Align's {scores['p_at_1_joint_align_rule']:.1f}.\n{score.signature}"
+        f"by Joint_Align's {scores['p_at_1_joint_align_rule']:.1f}.\n"
     )
+    _show(scores | ({"breakdown": groups} if by_kind else {}), as_json, table, notes)
 
 
 @app.command()
@@ -89,17 +81,12 @@ def similarity(
     [(codes, path)] = given.pop("pairs").items()
     space = isogloss.load(folder)
     scores = isogloss.evaluate_similarity(space, path, *codes.split(":", 1), **given).as_dict()
-    if as_json:
-        print_json(scores)
-        return
-    print_table(
-        [
-            ["", "pairs", "Spearman"],
-            ["known pairs", scores["known_pairs"], scores["spearman"]],
-            ["all pairs", scores["pairs"], scores["spearman_all"]],
-        ]
-    )
-    typer.echo(f"\n{scores['signature']}")
+    table = [
+        ["", "pairs", "Spearman"],
+        ["known pairs", scores["known_pairs"], scores["spearman"]],
+        ["all pairs", scores["pairs"], scores["spearman_all"]],
+    ]
+    _show(scores, as_json, table)
 
 
 @app.command()
@@ -123,22 +110,13 @@ def retrieval(
     Example:
       isogloss evaluate retrieval space --sentences lug:en=test.tsv --documents pool.txt
     """
-    from isogloss.text.lexicon import language_pair
-
-    given = options.arguments(context, "documents")
-    [(pair, path)] = given.pop("sentences").items()
+    test = options.one_pair(sentences, "--sentences")
+    given = options.arguments(context, "sentences", "documents")
     space = isogloss.load(folder) if folder else None
-    scores = isogloss.evaluate_retrieval(
-        space, path, *language_pair(pair), documents=documents, **given
-    ).as_dict()
-    if as_json:
-        print_json(scores)
-        return
-    signature = scores.pop("signature")
-    print_table(
-        [["", "P@1", "P@5", "P@10", "MRR", "queries", "documents"], [pair, *scores.values()]]
-    )
-    typer.echo(f"\n{signature}")
+    scores = isogloss.evaluate_retrieval(space, *test, documents=documents, **given).as_dict()
+    header = ["", "P@1", "P@5", "P@10", "MRR", "queries", "documents"]
+    figures = [value for key, value in scores.items() if key != "signature"]
+    _show(scores, as_json, [header, [":".join(test[1:]), *figures]])
 
 
 @app.command()
@@ -218,13 +196,16 @@ def fine_tuning(
 
 
 def _show_accuracies(scores: dict[str, Any], as_json: bool) -> None:
-    if as_json:
-        print_json(scores)
-        return
     rows = [*scores["tests"].items(), *([("mean", scores)] if len(scores["tests"]) > 1 else [])]
     header = ["test", "documents", "accuracy", "sd", "macro-F1", "majority"]
-    print_table([header, *([name, *map(row.get, _COLUMNS)] for name, row in rows)])
-    typer.echo()
-    if scores["dev_accuracy"] is not None:
-        typer.echo(f"Dev accuracy {scores['dev_accuracy']:.1f}.")
-    typer.echo(scores["signature"])
+    table = [header, *([name, *map(row.get, _COLUMNS)] for name, row in rows)]
+    dev = scores["dev_accuracy"]
+    _show(scores, as_json, table, "" if dev is None else f"Dev accuracy {dev:.1f}.\n")
+
+
+def _show(scores: dict[str, Any], as_json: bool, table: list[Any], notes: str = "") -> None:
+    if as_json:
+        print_json(scores)
+    else:
+        print_table(table)
+        typer.echo(f"\n{notes}{scores['signature']}")

@@ -12,17 +12,12 @@ from isogloss.cli.query import batches
 from isogloss.cli.terminal import print_json
 from isogloss.core.errors import InputError
 
-Texts = Annotated[
-    list[str] | None,
-    typer.Argument(metavar="[TEXT]...", help="Without any, one a line from standard input."),
-]
-
 
 def gloss(
     folder: options.SpaceFolder,
     source: options.Source,
     target: options.Target,
-    texts: Texts = None,
+    texts: Annotated[list[str] | None, options.typed("[TEXT]...")] = None,
     encoding: options.Encodings = None,
     as_json: options.AsJson = False,
     html: Annotated[bool, switch("--html", "Print a web page.")] = False,

@@ -16,6 +16,10 @@ def switch(name: str, text: str) -> Any:
     return typer.Option(name, help=text)
 
 
+def typed(metavar: str) -> Any:
+    return typer.Argument(metavar=metavar, help="Without any, one a line from standard input.")
+
+
 SpaceFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A saved space.")]
 Out = Annotated[Path, setting("The folder to save the space in.", "DIR")]
 AsJson = Annotated[bool, switch("--json", "Print JSON.")]
@@ -163,6 +167,14 @@ def dictionary_paths(
     values: list[str] | None, option: str = "--dictionary"
 ) -> list[tuple[str, str]]:
     return assignments(values, option, "de:en=PATH")
+
+
+def one_pair(value: str, option: str) -> tuple[str, str, str]:
+    """Read SRC:TGT=PATH as the path and then its languages, in the order that verbs take them."""
+    from isogloss.text.lexicon import language_pair
+
+    [(pair, path)] = dictionary_paths([value], option)
+    return path, *language_pair(pair)
 
 
 def encodings(values: list[str] | None) -> Any:

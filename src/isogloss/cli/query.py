@@ -12,17 +12,14 @@ import typer
 import isogloss
 from isogloss.cli import options
 from isogloss.cli.options import setting, switch
-from isogloss.cli.terminal import print_json, print_rows
+from isogloss.cli.terminal import print_json, print_rows, rounded
 
 if TYPE_CHECKING:
     from isogloss.words.suggestions import Suggestion
 
 logger = logging.getLogger(__name__)
 
-Words = Annotated[
-    list[str] | None,
-    typer.Argument(metavar="[WORD]...", help="Without any, one a line from standard input."),
-]
+Words = Annotated[list[str] | None, options.typed("[WORD]...")]
 Count = Annotated[int, typer.Option("-k", metavar="N", help="Suggestions for each word.")]
 MinCount = Annotated[int, setting("Leave out rarer words; 1 adds even those seen once.")]
 
@@ -133,17 +130,10 @@ def batches(
 
 def _show(word: str, known: bool, key: str, found: list["Suggestion"], as_json: bool) -> None:
     if as_json:
-        print_json({"word": word, "known": known, key: list(map(_as_object, found))})
+        print_json({"word": word, "known": known, key: [rounded(vars(each)) for each in found]})
         return
     listed = ", ".join(_as_text(each, each is found[0]) for each in found) or f"(no {key})"
     typer.echo(f"{word}{'' if known else ' (unseen)'}: {listed}")
-
-
-def _as_object(suggestion: "Suggestion") -> dict[str, Any]:
-    return {
-        name: round(value, 4) if isinstance(value, float) else value
-        for name, value in vars(suggestion).items()
-    }
 
 
 def _as_text(suggestion: "Suggestion", explain: bool) -> str:

@@ -10,7 +10,7 @@ import isogloss
 from isogloss.cli import options
 from isogloss.cli.options import setting
 from isogloss.cli.query import batches
-from isogloss.cli.terminal import print_json, print_rows
+from isogloss.cli.terminal import print_json, print_rows, rounded
 from isogloss.core.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -22,10 +22,7 @@ def search(
     folder: options.SpaceFolder,
     source: Annotated[str, typer.Option("--from", metavar="LANG", help="The queries' language.")],
     target: Annotated[str, typer.Option("--to", metavar="LANG", help="The documents' language.")],
-    queries: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[QUERY]...", help="Without any, one a line from standard input."),
-    ] = None,
+    queries: Annotated[list[str] | None, options.typed("[QUERY]...")] = None,
     documents: Annotated[
         Path | None, setting("One a line, a table with a text column, or a folder.", "PATH")
     ] = None,
@@ -97,5 +94,4 @@ def mine(
 
 
 def _as_object(found: Any) -> dict[str, Any]:
-    fields = found._replace(score=round(found.score, 4))._asdict()
-    return {name: value for name, value in fields.items() if value is not None}
+    return {name: value for name, value in rounded(found._asdict()).items() if value is not None}

@@ -51,15 +51,14 @@ def report(
     Example:
       isogloss report space --dictionary de:en=test.tsv --out report.html
     """
-    from isogloss.text.lexicon import language_pair
-
     test = None
     if dictionary:
-        [(key, test)] = options.dictionary_paths([dictionary])
-        pair = language_pair(key)
-        if (source or pair[0], target or pair[1]) != pair:
-            raise InputError(f"--from and --to disagree with --dictionary {key}. Leave them out.")
-        source, target = pair
+        test, first, second = options.one_pair(dictionary, "--dictionary")
+        if (source or first, target or second) != (first, second):
+            raise InputError(
+                f"--from and --to disagree with --dictionary {first}:{second}. Leave them out."
+            )
+        source, target = first, second
     given = options.arguments(context, "out", "dictionary", "source", "target")
     isogloss.write_report(isogloss.load(folder), out, test, source, target, **given)
     logger.info("Wrote %s", out)
@@ -67,16 +66,18 @@ def report(
 
 def info(
     folder: options.SpaceFolder,
-    verify: Annotated[bool, switch("--verify", "Compare every file with its checksum.")] = False,
+    verify: Annotated[
+        bool, switch("--verify", "Compare the checksums, as is always done.")
+    ] = False,
     as_json: options.AsJson = False,
 ) -> None:
-    """Show what a space holds and how it was made.
+    """Check a space against its checksums, and show what it holds and how it was made.
 
     \b
     Example:
       isogloss info space
     """
-    space = isogloss.load(folder, verify=verify)
+    space = isogloss.load(folder)
     languages = {
         code: {"words": len(each.words), "subword_rows": sum(len(t.rows) for t in each.subwords)}
         for code, each in space.languages.items()

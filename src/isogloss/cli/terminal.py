@@ -6,7 +6,7 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import timedelta
 from typing import Any
@@ -26,6 +26,12 @@ class Messages(logging.Handler):
 
 def print_json(value: Any) -> None:
     typer.echo(json.dumps(value, ensure_ascii=False))
+
+
+def rounded(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        k: round(value, 4) if isinstance(value, float) else value for k, value in fields.items()
+    }
 
 
 def print_rows(rows: Iterable[Sequence[object]]) -> None:

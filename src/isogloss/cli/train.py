@@ -8,9 +8,11 @@ import typer
 
 import isogloss
 from isogloss.cli import options
-from isogloss.cli.options import setting
+from isogloss.cli.options import setting, switch
 
 logger = logging.getLogger(__name__)
+
+_RESUME = "Fail if the unfinished run in --out had other inputs or settings."
 
 
 def train(
@@ -30,7 +32,7 @@ def train(
     ] = None,
     exclude: options.Exclude = None,
     exclude_pairs_only: options.ExcludePairsOnly = False,
-    resume: Annotated[bool, typer.Option("--resume", help="Go on from the last epoch.")] = False,
+    resume: Annotated[bool, switch("--resume", _RESUME)] = False,
     bits: Annotated[int | None, setting("Save 16 or 8 bits a value, for a smaller space.")] = None,
     dim: Annotated[int | None, setting("Dimensions.")] = None,
     window: Annotated[int | None, setting("Most context words on each side.")] = None,
@@ -44,19 +46,19 @@ def train(
     alpha: Annotated[float | None, setting("A word's share against its translation.", "X")] = None,
     penalty: Annotated[float | None, setting("Pull between U and V (delta).", "X")] = None,
     context_only: Annotated[
-        bool | None, typer.Option("--context-only", help="Choose translations by context alone.")
+        bool | None, switch("--context-only", "Choose translations by context alone.")
     ] = None,
     min_n: Annotated[int | None, setting("Shortest n-gram.")] = None,
     max_n: Annotated[int | None, setting("Longest n-gram; 0 is no sub-words.")] = None,
     share_subwords: Annotated[
-        bool | None, typer.Option("--share-subwords", help="One n-gram table for all languages.")
+        bool | None, switch("--share-subwords", "One n-gram table for all languages.")
     ] = None,
     balance: Annotated[
         float | None, setting("Repeat corpora up to this share of the largest.", "X")
     ] = None,
     reuse: Annotated[int | None, setting("Predictions that a negative serves.")] = None,
     exact: Annotated[
-        bool | None, typer.Option("--exact", help="Update word by word, with no shortcut (slow).")
+        bool | None, switch("--exact", "Update word by word, with no shortcut (slow).")
     ] = None,
     aligner: Annotated[
         str | None, setting("A method of align, for skipgram, cbow and joint-align.", "NAME")
@@ -82,6 +84,8 @@ def train(
     spelling: options.Spelling = None,
 ) -> None:
     """Train a space from text, dictionaries and translated lines. Each method has its own defaults.
+
+    A run that was stopped goes on from its last checkpoint when the command is repeated.
 
     \b
     Example:
