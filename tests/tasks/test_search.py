@@ -143,7 +143,8 @@ def test_an_index_of_format_1_loses_its_paths_when_it_is_saved_again(tmp_path, f
     manifest["checksums"][listing.name] = zlib.crc32(listing.read_bytes())
     manifest["name"] = folder
     (old / "index.json").write_text(json.dumps(signed(manifest)))
-    assert "private" in (opened := isogloss.load_index(old)).documents.file(0)
+    opened = isogloss.load_index(old)
+    assert "private" in opened.documents.file(0)
     opened.save(tmp_path / "new")
     assert b"private" not in stored_bytes(tmp_path / "new")
     assert isogloss.load_index(tmp_path / "new").documents.files == names

@@ -21,7 +21,7 @@ from isogloss.pipeline.settings import AlignerSettings, spelled_out
 from isogloss.space.language import Language
 from isogloss.space.space import Space
 from isogloss.space.transform import apply_chain
-from isogloss.store.files import FilePath, local_path
+from isogloss.store.files import FilePath
 from isogloss.text.lexicon import check_codes
 from isogloss.version import __version__
 
@@ -55,7 +55,6 @@ def align(
     check_codes(vectors)
     if threads is not None and threads < 0:
         raise InputError(f"--threads must be at least 0, not {threads}")
-    folder = None if out is None else local_path(out)
     # Vector files can take minutes to load, so what is wrong with a dictionary is found first.
     rules = read_rules(spelling, vectors)
     sources = by_language(vectors, encoding, "vectors")
@@ -82,8 +81,8 @@ def align(
         languages, notes = align_languages(languages, lexicons, method, hub, **options)
         metadata = {"method": method, "version": __version__, "options": options, "inputs": inputs}
         space = Space(languages, metadata | notes, lexicons)
-        if folder:
-            space.save(folder, options["device"])
+        if out is not None:
+            space.save(out, options["device"])
     return space
 
 

@@ -6,8 +6,10 @@ from typing import Any
 from isogloss.inputs.dictionaries import Dictionary
 from isogloss.inputs.texts import Text
 from isogloss.pipeline.plan import Plan, after, plan_run
+from isogloss.pipeline.stats import coverage
 
 _SHOWN = 5
+_SHARES = "entries_in_vocabulary", "vocabulary_in_dictionary", "tokens_in_dictionary"
 
 
 @after(plan_run)
@@ -52,6 +54,7 @@ def _dictionary(
     shown = usable[:: max(1, len(usable) // _SHOWN)][:_SHOWN]
     sources, targets = list(source), list(target)
     sides = zip(dictionary.pair, (lexicon.sources, lexicon.targets), strict=True)
+    covered = {code: coverage(texts[code].corpus, set(own), indexes[code]) for code, own in sides}
     return {
         "name": dictionary.name,
         "languages": list(dictionary.pair),
@@ -59,19 +62,6 @@ def _dictionary(
         "usable_pairs": len(usable),
         "usable_pairs_if_reversed": len(lexicon.rows(target, source)),
         "identical_pairs": sum(left == right for left, right in lexicon),
-        "coverage": {code: _coverage(set(own), texts[code], indexes[code]) for code, own in sides},
+        "coverage": {code: {k: each[k] or 0.0 for k in _SHARES} for code, each in covered.items()},
         "examples": [[sources[left], targets[right]] for left, right in shown.tolist()],
-    }
-
-
-def _coverage(entries: set[str], text: Text, index: Mapping[str, int]) -> dict[str, float]:
-    """Per cent of the dictionary that the corpus has, and of the corpus that the dictionary has."""
-    listed = [word in entries for word in text.corpus.words]
-    shared = len(entries.intersection(index))
-    return {
-        "entries_in_vocabulary": 100 * shared / len(entries),
-        "vocabulary_in_dictionary": 100 * shared / max(len(index), 1),
-        "tokens_in_dictionary": 100
-        * int(text.corpus.counts[listed].sum())
-        / max(len(text.corpus.tokens), 1),
     }

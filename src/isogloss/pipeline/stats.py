@@ -46,7 +46,7 @@ def stats(
             "pairs_in_vocabulary": _share(usable, len(lexicon)),
         }
     languages = {
-        code: _language(corpus, entries[code], vocabularies[code])
+        code: coverage(corpus, entries[code], vocabularies[code])
         for code, corpus in inputs.corpora.items()
     }
     lines = {":".join(each.pair): each.counts() for each in inputs.bitexts}
@@ -58,7 +58,8 @@ def stats(
     }
 
 
-def _language(corpus: Corpus, entries: set[str], vocabulary: Collection[str]) -> dict[str, Any]:
+def coverage(corpus: Corpus, entries: set[str], vocabulary: Collection[str]) -> dict[str, Any]:
+    """Sizes, and the per cent of the dictionary that the corpus has, and the other way round."""
     listed = np.array([word in entries for word in corpus.words], bool)
     types, shared = corpus.counts > 0, sum(word in vocabulary for word in entries)
     return {

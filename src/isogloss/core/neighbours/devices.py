@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from isogloss.core.errors import InputError, import_extra
+from isogloss.core.numerics import blocks
 
 _SCORES_PER_BLOCK = 1 << 27
 
@@ -26,9 +27,7 @@ def top_k_on(
     torch, place = import_extra("torch", "torch"), torch_device(device)
     right, costs = torch.tensor(keys, device=place).T, torch.tensor(penalties, device=place)
     indices, scores = np.empty((len(queries), k), np.int64), np.empty((len(queries), k), np.float32)
-    step = max(1, _SCORES_PER_BLOCK // len(keys))
-    for start in range(0, len(queries), step):
-        rows = slice(start, start + step)
+    for rows in blocks(len(queries), max(1, _SCORES_PER_BLOCK // len(keys))):
         left = torch.tensor(queries[rows], device=place)
         best = torch.addmm(costs, left, right, beta=-1).topk(k, dim=1)
         indices[rows], scores[rows] = best.indices.cpu().numpy(), best.values.cpu().numpy()

@@ -3,6 +3,7 @@
 import numpy as np
 
 from isogloss.core.neighbours.products import multiply
+from isogloss.core.numerics import blocks
 
 CSLS_NEIGHBOURS = 10
 _SMALL = 2_000_000  # Up to this many scores, NumPy is done before the kernels would have loaded.
@@ -72,13 +73,12 @@ def csls_radii(
 def soft_maxima(queries: np.ndarray, keys: np.ndarray, beta: float) -> np.ndarray:
     """Return log Σ exp(β · product) / β over the keys: the penalty of inverted softmax."""
     maxima = np.empty(len(queries), np.float32)
-    step = rows_per_block(len(keys))
-    for start in range(0, len(queries), step):
-        scores = queries[start : start + step] @ keys.T
+    for rows in blocks(len(queries), rows_per_block(len(keys))):
+        scores = queries[rows] @ keys.T
         peaks = scores.max(axis=1)
         scores -= peaks[:, None]
         scores *= beta
-        maxima[start : start + step] = peaks + np.log(np.exp(scores, out=scores).sum(axis=1)) / beta
+        maxima[rows] = peaks + np.log(np.exp(scores, out=scores).sum(axis=1)) / beta
     return maxima
 
 
