@@ -49,14 +49,15 @@ class Server:
         space.save(folder / str(missing))
         command = ["-m", "isogloss", "-q", "review", folder / str(missing), "--port=0"]
         self.process = subprocess.Popen([sys.executable, *command], stdout=subprocess.PIPE)
-        self.connection = HTTPConnection(urlsplit(self.process.stdout.readline().decode()).netloc)
+        self.address = urlsplit(self.process.stdout.readline().decode().strip())
+        self.connection = HTTPConnection(self.address.netloc)
         self.words = Random(1).sample(space["xx"].words[LISTED:], 2 * ROUNDS)
         self.times: dict[str, list[float]] = defaultdict(list)
 
     def ask(self, label: str, path: str, body: object = None, **values: object) -> dict:
         start = time.perf_counter()
         method, data = ("GET", None) if body is None else ("POST", json.dumps(body).encode())
-        self.connection.request(method, f"/api/{path}?{urlencode(values)}", data)
+        self.connection.request(method, f"{self.address.path}api/{path}?{urlencode(values)}", data)
         response = self.connection.getresponse()
         answer = json.load(response)
         self.times[label].append(1000 * (time.perf_counter() - start))

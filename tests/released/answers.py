@@ -11,7 +11,7 @@ import sys
 import time
 from contextlib import closing, contextmanager
 from pathlib import Path
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 import numpy as np
 
@@ -108,16 +108,16 @@ def reviewing(folder):
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
 
         def ask(path, body=None, **query):
-            with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
+            with closing(http.client.HTTPConnection(address.netloc, timeout=60)) as connection:
                 method, data = ("GET", None) if body is None else ("POST", json.dumps(body))
-                connection.request(method, f"/api/{path}?{urlencode(query)}", data)
+                connection.request(method, f"{address.path}api/{path}?{urlencode(query)}", data)
                 response = connection.getresponse()
                 text = response.read().decode()
             assert response.status == 200, text
             return text if path.startswith("export") else json.loads(text)
 
         try:
-            port = int(server.stdout.readline().rpartition(":")[2].strip("/\n"))
+            address = urlsplit(server.stdout.readline().strip())
             deadline = time.monotonic() + 300  # Kernels may have to be compiled.
             while not (status := ask("status"))["ready"]:
                 assert not status["job"]["error"] and time.monotonic() < deadline, status

@@ -1,6 +1,9 @@
 """`isogloss review`."""
 
 import sys
+import tempfile
+import threading
+import time
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +12,8 @@ import typer
 import isogloss
 from isogloss.cli import options
 from isogloss.cli.options import setting, switch
+
+_BROWSER_START = 60  # Seconds.
 
 
 def review(
@@ -47,11 +52,8 @@ def review(
     def show(address: str) -> None:
         typer.echo(address)
         if sys.stdout.isatty() and not no_browser:
-            import threading
-            import webbrowser
-
             # Some browsers keep the call until they close.
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            threading.Thread(target=_browse, args=[address], daemon=True).start()
 
     isogloss.review(
         folder,
@@ -67,3 +69,18 @@ def review(
         threads=threads,
         ready=show,
     )
+
+
+def _browse(address: str) -> None:
+    """On Linux every account can read a browser's command line, so a private file leads there."""
+    import webbrowser
+
+    if sys.platform != "linux":
+        webbrowser.open(address)
+        return
+    # A sandboxed browser sees the home folder, but not /tmp.
+    with tempfile.TemporaryDirectory(prefix="isogloss-", dir=Path.home()) as folder:
+        page = Path(folder, "review.html")
+        page.write_text(f'<meta http-equiv="refresh" content="0; url={address}">')
+        webbrowser.open(page.as_uri())
+        time.sleep(_BROWSER_START)

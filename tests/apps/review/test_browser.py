@@ -1,5 +1,6 @@
 """The page in Chromium, as people use it."""
 
+from urllib.parse import urlsplit
 from xml.etree import ElementTree
 
 import openpyxl
@@ -60,6 +61,17 @@ def write_project(folder, toy):
         for book, pairs in (("MAT", toy.parallel[:150]), ("MRK", toy.parallel[150:300])):
             verses = (f"\\v {number} {pair.text(code)}\n" for number, pair in enumerate(pairs, 1))
             (folder / code / f"{book}.usfm").write_text(f"\\id {book}\n\\c 1\n{''.join(verses)}")
+
+
+def test_a_tab_from_before_a_restart_asks_for_the_new_address(serve, visit, garden):
+    first = serve(garden)
+    page = visit(first)
+    is_open(page, "pferd")
+    first.kill()
+    first.wait()
+    second = serve(garden, "--port", urlsplit(first.address).port)
+    shows(page, "#trouble", "Each start has a new one")
+    is_open(visit(second), "pferd")
 
 
 def test_from_files_to_an_exported_lexicon(serve, visit, toy, tmp_path):

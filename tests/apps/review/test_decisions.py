@@ -3,6 +3,7 @@
 import io
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
 from pathlib import Path
 from random import Random
@@ -13,8 +14,12 @@ import pytest
 
 import isogloss
 from isogloss import InputError, Space
+from isogloss.apps.review.project import Project
+from isogloss.apps.review.wording import plain_reason
 from isogloss.inputs.parallel import parallel_sources
+from isogloss.space.models import Models, RareWords
 from isogloss.text.lexicon import Lexicon
+from isogloss.words.reasons import Ground, Reason
 
 TESTS = Path(__file__).parents[2]
 MARKUP = "<img/src=x/onerror=alert(1)>"
@@ -189,7 +194,7 @@ def test_an_accepted_translation_is_never_lowered_for_another_form(api, monkeypa
 
 def test_words_seen_once_are_queued_and_ranked_after_the_page_has_opened(api, garden, monkeypatch):
     space = isogloss.load(garden)
-    space.models = {"rare de": {"words": ["einmal"], "counts": np.array([1])}}
+    space.models = Models(rare={"de": RareWords(["einmal"], np.array([1]))})
     space.save(garden)
     monkeypatch.setattr("isogloss.apps.review.project._FIRST_STEPS", 1)
     monkeypatch.setattr("isogloss.apps.review.learner._WORDS_PER_STEP", 2)
@@ -213,6 +218,7 @@ def test_names_keep_the_capitals_that_the_texts_give_them(api):
     lines = [("der Garten, Garten", "the Garden"), ("Bäume. Bäume der pferde", "Trees. “Trees")]
     api.decide("pferde", "deferred")
     texts = parallel_sources({"de:en": [*lines, ("der Pferd", "a")]})
+    api.project.files.remove("both_sides")
     api.project.files.take(("de", "en"), {}, [], texts)
     assert api.run("index")["error"] == ""
     rows = api.get("words", state="all", order="frequent")["words"][:4]
@@ -272,12 +278,57 @@ def test_a_project_of_version_1_opens_whole(open_project, stored, rebuilt):
     assert [row["word"] for row in api.undo().json["words"]] == ["kiiku"]
 
 
-def test_a_newer_or_damaged_project_is_refused_and_left_alone(open_project, stored):
+def test_a_newer_project_is_refused(open_project, stored):
     with closing(sqlite3.connect(stored / "review.sqlite")) as connection:
         connection.execute("PRAGMA user_version = 99")
     with pytest.raises(InputError, match="needs a newer isogloss"):
         open_project(stored)
-    (stored / "review.sqlite").write_bytes(b"not a database" * 100)
-    with pytest.raises(InputError, match="Restore a copy"):
+
+
+@pytest.mark.parametrize(
+    "damaged",
+    [
+        lambda data: b"",
+        lambda data: b"not a database" * 100,
+        lambda data: data[: len(data) // 2],
+        lambda data: data[:8192] + bytes(len(data) - 8192),
+    ],
+)
+def test_a_damaged_project_is_refused_and_left_alone(open_project, stored, damaged):
+    file = stored / "review.sqlite"
+    file.write_bytes(left := damaged(file.read_bytes()))
+    with pytest.raises(InputError, match=r"review\.sqlite cannot be opened.*Restore a copy"):
         open_project(stored)
-    assert (stored / "review.sqlite").read_bytes() == b"not a database" * 100
+    assert file.read_bytes() == left
+
+
+@pytest.mark.parametrize("left", [[".lock"], [".lock", "review.sqlite"]])
+def test_a_first_start_that_was_killed_opens_and_later_damage_is_noticed(tmp_path, left):
+    for name in left:
+        (tmp_path / name).touch()
+    Project(tmp_path).close()
+    (tmp_path / "review.sqlite").write_bytes(b"")
+    with pytest.raises(InputError, match="damaged"):
+        Project(tmp_path)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes.")
+def test_old_and_new_projects_are_their_owners_alone(open_project, stored):
+    outside = stored.with_name("outside.txt")
+    outside.touch()
+    (stored / "link").symlink_to(outside)
+    for path in (stored, *stored.rglob("*")):
+        path.chmod(0o755)
+    open_project(stored)
+    api = open_project(stored.with_name("new"))
+    api.project.files.add("dictionary", "d.tsv", [b"a\tb"])
+    for folder in (stored, api.project.folder):
+        shared = [path.name for path in (folder, *folder.rglob("*")) if path.stat().st_mode & 0o077]
+        assert shared == ["link"] * (folder == stored)
+
+
+def test_each_ground_is_worded_from_its_data():
+    assert plain_reason(Reason(Ground.LINKED, 1)) == "matched in 1 sentence"
+    assert plain_reason(Reason(Ground.LINKED, 1200)) == "matched in 1,200 sentences"
+    assert plain_reason(Reason(Ground.RELATED, "{s}")) == "related to \u2068{s}\u2069"
+    assert plain_reason(Reason(Ground.NAME)) == "a name, copied"

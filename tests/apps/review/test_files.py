@@ -4,7 +4,10 @@ import threading
 
 import pytest
 
+from isogloss import InputError
 from isogloss.core import progress
+from isogloss.formats.sources import Source
+from isogloss.inputs.parallel import parallel_sources
 
 LIFT = """<lift version="0.13"><entry id="e1" guid="g1" order="2">
 <lexical-unit><form lang="qaa-x-one"><text>hund</text></form>
@@ -45,6 +48,37 @@ def test_a_refusal_points_to_an_option_of_the_page_which_then_works(new, toy):
     assert new.get("setup")["reading"]["dictionaries"][0]["pairs"] == len(set(toy.dictionary))
     new.client.delete("/api/files/dictionary")
     assert new.get("setup")["reading"] is None
+
+
+def test_new_text_is_added_and_text_given_again_counts_once(api):
+    put(api, "source_side", "de.txt", "Ein Haus")
+    put(api, "target_side", "en.txt", "A house")
+    put(api, "source_text", "more.txt", "Ein Dach")
+    texts = parallel_sources({"en:de": [("A cat", "Eine Katze"), ("This book", "هذا كتاب")]})
+    for _ in range(2):
+        api.project.files.take(
+            ("de", "en"), {"de": Source.of(["Ein Tor", "Ein Garten."])}, [], texts
+        )
+    assert api.run("index")["error"] == ""
+    uses = {"pferd": 5, "garten": 2, "haus": 1, "dach": 1, "katze": 1, "tor": 1, "كتاب": 1}
+    assert {word: api.get("lookup", word=word)["uses"] for word in uses} == uses
+
+
+def test_text_that_could_not_be_read_beside_the_projects_is_refused(new):
+    new.client.delete("/api/files/source_text")
+    put(new, "source_text", "MAT.usfm", "\\id MAT\n\\c 1\n\\v 1 Ein Vers.\n")
+    new.client.patch("/api/files/target_text", json={"encoding": "cp1252"})
+    for code in ("toy", "en"):
+        with pytest.raises(InputError, match="Add it on the page"):
+            new.project.files.take(("toy", "en"), {code: Source.of(["é"])}, [], [])
+
+
+def test_a_file_of_the_same_name_does_not_destroy_the_earlier(new):
+    for data in (b"first", b"second", b"second"):
+        assert put(new, "dictionary", "d.tsv.gz", data).status_code == 200
+    files = new.project.files
+    assert [path.read_bytes() for path in files.of("dictionary")] == [b"second"]
+    assert [path.read_bytes() for path in files.of("replaced")] == [b"first"]
 
 
 def test_what_is_missing_is_named(new):

@@ -7,17 +7,21 @@ import sys
 import time
 from contextlib import closing
 from http.client import HTTPConnection
+from pathlib import Path
 from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import pytest
 
 ACCEPT = json.dumps([{"word": "pferd", "revision": 0, "state": "accepted", "translation": "steed"}])
 
 
-def ask(server, method, path, body=None, **headers):
+def ask(server, method, path, body=None, below=None, **headers):
     headers = {name.replace("_", "-"): value for name, value in headers.items()}
     with closing(HTTPConnection(urlsplit(server.address).netloc, timeout=60)) as connection:
-        connection.request(method, path, body, headers)
+        connection.request(
+            method, (below or urlsplit(server.address).path[:-1]) + path, body, headers
+        )
         response = connection.getresponse()
         response.text = response.read().decode()
         return response
@@ -56,6 +60,45 @@ def test_only_its_own_page_is_answered(serve, garden):
     assert "default-src 'self'" in ask(server, "GET", "/").headers["Content-Security-Policy"]
 
 
+def test_every_request_needs_the_secret_of_this_start(serve, garden):
+    first = serve(garden)
+    first.kill()
+    first.wait()
+    server = serve(garden, "--corpus", "de=de.txt")
+    status_once_open(server)
+    earlier, own = (urlsplit(each.address).path[:-1] for each in (first, server))
+    for below in ("/.", earlier, own[:-1], own + "0", "/%C3%A9%FF", "/page/.."):
+        for request in (
+            ("GET", "/"),
+            ("GET", "/page/app.js"),
+            ("GET", "/api/words"),
+            ("POST", "/api/decisions", ACCEPT),
+            ("DELETE", "/api/files/source_text"),
+        ):
+            refusal = ask(server, *request, below=below)
+            assert refusal.status == 403 and "Each start has a new one" in refusal.text
+    assert status_once_open(server)["last_action"] is None
+    assert (garden.parent / "space.review/files/source_text/sentences.txt").exists()
+    headers = ask(server, "GET", "/").headers
+    assert (headers["Referrer-Policy"], headers["Set-Cookie"]) == ("no-referrer", None)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere a browser gets the address itself.")
+def test_a_browsers_command_line_does_not_hold_the_secret(monkeypatch, tmp_path):
+    from isogloss.cli import review
+
+    def browser(argument):
+        page = Path(url2pathname(urlsplit(argument).path))
+        seen.append(("hush" in argument, "hush" in page.read_text(), page.parent.stat().st_mode))
+
+    seen = []
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setattr("webbrowser.open", browser)
+    monkeypatch.setattr(review, "_BROWSER_START", 0)
+    review._browse("http://127.0.0.1:1/hush/")
+    assert seen == [(False, True, 0o40700)] and not any(tmp_path.iterdir())
+
+
 def test_a_confirmed_decision_survives_a_kill_and_the_space_is_left_alone(serve, garden, cli):
     before = {path: path.read_bytes() for path in garden.rglob("*") if path.is_file()}
     server = serve(garden, "--corpus", "de=de.txt")
@@ -91,7 +134,7 @@ def test_the_command_refuses_before_it_serves(cli, garden):
 
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "another --port" in refusal(garden, "--port", taken.getsockname()[1])
-    assert "neither a space nor a review project" in refusal(garden.parent)
+    assert "is not a space or a review project" in refusal(garden.parent)
     assert "inside a space" in refusal(garden, "--project", garden / "project")
     assert "Those given are de, en" in refusal(garden, "--from", "fr")
     assert "has no fr" in refusal(garden, "--corpus", f"fr={garden.parent / 'de.txt'}")

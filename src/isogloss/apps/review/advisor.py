@@ -114,8 +114,8 @@ class Advisor:
         if own in self._verdicts["accepted"].get(other, ()):
             reasons[:1] = ["you accepted it"]  # In place of the dictionary.
         elif form := self._form("accepted", own, other):
-            others = (reason for reason in reasons if isolated(form) not in reason)
-            reasons = [f"you accepted it for {isolated(form)}", *others]
+            others = (plain_reason(reason) for reason in each.evidence if reason.detail != form)
+            reasons = [f"you accepted it for {isolated(form)}", *more, *others]
         written = self._trained.capitals[1 - side].get(each.word, each.word)
         return Advice(written, each.confidence, each.in_dictionary, tuple(reasons))
 

@@ -1,5 +1,6 @@
 """What the page shows of a project, as plain data."""
 
+from functools import partial
 from typing import Any
 
 from isogloss.apps.review import concordance, decisions, queue
@@ -8,8 +9,7 @@ from isogloss.apps.review.project import Project
 from isogloss.apps.review.wording import plain, plain_reason
 from isogloss.core.errors import InputError
 from isogloss.formats.languages import shown_name
-from isogloss.tasks.gloss.glosser import Gloss
-from isogloss.tasks.gloss.layout import as_object
+from isogloss.tasks.gloss.layout import as_html, as_object
 
 MAX_GLOSSED = 20_000
 """Characters."""
@@ -21,7 +21,9 @@ def status(project: Project) -> dict[str, Any]:
     learner, job = project.learner, project.job and project.job.describe()
     with project.database.transaction() as tables:
         tally, last_action = queue.tally(tables), decisions.last_action(tables)
-    codes = project.database.setting("languages")
+    codes, said = project.database.setting("languages"), partial(plain, files=project.files.folder)
+    if job:
+        job |= {"error": said(job["error"]), "warnings": [*map(said, job["warnings"])]}
     return {
         "languages": codes,
         "names": codes and [*map(shown_name, codes)],
@@ -103,14 +105,12 @@ def look_up(
     }
 
 
-def glosses(project: Project, text: str, side: int) -> list[list[Gloss]]:
+def gloss(project: Project, text: str, side: int) -> dict[str, Any]:
     if len(text) > MAX_GLOSSED:
         raise InputError(f"That is over the limit of {MAX_GLOSSED:,} characters. Paste less.")
-    return project.advisor.glosses(text.splitlines(), side)
-
-
-def glosses_as_objects(sentences: list[list[Gloss]]) -> list[Any]:
-    return [
+    sentences, pair = project.advisor.glosses(text.splitlines(), side), project.pair
+    shown = [
         [each | {"evidence": [*map(plain_reason, each["evidence"])]} for each in found["glosses"]]
         for found in (as_object("", sentence) for sentence in sentences)
     ]
+    return {"sentences": shown, "page": "\n".join(as_html(sentences, pair[side], pair[1 - side]))}

@@ -63,22 +63,28 @@ COMMIT;
 
 
 class Database:
-    """One connection, which threads take in turn."""
+    """One connection, which threads take in turn. Only that of a new project may be empty."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, is_new: bool) -> None:
         self._path, self._turn = path, threading.RLock()
         if sqlite3.sqlite_version_info < (3, 34):
             raise InputError(f"review needs SQLite 3.34, and Python has {sqlite3.sqlite_version}.")
+        self._connection = sqlite3.connect(path, timeout=30, check_same_thread=False)
+        self._connection.row_factory = sqlite3.Row
         try:
-            self._connection = sqlite3.connect(path, timeout=30, check_same_thread=False)
-            self._connection.row_factory = sqlite3.Row
             # A commit returns only once the disk has it.
             self._connection.executescript("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON")
             version = self._connection.execute("PRAGMA user_version").fetchone()[0]
+            verdict = self._connection.execute("PRAGMA quick_check(1)").fetchone()[0]
+            if verdict != "ok" or not (version or is_new):
+                raise sqlite3.DatabaseError("it is damaged")
             if not version:
                 self._connection.executescript(_SCHEMA)
         except sqlite3.Error as error:
-            raise InputError(f"{path} cannot be opened ({error}). Restore a copy.") from None
+            self.close()
+            raise InputError(
+                f"{path} cannot be opened ({error}), and was left as it is. Restore a copy."
+            ) from None
         if version > VERSION:
             self.close()
             raise InputError(f"{path} has version {version}, which needs a newer isogloss.")

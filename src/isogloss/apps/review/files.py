@@ -1,7 +1,8 @@
 """A project's own copies of its inputs, in one folder for each kind."""
 
 import hashlib
-import os
+import logging
+import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -13,12 +14,15 @@ from isogloss.apps.review.database import Database
 from isogloss.core.errors import InputError
 from isogloss.formats.corpora.read import read_corpus
 from isogloss.formats.dictionaries.read import read_dictionary
+from isogloss.formats.field.projects import find_unread
 from isogloss.formats.files import check_encoding, visible_files
 from isogloss.formats.sources import Source
 from isogloss.inputs.dictionaries import PairedSources
 from isogloss.inputs.parallel import Row, read_rows
-from isogloss.store.files import local_path
+from isogloss.store.files import local_path, swapping
 from isogloss.text.lexicon import LanguagePair
+
+logger = logging.getLogger(__name__)
 
 MAX_FILE_BYTES = 200_000_000
 MAX_FILES = 500
@@ -58,18 +62,24 @@ class Files:
         self._database.set(**{f"reading {kind}": msgspec.to_builtins(reading)})
 
     def add(self, kind: str, name: str, blocks: Iterable[bytes]) -> None:
-        """Store a file whole, or not at all. It replaces one of the same name."""
+        """Store a file whole, or not at all. One of the same name goes to ``replaced``."""
         if not name.isprintable() or name[:1] in ("", ".") or set(name) & set("/\\:"):
             raise InputError(f"“{name}” cannot be a file's name. Rename the file.")
         if len(self.of(kind)) >= MAX_FILES and not (self.folder / kind / name).exists():
             raise InputError(f"The limit is {MAX_FILES} files of one kind. Join some of them.")
-        (self.folder / kind).mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".", dir=self.folder) as drafts:
-            with Path(drafts, name).open("wb") as file:
-                file.writelines(blocks)
-                file.flush()
-                os.fsync(file.fileno())
-            Path(drafts, name).replace(self.folder / kind / name)
+        path = self.folder / kind / name
+        path.parent.mkdir(exist_ok=True)
+        earlier = _checksum(path) if path.exists() else None
+        with swapping(path) as file:
+            file.writelines(blocks)
+            file.flush()
+            if earlier and earlier != _checksum(Path(file.name)):
+                (aside := self.folder / "replaced" / earlier[:12]).mkdir(
+                    parents=True, exist_ok=True
+                )
+                with path.open("rb") as old, swapping(aside / name) as copy:
+                    shutil.copyfileobj(old, copy)
+        keep_private(self.folder)
 
     def remove(self, kind: str, name: str | None = None) -> None:
         for path in self.of(kind):
@@ -122,7 +132,7 @@ class Files:
         tables: PairedSources,
         texts: PairedSources,
     ) -> None:
-        """Copy in what a caller gave. Its text replaces the project's text of the same kind."""
+        """Copy in what a caller gave. Its text is added to the project's."""
         named = {*corpora, *(code for order, _ in (*texts, *tables) for code in order)}
         if others := sorted(named - set(pair)):
             raise InputError(f"this review is of {' and '.join(pair)}, and has no {others[0]}.")
@@ -140,20 +150,33 @@ class Files:
             self.read_as("dictionary", reading)
         if texts:
             rows = (msgspec.json.encode(row) + b"\n" for row in read_rows(texts, pair))
-            self._replace("both_sides", _GIVEN_PAIRS, rows)
-            for side in SIDES:
-                self.remove(side)
+            self._extend("both_sides", _GIVEN_PAIRS, rows)
         for code, kind in zip(pair, TEXTS, strict=True):
-            if (corpus := corpora.get(code)) is not None:
-                blocks = read_corpus(corpus, language=code)
-                self._replace(kind, _GIVEN_TEXT, (text.encode(errors="replace") for text in blocks))
+            if (corpus := corpora.get(code)) is None:
+                continue
+            if self.of(kind) and (
+                self.reading(kind) != Reading() or find_unread(self._whole(kind))
+            ):
+                raise InputError(
+                    f"the project's {code} text is not plain UTF-8, so {corpus.name} cannot be "
+                    "added to it here. Add it on the page."
+                )
+            blocks = read_corpus(corpus, language=code)
+            self._extend(kind, _GIVEN_TEXT, (text.encode(errors="replace") for text in blocks))
+            self.read_as(kind, Reading())
 
-    def _replace(self, kind: str, name: str, blocks: Iterable[bytes]) -> None:
-        self.add(kind, name, blocks)
-        for path in self.of(kind):
-            if path.name != name:
-                path.unlink()
-        self.read_as(kind, Reading())
+    def _extend(self, kind: str, name: str, blocks: Iterable[bytes]) -> None:
+        """Append the lines that a file lacks, so that text which is given again counts once."""
+        path = self.folder / kind / name
+        path.parent.mkdir(exist_ok=True)
+        held = path.read_bytes().splitlines() if path.exists() else []
+        with tempfile.TemporaryFile(dir=self.folder) as given, swapping(path) as file:
+            given.writelines(blocks)  # A block may end inside a line.
+            given.seek(0)
+            known = set(held)
+            file.writelines(line + b"\n" for line in held)
+            file.writelines(line for line in given if line.rstrip(b"\r\n") not in known)
+        keep_private(self.folder)
 
     def fingerprint(self) -> list[Any]:
         """What changes when any file, or the way to read it, does."""
@@ -162,6 +185,16 @@ class Files:
             for kind in KINDS
             for path in self.of(kind)
         ]
+
+
+def keep_private(folder: Path) -> None:
+    """Take every right to a folder, and to all that is in it, from all but its owner."""
+    try:
+        for path in (folder, *folder.rglob("*")):
+            if not path.is_symlink() and (mode := path.stat().st_mode) & 0o077:
+                path.chmod(mode & ~0o077)
+    except OSError as error:
+        logger.warning("other accounts may be able to read %s: %s", folder, error.strerror)
 
 
 def _checksum(path: Path) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from isogloss.apps.review.wording import plain_step
+from isogloss.apps.review.wording import PLAIN_STEPS
 from isogloss.core import progress
 from isogloss.core.errors import IsoglossError
 
@@ -73,12 +73,8 @@ class Job(logging.Handler):
 
     @contextmanager
     def _step(self, name: str, total: float | None, unit: str) -> Iterator[progress.Advance]:
-        step: dict[str, Any] = {
-            "name": plain_step(name),
-            "done": 0,
-            "total": total,
-            "finished": False,
-        }
+        name = PLAIN_STEPS.get(name, name)
+        step: dict[str, Any] = {"name": name, "done": 0, "total": total, "finished": False}
 
         def advance(amount: float) -> None:
             if self._stopping:

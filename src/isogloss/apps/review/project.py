@@ -1,20 +1,18 @@
 """A review project: a folder with its files, its database, and a space or the way to one."""
 
 import hashlib
-import os
+import sqlite3
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
-
-import filelock
 
 import isogloss
 from isogloss.apps.review import concordance, database, decisions, queue
 from isogloss.apps.review.advisor import Advisor, proposals
 from isogloss.apps.review.capitals import usual_capitals
-from isogloss.apps.review.files import Files
+from isogloss.apps.review.files import Files, keep_private
 from isogloss.apps.review.jobs import Job
 from isogloss.apps.review.learner import Learner
 from isogloss.core import progress
@@ -25,12 +23,22 @@ from isogloss.inputs.parallel import ParallelText
 from isogloss.pipeline.link import linked_text
 from isogloss.space.space import Space, load
 from isogloss.space.storage import SPACE
+from isogloss.store.files import locked
+from isogloss.store.outputs import Output
 from isogloss.text.lexicon import LanguagePair, check_codes, language_pair
 from isogloss.version import __version__
 
-_LOCK = ".lock"
+_OPEN = "is already open. Use that page, or stop it first."
 _SAMPLES = 4
 _FIRST_STEPS = 10  # Of the learner, before the page opens: they rank the commonest words.
+
+
+def _is_project(folder: Path) -> bool:
+    """A first start that was killed may have left only its lock."""
+    return (folder / database.NAME).is_file() or not any(folder.glob("[!.]*"))
+
+
+PROJECT = Output("a space or a review project", _is_project, is_folder=True)
 
 
 class Project:
@@ -38,13 +46,21 @@ class Project:
 
     def __init__(self, folder: Path, threads: int | None = None) -> None:
         self.folder, self._threads = folder.resolve(), threads
-        self._lock = _claim(self.folder)
-        try:
-            self.database = database.Database(self.folder / database.NAME)
-        except InputError:
-            self._lock.release()
-            raise
-        self.files = Files(self.folder / "files", self.database)
+        PROJECT.check(self.folder)
+        copies = self.folder / "files"
+        with ExitStack() as held:
+            try:
+                self.folder.mkdir(0o700, parents=True, exist_ok=True)
+                held.enter_context(locked(self.folder, busy=_OPEN))
+                keep_private(self.folder)
+                self.database = database.Database(self.folder / database.NAME, not copies.exists())
+                held.enter_context(closing(self.database))
+                copies.mkdir(exist_ok=True)  # From now on, an empty database is a damaged one.
+            except (OSError, sqlite3.Error) as error:
+                raise InputError(f"{self.folder} cannot hold a project: {error}.") from None
+            keep_private(self.folder)
+            self._held = held.pop_all()
+        self.files = Files(copies, self.database)
         self.job: Job | None = None
         self.learner: Learner | None = None
         self.reading: dict[str, Any] | None = None
@@ -97,16 +113,11 @@ class Project:
             self.job = self.reading = None
             yield self.files
 
-    def decide(self, decided: Sequence[decisions.Decision]) -> list[queue.Row]:
-        return self._change(decisions.record, decided)
-
-    def undo(self, action: int) -> list[queue.Row]:
-        return self._change(decisions.undo, action)
-
-    def _change(self, change: Callable[..., list[queue.Row]], what: Any) -> list[queue.Row]:
+    def change(self, how: Callable[..., list[queue.Row]], what: Any) -> list[queue.Row]:
+        """Store `decisions.record` or `decisions.undo`, and learn from it."""
         spell = self.advisor.languages[0].spell
         with self.database.transaction() as tables:
-            rows = change(tables, what, spell)
+            rows = how(tables, what, spell)
         if self.learner:
             self.learner.notice(row["word"] for row in rows)
         return rows
@@ -123,7 +134,7 @@ class Project:
             "read": self._read,
             "train": self._train,
             "open": self._open,
-            "index": self._index,
+            "index": lambda: self._open(self.files.fingerprint()),
         }
 
         def work() -> None:
@@ -141,8 +152,7 @@ class Project:
             self.job.wait(5)
         if self.learner:
             self.learner.close()
-        self.database.close()
-        self._lock.release()
+        self._held.close()
 
     def _inputs(self) -> dict[str, Any]:
         pair, files = self.pair, self.files
@@ -171,11 +181,9 @@ class Project:
     def _train(self) -> None:
         if self.trains:
             isogloss.train(**self._inputs(), out=self.space_folder)
-        self._index()
-        self.reading = None
-
-    def _index(self) -> None:
+            keep_private(self.folder)
         self._open(self.files.fingerprint())
+        self.reading = None
 
     def _open(self, files: list[Any] | None = None) -> None:
         """Load the space. Build the queue and the sentences anew if it or ``files`` changed."""
@@ -227,24 +235,3 @@ class Project:
     @property
     def has_space(self) -> bool:
         return not self.trains or SPACE.is_at(self.space_folder)
-
-
-def _claim(folder: Path) -> filelock.BaseFileLock:
-    """Make the folder if it is new, and keep other programs out of it."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        others = [name for name in os.listdir(folder) if name[0] != "."]  # noqa: PTH208
-        if others and database.NAME not in others:
-            raise InputError(
-                f"{folder} holds {others[0]}, and is neither a space nor a review project. "
-                "Choose a new or empty folder."
-            )
-        lock = filelock.FileLock(folder / _LOCK, thread_local=False)
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
-        raise InputError(f"{folder} is already open. Use that page, or stop it first.") from None
-    except OSError as error:
-        raise InputError(
-            f"{folder} cannot hold a project: {error.strerror}. Choose another with --project."
-        ) from None
-    return lock

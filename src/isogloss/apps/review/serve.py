@@ -1,6 +1,7 @@
 """Opens a project, and serves its page to this machine alone."""
 
 import logging
+import secrets
 import socket
 import tempfile
 from collections.abc import Callable, Iterable, Mapping
@@ -43,14 +44,14 @@ def review(
     threads: int | None = None,
     ready: Callable[[str], object] | None = None,
 ) -> None:
-    """Serve the review page until Ctrl-C. ``ready`` is called with its address.
+    """Serve the review page until Ctrl-C. ``ready`` is called with its secret address.
 
     ``folder`` is a project, new or not, or a saved space. The project of a space is ``project``,
     or else the folder beside it whose name ends in ``.review``. Inputs are copied into the project.
     """
     import_extra("flask", "review")
     waitress = import_extra("waitress", "review")
-    from isogloss.apps.review.web import create_app
+    from isogloss.apps.review.web import behind, create_app
 
     tables, texts = dictionary_sources(dictionaries, encoding), parallel_sources(parallel, encoding)
     running = by_language(corpora, encoding, "corpus")
@@ -76,12 +77,13 @@ def review(
         elif demo or codes:
             opened.start("train" if demo else "read")
 
-        server = waitress.create_server(
-            create_app(opened), sockets=[listener], max_request_body_size=MAX_FILE_BYTES + 1
-        )
+        # New at each start: a tab left open goes on sending it to whoever next takes the port.
+        secret = secrets.token_hex(16)
+        app, limit = behind(secret, create_app(opened)), MAX_FILE_BYTES + 1
+        server = waitress.create_server(app, sockets=[listener], max_request_body_size=limit)
         stack.callback(server.close)
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A page asks for much at once.
-        address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/{secret}/"
         logger.info("The project is in %s. Press Ctrl-C to stop its page.", opened.folder)
         if ready:
             ready(address)

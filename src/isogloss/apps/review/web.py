@@ -1,7 +1,10 @@
 """The page's addresses, and the guards before them."""
 
 import mimetypes
+from secrets import compare_digest
 from typing import Annotated, Any, Literal, TypeVar
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+from wsgiref.util import shift_path_info
 
 import flask
 import msgspec
@@ -16,7 +19,6 @@ from isogloss.apps.review.project import Project
 from isogloss.apps.review.wording import plain
 from isogloss.core.errors import IsoglossError
 from isogloss.formats.files import BLOCK_SIZE
-from isogloss.tasks.gloss.layout import as_html
 
 _MAX_REQUEST_BYTES = 2_000_000
 _HEADERS = {
@@ -24,9 +26,14 @@ _HEADERS = {
         "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     ),
     "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
+_WRONG_ADDRESS = (
+    "Open the address that isogloss printed when it last started. Each start has a new one, "
+    "and all that was confirmed before is saved."
+)
 _FILES = f"/files/<any({', '.join(KINDS)}):kind>"
 
 _Shape = TypeVar("_Shape")
@@ -62,11 +69,22 @@ def create_app(project: Project) -> flask.Flask:
     return app
 
 
+def behind(secret: str, app: WSGIApplication) -> WSGIApplication:
+    """Serve only below ``/secret/``. A cookie would also go to every other port of the machine."""
+
+    def guarded(environ: WSGIEnvironment, start: StartResponse) -> Any:
+        is_known = compare_digest((shift_path_info(environ) or "").encode(), secret.encode())
+        answer = app if is_known else Response(_WRONG_ADDRESS, 403, _HEADERS, "text/plain")
+        return answer(environ, start)
+
+    return guarded
+
+
 @api.before_request
 def _refuse_other_origins() -> None:
-    own, headers = f"http://{request.host}", request.headers
-    site = headers.get("Sec-Fetch-Site", "none")
-    if headers.get("Origin", own) != own or site not in ("same-origin", "none"):
+    # Some browsers name no origin where they send no referrer, so the site is asked first.
+    own, site = f"http://{request.host}", request.headers.get("Sec-Fetch-Site", "none")
+    if site != "same-origin" and (site != "none" or request.headers.get("Origin", own) != own):
         raise Forbidden("Only the review page itself may ask this.")
 
 
@@ -80,15 +98,12 @@ def _refusal(error: Exception) -> tuple[dict[str, str], int]:
         return {"error": f"That is over the limit of {request.max_content_length:,} bytes."}, 413
     if isinstance(error, HTTPException):
         return {"error": error.description or error.name}, error.code or 500
-    return {"error": _plain(str(error))}, 409 if isinstance(error, ConflictError) else 400
+    status = 409 if isinstance(error, ConflictError) else 400
+    return {"error": plain(str(error), _project().files.folder)}, status
 
 
 def _project() -> Project:
     return flask.current_app.config["PROJECT"]
-
-
-def _plain(message: str) -> str:
-    return plain(message, _project().files.folder)
 
 
 def _body(shape: type[_Shape] | Any) -> _Shape:
@@ -101,10 +116,7 @@ def _query(shape: type[_Shape]) -> _Shape:
 
 @api.get("/status")
 def status() -> dict[str, Any]:
-    found = answers.status(_project())
-    if job := found["job"]:
-        job |= {"error": _plain(job["error"]), "warnings": [*map(_plain, job["warnings"])]}
-    return found
+    return answers.status(_project())
 
 
 @api.get("/setup")
@@ -164,12 +176,12 @@ def word() -> dict[str, Any]:
 
 @api.post("/decisions")
 def decide() -> dict[str, Any]:
-    return {"words": _project().decide(_body(Decisions)), "status": status()}
+    return {"words": _project().change(decisions.record, _body(Decisions)), "status": status()}
 
 
 @api.post("/undo")
 def undo() -> dict[str, Any]:
-    return {"words": _project().undo(_body(int)), "status": status()}
+    return {"words": _project().change(decisions.undo, _body(int)), "status": status()}
 
 
 @api.get("/lookup")
@@ -179,10 +191,7 @@ def look_up() -> dict[str, Any]:
 
 @api.post("/gloss")
 def gloss() -> dict[str, Any]:
-    asked: Glossing = _body(Glossing)
-    sentences, pair = answers.glosses(_project(), asked.text, asked.side), _project().pair
-    page = "\n".join(as_html(sentences, pair[asked.side], pair[1 - asked.side]))
-    return {"sentences": answers.glosses_as_objects(sentences), "page": page}
+    return answers.gloss(_project(), *msgspec.structs.astuple(_body(Glossing)))
 
 
 @api.get("/export/<kind>")

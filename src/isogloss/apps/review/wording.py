@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from isogloss.apps.review.files import KINDS
+from isogloss.words.reasons import Ground, Reason
 
 _REWORDED = {
     r'Name what you want after the path, as in ".*#([A-Z:]+)"': (
@@ -26,17 +27,14 @@ _REWORDED = {
     r"^The space ": "The model ",
     r"Check its name or folder, and --device": "Check its name, and your connection",
 }
-_STEPS = {
-    r"^Linking$": "Matching words",
-    r"^Encoding$": "Asking the pretrained model",
-}
+PLAIN_STEPS = {"Linking": "Matching words", "Encoding": "Asking the pretrained model"}
 _REASONS = {
-    r"^dictionary$": "in your dictionary",
-    r"^linked in (\S+) line": r"matched in \1 sentence",
-    r"^related form: (.*)": "related to \u2068\\1\u2069",
-    r"^similar spelling$": "spelled alike",
-    r"^similar use$": "used alike",
-    r"^near in the space$": "little evidence",
+    Ground.DICTIONARY: "in your dictionary",
+    Ground.LINKED: "matched in {detail:,} sentence{s}",
+    Ground.RELATED: "related to \u2068{detail}\u2069",
+    Ground.SPELLING: "spelled alike",
+    Ground.USE: "used alike",
+    Ground.NEAR: "little evidence",
 }
 
 
@@ -45,12 +43,9 @@ def isolated(word: str) -> str:
     return f"\u2068{word}\u2069"
 
 
-def plain_step(name: str) -> str:
-    return _reworded(name, _STEPS)
-
-
-def plain_reason(reason: str) -> str:
-    return _reworded(reason, _REASONS)
+def plain_reason(reason: Reason) -> str:
+    words = _REASONS.get(reason.ground, reason.ground.value)
+    return words.format(detail=reason.detail, s="s" * (reason.detail != 1))
 
 
 def plain(message: str, files: Path) -> str:
@@ -58,10 +53,6 @@ def plain(message: str, files: Path) -> str:
     for kind in KINDS:
         message = message.replace(f"{files / kind}{os.sep}", "")
         message = message.replace(str(files / kind), f"the {kind.replace('_', ' ')}")
-    return _reworded(message, _REWORDED)
-
-
-def _reworded(message: str, rules: dict[str, str]) -> str:
-    for pattern, words in rules.items():
+    for pattern, words in _REWORDED.items():
         message = re.sub(pattern, words, message)
     return message

@@ -44,7 +44,7 @@ async function poll() {
     trouble = status.learning?.error;
   } catch (error) {
     if (!(error instanceof Refusal)) reportError(error);
-    trouble = "isogloss has stopped. All that it confirmed is saved. Start it again to go on.";
+    trouble = error.forbidden ? error.message : "isogloss has stopped. All that it confirmed is saved. Start it again to go on.";
   }
   if ($("trouble").textContent !== (trouble ?? "")) fill($("trouble"), trouble).hidden = !trouble;
   setTimeout(poll, status?.job?.running || status?.learning?.busy ? 350 : 1200);

@@ -11,6 +11,8 @@ export async function send(method, path, body) {
     throw new Refusal("isogloss did not answer, so that was not done. Check that it is still running.");
   }
   if (response.ok) return response;
+  const isText = response.headers.get("Content-Type")?.startsWith("text/plain");
+  if (isText) throw Object.assign(new Refusal(await response.text()), { forbidden: response.status === 403 });
   const { error } = await response.json().catch(() => ({ error: response.statusText }));
   throw Object.assign(new Refusal(error), { conflict: response.status === 409 });
 }
