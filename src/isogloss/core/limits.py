@@ -21,6 +21,18 @@ MAX_TABLE_SIZE = 500_000_000
 MAX_COLUMNS = 1000
 """Cells in a row of a dictionary, and alternatives in one cell."""
 
+MAX_CELLS = 10_000_000
+"""Cells in a workbook, with the empty ones before the last of each row."""
+
+MAX_MEMBERS = 20_000
+"""Files in a zip or tar archive."""
+
+MAX_ELEMENTS = 10_000_000
+"""Elements in an XML file, or in those of one archive or workbook. A large lexicon has 300,000."""
+
+MAX_ARTICLE_ELEMENTS = 100_000
+"""Elements in a page of a Wikipedia dump."""
+
 MAX_ARTICLE_LENGTH = 50_000_000
 """Characters in a page of a Wikipedia dump."""
 

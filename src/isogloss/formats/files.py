@@ -89,12 +89,16 @@ def join_bytes(blocks: Iterable[bytes], name: FilePath) -> bytes:
     whole = io.BytesIO()
     for block in blocks:
         whole.write(block)
-        if whole.tell() > MAX_TABLE_SIZE:
-            raise InputError(
-                f"{name} holds over {MAX_TABLE_SIZE:,} bytes, the limit for a table. "
-                "Check that it is the right file, or keep only the rows you need."
-            )
+        check_limit(whole.tell(), MAX_TABLE_SIZE, "bytes", name)
     return whole.getvalue()
+
+
+def check_limit(count: int, limit: int, unit: str, name: FilePath) -> None:
+    if count > limit:
+        raise InputError(
+            f"{name} is over the limit of {limit:,} {unit}. "
+            "Check that it is the right file, or keep only the part that you need."
+        )
 
 
 def map_bytes(path: FilePath, blocks: Iterable[bytes]) -> mmap.mmap:

@@ -9,7 +9,8 @@ from mwparserfromhell import nodes
 from mwparserfromhell.wikicode import Wikicode
 
 from isogloss.core.errors import InputError
-from isogloss.core.limits import MAX_ARTICLE_LENGTH
+from isogloss.core.limits import MAX_ARTICLE_ELEMENTS, MAX_ARTICLE_LENGTH
+from isogloss.formats.files import check_limit
 from isogloss.store.files import FilePath
 
 _HIDDEN_TAG = re.compile(
@@ -61,7 +62,7 @@ def _top_elements(blocks: Iterable[str], name: FilePath) -> Iterator[ElementTree
     """Yield the children of the root one by one, holding no more than one block's worth."""
     parser: ElementTree.XMLPullParser = ElementTree.XMLPullParser(["start", "end"])
     parents: list[ElementTree.Element] = []
-    held = 0
+    held = opened = 0
     try:
         for block in blocks:
             parser.feed(block)
@@ -70,12 +71,14 @@ def _top_elements(blocks: Iterable[str], name: FilePath) -> Iterator[ElementTree
                 assert isinstance(element, ElementTree.Element)
                 if event == "start":
                     parents.append(element)
+                    opened = 0 if element.tag.endswith("page") else opened + 1
                     continue
                 parents.pop()
                 if len(parents) == 1:
                     yield element
                     parents[0].remove(element)
                     held = 0
+            check_limit(opened, MAX_ARTICLE_ELEMENTS, "XML elements in a page", name)
             if held > MAX_ARTICLE_LENGTH:
                 raise InputError(
                     f"{name} has a page of over {MAX_ARTICLE_LENGTH:,} characters. "

@@ -1,20 +1,20 @@
 """Finding the field files that a path stands for: one file, a folder or an archive."""
 
-import io
 import lzma
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_TABLE_SIZE
+from isogloss.formats.archives import Archive
 from isogloss.formats.field.kinds import OPENING_BYTES, SUFFIXES, Kind, kind_of
-from isogloss.formats.files import visible_files
+from isogloss.formats.files import check_limit, visible_files
 from isogloss.formats.sources import Source
 from isogloss.store.files import local_path
 
@@ -74,7 +74,7 @@ def _find(file: Source, named: str) -> Project | None:
     is_zip = opening.startswith(b"PK\x03\x04")
     if is_zip or opening[257:262] == b"ustar":
         try:
-            return _among(list(_in_zip(file) if is_zip else _in_tar(file)), file, named)
+            return _among(list(_in_archive(file)), file, named)
         except _UNREADABLE as error:
             if is_zip and Path(file.path).suffix.lower() != ".zip":
                 return None  # Perhaps a workbook, whose reader says what is wrong with it.
@@ -95,7 +95,7 @@ def _among(members: list[_Member], whole: Source, named: str) -> Project | None:
     wanted = [member for member in members if _suffix(member.name) in SUFFIXES and member.size]
     if plain and _kind(max(plain, key=lambda member: member.size).open()):
         wanted, plain = wanted + plain, []  # Toolbox and older editors save as .txt.
-    _check_size(sum(member.size for member in wanted), whole)
+    check_limit(sum(member.size for member in wanted), MAX_TABLE_SIZE, "bytes", whole.name)
     kinds: dict[Kind, dict[_Member, Source]] = {}
     for member in wanted:
         file = member.open()
@@ -126,36 +126,14 @@ def _in_folder(folder: Source) -> Iterator[_Member]:
             yield _Member(path, path.stat().st_size, partial(folder.member, path))
 
 
-def _in_zip(file: Source) -> Iterator[_Member]:
-    archive = zipfile.ZipFile(io.BytesIO(file.data))
-    sizes = {info.filename: info.file_size for info in archive.infolist() if not info.is_dir()}
-    return _in_archive(file, sizes, archive.read)
-
-
-def _in_tar(file: Source) -> Iterator[_Member]:
-    with tarfile.open(fileobj=io.BytesIO(file.data), mode="r:") as archive:
-        spans = {info.name: (info.offset_data, info.size) for info in archive if info.isfile()}
-    sizes = {name: size for name, (_, size) in spans.items()}
-    return _in_archive(file, sizes, lambda name: file.data[spans[name][0] : sum(spans[name])])
-
-
-def _in_archive(
-    file: Source, sizes: dict[str, int], read: Callable[[str], bytes]
-) -> Iterator[_Member]:
+def _in_archive(file: Source) -> Iterator[_Member]:
     """Members are unpacked in memory, so their names never touch the disk."""
+    archive = Archive(file)
 
+    @cache
     def unpack(name: str) -> Source:
-        _check_size(sizes[name], file)
-        return file.member(f"{file.name}/{name}", read(name))
+        return file.member(f"{file.name}/{name}", archive.read(name))
 
-    for name in sorted(sizes):
+    for name, size in sorted(archive.sizes.items()):
         if not any(part.startswith((".", "__MACOSX")) for part in PurePath(name).parts):
-            yield _Member(PurePath(name), sizes[name], partial(unpack, name))
-
-
-def _check_size(size: int, whole: Source) -> None:
-    if size > MAX_TABLE_SIZE:
-        raise InputError(
-            f"{whole.name} holds over {MAX_TABLE_SIZE:,} bytes, the limit for field formats. "
-            "Give only the files that you need."
-        )
+            yield _Member(PurePath(name), size, partial(unpack, name))

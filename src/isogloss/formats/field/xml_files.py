@@ -8,6 +8,9 @@ from xml.etree.ElementTree import Element, ParseError, iterparse
 from xml.parsers import expat
 
 from isogloss.core.errors import InputError
+from isogloss.core.limits import MAX_ELEMENTS
+from isogloss.formats.archives import count_elements
+from isogloss.formats.files import check_limit
 from isogloss.formats.sources import Source
 
 
@@ -47,6 +50,7 @@ def root_tag(data: bytes | str, name: object) -> str:
 
 def elements(file: Source, *tags: str) -> Iterator[Element]:
     """Yield each element with one of ``tags``. It is emptied when the next is asked for."""
+    check_limit(count_elements(file.data), MAX_ELEMENTS, "XML elements", file.name)
     # XML names its own encoding, unless the user names another.
     data = file.data if codecs.lookup(file.encoding).name == "utf-8" else file.text
     if not root_tag(data, file.name):

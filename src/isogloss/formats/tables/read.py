@@ -6,7 +6,7 @@ import logging
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,10 +14,10 @@ from itertools import dropwhile, islice
 from typing import NamedTuple
 
 from isogloss.core.errors import InputError
-from isogloss.core.limits import MAX_ROWS, MAX_TABLE_SIZE
-from isogloss.formats.files import BLOCK_SIZE, refuse_structured, split_lines
+from isogloss.core.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MAX_TABLE_SIZE
+from isogloss.formats.archives import Archive
+from isogloss.formats.files import BLOCK_SIZE, check_limit, refuse_structured, split_lines
 from isogloss.formats.sources import Source
-from isogloss.store.files import FilePath
 
 logger = logging.getLogger(__name__)
 
@@ -67,11 +67,10 @@ def read_table(file: Source) -> Table:
     """Read an ``.xlsx`` workbook, or text with tabs, semicolons, commas, bars or spaces."""
     name = file.name
     if file.is_zip:
-        return Table(name, sheet=_read_workbook(file.data, name))
+        return Table(name, sheet=_read_workbook(file))
     text = file.text
     refuse_structured(text, name, "Save it as a table, with a tab between the columns.")
-    if text.count("\n") > MAX_ROWS:
-        raise InputError(f"{name} is over the limit of {MAX_ROWS:,} lines. Keep fewer rows.")
+    check_limit(text.count("\n"), MAX_ROWS, "lines", name)
     if declared := _DECLARATION.match(text):
         return Table(name, text[declared.end() :], declared[1])
     return Table(name, text, find_delimiter(text))
@@ -151,10 +150,11 @@ def _split_at_spaces(lines: list[str]) -> Iterator[Row]:
         yield Row(number, list(filter(None, map(str.strip, cells))))
 
 
-def _read_workbook(data: bytes, path: FilePath) -> tuple[Row, ...]:
+def _read_workbook(file: Source) -> tuple[Row, ...]:
+    path = file.name
     try:
         with warnings.catch_warnings(action="ignore"):  # About styles, which are not read.
-            sheets = _read_sheets(data, path)
+            sheets = _read_sheets(file)
     except InputError:
         raise
     except Exception as error:  # A damaged workbook makes openpyxl raise errors of any type.
@@ -170,22 +170,33 @@ def _read_workbook(data: bytes, path: FilePath) -> tuple[Row, ...]:
     return tuple(sheets[title])
 
 
-def _read_sheets(data: bytes, path: FilePath) -> dict[str, list[Row]]:
-    import zipfile
-
+def _read_sheets(file: Source) -> dict[str, list[Row]]:
     import openpyxl
     from openpyxl.utils.escape import unescape
 
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_TABLE_SIZE:
-            raise InputError(f"{path} unpacks to over {MAX_TABLE_SIZE:,} bytes. Save it as CSV.")
+    archive = Archive(file)
+    for part in archive.sizes:
+        archive.read(part)  # openpyxl itself has no limits.
     sheets: dict[str, list[Row]] = {}
-    for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True):
+    count = 0
+    for sheet in openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=True):
         if sheet.sheet_state != "visible":
             continue
         sheet.reset_dimensions()  # Some programs record a wrong size.
-        for number, values in enumerate(islice(sheet.iter_rows(values_only=True), SHEET_ROWS), 1):
+        for number, row in enumerate(islice(sheet.iter_rows(values_only=True), SHEET_ROWS), 1):
+            values = _trimmed(row)
+            count += len(values) or 1
+            check_limit(count, MAX_CELLS, "cells", file.name)
             cells = ["" if value is None else unescape(str(value)).strip() for value in values]
             if any(cells):
                 sheets.setdefault(sheet.title, []).append(Row(number, cells))
     return sheets
+
+
+def _trimmed(values: Sequence[object]) -> list[object]:
+    """A row that was coloured to the sheet's edge ends in thousands of empty cells."""
+    far = values[MAX_COLUMNS:]
+    kept = list(values[:MAX_COLUMNS] if far.count(None) == len(far) else values)
+    while kept and kept[-1] is None:
+        kept.pop()
+    return kept
