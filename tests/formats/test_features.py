@@ -7,7 +7,7 @@ import pytest
 
 from isogloss.core.errors import InputError
 from isogloss.formats.sources import Source
-from isogloss.formats.vectors.features import read_features, write_features
+from isogloss.formats.vectors.features import FEATURES, read_features, write_features
 
 MATRIX = np.random.default_rng(0).standard_normal((6, 4)).astype(np.float32)
 
@@ -75,3 +75,13 @@ REFUSED = {
 def test_refusals(read, message):
     with pytest.raises(InputError, match=message):
         read(REFUSED[message])
+
+
+def test_only_saved_features_that_are_no_input_may_be_replaced(tmp_path):
+    write_features(np.eye(3).T, path := tmp_path / "train.npy")
+    FEATURES.check(path)
+    with pytest.raises(InputError, match="also an input"):
+        FEATURES.check(path, [path])
+    np.save(path, np.arange(3))
+    with pytest.raises(InputError, match="not a file of saved features"):
+        FEATURES.check(path)

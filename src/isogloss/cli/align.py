@@ -81,11 +81,13 @@ def apply_map(
       isogloss apply-map space --vectors de=more.vec --out mapped.vec
     """
     from isogloss.formats.sources import Source
+    from isogloss.formats.vectors.export import check_export
     from isogloss.inputs.vectors import read_language
     from isogloss.space.language import Language
 
     [(code, path)] = options.assignments([vectors], "--vectors", "de=PATH")
     space = isogloss.load(folder)
+    check_export(space, out, format, [path])
     original = read_language(Source.of(path, options.encodings(encoding)), code)
     mapped = Language(original.words, isogloss.apply_map(space, original.vectors, code))
     isogloss.export(isogloss.Space({code: mapped}), code, out, format)

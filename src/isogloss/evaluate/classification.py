@@ -10,7 +10,7 @@ from isogloss.core.errors import InputError
 from isogloss.core.threads import limited_to
 from isogloss.formats.sources import Encoding, by_language
 from isogloss.formats.vectors.encoders import Encoder
-from isogloss.formats.vectors.features import FeatureSource, write_features
+from isogloss.formats.vectors.features import FEATURES, FeatureSource, write_features
 from isogloss.research.fine_tuning import FineTuned, Tuning
 from isogloss.space.space import Space
 from isogloss.store.files import FilePath, local_path
@@ -104,9 +104,12 @@ def evaluate_classification(
     check_corpus_use(recipe, corpus)
     if not test:
         raise InputError("give at least one test set, as in --test sw=PATH")
-    if save_features and local_path(save_features).is_file():
-        raise InputError(f"{save_features} is a file. Name a folder for the features.")
     task = read_task(*(by_language(each, encoding) for each in (train, dev, test)))
+    saved = {}
+    if save_features:
+        for role in task.parts:
+            saved[role] = local_path(save_features) / f"{role.replace(':', '-')}.npy"
+            FEATURES.check(saved[role], dict(features or {}).values())
     samples = sample_lines(by_language(corpus, encoding, "corpus"), seed)
     with limited_to(threads):
         if space is not None:
@@ -123,9 +126,8 @@ def evaluate_classification(
             files = by_language(features, encoding, "features")
             vectors, origin = task.vectors_from_files(files), "features"
             unlabelled = {}
-        if save_features:
-            for role, rows in vectors.items():
-                write_features(rows, local_path(save_features) / f"{role.replace(':', '-')}.npy")
+        for role, path in saved.items():
+            write_features(vectors[role], path)
         return score_vectors(task, vectors, recipe, origin, unlabelled)
 
 

@@ -22,7 +22,8 @@ from isogloss.version import __version__
 
 MAX_MAP_WORDS = 10_000
 
-_MARK = b'<meta name="generator" content="isogloss'
+_MARK = b'.{0,300}<meta name="generator" content="isogloss'
+_REPORT = Output("a report", lambda path: begins_with(path, _MARK))
 
 
 def write_report(
@@ -42,7 +43,7 @@ def write_report(
     jinja, plotly = import_extra("jinja2", "plots"), import_extra("plotly.offline", "plots")
     if not 1 <= map_words <= MAX_MAP_WORDS:
         raise InputError(f"--map-words must be from 1 to {MAX_MAP_WORDS:,}, not {map_words}")
-    Output("a report", lambda file: begins_with(file, b".{0,300}" + _MARK)).check(path)
+    _REPORT.check(path, [test])
     pair = _choose_pair(space, source, target)
     score = None if test is None else evaluate_translation(space, test, *pair, encoding=encoding)
     found, points = examine(space, *pair, score), lay_out(space, *pair, map_words)

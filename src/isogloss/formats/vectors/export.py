@@ -1,15 +1,26 @@
 """The languages of a space, in other tools' formats."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
 
 from isogloss.core.errors import InputError
-from isogloss.formats.vectors.projector import write_projector
-from isogloss.formats.vectors.word2vec import write_word2vec
+from isogloss.formats.sources import Source
+from isogloss.formats.vectors.projector import PROJECTOR, write_projector
+from isogloss.formats.vectors.read import read_vectors
+from isogloss.formats.vectors.word2vec import as_rows, write_word2vec
+from isogloss.space.language import Language
 from isogloss.space.space import Space
+from isogloss.space.transform import apply_chain
 from isogloss.store.files import FilePath
+from isogloss.store.outputs import Output, begins_with
 
 FORMATS = ("word2vec", "word2vec-binary", "projector")
+_COMPARED_ROWS = 5
 
 
 def export(
@@ -28,6 +39,7 @@ def export(
         raise InputError(f"unknown format {format!r}. Choose {', '.join(FORMATS)}.")
     if max_words is not None and max_words < 1:
         raise InputError(f"--max-words must be at least 1, not {max_words}")
+    check_export(space, path, format)
     chosen = {code: space[code] for code in ([language] if isinstance(language, str) else language)}
     capped = {
         code: replace(each, words=each.words[:max_words], vectors=each.vectors[:max_words])
@@ -40,3 +52,53 @@ def export(
         write_word2vec(path, own.words, own.vectors, binary=format == "word2vec-binary")
     else:
         raise InputError("name one language. Only --format projector takes several.")
+
+
+def check_export(space: Space, path: FilePath, format: str, inputs: Iterable[object] = ()) -> None:
+    vectors = Output("an earlier export", partial(_is_earlier, space))
+    (PROJECTOR if format == "projector" else vectors).check(path, inputs)
+
+
+def _is_earlier(space: Space, path: Path) -> bool:
+    """The formats have no room for a mark, so the first rows must be as `export` writes them.
+
+    Other tools write text with other digits. Some write the same binary rows, so these must also
+    be of the space's words. What the space was made from is an input, whoever wrote it.
+    """
+    pretrained = space.metadata.get("inputs", {}).get("pretrained", {})
+    if path.name in pretrained.values() or not begins_with(path, rb"\d+ \d+\n"):
+        return False
+    file = Source(str(path), path)
+    try:
+        first = read_vectors(file, max_words=_COMPARED_ROWS)
+    except InputError:
+        return False
+    with closing(file.blocks()) as blocks:
+        header, _, rows = next(blocks).partition(b"\n")
+    languages = space.languages.values()
+    if any(_was_aligned_from(each, first, int(header.split()[0])) for each in languages):
+        return False
+    is_text, is_binary = (
+        rows.startswith(as_rows(first.words, first.vectors, binary)) for binary in (False, True)
+    )
+    is_known = any(all(_row(each, word) is not None for word in first.words) for each in languages)
+    return is_text or (is_binary and is_known)
+
+
+def _was_aligned_from(language: Language, first: Language, count: int) -> bool:
+    """Whether the language's map takes the ``first`` of a file's ``count`` rows to its own."""
+    rows = [_row(language, word) for word in first.words]
+    if None in rows or not language.chain:
+        return False
+    own = language.vectors[np.array(rows)]
+    if np.array_equal(own, first.vectors):  # An export, or an original that the map left alone.
+        return count > len(language.words)
+    try:
+        return np.allclose(apply_chain(language.chain, first.vectors), own, atol=1e-3)
+    except ValueError:  # The dimensions differ.
+        return False
+
+
+def _row(language: Language, word: str) -> int | None:
+    """A phrase is exported with ``_`` for its spaces."""
+    return language.index.get(word, language.index.get(word.replace("_", " ")))

@@ -11,8 +11,12 @@ from isogloss.core.limits import MAX_DIMENSIONS
 from isogloss.formats.labelled.rated_pairs import parse_number
 from isogloss.formats.sources import Source
 from isogloss.store.files import FilePath, replacing
+from isogloss.store.outputs import Output, begins_with
 
 FeatureSource = FilePath | Source | np.ndarray
+
+_MATRIX = rb"\x93NUMPY.{4}\{'descr': '<f4', 'fortran_order': False, 'shape': \(\d+, \d+\)"
+FEATURES = Output("a file of saved features", lambda path: begins_with(path, _MATRIX))
 
 _PRINTABLE = bytes(range(32, 127)) + b"\t\r\n"
 _LARGEST_VALUE = 1e9  # Other bytes, read as floats, are soon far beyond this.
@@ -41,10 +45,8 @@ def read_features(source: Source, rows: int) -> np.ndarray:
 
 
 def write_features(matrix: np.ndarray, path: FilePath) -> None:
-    content = io.BytesIO()
-    np.save(content, matrix)
     with replacing(path) as file:
-        file.write(content.getbuffer())
+        np.save(file, np.ascontiguousarray(matrix, "<f4"))
 
 
 def _from_file(file: Source, rows: int) -> np.ndarray:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from pathlib import Path
 
 import numpy as np
 
-from isogloss.core.errors import InputError
 from isogloss.space.language import Language
 from isogloss.store.files import FilePath, local_path, replacing
+from isogloss.store.outputs import Output, begins_with
 
 _CONFIG = "projector_config.pbtxt"
 _SETTINGS = b"""embeddings {
@@ -18,11 +19,18 @@ _SETTINGS = b"""embeddings {
 """
 
 
+def _is_earlier(folder: Path) -> bool:
+    return not any(folder.glob("[!.]*")) or begins_with(
+        folder / _CONFIG, re.escape(_SETTINGS) + b"$"
+    )
+
+
+PROJECTOR = Output("an export for the projector", _is_earlier, is_folder=True)
+
+
 def write_projector(path: FilePath, languages: Mapping[str, Language]) -> None:
     """Write the languages as one table of unit vectors, labelled by word, language and rank."""
     folder = local_path(path)
-    if folder.is_file() or (any(folder.glob("[!.]*")) and not _is_ours(path)):
-        raise InputError(f"{path} holds something else. Choose a new or empty folder.")
     with (
         replacing(folder / "vectors.tsv") as vectors,
         replacing(folder / "metadata.tsv") as labels,
@@ -34,11 +42,6 @@ def write_projector(path: FilePath, languages: Mapping[str, Language]) -> None:
             np.savetxt(vectors, language.unit_vectors, "%.6g", "\t")
             for rank, word in enumerate(language.words, 1):
                 labels.write(f"{_cell(word)}\t{_cell(code)}\t{rank}\n".encode())
-
-
-def _is_ours(path: FilePath) -> bool:
-    config = local_path(path) / _CONFIG
-    return config.is_file() and config.read_bytes() == _SETTINGS
 
 
 def _cell(text: str) -> str:

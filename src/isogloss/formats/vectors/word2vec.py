@@ -36,16 +36,20 @@ def write_word2vec(
         raise InputError(f"need one vector a word, got {len(words)} words and {vectors.shape}")
     if any(map(_SEPARATOR.search, words)):
         words, vectors = _without_spaces(path, words, vectors)
-    # Nine significant digits tell any two float32 values apart.
-    template = " ".join(["%.9g"] * vectors.shape[1]).encode()
     with replacing(path) as stream, progress.task("Writing vectors", len(words), "words") as done:
         stream.write(b"%d %d\n" % vectors.shape)
         for start in range(0, len(words), _BATCH):
-            batch = np.asarray(vectors[start : start + _BATCH], dtype="<f4")
-            rows = (row.tobytes() if binary else template % tuple(row.tolist()) for row in batch)
-            labelled = zip(words[start : start + _BATCH], rows, strict=True)
-            stream.write(b"".join(b"%s %s\n" % (word.encode(), row) for word, row in labelled))
-            done(len(batch))
+            batch = slice(start, start + _BATCH)
+            stream.write(as_rows(words[batch], vectors[batch], binary))
+            done(len(words[batch]))
+
+
+def as_rows(words: Sequence[str], vectors: np.ndarray, binary: bool) -> bytes:
+    # Nine significant digits tell any two float32 values apart.
+    template = " ".join(["%.9g"] * vectors.shape[1]).encode()
+    vectors = np.asarray(vectors, dtype="<f4")
+    rows = (row.tobytes() if binary else template % tuple(row.tolist()) for row in vectors)
+    return b"".join(b"%s %s\n" % (w.encode(), row) for w, row in zip(words, rows, strict=True))
 
 
 def _without_spaces(
