@@ -28,6 +28,15 @@ xh xho xhosa isixhosa | yo yor yoruba yorùbá | zh zho chinese 中文 | zu zul 
 _NAMES = [entry.split() for entry in re.split(r"[|\n]", _LANGUAGES.strip())]
 _CODES = {name: names[0] for names in _NAMES for name in names}
 _ENGLISH = {names[0]: next(name for name in names if len(name) > 3).title() for names in _NAMES}
+# The members of macrolanguages that files usually mean by the wider code, as Mandarin by zh.
+_USUAL_MEMBERS = """
+aju als arb ayr azj bcc bcl bxk bxr cld cmn cwd dgo dhd dik diq ekk emk esk fat fuc gaz gbo gno
+gug gya hdn hea ike khk kmr knc kng knn kpv lbk lvs mhr mnk mup ojg ory pbu pes plt pnb quz rmy
+spy src ttq tw umu uzn xpe xsl ydd zai zsm zyb
+""".split()  # noqa: SIM905
+# Other codes that translation memories and catalogues use. Some are also words, so no titles.
+_OTHER_CODES = {"fil": "tl", "in": "id", "iw": "he", "ji": "yi", "jw": "jv", "mo": "ro"}
+_OTHER_CODES |= {"bh": "bho", "bih": "bho", "him": "srx", "xsj": "suj"}
 _PLACEHOLDERS = ("src", "tgt", "toy")  # ISO 639 has these too, but nobody means its languages.
 _CLASS_PREFIX = "(?:[a-z]{0,2}[aeiou])?"  # As in Setswana for Tswana.
 
@@ -75,6 +84,24 @@ def are_related(first: str, second: str) -> bool:
     return codes[0] == codes[1] or any(
         each and language_code(each.pt3) in codes for each in parents
     )
+
+
+def same_language(first: str, second: str) -> bool:
+    """Whether two tags name one language, as ``wo``, ``wol`` and ``wo-SN`` do."""
+    return _tagged_language(first) == _tagged_language(second)
+
+
+def spelled_tag(tag: str) -> str:
+    return tag.lower().replace("_", "-")
+
+
+def _tagged_language(tag: str) -> str:
+    tag, code = spelled_tag(tag), language_code(tag)
+    if code in _USUAL_MEMBERS:
+        code = language_code(_iso(code).macro().pt3)
+    code = _OTHER_CODES.get(code, code)
+    # Unlisted languages, such as qaa-x-abc, differ only in the rest of the tag.
+    return code if code in _CODES or (len(code) < 4 and _iso(code)) else tag
 
 
 @cache

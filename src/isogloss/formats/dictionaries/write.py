@@ -12,7 +12,8 @@ from isogloss.core.errors import InputError
 from isogloss.formats.field import lift
 from isogloss.formats.field.kinds import LIFT
 from isogloss.formats.field.projects import find_project
-from isogloss.formats.field.tiers import Row, same_language
+from isogloss.formats.field.tiers import Row
+from isogloss.formats.languages import same_language
 from isogloss.formats.sources import Source
 from isogloss.formats.tables.write import workbook
 from isogloss.version import __version__

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NoReturn
 
 from isogloss.core.errors import InputError
+from isogloss.formats.languages import same_language, spelled_tag
 
 Row = dict[str, list[str]]
 """Texts that say the same thing, under the names of their tiers."""
@@ -60,14 +61,14 @@ class Tiers:
 
     def _of_language(self, code: str) -> list[str]:
         known = {name: name for name in self.counts} if self.languages is None else self.languages
-        tags = {name: _spelled(tag) for name, tag in known.items() if name in self.counts}
+        tags = {name: spelled_tag(tag) for name, tag in known.items() if name in self.counts}
         if not code:
             return list(self.counts) if len(self.counts) == 1 else []
         fitting = [name for name, tag in tags.items() if same_language(tag, code)]
         if not fitting and not any(same_language(tag, code) for tag in known.values()):
             return [name for name, tag in tags.items() if tag == ANY]
-        exact = [name for name in fitting if tags[name] == _spelled(code)]
-        if exact and "-" in _spelled(code):
+        exact = [name for name in fitting if tags[name] == spelled_tag(code)]
+        if exact and "-" in spelled_tag(code):
             return exact
         # Varieties that take turns, as en-US and en-GB do in a memory, are read together.
         if all(sum(any(row.get(name, ())) for name in fitting) < 2 for row in self.rows):
@@ -90,23 +91,3 @@ class Tiers:
 
 def texts(row: Row, names: Sequence[str]) -> list[str]:
     return [text for name in names for text in row.get(name, ()) if text]
-
-
-def same_language(first: str, second: str) -> bool:
-    """Whether two tags name one language, as ``wo``, ``wol`` and ``wo-SN`` do."""
-    return _language(first) == _language(second)
-
-
-def _language(tag: str) -> str:
-    import langcodes
-
-    tag = _spelled(tag)
-    if tag.startswith(("qaa", "x-")):  # Unlisted languages differ only in the rest of the tag.
-        return tag
-    primary = tag.split("-")[0]
-    is_known = langcodes.tag_is_valid(primary)
-    return langcodes.standardize_tag(primary, macro=True) if is_known else tag
-
-
-def _spelled(tag: str) -> str:
-    return tag.lower().replace("_", "-")
