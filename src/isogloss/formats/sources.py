@@ -182,6 +182,11 @@ def by_language(given: Any, encoding: Encoding, noun: str = "documents") -> dict
     return {code: Source.of(each, encoding, f"the {code} {noun}") for code, each in given.items()}
 
 
+def cells_of(item: object) -> list[Any]:
+    """The parts of a row of data in memory, or none if it is no row."""
+    return list(item) if isinstance(item, Iterable) and not isinstance(item, str) else []
+
+
 def exists(path: FilePath) -> bool:
     """Whether something is at a path, which may end in a tier."""
     return os.path.exists(_split_tier(path)[0])  # noqa: PTH110

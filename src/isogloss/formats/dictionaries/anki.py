@@ -6,6 +6,7 @@ import re
 from isogloss.formats.dictionaries import entries, table, titles
 from isogloss.formats.sources import Source
 from isogloss.formats.tables import headers
+from isogloss.formats.tables.columns import column
 from isogloss.formats.tables.read import Row, Table, find_delimiter
 
 logger = logging.getLogger(__name__)
@@ -48,7 +49,7 @@ def _front_and_back(rows: list[Row], name: str) -> tuple[Row, ...]:
     """A note's further fields are examples and the like, not more translations."""
     sample = rows[:200]
     width = max((len(row.cells) for row in sample), default=0)
-    words = [index for index in range(width) if headers.are_words(headers.column(sample, index))]
+    words = [index for index in range(width) if headers.are_words(column(sample, index))]
     if len(words) > 2:
         logger.warning(
             "%s: read the first two fields of each note and skipped %d more; to choose others, "

@@ -10,6 +10,7 @@ from isogloss.formats.dictionaries import entries, titles
 from isogloss.formats.dictionaries.entries import LAYOUT
 from isogloss.formats.languages import are_related, language_name
 from isogloss.formats.tables import headers
+from isogloss.formats.tables.columns import column, titled
 from isogloss.formats.tables.read import Row, Table
 
 logger = logging.getLogger(__name__)
@@ -27,13 +28,7 @@ def choose_columns(
 ) -> list[int]:
     """The source column, and then the columns of translations."""
     roles = header.roles
-    sides = [
-        [i for i, role in enumerate(roles) if role == own]
-        or [i for i, role in enumerate(roles) if role == label]
-        for own, label in zip(
-            titles.language_roles(languages), (titles.SOURCE, titles.TARGET), strict=True
-        )
-    ]
+    sides = [titled(roles, side) for side in zip(*titles.wanted_roles(languages), strict=True)]
     if not (all(sides) or any(map(titles.is_language, roles))):
         return _word_columns(sample, roles, table)
     for side, code in zip(sides, languages, strict=True):
@@ -52,7 +47,7 @@ def _untitled(
         i: role
         for i, role in enumerate(header.roles)
         if role != headers.NOTE and i not in sides[0] + sides[1]
-        if headers.are_words(headers.column(sample, i))
+        if headers.are_words(column(sample, i))
     }
     free = [i for i, role in left.items() if not titles.is_language(role)]
     free = [i for i, role in left.items() if i not in free and are_related(code, role)] or free
@@ -78,7 +73,7 @@ def _word_columns(sample: list[Row], roles: list[str], table: Table) -> list[int
     """The columns that hold words, judged by their contents."""
     sample = [row for row in sample if len(row.cells) > 1]
     width = min(max((len(row.cells) for row in sample), default=0), MAX_COLUMNS)
-    cells = [headers.column(sample, i) for i in range(width)]
+    cells = [column(sample, i) for i in range(width)]
     filled = [i for i in range(width) if cells[i]]
     words = [
         i
@@ -118,7 +113,7 @@ def refuse_junk(sample: list[Row], columns: list[int], name: str) -> None:
                     f"{name}, line {lines[0]}: column {index + 1} holds {kind}, so there are no "
                     f"translations to read. {LAYOUT}"
                 )
-    heads, values = (headers.column(sample, index) for index in columns[:2])
+    heads, values = (column(sample, index) for index in columns[:2])
     fields, turns = list(dict.fromkeys(heads)), len(list(groupby(heads)))
     if 1 < len(fields) <= _MOST_FIELDS and 3 * len(fields) <= min(turns, 2 * len(set(values))):
         raise InputError(

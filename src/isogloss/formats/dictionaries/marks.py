@@ -3,7 +3,8 @@
 import logging
 
 from isogloss.core.errors import InputError
-from isogloss.formats.tables.headers import ACCEPT_TITLES, Header, column, titles
+from isogloss.formats.tables.columns import column
+from isogloss.formats.tables.headers import ACCEPT_TITLES, Header, titles
 from isogloss.formats.tables.read import Row
 
 logger = logging.getLogger(__name__)

@@ -7,7 +7,7 @@ from isogloss.formats.dictionaries import anki, cedict, dictd, ding, table
 from isogloss.formats.dictionaries.entries import LAYOUT, Pair
 from isogloss.formats.dictionaries.frames import frame_pairs
 from isogloss.formats.field import read as field
-from isogloss.formats.sources import Encoding, Source
+from isogloss.formats.sources import Encoding, Source, cells_of
 from isogloss.store.files import FilePath
 
 DictionarySource = FilePath | Source | Iterable[Sequence[str]] | Mapping[str, str | Iterable[str]]
@@ -46,7 +46,7 @@ def _from_memory(source: Iterable[object]) -> Iterator[Pair]:
     if not isinstance(source, Iterable):
         raise InputError(f"a dictionary is a path, pairs or a mapping, not {source!r:.40}.")
     for number, item in enumerate(source.items() if isinstance(source, Mapping) else source, 1):
-        cells = list(item) if isinstance(item, Iterable) and not isinstance(item, str) else []
+        cells = cells_of(item)
         if len(cells) == 3 and isinstance(cells[2], int | float):
             del cells[2]  # A score.
         if len(cells) == 2 and isinstance(cells[1], Iterable) and not isinstance(cells[1], str):

@@ -14,6 +14,7 @@ from isogloss.formats.dictionaries.entries import LAYOUT, Pair
 from isogloss.formats.languages import language_code
 from isogloss.formats.sources import Source
 from isogloss.formats.tables import headers
+from isogloss.formats.tables.columns import column
 from isogloss.formats.tables.read import Row, Table, read_table
 from isogloss.formats.tables.write import unguarded
 
@@ -51,7 +52,7 @@ def read_rows(table: Table, languages: tuple[str, str]) -> list[Pair]:
     rows: Iterable[Row] = (r for r in table.rows() if r.line > header.line and _is_filled(r))
     if accept is not None:
         rows = marks.accepted(list(rows), accept, table.name)
-    clicks = [entries.writes_clicks(headers.column(sample, at)) for at in columns[:2]]
+    clicks = [entries.writes_clicks(column(sample, at)) for at in columns[:2]]
     return _pairs_by_row(table, rows, columns, prefixes, clicks)
 
 
@@ -78,8 +79,8 @@ def _plain_pairs(table: Table, first_line: int) -> list[Pair] | None:
 def _prefixes(sample: list[Row], columns: list[int]) -> list[str]:
     """The language prefixes of two columns spelled like ``en_house it_casa``, or none."""
     prefixes = []
-    for column in columns[:2]:
-        cells = [row[column] for _, row in sample if len(row) > max(columns[:2])]
+    for index in columns[:2]:
+        cells = [row[index] for _, row in sample if len(row) > max(columns[:2])]
         found = Counter(match[1] for match in map(_PREFIXED.fullmatch, cells) if match)
         if not found or max(found.values()) < 0.9 * len(cells):
             return []

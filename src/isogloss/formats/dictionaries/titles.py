@@ -33,6 +33,11 @@ def language_roles(languages: tuple[str, str]) -> tuple[str, str]:
     return first, second
 
 
+def wanted_roles(languages: tuple[str, str]) -> list[tuple[str, str]]:
+    """Columns that are titled by language come before those titled as source and target."""
+    return [language_roles(languages), (SOURCE, TARGET)]
+
+
 def dictionary_header(rows: Sequence[Row], languages: tuple[str, str]) -> Header:
     """The header, whose roles include languages' codes, or else a title that names both."""
     header = find_header(rows, partial(column_roles, languages=languages), _is_pair)

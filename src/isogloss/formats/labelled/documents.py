@@ -12,8 +12,9 @@ from typing import Any
 
 from isogloss.core.errors import InputError
 from isogloss.formats.labelled.twins import warn_of_twins
-from isogloss.formats.sources import Source
-from isogloss.formats.tables.headers import Header, column, find_header, titles
+from isogloss.formats.sources import Source, cells_of
+from isogloss.formats.tables.columns import column, titled
+from isogloss.formats.tables.headers import Header, find_header, titles
 from isogloss.formats.tables.read import Row, Table, read_table
 from isogloss.store.files import FilePath
 from isogloss.text.bags import as_texts
@@ -119,7 +120,7 @@ def _frame_pairs(frame: Any) -> Iterable[Sequence[str]]:
 
 
 def _from_memory(number: int, item: object) -> Row:
-    cells = list(item) if isinstance(item, Iterable) and not isinstance(item, str) else []
+    cells = cells_of(item)
     if len(cells) != 2 or not isinstance(cells[1], str) or is_missing(cells[0]):
         raise InputError(f"document {number} is {item!r:.60}. Each must be a (label, text) pair.")
     return Row(number, [str(cells[0]), cells[1]])
@@ -183,8 +184,7 @@ def _below(header: Header, rows: Iterable[Row]) -> list[Row]:
 
 
 def _titled(header: Header, known: list[str]) -> int | None:
-    names = titles(header.cells)
-    return next((names.index(title) for title in known if title in names), None)
+    return next(iter(titled(titles(header.cells), known)), None)
 
 
 def _repeats(rows: list[Row], index: int) -> bool:

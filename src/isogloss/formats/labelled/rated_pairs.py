@@ -9,8 +9,9 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 from isogloss.core.errors import InputError
-from isogloss.formats.sources import Source
-from isogloss.formats.tables.headers import NOTE, Header, column, find_header, titles
+from isogloss.formats.sources import Source, cells_of
+from isogloss.formats.tables.columns import choose_two, column, titled
+from isogloss.formats.tables.headers import NOTE, Header, find_header, titles
 from isogloss.formats.tables.read import Row, Table, read_table
 from isogloss.store.files import FilePath
 
@@ -54,7 +55,7 @@ def parse_number(cell: str) -> float | None:
 
 
 def _from_memory(number: int, item: Any) -> RatedPair:
-    match list(item) if isinstance(item, Iterable) else None:
+    match cells_of(item):
         case [str(first), str(second), Real() as rating] if math.isfinite(rating):
             return RatedPair(first, second, float(rating))
     raise InputError(f"pair {number} is {item!r:.60}. Each must be two words and a number.")
@@ -118,16 +119,15 @@ def _columns(rows: list[Row], header: Header) -> tuple[int, int, int]:
             (numbers if numeric * 2 >= len(cells) else words).append(index)
     if len(words) < 2 or not numbers:
         return 0, 1, 2
-    roles = dict(enumerate(header.roles))
-    first, second = words[:2]
-    if (roles.get(first), roles.get(second)) == (_SECOND, _FIRST):
-        first, second = second, first
-    titled = [index for index in numbers if roles.get(index) == NOTE]
+    # Titles only put the two in order: further columns may be pos1 and pos2.
+    roles = [role * (index in words[:2]) for index, role in enumerate(header.roles)]
+    first, second = choose_two(roles, [(_FIRST, _SECOND)], words[:2]) or words[:2]
+    scores = [index for index in titled(header.roles, [NOTE]) if index in numbers]
     after = [index for index in numbers if index > words[1]]
     # Whole numbers that count up before the words are row numbers, and the scores are missing.
     counting = [[str(start + i) for i in range(len(sample))] for start in (0, 1)]
     before = [index for index in numbers if column(sample, index) not in counting]
-    return first, second, (titled or after or before[-1:] or [words[1] + 1])[0]
+    return first, second, (scores or after or before[-1:] or [words[1] + 1])[0]
 
 
 def _refuse_split_decimals(rows: list[Row], score: int, name: str) -> None:

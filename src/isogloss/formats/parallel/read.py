@@ -10,7 +10,7 @@ from isogloss.formats.field.projects import Project, find_project, find_unread
 from isogloss.formats.field.read import read_sentences, read_verses
 from isogloss.formats.field.verses import Verse, pair_verses
 from isogloss.formats.parallel import lines, table
-from isogloss.formats.sources import Source
+from isogloss.formats.sources import Source, cells_of
 from isogloss.store.files import FilePath
 
 Side = FilePath | Source | Iterable[FilePath | Sequence[str]]
@@ -88,8 +88,7 @@ def _from_memory(source: Iterable[object]) -> Iterator[list[str]]:
     if isinstance(source, bytes | Mapping) or not isinstance(source, Iterable):
         raise InputError(f"parallel text is a path or a list of pairs, not {source!r:.40}.")
     for number, item in enumerate(source, 1):
-        is_row = isinstance(item, Iterable) and not isinstance(item, str | Mapping)
-        cells = list(item) if is_row and isinstance(item, Iterable) else []
+        cells = [] if isinstance(item, Mapping) else cells_of(item)
         if len(cells) != 2 or not all(isinstance(cell, str) for cell in cells):
             raise InputError(
                 f"item {number} of the parallel text is {item!r:.60}. "

@@ -8,6 +8,7 @@ from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries import titles
 from isogloss.formats.sources import Source
 from isogloss.formats.tables import headers
+from isogloss.formats.tables.columns import choose_two, column
 from isogloss.formats.tables.read import Row, Table, read_table
 
 _LAYOUT = "Put a sentence and its translation on each line, with a tab between them."
@@ -77,25 +78,19 @@ def _usual_width(rows: list[Row]) -> int:
 def _columns(
     sample: list[Row], roles: list[str], languages: tuple[str, str], name: str
 ) -> tuple[int, int]:
-    for wanted in (titles.language_roles(languages), (titles.SOURCE, titles.TARGET)):
-        if all(role in roles for role in wanted):
-            return roles.index(wanted[0]), roles.index(wanted[1])
     found = list(range(max(2, len(roles), _usual_width(sample))))
     if len(found) > 2:
         found = [
             index
             for index in found
-            if roles[index : index + 1] != [headers.NOTE]
-            and _are_sentences(headers.column(sample, index))
+            if roles[index : index + 1] != [headers.NOTE] and _are_sentences(column(sample, index))
         ]
-    if len(found) != 2:
+    if not (columns := choose_two(roles, titles.wanted_roles(languages), found)):
         raise InputError(
             f"{name}: it is unclear which two columns hold the sentences. Give them the titles "
             f"{languages[0]} and {languages[1]}, in a first row. {_LAYOUT}"
         )
-    first, second = titles.language_roles(languages)
-    left, right = (roles[index] if index < len(roles) else "" for index in found)
-    return (found[1], found[0]) if left == second or right == first else (found[0], found[1])
+    return columns
 
 
 def _are_sentences(cells: list[str]) -> bool:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from isogloss.formats.tables.columns import column
 from isogloss.formats.tables.read import Row
 
 NOTE = "<note>"
@@ -74,11 +75,6 @@ def find_header(
 
 def titles(cells: list[str]) -> list[str]:
     return [unicodedata.normalize("NFC", cell).lower().strip("#*:? ") for cell in cells]
-
-
-def column(rows: Sequence[Row], index: int) -> list[str]:
-    """The cells of a column that hold anything."""
-    return [cells[index] for _, cells in rows if index < len(cells) and cells[index]]
 
 
 def is_note(cell: str) -> bool:
