@@ -1,5 +1,6 @@
 """The report command, and its page in a real browser."""
 
+from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
 
@@ -15,6 +16,10 @@ pytest.importorskip("plotly")
 pytest.importorskip("sklearn")
 
 TAGS = "</script><script>document.title='run'</script>", "<b>bold</b>&amp;"
+RANGES = """id => {
+    const figure = document.querySelector(`#${id}.js-plotly-plot, #${id} .js-plotly-plot`);
+    return [figure.layout.xaxis.range, figure.layout.yaxis.range];
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -199,11 +204,15 @@ def test_on_a_phone_nothing_is_cut_off_and_no_labels_overlap(phone, width):
 @pytest.mark.parametrize("figure", ["map", "frequency", "curve"])
 def test_a_swipe_over_a_figure_scrolls_the_page(phone, figure):
     phone.locator(f"#{figure}").evaluate("figure => figure.scrollIntoView({block: 'center'})")
+    ranges = phone.evaluate(RANGES, figure)
     before, screen = phone.evaluate("scrollY"), phone.context.new_cdp_session(phone)
     for kind, heights in (("Start", [420]), *(("Move", [y]) for y in (380, 320, 320)), ("End", [])):
         fingers = [{"x": 220, "y": y} for y in heights]
         screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers})
-    phone.wait_for_function(f"() => scrollY > {before + 50}", timeout=10_000)
+    with suppress(pytest.importorskip("playwright.sync_api").TimeoutError):  # Scrolling lags.
+        phone.wait_for_function(f"() => scrollY > {before + 50}", timeout=10_000)
+    assert phone.evaluate("scrollY") > before + 50
+    assert phone.evaluate(RANGES, figure) == ranges  # The figure itself was not dragged.
 
 
 def test_a_tap_on_a_label_lists_its_translations(browser, report):
