@@ -157,7 +157,7 @@ def test_stats(run):
         (f"evaluate classification space {FIT} --test de=test.tsv --hidden ten", "--hidden 10,8"),
         (f"classify fit space {FIT} --out test.tsv", "is not a classifier"),
         (f"classify fit space {FIT} --out train.tsv", "is also an input"),
-        ("evaluate translation space --dictionary de:en=words.tsv --words words.tsv", "exists"),
+        ("evaluate translation space --dictionary de:en=words.tsv --words words.tsv", "input"),
         ("compare space space --dictionary de:en=words.tsv", "two or more different"),
         ("compare space other --test de=test.tsv", "give one test"),
     ],

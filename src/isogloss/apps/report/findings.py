@@ -9,6 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from isogloss.core.neighbours.search import top_k
+from isogloss.core.numerics import evenly
 from isogloss.evaluate.translation import Precision, TranslationScore, WordResult, score_lexicon
 from isogloss.space.space import Space
 from isogloss.text.lexicon import Lexicon, lexicon_between
@@ -90,8 +91,7 @@ def examine(space: Space, source: str, target: str, test: TranslationScore | Non
 
 def _spread(items: Sequence[T], count: int) -> list[T]:
     """Take items at even steps, so that a sample is not chosen for its looks."""
-    count = min(count, len(items))
-    return [items[i * len(items) // count] for i in range(count)]
+    return [items[at] for at in evenly(len(items), min(count, len(items)))]
 
 
 def _frequency_bands(by_frequency: list[WordResult]) -> dict[str, Precision]:
@@ -99,7 +99,7 @@ def _frequency_bands(by_frequency: list[WordResult]) -> dict[str, Precision]:
     if not by_frequency:
         return {}
     count = min(max(len(by_frequency) // _WORDS_PER_BAND, 1), _MOST_BANDS)
-    edges = [i * len(by_frequency) // count for i in range(count + 1)]
+    edges = [*evenly(len(by_frequency), count).tolist(), len(by_frequency)]
     bands = {}
     for start, stop in pairwise(edges):
         first, last = (1 + (by_frequency[i].frequency_rank or 0) for i in (start, stop - 1))
