@@ -4,7 +4,7 @@ import json
 import logging
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -20,11 +20,6 @@ app = typer.Typer(no_args_is_help=True, help="Learn tags in one language, apply 
 _TRAIN = "Annotated sentences: CoNLL-U or token-tag columns. Repeat for the target's own."
 Dev = Annotated[list[str] | None, setting("Annotated sentences to score it on.", "LANG=PATH")]
 Scheme = Annotated[str | None, setting("plain, BIO, IOB1 or BIOES. [default: by the tags]", "NAME")]
-
-
-def _arguments(context: typer.Context) -> dict[str, Any]:
-    given = options.arguments(context, "corpus")
-    return given | {"corpus": options.corpus_paths(context.params["corpus"])}
 
 
 @app.command()
@@ -49,7 +44,7 @@ def fit(
       isogloss tag fit space --train en=train.conllu --to lug --out pos.tagger \\
         --parallel lug=lug.txt --parallel en=en.txt --corpus lug=news.txt
     """
-    tagger = isogloss.fit_tagger(isogloss.load(folder), **_arguments(context))
+    tagger = isogloss.fit_tagger(isogloss.load(folder), **options.arguments(context))
     measure = "accuracy" if tagger.scheme == "plain" else "span F1"
     scores = (f" Dev {measure} in {code} {x:.1f}." for code, x in tagger.dev_scores.items())
     logger.info("Saved the tagger in %s.%s", out, "".join(scores))
@@ -119,7 +114,7 @@ def tagging(
       isogloss evaluate tagging space --tagger pos.tagger --test lug=test.conllu
     """
     space = isogloss.load(folder) if folder else None
-    scores = isogloss.evaluate_tagging(space, **_arguments(context)).as_dict()
+    scores = isogloss.evaluate_tagging(space, **options.arguments(context)).as_dict()
     if as_json:
         print_json(scores)
         return

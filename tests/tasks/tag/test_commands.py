@@ -66,7 +66,7 @@ def test_what_label_prints_can_be_corrected_and_read_again(run, folder):
     ("line", "message"),
     [
         (FIT.replace("en.txt", "broken.txt"), "broken.txt, line 2"),
-        (FIT.replace("new.tagger", "en.txt"), "en.txt exists and is not a tagger"),
+        (FIT.replace("new.tagger", "en.txt"), "en.txt is also an input"),
         (FIT.replace("--to toy", "--to de"), "no language 'de'"),
         (f"{FIT} --train toy=pos.txt", "pos.txt, line 1: the tag"),
         (f"{FIT} --corpus de=text.txt", "give corpus in en or toy"),

@@ -10,10 +10,12 @@ import numpy as np
 from numba import njit
 
 from isogloss.core.native.jit import cached
+from isogloss.core.numerics import adam
 
 _compiled = njit(nogil=True, fastmath=True, error_model="numpy")
+_adam = njit(fastmath=True, error_model="numpy", inline="always")(adam)
 
-_RATE, _DECAY, _SQUARE_DECAY, _EPSILON = 1e-3, 0.9, 0.999, 1e-8
+_RATE, _DECAY, _SQUARE_DECAY = 1e-3, 0.9, 0.999
 
 
 @cached
@@ -107,14 +109,10 @@ def train_epoch(
                 gradient,
             )
         step += 1
-        share, rate = np.float32(1 / len(rows)), np.float32(_RATE / (1 - _DECAY**step))
-        correction = np.float32(1 / (1 - _SQUARE_DECAY**step))
+        time = float(step)  # A whole power is a loop, which the compiler leaves inside this one.
         for i in range(parameters.size):
-            slope = gradient[i] * share
-            mean[i] += np.float32(1 - _DECAY) * (slope - mean[i])
-            square[i] += np.float32(1 - _SQUARE_DECAY) * (slope * slope - square[i])
-            parameters[i] -= (
-                rate * mean[i] / (np.sqrt(square[i] * correction) + np.float32(_EPSILON))
-            )
+            slope = gradient[i] / np.float32(len(rows))
+            way, mean[i], square[i] = _adam(slope, mean[i], square[i], time, _DECAY, _SQUARE_DECAY)
+            parameters[i] -= _RATE * way
             gradient[i] = 0
     return step

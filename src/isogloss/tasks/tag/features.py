@@ -7,7 +7,7 @@ from functools import cache, reduce
 
 import numpy as np
 
-from isogloss.core.numerics import unit
+from isogloss.core.numerics import blocks, unit, whitening
 from isogloss.space.language import Language
 from isogloss.tasks.tag.crf import Features
 from isogloss.tasks.tag.usage import Usage
@@ -25,7 +25,7 @@ OWN = (
     *("word+1 case", "prefix1", "prefix2", "prefix3", "prefix4", "prefix5", "suffix1", "suffix2"),
     *("suffix3", "suffix4", "prefix2-1", "prefix2+1", "suffix2-1", "suffix2+1"),
 )
-_MEANING_DIM, _AXIS_WORDS, _WORDS_PER_BLOCK = 64, 5000, 5000
+_MEANING_DIM, _AXIS_WORDS = 64, 5000
 _OUTSIDE = 7  # The value of every attribute beyond the edge of a sentence.
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
@@ -74,10 +74,9 @@ class View:
 
     def meanings(self, language: Language, spellings: list[str]) -> np.ndarray:
         reduced = np.zeros((len(spellings), self.axes.shape[1]), np.float32)
-        for start in range(0, len(spellings), _WORDS_PER_BLOCK):
-            vectors = unit(language.lookup(spellings[start : start + _WORDS_PER_BLOCK]))
-            rows = (vectors - self.mean) @ self.axes * vectors.any(axis=1, keepdims=True)
-            reduced[start : start + len(rows)] = rows
+        for rows in blocks(len(spellings)):
+            vectors = unit(language.lookup(spellings[rows]))
+            reduced[rows] = (vectors - self.mean) @ self.axes * vectors.any(axis=1, keepdims=True)
         return reduced
 
 
@@ -91,9 +90,9 @@ def axes_of(languages: list[Language]) -> tuple[list[np.ndarray], np.ndarray]:
     samples = [unit(each.lookup(each.words[:_AXIS_WORDS])) for each in languages]
     means = [sample.mean(axis=0) for sample in samples]
     rows = np.vstack([sample - mean for sample, mean in zip(samples, means, strict=True)])
-    sizes, axes = np.linalg.eigh(rows.T @ rows / len(rows))
-    sizes, axes = np.maximum(sizes[::-1][:_MEANING_DIM], 1e-6), axes[:, ::-1][:, :_MEANING_DIM]
-    return means, np.ascontiguousarray(axes * sizes**-0.25 / np.sqrt(np.sqrt(sizes).sum()))
+    covariance = rows.T @ rows / len(rows)
+    axes = whitening(covariance, 0.25, 1e-4, _MEANING_DIM)
+    return means, axes / (np.sqrt(np.vdot(axes, covariance @ axes)) or 1)
 
 
 def check_templates(templates: list[str]) -> None:

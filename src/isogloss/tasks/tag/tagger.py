@@ -58,17 +58,12 @@ class Model:
             (usage.vectors, np.float16, len(usage.words) + 1, uses),
             (view.mean, np.float32, dim),
             (view.axes, np.float32, dim, meanings),
-            (self.probe.axes, np.float32, dim, meanings),
             (crf.keys, np.uint64, crf.keys.size),
             (crf.weights, np.float16, crf.keys.size, tags),
             (crf.dense, np.float32, 3 * (meanings + uses), tags),
             (crf.moves, np.float32, tags + 1, tags + 1),
         ):
-            if (
-                array is None
-                or (array.dtype, *array.shape) != (kind, *shape)
-                or np.isnan(array).any()
-            ):
+            if (array.dtype, *array.shape) != (kind, *shape) or np.isnan(array).any():
                 raise ValueError("an array has the wrong type or shape")
 
 
@@ -100,6 +95,7 @@ class Tagger:
             raise InputError(
                 f"the tagger is for {' and '.join(self.models)}. Fit another with --to {language}."
             )
+        space[language]  # Refuses an unknown one.
         if not self.models[language].probe.fits(space):
             raise InputError("the tagger was fitted in another space. Use that, or fit again.")
 

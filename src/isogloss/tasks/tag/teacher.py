@@ -60,15 +60,8 @@ class Teacher:
         crf = crf.trained(features, answers, _WHOLE.long_enough(len(annotated)), random, annotated)
         kinds = crf.posteriors(features) @ tagset.kinds
         kinds[places] = tagset.kinds[tags]
-        return cls(
-            Model.of(view, crf, space, lessons.source),
-            tagset,
-            words,
-            features,
-            annotated,
-            answers,
-            kinds,
-        )
+        model = Model.of(view, crf, space, lessons.source)
+        return cls(model, tagset, words, features, annotated, answers, kinds)
 
     def carrier(self, random: np.random.Generator, vectors: bool) -> Crf:
         """Return a model of the shared features alone, with or without the space's vectors."""

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, diags_array, hstack
 
-from isogloss.core.numerics import unit
+from isogloss.core.numerics import unit, whitening
 from isogloss.tasks.tag.words import Words
 
 USAGE_DIM = 32
@@ -59,9 +59,6 @@ def _reduced(company: csr_array, counts: np.ndarray) -> np.ndarray:
     """Principal components of the roots of the shares. The first is only frequency."""
     roots = company.sqrt()
     roots = diags_array((2.0 * counts) ** -0.5) @ roots @ diags_array((roots.sum(0) + 1) ** -0.25)
-    sizes, axes = np.linalg.eigh(
-        (roots.T @ diags_array(np.minimum(counts, 50.0)) @ roots).toarray()
-    )
-    best = slice(-2, -2 - USAGE_DIM, -1)
-    vectors = unit(roots @ (axes[:, best] * np.maximum(sizes[best], 1e-3) ** -0.25))
+    moments = (roots.T @ diags_array(np.minimum(counts, 50.0)) @ roots).toarray()
+    vectors = unit(roots @ whitening(moments, 0.25, 1e-4, 1 + USAGE_DIM)[:, 1:])
     return vectors * np.sqrt(counts / (counts + 2))[:, None]

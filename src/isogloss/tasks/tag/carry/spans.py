@@ -6,7 +6,7 @@ from rapidfuzz.process import cdist
 from scipy.sparse import csr_array
 
 from isogloss.core.neighbours.search import top_k
-from isogloss.core.numerics import unit
+from isogloss.core.numerics import blocks, unit
 from isogloss.tasks.tag.carry.lexemes import CAPITAL, CASELESS, Lexemes, means, shares, sums
 from isogloss.tasks.tag.carry.votes import Votes
 from isogloss.tasks.tag.text import Text
@@ -62,7 +62,7 @@ def odds_by_likeness(target: Lexemes, source: Lexemes, kinds: np.ndarray) -> np.
             found = np.sqrt((near + 0.03) / (kinds[among].mean(axis=0) + 0.01) ** 0.75)
             odds[asked] = np.where(target.meanings[asked].any(axis=1, keepdims=True), found, 1)
     spoken, rows = sounds(source.spellings[known].tolist()), np.flatnonzero(names)
-    for block in np.array_split(rows, 1 + len(rows) // _NAMES_PER_BLOCK):
+    for block in (rows[each] for each in blocks(len(rows), _NAMES_PER_BLOCK)):
         some, scorer = sounds(target.spellings[block].tolist()), Indel.normalized_similarity
         alike = csr_array(cdist(some, spoken, scorer=scorer, score_cutoff=_LEAST_LIKENESS))
         alike.data = np.exp((alike.data - 1) / _LIKENESS_FALLOFF)
