@@ -9,11 +9,9 @@ from .core.errors import TrainingError as TrainingError
 from .ecosystem.keyed_vectors import from_gensim as from_gensim
 from .ecosystem.keyed_vectors import to_gensim as to_gensim
 from .evaluate.classification import evaluate_classification as evaluate_classification
-from .evaluate.classification import evaluate_fine_tuning as evaluate_fine_tuning
 from .evaluate.comparison import compare as compare
 from .evaluate.retrieval import evaluate_retrieval as evaluate_retrieval
 from .evaluate.similarity import evaluate_similarity as evaluate_similarity
-from .evaluate.tagging import evaluate_tagging as evaluate_tagging
 from .evaluate.translation import evaluate_translation as evaluate_translation
 from .formats.dictionaries.read import read_dictionary as read_dictionary
 from .formats.vectors.export import export as export
@@ -24,7 +22,9 @@ from .pipeline.link import link as link
 from .pipeline.stats import stats as stats
 from .pipeline.train import train as train
 from .pipeline.update import update as update
+from .research.contextual.evaluate import evaluate_tagging as evaluate_tagging
 from .research.experiments.run import run_experiment as run_experiment
+from .research.fine_tuning import evaluate_fine_tuning as evaluate_fine_tuning
 from .space.space import Space as Space
 from .space.space import load as load
 from .tasks.classify.classifier import fit_classifier as fit_classifier

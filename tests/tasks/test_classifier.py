@@ -11,6 +11,7 @@ from topics import documents
 import isogloss
 from isogloss import InputError, Space
 from isogloss.formats.sources import Source
+from isogloss.sentences.encoder import LanguageFit, NgramGuess, SentenceModel
 from isogloss.tasks.classify import linear
 from isogloss.tasks.classify.unlabelled import sample_lines
 
@@ -116,3 +117,30 @@ def test_a_corpus_is_refused_with_the_network_or_in_another_language(space):
         isogloss.fit_classifier(space, TRAIN, corpus={"de": ["de1 de2"]}, plain_mean=True)
     with pytest.raises(InputError, match="none of it can be read as de"):
         isogloss.fit_classifier(space, TRAIN, corpus={"de": ["ሰላም ለዓለም"]})
+
+
+def articles(code, seed):
+    """Each joins seven documents of one topic, which makes 112 words."""
+    rows = documents(code, 210, seed)
+    return [(rows[first][0], " ".join(text for _, text in rows[first::30])) for first in range(30)]
+
+
+def test_articles_get_the_network_on_words_unless_the_regression_has_more_to_learn_from(space):
+    train, test = {"en": articles("en", 0)}, {"de": articles("de", 1)}
+    fitted = isogloss.fit_classifier(space, train, seeds=1)
+    network = isogloss.fit_classifier(space, train, seeds=1, hidden=[10])
+    np.testing.assert_array_equal(fitted.networks[0].layers[0], network.networks[0].layers[0])
+    assert fitted.pooling == "weighted-mean" and accuracy(space, fitted, test["de"]) == 1
+    score = isogloss.evaluate_classification(space, train, None, test, seeds=1)
+    assert "vectors:weighted-mean|hidden:10" in score.signature
+
+    ngrams = NgramGuess(np.zeros(1, np.uint64), np.zeros((1, 4), "f"), np.zeros(4, "f"))
+    sentences = SentenceModel(languages={"de": LanguageFit(ngrams=ngrams)})
+    with_parallel = Space(space.languages, models=replace(space.models, sentences=sentences))
+    for other in (
+        isogloss.fit_classifier(space, TRAIN),
+        isogloss.fit_classifier(with_parallel, train),
+        isogloss.fit_classifier(space, train, corpus={"de": [text for _, text in TEST["de"]]}),
+        isogloss.fit_classifier(space, train | test),
+    ):
+        assert other.pooling == "encoded"

@@ -11,10 +11,9 @@ from isogloss.core.threads import limited_to
 from isogloss.formats.sources import Encoding, by_language
 from isogloss.formats.vectors.encoders import Encoder
 from isogloss.formats.vectors.features import FEATURES, FeatureSource, write_features
-from isogloss.research.fine_tuning import FineTuned, Tuning
 from isogloss.space.space import Space
 from isogloss.store.files import FilePath, local_path
-from isogloss.tasks.classify.fitting import check_corpus_use, fit_task
+from isogloss.tasks.classify.fitting import check_corpus_use, fit_task, suited
 from isogloss.tasks.classify.perceptron import Recipe, mean_probabilities
 from isogloss.tasks.classify.transfer import DEV, TRAIN, Labelled, Task, Vectors, read_task
 from isogloss.tasks.classify.unlabelled import Corpora, encode_samples, sample_lines
@@ -113,10 +112,9 @@ def evaluate_classification(
     samples = sample_lines(by_language(corpus, encoding, "corpus"), seed)
     with limited_to(threads):
         if space is not None:
-            vectors, origin = (
-                task.vectors_from_space(space, recipe.pooling, segment),
-                recipe.pooling,
-            )
+            recipe = suited(recipe, space, task, samples)
+            origin: str = recipe.pooling
+            vectors = task.vectors_from_space(space, origin, segment)
             unlabelled = encode_samples(space, samples, segment)
         elif encoder is not None:
             model = Encoder(encoder, max_tokens, bfloat16, device)
@@ -134,10 +132,8 @@ def evaluate_classification(
 def score_vectors(
     task: Task, vectors: Vectors, recipe: Recipe, origin: str, unlabelled: Vectors | None = None
 ) -> ClassificationScore:
-    fitted, examples = (
-        fit_task(task, vectors, recipe, unlabelled),
-        task.examples(vectors, recipe.centre),
-    )
+    fitted = fit_task(task, vectors, recipe, unlabelled)
+    examples = task.examples(vectors, recipe.centre)
     tests = {}
     for code in task.tests:
         (rows, gold), voters = examples[code], fitted.voters(code)
@@ -155,52 +151,11 @@ def score_vectors(
         )
     settings = f"vectors:{origin}|{settings}|centre:{'yes' if recipe.centre else 'no'}"
     return ClassificationScore(
-        tests, float(np.mean(checks)) if checks else None, _signed(task, settings)
+        tests, float(np.mean(checks)) if checks else None, signature_of(task, settings)
     )
 
 
-def evaluate_fine_tuning(
-    encoder: str,
-    train: Labelled,
-    dev: Labelled,
-    test: Labelled,
-    *,
-    corpus: Corpora | None = None,
-    space: Space | None = None,
-    steps: int = Tuning.steps,
-    batch: int = Tuning.batch,
-    rate: float = Tuning.rate,
-    layers: int | None = None,
-    max_tokens: int = Tuning.max_tokens,
-    seed: int = 1,
-    threads: int | None = None,
-    device: str = "cpu",
-    encoding: Encoding = "utf-8",
-) -> ClassificationScore:
-    """Fine-tune a Hugging Face encoder, and score it as `evaluate_classification` does.
-
-    Its answers on the text of ``corpus`` are held steady under noise, for which ``space`` offers
-    each word's neighbours.
-    """
-    tuning = Tuning(steps, batch, rate, layers, max_tokens)
-    if not (dev and test):
-        raise InputError("give --dev and at least one --test")
-    task = read_task(*(by_language(each, encoding) for each in (train, dev, test)))
-    samples = sample_lines(by_language(corpus, encoding, "corpus"), seed)
-    with limited_to(threads):
-        model = FineTuned(encoder, len(task.labels), tuning, seed, device)
-        dev_accuracy = model.fit(task, samples, space)
-        found = {code: model.answers(task.parts[code].documents.texts) for code in task.tests}
-    tests = {code: Answers(task.gold(code), each[None], each) for code, each in found.items()}
-    settings = (
-        f"tuned:{encoder}|tokens:{model.max_tokens}|steps:{steps}|batch:{batch}|rate:{rate:g}"
-        f"|layers:{layers or 'all'}|corpus:{','.join(samples or ['none'])}"
-        f"|noise:{'neighbours' if space else 'dropping'}|seed:{seed}"
-    )
-    return ClassificationScore(tests, dev_accuracy, _signed(task, settings))
-
-
-def _signed(task: Task, settings: str) -> str:
+def signature_of(task: Task, settings: str) -> str:
     languages = ",".join(task.parts[role].language for role in task.training)
     dev = task.parts[DEV].language if DEV in task.parts else "none"
     return f"train:{languages}|dev:{dev}|{settings}|v:{__version__}"

@@ -14,10 +14,15 @@ import numpy as np
 from isogloss.core import progress
 from isogloss.core.errors import InputError, import_extra
 from isogloss.core.neighbours.search import top_k
-from isogloss.core.threads import thread_count
+from isogloss.core.numerics import blocks
+from isogloss.core.threads import limited_to
+from isogloss.evaluate.classification import Answers, ClassificationScore, signature_of
+from isogloss.formats.sources import Encoding, by_language
+from isogloss.research.pretrained import limited_torch, pretrained
 from isogloss.space.language import Language
 from isogloss.space.space import Space
-from isogloss.tasks.classify.transfer import DEV, Task
+from isogloss.tasks.classify.transfer import DEV, Labelled, Task, read_task
+from isogloss.tasks.classify.unlabelled import Corpora, sample_lines
 
 TEMPERATURE, SURE = 0.4, 0.8
 _DROPPED, _REPLACED = 0.1, 0.1  # Shares of a text's words.
@@ -44,6 +49,47 @@ class Tuning:
         for name, value in vars(self).items():
             if value is not None and not value > 0:
                 raise InputError(f"--{name.replace('_', '-')} must be above 0, not {value!r}")
+
+
+def evaluate_fine_tuning(
+    encoder: str,
+    train: Labelled,
+    dev: Labelled,
+    test: Labelled,
+    *,
+    corpus: Corpora | None = None,
+    space: Space | None = None,
+    steps: int = Tuning.steps,
+    batch: int = Tuning.batch,
+    rate: float = Tuning.rate,
+    layers: int | None = None,
+    max_tokens: int = Tuning.max_tokens,
+    seed: int = 1,
+    threads: int | None = None,
+    device: str = "cpu",
+    encoding: Encoding = "utf-8",
+) -> ClassificationScore:
+    """Fine-tune a Hugging Face encoder, and score it as `evaluate_classification` does.
+
+    Its answers on the text of ``corpus`` are held steady under noise, for which ``space`` offers
+    each word's neighbours.
+    """
+    tuning = Tuning(steps, batch, rate, layers, max_tokens)
+    if not (dev and test):
+        raise InputError("give --dev and at least one --test")
+    task = read_task(*(by_language(each, encoding) for each in (train, dev, test)))
+    samples = sample_lines(by_language(corpus, encoding, "corpus"), seed)
+    with limited_to(threads), limited_torch():
+        model = FineTuned(encoder, len(task.labels), tuning, seed, device)
+        dev_accuracy = model.fit(task, samples, space)
+        found = {code: model.answers(task.parts[code].documents.texts) for code in task.tests}
+    tests = {code: Answers(task.gold(code), each[None], each) for code, each in found.items()}
+    settings = (
+        f"tuned:{encoder}|tokens:{model.max_tokens}|steps:{steps}|batch:{batch}|rate:{rate:g}"
+        f"|layers:{layers or 'all'}|corpus:{','.join(samples or ['none'])}"
+        f"|noise:{'neighbours' if space else 'dropping'}|seed:{seed}"
+    )
+    return ClassificationScore(tests, dev_accuracy, signature_of(task, settings))
 
 
 class Noise:
@@ -79,22 +125,14 @@ def consistency(clean: Any, noised: Any) -> Any:
 
 
 class FineTuned:
-    """A model from the Hub or a folder, with a new head. None of its own code is run."""
+    """A model from the Hub or a folder, with a new head."""
 
     def __init__(self, name: str, classes: int, tuning: Tuning, seed: int, device: str) -> None:
         self._torch = import_extra("torch", "encoders")
-        library = import_extra("transformers", "encoders")
         self._torch.manual_seed(seed)
-        try:
-            self._tokenizer = library.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-            self._model = library.AutoModelForSequenceClassification.from_pretrained(
-                name, num_labels=classes, trust_remote_code=False, ignore_mismatched_sizes=True
-            ).to(device)
-        except (OSError, ValueError, RuntimeError, AssertionError) as error:
-            raise InputError(
-                f"the encoder {name} cannot be loaded on {device} "
-                f"({str(error).strip().splitlines()[0]}). Check its name or folder, and --device."
-            ) from None
+        self._tokenizer = pretrained("AutoTokenizer", name)
+        head: dict[str, Any] = {"num_labels": classes, "ignore_mismatched_sizes": True}
+        self._model = pretrained("AutoModelForSequenceClassification", name, device, **head)
         self._tuning, self._random = tuning, np.random.default_rng(seed)
         # Two positions are spare, as RoBERTa's start at 2.
         longest = getattr(self._model.config, "max_position_embeddings", tuning.max_tokens + 2) - 2
@@ -127,27 +165,21 @@ class FineTuned:
             ]
         )
         checks = np.linspace(0, tuning.steps, _CHECKS + 1)[1:].round()
-        best, kept, threads_before = -1.0, [], torch.get_num_threads()
-        torch.set_num_threads(thread_count())
-        try:
-            with progress.task("Fine-tuning", tuning.steps, "steps") as advance:
-                for step in range(1, tuning.steps + 1):
-                    chosen = order[(step - 1) * tuning.batch : step * tuning.batch]
-                    drawn = random.integers(len(others), size=tuning.batch if others else 0)
-                    self._add_gradients(
-                        [labelled[at] for at in chosen], [others[at] for at in drawn]
-                    )
-                    torch.nn.utils.clip_grad_norm_(learning, 1.0)
-                    optimiser.step()
-                    schedule.step()
-                    optimiser.zero_grad()
-                    if step in checks:
-                        right = self.answers(task.parts[DEV].documents.texts) == task.gold(DEV)
-                        if right.mean() >= best:
-                            best, kept = right.mean(), [each.detach().clone() for each in learning]
-                    advance(1)
-        finally:
-            torch.set_num_threads(threads_before)
+        best, kept = -1.0, []
+        with progress.task("Fine-tuning", tuning.steps, "steps") as advance:
+            for step in range(1, tuning.steps + 1):
+                chosen = order[(step - 1) * tuning.batch : step * tuning.batch]
+                drawn = random.integers(len(others), size=tuning.batch if others else 0)
+                self._add_gradients([labelled[at] for at in chosen], [others[at] for at in drawn])
+                torch.nn.utils.clip_grad_norm_(learning, 1.0)
+                optimiser.step()
+                schedule.step()
+                optimiser.zero_grad()
+                if step in checks:
+                    right = self.answers(task.parts[DEV].documents.texts) == task.gold(DEV)
+                    if right.mean() >= best:
+                        best, kept = right.mean(), [each.detach().clone() for each in learning]
+                advance(1)
         for parameter, value in zip(learning, kept, strict=True):
             parameter.data = value
         return 100 * float(best)
@@ -167,9 +199,7 @@ class FineTuned:
                 (consistency(clean[sure], noised) * len(sure) / len(others)).backward()
 
     def answers(self, texts: list[str]) -> np.ndarray:
-        batches = (
-            texts[at : at + _TEXTS_PER_BATCH] for at in range(0, len(texts), _TEXTS_PER_BATCH)
-        )
+        batches = (texts[rows] for rows in blocks(len(texts), _TEXTS_PER_BATCH))
         return np.concatenate([self._logits(batch).argmax(-1).cpu().numpy() for batch in batches])
 
     def _logits(self, texts: list[str], learning: bool = False) -> Any:

@@ -11,6 +11,7 @@ import numpy as np
 from isogloss.core import progress
 from isogloss.core.errors import InputError, import_extra
 from isogloss.inputs.cache import cache_path
+from isogloss.research.pretrained import pretrained
 from isogloss.store.files import local_path, replacing
 
 LAYERS = 4
@@ -35,34 +36,20 @@ class Layers:
 
     def __init__(self, name: str) -> None:
         self._torch = import_extra("torch", "encoders")
-        self._library = import_extra("transformers", "encoders")
         folder = local_path(name)
         self._name = str(folder.resolve()) if folder.is_dir() else name
         files = [(file.name, file.stat().st_mtime_ns) for file in sorted(folder.glob("*"))]
-        self._tokenizer, config = self._load("AutoTokenizer"), self._load("AutoConfig")
+        self._tokenizer = pretrained("AutoTokenizer", self._name)
+        config = pretrained("AutoConfig", self._name)
         self._identity = [self._name, files, getattr(config, "_commit_hash", None)]
         if self._tokenizer.cls_token_id is None or config.num_hidden_layers < LAYERS:
             raise InputError(f"{name} is not an encoder like BERT, of {LAYERS} layers or more.")
         self.dim: int = config.hidden_size
         self._longest = config.max_position_embeddings - 2  # RoBERTa's positions start at 2.
 
-    def _load(self, kind: str) -> Any:
-        logs = self._library.logging
-        level = logs.get_verbosity()
-        logs.set_verbosity_error()  # It would list the weights of the pretraining task as unused.
-        try:
-            return getattr(self._library, kind).from_pretrained(self._name, trust_remote_code=False)
-        except (OSError, ValueError, RuntimeError) as error:
-            raise InputError(
-                f"the encoder {self._name} cannot be loaded "
-                f"({str(error).strip().splitlines()[0]}). Check its name or folder."
-            ) from None
-        finally:
-            logs.set_verbosity(level)
-
     @cached_property
     def _model(self) -> Any:
-        return self._load("AutoModel").float().eval()
+        return pretrained("AutoModel", self._name).float().eval()
 
     def pieces(self, sentences: Sentences) -> list[list[list[int]]]:
         """Return the pieces of each word. A word with none, such as a joiner, is unknown."""

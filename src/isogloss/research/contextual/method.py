@@ -1,5 +1,6 @@
 """Trains on the source language's mapped features, and tags the target's as they are."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
@@ -8,17 +9,20 @@ from typing import Any
 import numpy as np
 
 from isogloss.core import progress
-from isogloss.core.errors import InputError, import_extra
-from isogloss.core.threads import thread_count
+from isogloss.core.errors import InputError
+from isogloss.core.numerics import blocks
+from isogloss.evaluate.tagging import TaggingScore, check_test
 from isogloss.formats.tagged.read import Tagged
 from isogloss.research.contextual.layers import Layers
 from isogloss.research.contextual.maps import MOST_PAIRS, fit_maps
+from isogloss.research.pretrained import limited_torch
 from isogloss.tasks.tag.scores import Agreement
 from isogloss.tasks.tag.tagset import TagSet
+from isogloss.version import __version__
+
+logger = logging.getLogger(__name__)
 
 _BATCH, _STEPS_PER_CHECK = 10, 150
-
-Tags = list[list[str]]
 
 
 @dataclass(frozen=True)
@@ -37,52 +41,60 @@ class Protocol:
                 raise InputError(f"--{name} must be above 0, not {value}")
 
 
-def tag_by_encoder(
+def score_encoder(
     name: str,
-    parts: Sequence[Tagged],
-    mapped: Sequence[bool],
+    parts: Sequence[tuple[str, Tagged]],
     lines: Sequence[tuple[str, str]],
     protocol: Protocol,
     first_seed: int,
-) -> Iterator[Tags]:
-    """Yield each seed's test tags at its best dev score. ``parts`` are train, dev and test.
+) -> TaggingScore:
+    """Score each seed at its best dev score. ``parts`` are train, dev and test, with languages.
 
-    Those in the source language are ``mapped``, if there are parallel ``lines``.
+    Those in the source language are mapped, if there are parallel ``lines``.
     """
-    torch = import_extra("torch", "encoders")
-    from isogloss.research.contextual.network import Example, Network
+    codes, (train, dev, test) = zip(*parts, strict=True)
+    tagset, seeds, runs = TagSet.of([train]), range(first_seed, first_seed + protocol.seeds), []
+    tagset.check_comparable(dev)
+    check_test(tagset, test, [train])
+    if codes[1] != codes[0]:
+        logger.info("The dev set is not in the training language, so this is not zero-shot.")
 
-    tagset, layers, threads = TagSet.of(parts[:1]), Layers(name), torch.get_num_threads()
-    torch.set_num_threads(thread_count())
-
-    def predict(network: Any, examples: list[Example]) -> Tags:
+    def agreement(network: Any, examples: list[Any], gold: Tagged) -> Agreement:
         network.eval()
-        batches = (examples[at : at + 5 * _BATCH] for at in range(0, len(examples), 5 * _BATCH))
-        return [[tagset.tags[i] for i in x] for batch in batches for x in network.best_tags(batch)]
+        found = (network.best_tags(examples[rows]) for rows in blocks(len(examples), 5 * _BATCH))
+        answers = [[tagset.tags[i] for i in tags] for batch in found for tags in batch]
+        return Agreement.of(gold, answers, tagset.scheme)
 
-    try:
+    with limited_torch() as torch:
+        from isogloss.research.contextual.network import Example, Network
+
+        layers = Layers(name)
         maps = fit_maps(layers, lines, protocol.pairs) if lines else None
-        train, dev, test = (
+        taught, checked, tested = (
             [
-                Example(features(states, maps if moved else None), bounds[:-1])
+                Example(features(states, maps if code == codes[0] else None), bounds[:-1])
                 for states, bounds in layers.encode(part.tokens)
             ]
-            for part, moved in zip(parts, mapped, strict=True)
+            for code, part in parts
         )
-        answers = (tagset.numbers([tags]) for tags in parts[0].tags)
-        train = [each._replace(tags=tags) for each, tags in zip(train, answers, strict=True)]
-        for seed in range(first_seed, first_seed + protocol.seeds):
+        numbers = (tagset.numbers([tags]) for tags in train.tags)
+        taught = [each._replace(tags=tags) for each, tags in zip(taught, numbers, strict=True)]
+        for seed in seeds:
             with torch.random.fork_rng([]):
                 torch.manual_seed(seed)
                 network, best = Network(layers.dim, protocol.units, len(tagset.tags)), -1.0
                 optimizer = torch.optim.Adam(network.parameters(), protocol.rate)
-                for _ in _train(network, optimizer, train, protocol.epochs, seed):
-                    score = Agreement.of(parts[1], predict(network, dev), tagset.scheme).score
-                    if score > best:
+                for _ in _train(network, optimizer, taught, protocol.epochs, seed):
+                    if (score := agreement(network, checked, dev).score) > best:
                         best, kept = score, deepcopy(network)
-            yield predict(kept, test)
-    finally:
-        torch.set_num_threads(threads)
+            runs.append(agreement(kept, tested, test))
+    signature = (
+        f"test:{codes[2]}|train:{codes[0]}={len(train.tokens)}|dev:{codes[1]}|encoder:{name}"
+        f"|mapped-by:{min(len(lines), protocol.pairs)}|epochs:{protocol.epochs}"
+        f"|units:{protocol.units}|rate:{protocol.rate}|seeds:{seeds[0]}-{seeds[-1]}"
+        f"|scheme:{tagset.scheme}|v:{__version__}"
+    )
+    return TaggingScore(runs, signature)
 
 
 def features(states: np.ndarray, maps: np.ndarray | None) -> np.ndarray:

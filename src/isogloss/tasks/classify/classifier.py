@@ -18,7 +18,7 @@ from isogloss.store.kinds import Kind
 from isogloss.store.migrations.classifiers import MIGRATIONS
 from isogloss.store.records import check_array
 from isogloss.tasks.classify.document_vectors import centred, embed, mean_document
-from isogloss.tasks.classify.fitting import check_corpus_use, fit_task
+from isogloss.tasks.classify.fitting import Fitted, check_corpus_use, fit_task, suited
 from isogloss.tasks.classify.perceptron import Network, Pooling, Recipe, mean_probabilities
 from isogloss.tasks.classify.transfer import TRAIN, Labelled, only_item, paths_of, read_task
 from isogloss.tasks.classify.unlabelled import Corpora, encode_samples, sample_lines
@@ -113,34 +113,29 @@ def fit_classifier(
     if out:
         CLASSIFIER.check_output(out, paths_of(labelled, held_out, texts))
     task, samples = read_task(labelled, held_out, {}), sample_lines(texts, seed)
+    recipe = suited(recipe, space, task, samples)
     with limited_to(threads):
         vectors = task.vectors_from_space(space, recipe.pooling, segment)
         fitted = fit_task(task, vectors, recipe, encode_samples(space, samples, segment))
-    accuracy = majority = None
-    if len(gold := fitted.dev.labels):
-        answers = mean_probabilities(fitted.checked, fitted.dev.vectors).argmax(axis=1)
-        accuracy = 100 * float(np.mean(answers == gold))
-        majority = 100 * float(np.bincount(gold).max() / len(gold))
-        if (
-            accuracy - majority <= np.sqrt(majority * (100 - majority) / len(gold))
-            and majority < 100
-        ):
-            logger.warning("the classifier does hardly better than always giving one label")
-    language, mean = task.parts[TRAIN].language, mean_document(vectors[TRAIN]) if centre else None
-    probe = Probe.of(space, language, encoded=not recipe.is_network)
+    mean = mean_document(vectors[TRAIN]) if centre else None
+    probe = Probe.of(space, task.parts[TRAIN].language, encoded=not recipe.is_network)
     classifier = Classifier(
-        task.labels,
-        fitted.networks,
-        fitted.adapted,
-        probe,
-        mean,
-        recipe.pooling,
-        accuracy,
-        majority,
+        task.labels, fitted.networks, fitted.adapted, probe, mean, recipe.pooling, *_checked(fitted)
     )
     if out:
         classifier.save(out)
     return classifier
+
+
+def _checked(fitted: Fitted) -> tuple[float | None, float | None]:
+    """Return the accuracy on the dev set, and that of always giving its commonest label."""
+    if not len(gold := fitted.dev.labels):
+        return None, None
+    answers = mean_probabilities(fitted.checked, fitted.dev.vectors).argmax(axis=1)
+    accuracy, majority = float(np.mean(answers == gold)), float(np.bincount(gold).max() / len(gold))
+    if majority < 1 and accuracy - majority <= np.sqrt(majority * (1 - majority) / len(gold)):
+        logger.warning("the classifier does hardly better than always giving one label")
+    return 100 * accuracy, 100 * majority
 
 
 def label_documents(

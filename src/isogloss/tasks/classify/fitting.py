@@ -1,16 +1,18 @@
 """From a task's vectors to the networks that label each language."""
 
-from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from isogloss.core.errors import InputError
+from isogloss.space.space import Space
 from isogloss.tasks.classify.linear import fit_linear, self_trained
 from isogloss.tasks.classify.perceptron import Examples, Network, Recipe, fit_networks
 from isogloss.tasks.classify.transfer import DEV, TRAIN, Task, Vectors
 
 _HELD_OUT = 5  # With no dev set, each fifth document of a class stands in.
+_ARTICLE = 100  # Words. From this mean length on, documents count as articles.
 
 
 class Fitted(NamedTuple):
@@ -35,12 +37,21 @@ def check_corpus_use(recipe: Recipe, corpus: object) -> None:
         )
 
 
-def fit_task(
-    task: Task,
-    vectors: Vectors,
-    recipe: Recipe,
-    unlabelled: Mapping[str, np.ndarray] | None = None,
-) -> Fitted:
+def suited(recipe: Recipe, space: Space, task: Task, corpus: object) -> Recipe:
+    """Articles get the network, unless parallel text has fitted the space's sentence vectors.
+
+    Without that fit, those vectors shift the answers between classes. But only the regression
+    can learn from a ``corpus``, and weigh the documents of a further language.
+    """
+    texts = task.parts[TRAIN].documents.texts
+    articles = sum(len(text.split()) for text in texts) >= _ARTICLE * len(texts)
+    parallel = any(fit.ngrams for fit in space.models.sentences.languages.values())
+    if articles and not (parallel or corpus or task.training != [TRAIN]):
+        return replace(recipe, hidden=recipe.sizes)
+    return recipe
+
+
+def fit_task(task: Task, vectors: Vectors, recipe: Recipe, unlabelled: Vectors | None) -> Fitted:
     examples = task.examples(vectors, recipe.centre)
     sets, classes = [examples[role] for role in task.training], len(task.labels)
     if DEV in examples:
