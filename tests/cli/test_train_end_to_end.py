@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from kills import contents
 
 import isogloss
 from isogloss.apps.toy_languages import generate
@@ -17,11 +18,6 @@ INPUTS = "--corpus toy=toy.txt --corpus en=en.txt --dictionary toy:en=pairs.tsv"
 
 def write_pairs(path, pairs):
     path.write_text("".join(f"{source}\t{target}\n" for source, target in pairs))
-
-
-def contents(folder):
-    files = filter(Path.is_file, Path(folder).rglob("*"))
-    return {path.relative_to(folder): path.read_bytes() for path in files}
 
 
 def write_inputs(data):
@@ -131,7 +127,14 @@ def test_a_bad_option_gets_one_error(cli, options, message):
     assert not Path("new").exists()
 
 
-def test_divergence_stops_the_run_and_keeps_the_earlier_space(cli, saved_space):
+def test_a_space_of_other_languages_is_not_trained_over(cli, saved_space):
+    before, refused = contents(saved_space), cli(*f"train {INPUTS} --out".split(), saved_space)
+    assert "other languages (de)" in refused.error and "words/s" not in refused.err
+    assert contents(saved_space) == before
+
+
+def test_divergence_stops_the_run_and_keeps_the_earlier_space(cli, planted_space):
+    planted_space(("toy", "en")).save(saved_space := Path("space"))
     before = contents(saved_space)
     assert "--rate" in cli(*f"train {INPUTS} {QUICK} --rate 1000 --out".split(), saved_space).error
     assert contents(saved_space) == before

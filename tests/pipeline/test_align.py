@@ -9,12 +9,12 @@ from rotations import clustered, rotated, rotation
 
 import isogloss
 from isogloss.core.errors import InputError
+from isogloss.core.numerics import unit
 from isogloss.formats.sources import Source
 from isogloss.formats.vectors.read import read_vectors
 from isogloss.methods.hub import choose_hub
 from isogloss.space.language import Language
 from isogloss.space.subwords import SubwordTable
-from isogloss.core.numerics import unit
 
 MEANINGS = clustered(200)
 ALIGN = "align --vectors de=de.vec --vectors en=en.vec --out space"

@@ -2,7 +2,7 @@ import pytest
 
 from isogloss import InputError, TrainingError, load
 from isogloss.pipeline.checkpoints import checkpoint_folder
-from isogloss.space.folder import locked
+from isogloss.store.files import locked
 
 IDENTITY = {"min_count": 5, "corpora": {"de": "1", "en": "2"}}
 
@@ -17,11 +17,12 @@ def stop_midway(out, error):
         raise error
 
 
-def test_an_interrupted_run_keeps_its_checkpoint_until_it_is_finished(tmp_path):
+@pytest.mark.parametrize("resume", [False, True])
+def test_an_interrupted_run_keeps_its_checkpoint_until_it_is_finished(tmp_path, resume):
     stop_midway(tmp_path, KeyboardInterrupt)
-    with pytest.raises(InputError, match="--resume"):
+    with pytest.raises(InputError, match="unfinished run"):
         load(tmp_path)
-    with checkpoint_folder(tmp_path, IDENTITY, resume=True) as folder:
+    with checkpoint_folder(tmp_path, IDENTITY, resume) as folder:
         assert (folder / "0.state").read_text() == "epoch 1"
     assert not list(tmp_path.iterdir())
 
@@ -38,7 +39,18 @@ def test_resuming_another_run_is_refused_and_loses_nothing(tmp_path, change, mes
     resumed = checkpoint_folder(tmp_path, IDENTITY | change, resume=True)
     with pytest.raises(InputError, match=message), resumed:
         pass
-    assert list(tmp_path.glob("*/0.state"))
+    assert list(tmp_path.glob("*/*/0.state"))
+
+
+def test_another_run_says_what_differs_and_keeps_the_first_until_it_is_saved(tmp_path, caplog):
+    stop_midway(tmp_path, KeyboardInterrupt)
+    other = checkpoint_folder(tmp_path, IDENTITY | {"min_count": 2}, resume=False)
+    with pytest.raises(TrainingError), other as folder:
+        assert not (folder / "0.state").exists()
+        raise TrainingError
+    assert "has an unfinished run, but min-count changed from 5 to 2" in caplog.text
+    with checkpoint_folder(tmp_path, IDENTITY, resume=False) as folder:
+        assert (folder / "0.state").read_text() == "epoch 1"
 
 
 def test_resuming_nothing_says_so(tmp_path, caplog):

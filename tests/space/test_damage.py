@@ -1,10 +1,16 @@
-"""Whatever is done to a saved space, a command answers or gives one message."""
+"""Whatever is done to a saved space, a command answers or gives one message.
+
+The checksums are made to fit, as they would be in what another program wrote.
+"""
 
 import copy
 import json
 import random
+import zlib
 
 import pytest
+
+from isogloss.store.records import signed
 
 VALUES = [None, True, -1, 0, 1, 3, 10**30, 0.5, float("nan"), "", "de", [], [[]], {}, {"a": None}]
 SAMPLES = 2  # For each place. Raise it for a longer run.
@@ -23,6 +29,13 @@ def survives(cli, folder):
         if finished.code:
             return not finished.error
     return True
+
+
+def rewrite(file, content):
+    file.write_bytes(content)
+    manifest = json.loads((path := file.parents[1] / "space.json").read_bytes())
+    manifest["checksums"][file.name] = zlib.crc32(content)
+    path.write_text(json.dumps(signed(manifest)))
 
 
 def places(value, path=()):
@@ -48,7 +61,7 @@ def test_any_value_in_the_manifest(cli, folder):
             for key in path:
                 parent = parent[key]
             parent[last] = value
-            (folder / "space.json").write_text(json.dumps(changed))
+            (folder / "space.json").write_text(json.dumps(signed(changed)))
             outcomes.add(survives(cli, folder))
     assert outcomes == {True, False}
 
@@ -62,9 +75,9 @@ def test_any_bytes_in_a_data_file(cli, folder):
             damaged = bytearray(whole)
             start = generator.randrange(generator.choice([128, len(whole)]))
             damaged[start : start + 4] = generator.choice([b"\xff" * 4, generator.randbytes(4)])
-            file.write_bytes(damaged)
+            rewrite(file, damaged)
             outcomes.add(survives(cli, folder))
         file.unlink()
         assert "damaged" in cli("info", folder).error
-        file.write_bytes(whole)
+        rewrite(file, whole)
     assert outcomes == {True, False}

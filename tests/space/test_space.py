@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from scipy.special import softmax
 
 from isogloss.core.errors import InputError
+from isogloss.core.numerics import unit
 from isogloss.space.language import Language
 from isogloss.space.space import Space
 from isogloss.space.subwords import SubwordTable
-from isogloss.core.numerics import unit
 from isogloss.space.transform import Step, apply_chain
 from isogloss.text.lexicon import Lexicon
 from isogloss.text.ngrams import ngram_hashes

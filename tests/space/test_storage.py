@@ -1,7 +1,9 @@
 import errno
 import json
 import os
+import pickle
 import shutil
+import stat
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -10,19 +12,16 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from kills import contents
 
-from isogloss import InputError, Space, align, load, train
-from isogloss.space import storage
+from isogloss import InputError, Space, align, load, train, update
 from isogloss.space.language import Language
+from isogloss.space.models import Models, RareWords
 from isogloss.space.subwords import SubwordTable
+from isogloss.store import containers
 from isogloss.text.lexicon import Lexicon, Pair
 
 VERSION_1 = Path(__file__).parents[1] / "released/5a3b478/space"
-
-
-def contents(folder):
-    files = filter(Path.is_file, folder.rglob("*"))
-    return {path.relative_to(folder): path.read_bytes() for path in files}
 
 
 @pytest.fixture
@@ -85,7 +84,7 @@ def test_a_failure_at_any_file_leaves_the_earlier_space(
         outcomes = iter([None] * failing + [fault])
 
         def sync(descriptor, outcomes=outcomes):
-            if error := next(outcomes):
+            if stat.S_ISREG(os.fstat(descriptor).st_mode) and (error := next(outcomes)):
                 raise error
 
         monkeypatch.setattr(os, "fsync", sync)
@@ -97,7 +96,7 @@ def test_a_failure_at_any_file_leaves_the_earlier_space(
 @pytest.mark.parametrize("name", ["thesis.tex", "space.json"])
 def test_a_place_that_holds_something_else_is_refused(space, tmp_path, name):
     (tmp_path / name).write_text("{}")
-    with pytest.raises(InputError, match="not a saved space"):
+    with pytest.raises(InputError, match="is not a saved space"):
         space.save(tmp_path)
     with pytest.raises(InputError, match="is a file"):
         space.save(tmp_path / name / "inside")
@@ -122,7 +121,7 @@ def test_a_pickled_array_is_refused(old_space):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format_version": 1', '"format_version": 3', "needs a newer isogloss"),
+        ('"format_version": 1', '"format_version": 4', "needs a newer isogloss"),
         ('"vectors": 1,', '"vectors": "../1",', "is damaged"),
         ('"vectors": 1,', '"vectors": 2,', "is damaged"),
         ('"min_n": 3', '"min_n": Infinity', "is damaged"),
@@ -138,12 +137,12 @@ def test_a_manifest_that_cannot_be_followed_is_refused(old_space, old, new, mess
 
 def test_models_and_the_weights_of_pairs_are_kept(space, tmp_path):
     pairs = [Pair("de1", "en1"), Pair("de2", "en3", 0.25, "decision")]
-    model = {"names": ["a", "b"], "rows": np.eye(2, 3, dtype=np.float16)}
+    models = Models(rare={"de": RareWords(["a", "b"], np.array([2, 1]))})
     lexicons = {("de", "en"): Lexicon.weighted(pairs)}
-    Space(space.languages, lexicons=lexicons, models={"extra": model}).save(tmp_path / "space")
+    Space(space.languages, lexicons=lexicons, models=models).save(tmp_path / "space")
     opened = load(tmp_path / "space")
     assert list(opened.lexicons["de", "en"].pairs()) == pairs
-    np.testing.assert_equal(opened.models, {"extra": model})
+    assert opened.words("de", min_count=1).items() > {("a", 2), ("b", 1)}
 
 
 def test_saves_at_the_same_time_leave_one_whole_space(planted_space, tmp_path):
@@ -178,19 +177,55 @@ def test_a_space_that_is_saved_while_it_is_opened_still_opens(
     def overtaken(*arguments):
         monkeypatch.undo()
         planted_space(dim=8).save(saved_space)
-        return storage.Reader(*arguments)
+        return containers.read_folder(*arguments)
 
-    monkeypatch.setattr(storage, "Reader", overtaken)
+    monkeypatch.setattr(containers, "read_folder", overtaken)
     assert load(saved_space).dim == 8
 
 
-def test_verifying_finds_a_change_in_any_file(cli, saved_space):
-    assert cli("info", saved_space, "--verify", check=True).err == ""
+def test_a_query_finds_a_change_in_any_file(cli, saved_space):
+    query = "translate", saved_space, "--from=de", "--to=en", "de1"
+    assert cli(*query, check=True).err == ""
     for file in saved_space.glob("data-1/*"):
         whole = file.read_bytes()
         file.write_bytes(whole[:-3] + bytes([whole[-3] ^ 1]) + whole[-2:])
-        assert f"{file.name} does not match" in cli("info", saved_space, "--verify").error
+        assert f"{file.name} does not match" in cli(*query).error
         file.write_bytes(whole)
+
+
+def test_a_damaged_space_is_not_updated_and_so_keeps_its_old_checksums(saved_space):
+    vectors = np.load(saved_space / "data-1/1.npy", mmap_mode="r+")
+    vectors[:] = 0
+    vectors.flush()
+    before = contents(saved_space)
+    with pytest.raises(InputError, match=r"1\.npy does not match its checksum"):
+        update(saved_space, {"de:en": [("de30", "en30")]})
+    assert contents(saved_space) == before
+
+
+def test_an_update_does_not_replace_a_space_of_other_languages(saved_space, planted_space):
+    planted_space(("fr", "en")).save(other := saved_space.with_name("other"))
+    before = contents(other)
+    with pytest.raises(InputError, match=r"other languages \(fr\)"):
+        update(saved_space, {"de:en": [("de30", "en30")]}, out=other)
+    assert contents(other) == before
+
+
+@pytest.mark.skipif(not Path("/proc/self/maps").exists(), reason="only Linux lists its mappings")
+def test_an_update_maps_none_of_the_files_that_it_replaces(saved_space):
+    """Windows cannot remove a file that is mapped."""
+    updated = update(saved_space, {"de:en": [("de30", "en30")]})
+    assert str(saved_space) not in Path("/proc/self/maps").read_text()
+    assert updated.translate("de30", "de", "en")[0].in_dictionary
+    assert {entry.name for entry in saved_space.iterdir()} == {"data-2", "space.json"}
+
+
+def test_a_pickle_names_no_inner_class_and_holds_no_cache(space):
+    space.translate("de1", "de", "en")  # This leaves radii, which are kept.
+    before = pickle.dumps(space)
+    space.encode("de1 de2", "de")
+    assert pickle.dumps(space) == before and before.count(b"isogloss.") == 1
+    assert pickle.loads(before).translate("de9x", "de", "en") == space.translate("de9x", "de", "en")
 
 
 def test_a_space_without_checksums_says_so_and_gains_them_when_saved(cli, old_space):

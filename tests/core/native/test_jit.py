@@ -32,7 +32,9 @@ def test_a_kernel_is_kept_until_a_function_in_another_file_is_edited(package):
     assert answer_and_cache_hits(package) == ["2", "0"]
     assert answer_and_cache_hits(package) == ["2", "1"]
     (package / "inner.py").write_text(INNER.format(7))
-    assert answer_and_cache_hits(package) == ["8", "0"]
+    assert answer_and_cache_hits(package) == ["8", "0"], (
+        "Numba has moved the stamp that jit.py sets"
+    )
 
 
 @pytest.mark.skipif(os.name != "posix", reason="the cache folder is chosen by HOME")

@@ -8,14 +8,13 @@ from scipy.optimize import approx_fprime
 
 from isogloss.methods.auto.held_out import across_frequencies, hold_out
 from isogloss.methods.auto.parts import endings
-from isogloss.methods.auto.ranker import Examples, adapt, usual_network
 from isogloss.methods.auto.teaching import with_cores
 from isogloss.text.lexicon import Lexicon
 from isogloss.text.ngrams import ngram_hashes
 from isogloss.training.ridge import fit_subwords
+from isogloss.words.adapting import Examples, adapt
 from isogloss.words.confidence import calibrate, confidences
-from isogloss.words.network import descend, gradients
-from isogloss.words.ranking import Network
+from isogloss.words.network import Network, descend, gradients
 
 
 def test_ridge_reaches_the_closed_form():
@@ -36,7 +35,7 @@ def test_ridge_reaches_the_closed_form():
 
 
 def network_of(flat):
-    return Network(0, 1, flat[:12].reshape(4, 3), flat[12:15], flat[15:])
+    return Network([], 0, 1, flat[:12].reshape(4, 3), flat[12:15], flat[15:])
 
 
 def test_the_rankers_gradients_are_those_of_its_loss():
@@ -86,12 +85,17 @@ def zipf_text(code, count=5000):
     )
 
 
-def test_held_out_words_follow_the_corpus_and_not_the_dictionary():
-    text = zipf_text("x")
-    listed = [word for word, rank in text.index.items() if rank < 600 or rank % 8 == 0]
-    drawn = across_frequencies(listed, text, 150, np.random.default_rng(0))
-    assert np.median([text.index[word] for word in listed]) < 600
-    assert np.median([text.index[word] for word in drawn]) == pytest.approx(1400, abs=400)
+@pytest.mark.parametrize("thinned", [1, 8], ids=["every word", "mostly frequent words"])
+def test_each_band_of_frequency_is_drawn_by_the_root_of_its_size_in_any_dictionary(thinned):
+    text, random = zipf_text("x"), np.random.default_rng(0)
+    listed = [word for word, rank in text.index.items() if rank < 600 or rank % thinned == 0]
+    drawn = [
+        text.index[w] for _ in range(300) for w in across_frequencies(listed, text, 10, random)
+    ]
+    bands = np.log2(text.counts).astype(int)
+    roots = np.bincount(bands) ** 0.5
+    shares = np.bincount(bands[drawn], minlength=len(roots)) / len(drawn)
+    np.testing.assert_allclose(shares, roots / roots.sum(), atol=0.025)  # Three standard errors.
 
 
 def test_only_words_that_can_be_answered_are_held_out():
@@ -106,7 +110,7 @@ def test_only_words_that_can_be_answered_are_held_out():
 
 
 def test_a_small_dictionary_adapts_the_ranking_and_a_complete_one_does_not():
-    usual, random = usual_network(), np.random.default_rng(0)
+    usual, random = Network.usual(), np.random.default_rng(0)
     noise = random.standard_normal((200, 4, len(usual.mean)), np.float32)
     right = noise[..., 3] == noise[..., 3].max(axis=1, keepdims=True)
     held = Examples(usual.mean + usual.spread * noise, right, np.zeros(200, bool))

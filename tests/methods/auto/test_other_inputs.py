@@ -1,11 +1,15 @@
 """`auto` with parallel text, a pretrained hub and glosses, and `update`."""
 
 import json
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
+from kills import contents
 
 import isogloss
+from isogloss.core.numerics import unit
 from isogloss.formats.sources import Source
 from isogloss.inputs import pretrained
 from isogloss.methods.auto import usage
@@ -132,3 +136,39 @@ def test_update_improves_related_forms(toy, method, cli, tmp_path):
     assert after["toy"].words == before["toy"].words
     origins = [pair.origin for pair in after.lexicons["toy", "en"].pairs()]
     assert origins == ["dictionary"] * some + ["decision"] * (len(toy.dictionary) - some)
+
+
+@pytest.mark.parametrize("name", ["space", "space-unranked"])
+def test_many_updates_give_the_size_and_the_vectors_of_one(name, tmp_path):
+    release = Path(__file__).parents[2] / "released/dd665c7"
+    first, space = isogloss.load(release / name), isogloss.load(release / name)
+    listed = first.lexicons["toy", "en"].translations()
+    gold = dict(json.loads((release / "answers.json").read_text())["gold"])
+    new = [pair for pair in gold.items() if pair[0] not in listed][:24]
+    for start in range(0, len(new), 2):
+        space = isogloss.update(space, {"toy:en": new[start : start + 2]})
+    space.save(tmp_path / "many")
+    once = isogloss.update(first, {"toy:en": new}, out=tmp_path / "once")
+    many, one = (sum(map(len, contents(tmp_path / each).values())) for each in ("many", "once"))
+    assert many == pytest.approx(one, rel=0.01)
+    words = [*dict(new), *(f"{word}x" for word, _ in new)]
+    before, stepwise, whole = (unit(each["toy"].lookup(words)) for each in (first, space, once))
+    assert np.linalg.norm(stepwise - whole) < 0.25 * np.linalg.norm(before - whole)
+
+
+@pytest.mark.parametrize("method", ["auto", "skipgram"])
+def test_a_saved_space_tells_neither_the_order_of_its_text_nor_a_long_number(
+    lines, method, tmp_path
+):
+    secret = [f"zq{first}{second}" for first in "abcd" for second in "efghi"]
+    number, other = "0772123456", "256-414-320"
+    line = f"{' '.join(secret)} {number} {other}"
+    parallel = {"toy:en": [*lines[:300], *[(line, f"{line} again")] * 2]}
+    corpora = {"toy": [" ".join(word.replace("q", "x") for word in secret) + " 31415926"]}
+    settings = SMALL | {"epochs": 1, "min_count": 2}
+    isogloss.train(corpora, parallel=parallel, method=method, out=tmp_path, **settings)
+    stored = b"".join(contents(tmp_path).values()).decode(errors="replace")
+    assert not re.search(f"{number}|{other}|31415926|{re.escape(str(tmp_path))}", stored)
+    found = [secret.index(f"zq{each}") for each in re.findall(r'"z[qx]([a-d][e-i])"', stored)]
+    assert set(found) == set(range(20))
+    assert np.mean(np.diff(found) == 1) < 0.25  # By chance, one in twenty follows its neighbour.

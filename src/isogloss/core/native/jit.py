@@ -5,6 +5,7 @@ import logging
 import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -34,7 +35,9 @@ def cached(compiled: Any) -> Any:
         compiled.enable_caching()
     except RuntimeError:
         _say("No cache folder can be written, so each run compiles anew. Set NUMBA_CACHE_DIR.")
-    else:  # Numba's own stamp covers only the function's file.
+    # Numba's stamp covers only the function's file, and it has no public way to widen it. Its own
+    # does for an installed package, whose files change together, so only a test insists on ours.
+    with suppress(AttributeError):
         compiled._cache._cache_file._source_stamp = _stamp(compiled.__module__)
     return compiled
 
