@@ -1,33 +1,36 @@
 """Fits the network from which `auto` adapts its ranking, to words of the training dictionaries.
 
-python benchmarks/ranker.py DATA --keep FOLDER --out src/isogloss/methods/auto/usual_network.json
+python benchmarks/ranker.py DATA --keep FOLDER --out src/isogloss/words/usual_network.json
 
-Each language is tried with several choices of inputs. No dev or test word is used.
+Each language is tried with several choices of inputs. No dev or test word is used. The network
+reads every feature that there is, and starts from random weights.
 """
 
 import argparse
 import json
 import pickle
 from dataclasses import replace
+from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
 from harness import MODEL, SMALL_LANGUAGES, header, large_inputs, row, small_inputs
 
+import isogloss
 from isogloss import read_dictionary
+from isogloss.core.numerics import unit
 from isogloss.methods.auto.assembly import Materials, assemble
 from isogloss.methods.auto.held_out import HeldOut, hold_out
-from isogloss.methods.auto.ranker import Examples, adapt, examples
+from isogloss.methods.auto.method import examples_in
 from isogloss.methods.auto.sizes import widths_of
 from isogloss.methods.auto.teaching import link_all
 from isogloss.methods.auto.usage import from_vectors
 from isogloss.methods.method import Run
 from isogloss.pipeline.plan import plan_run
-from isogloss.core.numerics import unit
 from isogloss.text.lexicon import Lexicon
+from isogloss.words.adapting import Examples, adapt
 from isogloss.words.evidence import LinkCounts
-from isogloss.words.network import descend
-from isogloss.words.ranking import Network
+from isogloss.words.network import Network, descend
 
 HIDDEN, MOST_WORDS = 32, 700
 # What each trial leaves out.
@@ -63,7 +66,8 @@ def planned(data: Path, code: str) -> tuple[Run, HeldOut]:
     return run, held
 
 
-def trials(data: Path, code: str) -> dict[tuple, Examples]:
+def trials(data: Path, code: str) -> tuple[list[str], dict[tuple, Examples]]:
+    """Return the names of the features, and each trial's examples."""
     run, held = planned(data, code)
     whole, found = Materials.gather(run, "en", link_all(run, held.training)), {}
     for without in TRIALS[code]:
@@ -82,15 +86,16 @@ def trials(data: Path, code: str) -> dict[tuple, Examples]:
             )
         trial = assemble(materials, {} if "dictionary" in without else held.training)
         for pair, gold in held.gold.items():
-            each = examples(trial, pair, gold)
+            features = list(trial.describer(*pair).candidates(gold.sources[:1]).features)
+            each = examples_in(trial, pair, gold, features)
             kept = np.random.default_rng(0).permutation(len(each.right))[
                 : 4 * MOST_WORDS // len(TRIALS[code])
             ]
             found[code, pair, without] = Examples(*(column[kept] for column in each))
-    return found
+    return features, found
 
 
-def fit(sets: list[Examples], steps: int) -> Network:
+def fit(names: list[str], sets: list[Examples], steps: int) -> Network:
     features, right, _ = Examples.joined(sets)
     sample, random = features[::5].reshape(-1, features.shape[-1]), np.random.default_rng(0)
     width = sample.shape[1] + 1
@@ -101,9 +106,15 @@ def fit(sets: list[Examples], steps: int) -> Network:
         *weights,
         np.zeros(width),
     )
-    start = Network(*(part.astype(np.float32) for part in parts))
+    start = Network(names, *(part.astype(np.float32) for part in parts))
     inputs = start.inputs(features)
     return descend(start, inputs, right, steps=steps, rate=0.01, pull=1e-3, towards_start=False)
+
+
+def code_digest() -> str:
+    """Kept examples serve only the code that made them."""
+    files = [Path(__file__), *sorted(Path(isogloss.__file__).parent.rglob("*.py"))]
+    return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
 
 
 def main() -> None:
@@ -112,17 +123,20 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, required=True, help="a folder for the examples")
     parser.add_argument("--out", type=Path, help="without it, score each language left out in turn")
     options, sets = parser.parse_args(), {}
+    options.keep.mkdir(exist_ok=True)
     for code in TRIALS:
-        if not (kept := options.keep / f"{code}.pickle").exists():
+        if not (kept := options.keep / f"{code}-{code_digest()}.pickle").exists():
             kept.write_bytes(pickle.dumps(trials(options.data, code)))
-        sets |= pickle.loads(kept.read_bytes())
+        names, found = pickle.loads(kept.read_bytes())
+        sets |= found
     if options.out:
-        network = fit(list(sets.values()), 6000)
+        network = fit(names, list(sets.values()), 6000)
         rounded = {
             name: np.round(part.astype(float), 4).tolist()
-            for name, part in network._asdict().items()
+            for name, part in vars(network).items()
+            if name != "features"
         }
-        options.out.write_text(json.dumps(rounded) + "\n")
+        options.out.write_text(json.dumps({"features": names} | rounded) + "\n")
         return
     header(
         "Language",
@@ -131,7 +145,7 @@ def main() -> None:
         "Held-out P@1, by a network that never saw the language",
     )
     for code in TRIALS:
-        network = fit([each for key, each in sets.items() if key[0][:3] != code[:3]], 1000)
+        network = fit(names, [each for key, each in sets.items() if key[0][:3] != code[:3]], 1000)
         for (_, pair, without), each in ((k, v) for k, v in sets.items() if k[0] == code):
             row(code, ":".join(pair), ", ".join(without), adapt(network, each).score["p_at_1"])
 

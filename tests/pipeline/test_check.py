@@ -75,7 +75,7 @@ def test_counts_and_coverage_each_way():
     assert found["corpora"]["de"] == {
         "spelling": "plain",
         **{"sentences": 2, "tokens": 12, "types": 6, "vocabulary": 5},
-        "commonest": ["a", "b", "c", "d", "e"],
+        "commonest": ["a", "c", "b", "d", "e"],
     }
     [dictionary] = found["dictionaries"]
     counts = "pairs", "usable_pairs", "usable_pairs_if_reversed", "identical_pairs"

@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from kills import contents
 from scipy.sparse import random_array
 from topics import sentences
 
 import isogloss
 from isogloss import Space
 from isogloss.inputs.parallel import parallel_sources, read_parallel_texts
+from isogloss.methods import sentences as choosing
 from isogloss.sentences import fit as fitting
 
 TEXTS = {code: sentences(code, 1300, words=200) for code in ("de", "en", "fr")}
@@ -22,7 +24,7 @@ def read_bitexts(parallel, tokenizers):
 def fitted(space, *pairs, lines=1200):
     parallel = [(code, TEXTS[code][100 : 100 + lines]) for pair in pairs for code in pair]
     bitexts = read_bitexts(parallel, {code: space[code].tokenizer for code in space.languages})
-    models = fitting.fit_sentences(space, bitexts, ())
+    models = choosing.with_sentences(space, bitexts, ())
     return Space(space.languages, lexicons=space.lexicons, models=models)
 
 
@@ -63,7 +65,7 @@ def test_parallel_text_helps_on_new_sentences_and_is_saved_without_them(noisy, t
     np.testing.assert_array_equal(
         isogloss.load(tmp_path).encode(TEXTS["de"][:5], "de"), space.encode(TEXTS["de"][:5], "de")
     )
-    assert all(isinstance(part, np.ndarray) for part in space.models["sentences"].values())
+    assert TEXTS["de"][100].encode() not in b"".join(contents(tmp_path).values())
 
 
 def test_three_languages_share_one_kind_of_vector(noisy):
@@ -100,9 +102,9 @@ def test_a_corpus_on_another_subject_does_not_shift_its_language(planted_space):
 
 
 def test_the_lines_are_bounded_and_drawn_from_the_whole_text(noisy, monkeypatch):
-    monkeypatch.setattr(fitting, "_MOST_WORDS", 2000)
+    monkeypatch.setattr(choosing, "_MOST_WORDS", 2000)
     [bitext] = read_bitexts(
         {c: TEXTS[c] for c in ("de", "en")}, {c: noisy[c].tokenizer for c in ("de", "en")}
     )
-    examples = fitting._examples(noisy, [bitext], "de", "en")
+    examples = choosing._examples(noisy, [bitext], "de", "en")
     assert 150 < examples.lines < 250 and TEXTS["de"].index(examples.own[examples.lines - 1]) > 1280

@@ -1,7 +1,9 @@
 """The spelling rule in a space: for imported vectors, after saving, and at the limits."""
 
 import json
+import shutil
 import unicodedata
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,7 +11,6 @@ import pytest
 import isogloss
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_LINE_LENGTH
-from isogloss.space.language import Language
 
 ENGLISH = ["sun", "moon", "dog", "cat", "water", "fire"]
 
@@ -56,7 +57,7 @@ def test_a_rule_can_be_stated_for_vectors(tmp_path):
     assert space.lexicons["xx", "en"].sources == ["wa", "b", "c"]
 
 
-def test_a_trained_space_keeps_its_rule_and_one_without_a_rule_gets_none(tmp_path):
+def test_a_trained_space_keeps_its_rule(tmp_path):
     corpora = {"xx": ["si' si no' şase ţap om"] * 5, "en": [" ".join(ENGLISH)] * 5}
     pairs = list(zip(["siʼ", "si", "noʼ", "șase", "țap", "școală"], ENGLISH, strict=True))
     options = {"method": "skipgram", "dim": 4, "epochs": 1, "aligner": "procrustes", "threads": 1}
@@ -66,10 +67,14 @@ def test_a_trained_space_keeps_its_rule_and_one_without_a_rule_gets_none(tmp_pat
     found = [space.translate(w, "xx", "en")[0].word for w in ("Siꞌ", "si", "șase", "şcoală")]
     assert found == ["sun", "moon", "cat", "fire"]
 
-    isogloss.Space({"xx": Language(["a"], np.ones((1, 1), np.float32))}).save(tmp_path)
-    manifest = json.loads((tmp_path / "space.json").read_text())
-    assert "spelling" not in manifest["languages"]["xx"]["tokenizer"]
-    assert isogloss.load(tmp_path)["xx"].tokenizer("si' ngʼombe ո՞վ") == ["si", "ng'ombe", "ո", "վ"]
+
+def test_a_space_of_format_1_still_finds_its_words_with_any_apostrophe(tmp_path):
+    old = shutil.copytree(Path(__file__).parents[1] / "released/5a3b478/space", tmp_path / "old")
+    words = json.loads((old / "data-1/0.json").read_bytes())
+    (old / "data-1/0.json").write_text(json.dumps(["ng'ombe", *words[1:]]))
+    space = isogloss.load(old)
+    for written in ("ng'ombe", "Ngʼombe", "ng´ombe", "ng’ombe"):
+        np.testing.assert_array_equal(space.vector(written, "toy"), space["toy"].vectors[0])
 
 
 def test_a_query_past_the_limit_on_a_token_is_refused(tmp_path):

@@ -11,9 +11,11 @@ from scipy.sparse import csr_array
 
 from isogloss import InputError, Space, gloss
 from isogloss.space.language import Language
+from isogloss.space.models import Models
 from isogloss.tasks.gloss import layout
 from isogloss.text.lexicon import Lexicon, Pair
 from isogloss.words.evidence import Evidence, LinkCounts
+from isogloss.words.ranking import Ranking
 
 AXES = ("money", "seat", "park", "horse", "many", "ice", "cream", "plate")
 GERMAN = {
@@ -119,12 +121,15 @@ def test_glosses_point_to_their_text_in_order(parts):
         ({}, 30, "horse"),
     ],
 )
-def test_a_listed_word_shows_a_far_commoner_sense_that_its_entry_lacks(links, uses, shown):
+def test_a_listed_word_shows_a_far_commoner_sense_that_its_entry_lacks(
+    monkeypatch, links, uses, shown
+):
     counts = csr_array(np.array([[links.get(word, 0) for word in ENGLISH]], np.float32))
     linked = LinkCounts(["pferd"], list(ENGLISH), counts, np.array([uses]), np.ones(len(ENGLISH)))
     space = make_space()
     evidence = Evidence.gather(space.lexicons["de", "en"], linked, space["en"])
-    space.models = {"evidence de:en": evidence.parts()}
+    space.models = Models(rankings=(Ranking(("de", "en"), evidence, None, None),))
+    monkeypatch.setattr(space, "translate_all", SPACE.translate_all)  # It has no network.
     assert [*map(layout.label, glosses("Pferd Geld", space))] == [shown, "money"]
 
 

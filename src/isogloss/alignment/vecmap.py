@@ -13,7 +13,7 @@ from isogloss.core import progress
 from isogloss.core.numerics import whitening
 
 _WORDS_PER_DIMENSION = 2  # With fewer, the covariances that whitening inverts are mostly noise.
-_RIDGE = 1e-6  # Of the mean variance, for tables that do not fill their dimensions.
+_RIDGE = 1e-7  # Of the mean variance, for tables that do not fill their dimensions.
 # In refinement: mutual neighbours are cleaner than a dictionary's pairs, and so many that some
 # of the whitening can stay.
 _INDUCED_WEIGHT, _REFINED_DEWHITENING = 3.0, 0.75

@@ -6,6 +6,7 @@ import regex
 from anyascii import anyascii
 
 from isogloss.space.language import Language
+from isogloss.text.capitals import has_capital
 from isogloss.words.reasons import Ground, Reason
 
 _DOUBTFUL = 0.25  # Below this confidence, a capitalised word is more likely a name.
@@ -48,7 +49,7 @@ def with_name(
         return found
     if not seen and _NUMBER.fullmatch(name):  # Its digits would only find other numbers.
         return [Suggestion(anyascii(name), None, evidence=(Reason(Ground.NUMBER),))]
-    if not name[:1].isupper():
+    if not has_capital(name):
         return found
     letters = "".join(target.words[:_SAMPLED_WORDS])
     mostly_latin = 2 * len(_LATIN.findall(letters)) > len(letters)

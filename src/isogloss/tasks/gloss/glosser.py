@@ -11,6 +11,7 @@ from isogloss.core.numerics import unit
 from isogloss.space.space import Space, Suggestion
 from isogloss.tasks.gloss.forms import same_meaning, stem_share
 from isogloss.tasks.gloss.usage import Usage
+from isogloss.text.capitals import names_in
 from isogloss.text.lexicon import lexicon_between
 
 CONTEXT_WEIGHT = 8.0  # Of a sense's cosine with the sentence, against its log chance.
@@ -19,7 +20,7 @@ HEADWORD_WEIGHT = 1.0  # Added to the log chance of a guess that a headword bear
 _CANDIDATES = 10
 _SCORED = 40  # A listed sense that is not among this many suggestions gets the last one's score.
 _ALTERNATIVES = 4
-_COMMON_RANK = 200  # A word of this rank counts half as context, and commoner ones less.
+_HALF_WEIGHT = 5e-4  # The share of a corpus at which a word counts half as context.
 _SURE = 0.5
 
 
@@ -73,19 +74,18 @@ class Glosser:
         self._longest = max((entry.count(" ") + 1 for entry in self.senses), default=1)
 
     def __call__(self, texts: Iterable[str]) -> list[list[Gloss]]:
+        texts = list(texts)
         sentences = [list(self._units(text)) for text in texts]
         words = list(dict.fromkeys(word for units in sentences for word, _ in units))
         k = max([_SCORED, *(len(self.senses.get(word, ())) for word in words)])
         found = dict(zip(words, self.space.translate_all(words, *self.pair, k), strict=True))
         glossed = []
-        for units in sentences:
-            contexts = self._contexts([word for word, _ in units])
+        for text, units in zip(texts, sentences, strict=True):
+            contexts, names = self._contexts([word for word, _ in units]), names_in(text)
             glossed.append(
                 [
-                    self._choose(word, blank, found[word], context, opening=not place)
-                    for place, ((word, blank), context) in enumerate(
-                        zip(units, contexts, strict=True)
-                    )
+                    self._choose(word, blank, found[word], context, blank.start in names)
+                    for (word, blank), context in zip(units, contexts, strict=True)
                 ]
             )
         return glossed
@@ -107,13 +107,12 @@ class Glosser:
 
     def _contexts(self, words: list[str]) -> np.ndarray:
         """Return, for each word, the direction of the other words of its sentence."""
-        ranks = np.array([self.source.index.get(word, len(self.source.words)) for word in words])
-        half = min(_COMMON_RANK, len(self.source.words) / 50)
-        vectors = unit(self.source.lookup(words)) * ((ranks + 1) / (ranks + 1 + half))[:, None]
+        weights = self.source.weights(self.source.rows(words), _HALF_WEIGHT)
+        vectors = unit(self.source.lookup(words)) * weights[:, None]
         return unit(vectors.sum(axis=0) - vectors)
 
     def _choose(
-        self, word: str, blank: Gloss, found: list[Suggestion], context: np.ndarray, opening: bool
+        self, word: str, blank: Gloss, found: list[Suggestion], context: np.ndarray, as_name: bool
     ) -> Gloss:
         if word in self.senses:
             senses = [each for each in found if each.in_dictionary]
@@ -133,7 +132,7 @@ class Glosser:
         copy = replace(blank, gloss=blank.text, basis="name")
         # Some languages write every noun with a capital, so that alone is not enough.
         is_foreign = word not in self.source.index or self.target.spell(word) in self.target.index
-        looks_like_name = blank.text[0].isupper() and not opening and is_foreign
+        looks_like_name = as_name and is_foreign
         if not (found := found[:_CANDIDATES]):
             return copy if looks_like_name else blank
         headwords = self.headwords(word, found)
