@@ -85,7 +85,7 @@ class Section:
         self._asked.add(key)
         if key not in self.values:
             if default is _REQUIRED:
-                raise InputError(f"{key} is missing. docs/experiments.md describes the file.")
+                raise InputError(f"{key} is missing. docs/papers.md describes the file.")
             return default
         value = self.values.pop(key)
         is_alone = get_origin(kind) is list and not isinstance(value, list)
