@@ -8,6 +8,7 @@ The fit draws no random numbers, and the spaces and piles are seeded. Judge what
 
 import argparse
 import json
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -24,42 +25,50 @@ from isogloss.tasks.search.fitted import FILE, NAMES, Calibration, Weights
 from isogloss.tasks.search.mine import best_pairs, distinct_pile
 from isogloss.tasks.search.search import CANDIDATES
 
-RIVALS, PULL, STEPS, ROUNDS = 11, 0.01, 60, 2
+RIVALS, PULL = 11, 0.3
+# Candidates and steps. The first round only has to find good rivals for the second.
+ROUNDS = (RIVALS + 1, 15), (CANDIDATES, 40)
 
-# No clue counts for anything, and the words and the cosine count alike.
-NEUTRAL = Weights(*(np.zeros(len(names), np.float32) for names in NAMES))._replace(
-    blend=np.ones(2, np.float32)
-)
+# Cosines differ by tenths, so their weights are fitted, and pulled, in tens.
+UNITS = Weights(*(np.float32([10 if "cosine" in name else 1 for name in names]) for names in NAMES))
+# No clue counts for anything, and the words and the sentences' cosine have one unit each.
+NEUTRAL = Weights(*map(np.zeros_like, UNITS))._replace(blend=UNITS.blend)
 
 
-def contests(options: argparse.Namespace, code: str, weights: Weights) -> list[Clues]:
-    """Each query with its translation first, and then the rivals that the weights like best."""
-    space, (asked, answers) = (
-        trained(options, code, "all"),
-        zip(*queries(options, code), strict=True),
-    )
+def contests(options: argparse.Namespace, code: str, weights: Weights, depth: int) -> list[Clues]:
+    """Each query with its translation first, and then the rivals that the weights like best.
+
+    A translation that is not among the ``depth`` nearest is left out, as `search` never sees it.
+    It would teach that a low cosine is a good sign.
+    """
+    space, pairs = trained(options, code, "all"), queries(options, code)
     documents = [text for split in english_topics(options) for text in texts_of(split["en"])]
-    cosines = space.encode(asked, code) @ space.encode(documents, "en").T
+    cosines = space.encode([query for query, _ in pairs], code) @ space.encode(documents, "en").T
+    right, nearest = np.c_[[documents.index(a) for _, a in pairs]], np.argsort(-cosines)[:, :depth]
+    kept = np.flatnonzero((nearest == right).any(axis=1))
+    texts, right, nearest = ([pairs[at][0] for at in kept], documents), right[kept], nearest[kept]
 
     def clues(candidates: np.ndarray) -> list[Clues]:
-        near = np.take_along_axis(cosines, candidates, axis=1)
-        return list(gather_clues(space, (code, "en"), (asked, documents), [*candidates], [*near]))
+        near = np.take_along_axis(cosines[kept], candidates, axis=1)
+        return list(gather_clues(space, (code, "en"), texts, [*candidates], [*near]))
 
-    right = np.c_[[documents.index(answer) for answer in answers]]
-    wrong = np.argsort(np.where(np.arange(len(documents)) == right, 1, -cosines))[:, :CANDIDATES]
+    wrong = nearest[nearest != right].reshape(len(kept), -1)
     strongest = np.argsort([-translation(each, weights) for each in clues(wrong)])[:, :RIVALS]
     return clues(np.hstack([right, np.take_along_axis(wrong, strongest, axis=1)]))
 
 
-def fit_weights(examples: list[Clues], start: Weights) -> Weights:
+def fit_weights(examples: list[Clues], start: Weights, steps: int) -> Weights:
     """A pull towards zero holds the weights that the examples say little about."""
     tensors = [Clues(*map(torch.as_tensor, each)) for each in examples]
-    weights = Weights(*(torch.tensor(each, requires_grad=True) for each in start))
-    optimiser = torch.optim.LBFGS(weights, max_iter=STEPS, line_search_fn="strong_wolfe")
+    free = [torch.tensor(each, requires_grad=True) for each in map(np.divide, start, UNITS)]
+    optimiser = torch.optim.LBFGS(free, max_iter=steps, line_search_fn="strong_wolfe")
+
+    def scaled() -> Weights:
+        return Weights(*map(torch.mul, free, map(torch.as_tensor, UNITS)))
 
     def loss() -> torch.Tensor:
         optimiser.zero_grad()
-        total = PULL * sum((each**2).sum() for each in weights)
+        weights, total = scaled(), PULL * sum((each**2).sum() for each in free)
         for clues in tensors:
             odds = sum(sides(clues, weights, torch)) + weights.blend[1] * clues.cosines
             total = total - odds.log_softmax(0)[0]
@@ -67,7 +76,7 @@ def fit_weights(examples: list[Clues], start: Weights) -> Weights:
         return total
 
     optimiser.step(loss)
-    return Weights(*(each.detach().numpy().round(2) for each in weights))
+    return Weights(*(each.detach().numpy().round(2) for each in scaled()))
 
 
 def fit_calibration(options: argparse.Namespace, weights: Weights) -> Calibration:
@@ -100,9 +109,9 @@ def main() -> None:
     options, weights = parser.parse_args(), NEUTRAL
     torch.set_num_threads(1)
     with limited_to(1):
-        for _ in range(ROUNDS):
-            examples = [each for c in options.languages for each in contests(options, c, weights)]
-            weights = fit_weights(examples, weights)
+        for depth, steps in ROUNDS:
+            found = (contests(options, code, weights, depth) for code in options.languages)
+            weights = fit_weights([*chain.from_iterable(found)], weights, steps)
         calibration = fit_calibration(options, weights)
     values = dict(zip(Weights._fields, map(by_name, NAMES, weights), strict=True))
     values["mining"] = by_name(Calibration._fields, calibration)

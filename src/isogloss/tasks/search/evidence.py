@@ -9,6 +9,7 @@ from isogloss.tasks.search.fitted import Weights
 
 _BENEFIT_OF_DOUBT = 6.0
 _SENTENCE = 20  # Words in those that the weights were fitted on.
+_SCALE = 16  # Brings log odds to about the size of a cosine, for the reader.
 
 
 def sides(clues: Clues, weights: Weights, xp: Any = np) -> tuple[Any, Any]:
@@ -39,11 +40,12 @@ def translation(clues: Clues, weights: Weights) -> np.ndarray:
 
 
 def relevance(clues: Clues, weights: Weights) -> np.ndarray:
-    """Score candidates that may translate the query or may only contain it, on the cosine's scale.
+    """Score candidates that may translate the query or may only contain it.
 
     Saying much more than the query therefore costs a document little. The few words of a short
     query count for more, as they do in a cosine.
     """
     covered, rest = sides(clues, weights)
     covered *= max(_SENTENCE / len(clues.asked), 1) ** 0.5
-    return clues.cosines + (covered + np.logaddexp(rest, -_BENEFIT_OF_DOUBT)) / weights.blend[1]
+    rest = np.logaddexp(rest, -_BENEFIT_OF_DOUBT)
+    return (covered + rest + weights.blend[1] * clues.cosines) / _SCALE
