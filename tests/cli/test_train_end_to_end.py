@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ import pytest
 from kills import contents
 
 import isogloss
+from isogloss import train
 from isogloss.apps.toy_languages import generate
 
 QUICK = "--method subword --dim 32 --window 4 --negative 5 --sample 0.01 --threads 1"
@@ -140,10 +142,14 @@ def test_divergence_stops_the_run_and_keeps_the_earlier_space(cli, planted_space
     assert contents(saved_space) == before
 
 
-def test_the_demo_translates_most_words_and_its_suggested_command_works(cli):
-    shown = cli("demo", "--out", "my space", check=True).out
+def test_the_demo_translates_most_words_and_its_suggested_command_works(cli, monkeypatch):
+    scores = []
+    for seed in (1, 2, 3):
+        monkeypatch.setattr(isogloss, "train", partial(train, seed=seed, threads=1))
+        shown = cli("demo", "--out", "my space", check=True).out
+        scores.append(list(map(int, re.findall(r"P@1 (\d+)%", shown))))
+    held_out, unseen = np.mean(scores, axis=0)
+    assert 78 <= held_out < 97 and unseen >= 80  # Near 100, the languages would be too easy.
     assert "generated" in shown
-    held_out, unseen = map(int, re.findall(r"P@1 (\d+)%", shown))
-    assert 72 <= held_out < 97 and unseen >= 80  # Near 100, the languages would be too easy.
     suggested = shlex.split(shown.partition("Try: isogloss ")[2])
     assert "(unseen): " in cli(*suggested, check=True).out

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
+from isogloss.core.limits import MAX_TABLE_SIZE
 from isogloss.core.threads import in_parallel
 from isogloss.store import files
 from isogloss.store.files import FilePath
@@ -88,20 +89,21 @@ def _checksum(path: Path) -> int:
 
 
 def write_file(path: FilePath, manifest: Manifest, parts: Parts) -> None:
-    """Write JSON that holds the parts' files in base 64."""
+    """Write JSON that holds the parts' files, deflated and in base 64."""
     inside = {}
     for number, part in parts.items():
         write_part(part, (content := io.BytesIO()).write)
-        inside[file_name(number, part)] = b64encode(content.getbuffer()).decode()
+        inside[file_name(number, part)] = b64encode(zlib.compress(content.getbuffer(), 1)).decode()
     with files.replacing(path) as file:
         file.write(json_bytes(signed(manifest | {"files": inside})))
 
 
 def parts_inside(manifest: Manifest) -> Parts:
-    def read(name: str, content: bytes) -> object:
+    def read(name: str, text: str) -> object:
+        content = zlib.decompressobj().decompress(b64decode(text), MAX_TABLE_SIZE)
         if name.endswith(".json"):
             return json.loads(content)
         return np.load(io.BytesIO(content), allow_pickle=False)
 
     inside = manifest.get("files", {}).items()
-    return {int(name.partition(".")[0]): read(name, b64decode(text)) for name, text in inside}
+    return {int(name.partition(".")[0]): read(name, text) for name, text in inside}

@@ -44,10 +44,7 @@ class Corpus:
 
     @cached_property
     def _ranked(self) -> np.ndarray:
-        """What is saved must not give the text away: ties go by a hash, and long numbers go."""
-        hashes = [zlib.crc32(word.encode(errors="surrogatepass")) for word in self.words]
-        ranked = np.lexsort((np.array(hashes), -self.counts))
-        return ranked[np.array([not _is_long_number(word) for word in self.words], bool)[ranked]]
+        return by_frequency(self.words, self.counts)
 
     def spell(self, ids: np.ndarray) -> list[str]:
         return [self.words[index] for index in ids.tolist()]
@@ -79,6 +76,16 @@ class Corpus:
         starts = np.r_[0, np.cumsum(lengths)]
         places = np.repeat(self.starts[numbers] - starts[:-1], lengths) + np.arange(starts[-1])
         return replace(self, tokens=self.tokens[places], starts=starts)
+
+
+def by_frequency(words: list[str], counts: np.ndarray) -> np.ndarray:
+    """Return the ids of the words that may be saved, most frequent first.
+
+    What is saved must not give the text away, so ties go by a hash and long numbers are left out.
+    """
+    hashes = np.array([zlib.crc32(word.encode(errors="surrogatepass")) for word in words])
+    ranked = np.lexsort((hashes, -counts))
+    return ranked[np.array([not _is_long_number(word) for word in words], bool)[ranked]]
 
 
 def encode_corpus(

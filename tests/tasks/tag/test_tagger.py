@@ -226,3 +226,13 @@ def test_span_scores_are_those_of_seqeval(noise_space, annotated, taggers):
     assert 30 < score["f1"] < 90
     for key in ("precision", "recall", "f1"):
         assert score[key] == pytest.approx(100 * getattr(metrics, f"{key}_score")(gold, found))
+
+
+def test_a_tagger_tells_neither_the_order_of_its_text_nor_a_long_number(noise_space, annotated):
+    secret = [f"zq{first}{second}" for first in "abcd" for second in "efghi"]
+    corpus = {"toy": [" ".join([*secret, "0772123456"])] * 2}
+    tagger = fit_tagger(noise_space, {"en": annotated["pos"]["en"][:20]}, "toy", corpus=corpus)
+    words = tagger.models["toy"].view.usage.words
+    found = [secret.index(word) for word in words if word in secret]
+    assert sorted(found) == list(range(20)) and np.mean(np.diff(found) == 1) < 0.25
+    assert "0772123456" not in words

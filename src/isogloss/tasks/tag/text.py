@@ -8,13 +8,13 @@ from itertools import chain
 import numpy as np
 import regex
 
+from isogloss.text.capitals import is_opener
 from isogloss.text.tokenizer import Tokenizer
 
 _CHUNKS_KEPT = 100_000
 _is_letters = regex.compile(r"\p{L}[\p{L}\p{M}]*").fullmatch
 _MARKS = regex.compile(r"(?!\p{Cf})(\X)\1*")  # "..." is one token, and "?!" two.
 _JOINT = regex.compile(r"(?<=[\p{L}\p{M}])(['’ʼ´‘\-‐‑])(?=\p{L})")
-_is_opener = regex.compile(r"[\p{Sentence_Terminal}\p{Pi}\p{Ps}\p{Pd}:\"…፡•*]+").fullmatch
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +59,7 @@ class Text:
     @cached_property
     def opening(self) -> np.ndarray:
         """Mark the tokens that any word would be capitalised in."""
-        openers = np.array([not w.isalnum() and bool(_is_opener(w)) for w in self.words], bool)
+        openers = np.array([not w.isalnum() and bool(is_opener(w)) for w in self.words], bool)
         return self.shifted(openers[self.tokens], -1, True)
 
 

@@ -8,6 +8,7 @@ from scipy.sparse import csr_array, diags_array, hstack
 
 from isogloss.core.numerics import unit, whitening
 from isogloss.tasks.tag.words import Words
+from isogloss.text.corpus import by_frequency
 
 USAGE_DIM = 32
 MOSTLY_CAPITAL = 4  # The first of the habits with capitals on half of the tokens.
@@ -28,15 +29,17 @@ class Usage:
     def of(cls, words: Words) -> "Usage":
         forms, inner = words.forms, ~words.text.opening
         counts = np.bincount(forms.tokens, minlength=len(forms.words))
-        order = np.argsort(-counts, kind="stable")
-        kept = order[: min(np.count_nonzero(counts > 1), _MOST_WORDS)]
+        order = by_frequency(forms.words, counts)
+        kept = order[counts[order] > 1][:_MOST_WORDS]
         seen, capitals = (
             np.bincount(forms.tokens, marked, len(counts))[kept]
             for marked in (inner, inner & words.capital[words.text.tokens])
         )
         habits = (1 + np.digitize(capitals / np.maximum(seen, 1), _CAPITAL_SHARES)) * (seen > 1)
 
-        ranks = np.minimum(np.argsort(order), _NEIGHBOURS)[forms.tokens]
+        rank_of = np.full(len(counts), _NEIGHBOURS)
+        rank_of[order[:_NEIGHBOURS]] = range(len(order[:_NEIGHBOURS]))
+        ranks = rank_of[forms.tokens]
         ones, shape = np.ones(len(ranks), np.float32), (len(counts), _NEIGHBOURS + 2)
         sides = [forms.shifted(ranks, offset, _NEIGHBOURS + 1) for offset in (-1, 1)]
         company = hstack([csr_array((ones, (forms.tokens, side)), shape) for side in sides])

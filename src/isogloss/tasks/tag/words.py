@@ -11,6 +11,7 @@ import regex
 
 from isogloss.space.language import Language
 from isogloss.tasks.tag.text import Text, pieces
+from isogloss.text.capitals import has_capital
 
 _AFFIX, _LONG = 5, 8
 _POWERS = np.uint64(1_000_003) ** np.arange(1, _AFFIX + 1, dtype=np.uint64)
@@ -31,7 +32,7 @@ class Words:
         self.cores = [max(reversed(pieces(word)), key=len) for word in self.written]
         lowered = [core.lower() for core in self.cores]
         self.spellings = [language.spell(core) or core for core in lowered]
-        self.capital = np.array([core[0].isupper() for core in self.cores], bool)
+        self.capital = np.array([*map(has_capital, self.cores)], bool)
 
     @cached_property
     def forms(self) -> Text:
