@@ -39,6 +39,11 @@ def read(tmp_path):
         "word1\tword2\tPOS\tSimLex999\tconc(w1)\n"
         "tiger\tcat\tN\t7.35\t4\nKäse\tmilk\tN\t5\t3\nking\tcabbage\tN\t0.23\t2\n",
         "score\tword2\tword1\n7.35\tcat\ttiger\n5\tmilk\tKäse\n0.23\tcabbage\tking\n",
+        "set\tword1\tword2\tscore\n" + "".join(f"dev\t{row}\n" for row in CLEAN.splitlines()),
+        "word1\tpos1\tword2\tpos2\tscore\n"
+        "tiger\tN\tcat\tN\t7.35\nKäse\tN\tmilk\tN\t5\nking\tN\tcabbage\tN\t0.23\n",
+        "pos1\tpos2\tword1\tword2\tscore\n"
+        + "".join(f"N\tN\t{row}\n" for row in CLEAN.splitlines()),
         ",word1,word2,score\n0,tiger,cat,7.35\n1,Käse,milk,5\n2,king,cabbage,0.23\n",
         "tiger\tcat\t7.35\t7\t8\nKäse\tmilk\t5\t5\t5\nking\tcabbage\t0.23\t0\t1\n",
     ],

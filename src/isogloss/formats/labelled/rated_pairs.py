@@ -101,15 +101,16 @@ def _roles(cells: list[str]) -> list[str]:
     if len(names) < 3 or parse_number(names[2]) is not None:
         return []
     roles = [NOTE if _SCORE_TITLE.search(name) else "" for name in names]
-    for index, name in enumerate(names):
+    # Other titles may be numbered too, as pos1 and pos2 are.
+    for name in sorted(names, key=lambda name: not name.startswith("w")):
         if name.endswith("1") and name[0].isalpha() and name[:-1] + "2" in names:
-            roles[index], roles[names.index(name[:-1] + "2")] = _FIRST, _SECOND
+            roles[names.index(name)], roles[names.index(name[:-1] + "2")] = _FIRST, _SECOND
             return roles
     return [] if any(map(_NUMBER.fullmatch, names)) else roles
 
 
 def _columns(rows: list[Row], header: Header) -> tuple[int, int, int]:
-    """The first two columns of words, and the score's: by its title, or the next of numbers."""
+    """The words' columns and the score's: by title, or the first of words and then numbers."""
     sample = rows[:_SAMPLE_ROWS]
     numbers: list[int] = []
     words: list[int] = []
@@ -119,15 +120,14 @@ def _columns(rows: list[Row], header: Header) -> tuple[int, int, int]:
             (numbers if numeric * 2 >= len(cells) else words).append(index)
     if len(words) < 2 or not numbers:
         return 0, 1, 2
-    # Titles only put the two in order: further columns may be pos1 and pos2.
-    roles = [role * (index in words[:2]) for index, role in enumerate(header.roles)]
+    roles = [role * (index in words) for index, role in enumerate(header.roles)]
     first, second = choose_two(roles, [(_FIRST, _SECOND)], words[:2]) or words[:2]
     scores = [index for index in titled(header.roles, [NOTE]) if index in numbers]
-    after = [index for index in numbers if index > words[1]]
+    after = [index for index in numbers if index > max(first, second)]
     # Whole numbers that count up before the words are row numbers, and the scores are missing.
     counting = [[str(start + i) for i in range(len(sample))] for start in (0, 1)]
     before = [index for index in numbers if column(sample, index) not in counting]
-    return first, second, (scores or after or before[-1:] or [words[1] + 1])[0]
+    return first, second, (scores or after or before[-1:] or [max(first, second) + 1])[0]
 
 
 def _refuse_split_decimals(rows: list[Row], score: int, name: str) -> None:
