@@ -113,7 +113,7 @@ def test_the_command_keeps_a_line_for_what_it_cannot_link(cli, data, tmp_path):
     run = cli("link", f"--parallel=en={tmp_path}/en", f"--parallel=toy={tmp_path}/toy", check=True)
     printed = run.out.splitlines()
     assert (len(printed), printed[1:4]) == (100, ["", "", ""])
-    assert "1 empty on a side, 1 the same on both sides, 1 over 500 words" in run.err
+    assert "1 on one side only, 1 the same on both sides, 1 over 500 words" in run.err
     found = [[tuple(map(int, each.split("-")))[::-1] for each in line.split()] for line in printed]
     assert error_rate(found[4:], data.parallel[4:100]) < 35
 

@@ -29,13 +29,13 @@ def test_sound_inputs_draw_no_warning(data):
         (lambda lines: [f"<div><a href=x>{line}</a></div>" for line in lines], "div, href"),
         (lambda lines: [line.replace("o", "Ã¼") for line in lines], "garbled"),
         (lambda lines: [f"{line} a{i} b{i} c{i} d{i} e{i}" for i, line in enumerate(lines)], "out"),
-        (lambda lines: [*" ".join(lines).split(), "a sentence"], "1.0 tokens a line"),
+        (lambda lines: [*" ".join(lines).split(), "a sentence"], "1.0 words a line"),
     ],
     ids=["small", "repeated", "markup", "garbled", "rare", "list"],
 )
 def test_a_fault_of_a_corpus_is_named(data, spoil, message):
     found = warnings_of(data, en=spoil(data.corpora["en"]))
-    assert any(each.startswith("the en corpus") and message in each for each in found), found
+    assert any(each.startswith("the en text") and message in each for each in found), found
 
 
 def test_letters_that_garbled_text_also_has_are_no_fault(data):

@@ -14,7 +14,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from isogloss.core.errors import InputError
+from isogloss.core.errors import InputError, Remedy
 from isogloss.core.limits import MAX_LINE_LENGTH, MAX_TABLE_SIZE
 from isogloss.core.threads import one_ahead
 from isogloss.store.files import COMPRESSORS, FilePath, compressed, is_stream, local_path
@@ -59,27 +59,27 @@ def visible_files(folder: FilePath) -> list[Path]:
     return sorted(found)
 
 
-def read_bytes(path: FilePath, size: int = BLOCK_SIZE) -> Generator[bytes, None, None]:
+def read_bytes(path: FilePath, name: str, size: int) -> Generator[bytes, None, None]:
     """Yield a file in blocks, unpacked if its extension says so. An empty file is refused."""
     try:
         with local_path(path).open("rb") as raw, compressed(raw, path, "rb") as stream:
             block = stream.read(size)
             if not block:
-                raise _empty(path)
+                raise _empty(name)
             yield block
             read = partial(stream.read, size)
             with nullcontext(read) if stream is raw or is_stream(path) else one_ahead(read) as take:
                 yield from iter(take, b"")
     except FileNotFoundError:
         remedy = "Download it first" if re.match(r"\w+://", str(path)) else "Check the path"
-        raise InputError(f"{path}: no such file. {remedy}.") from None
+        raise InputError(f"{name}: no such file. {remedy}.") from None
     except IsADirectoryError:
-        raise InputError(f"{path} is a folder. Name a file in it.") from None
+        raise InputError(f"{name} is a folder. Name a file in it.") from None
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         if isinstance(error, OSError) and error.strerror:
-            raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+            raise InputError(f"{name} cannot be read: {error.strerror}.") from None
         raise InputError(
-            f"{path} is cut short, damaged or not a {Path(path).suffix} archive ({error}). "
+            f"{name} is cut short, damaged or not a {Path(path).suffix} archive ({error}). "
             "Download it again, or correct its extension."
         ) from None
 
@@ -173,7 +173,7 @@ def check_encoding(encoding: str) -> None:
         "a".encode(encoding)
     except (LookupError, ValueError):
         raise InputError(
-            f"--encoding {encoding!r} is not a text encoding. Try utf-8, utf-16 or cp1252."
+            f"{encoding!r} is not a text encoding. Try utf-8, utf-16 or cp1252."
         ) from None
 
 
@@ -188,8 +188,8 @@ def wrong_encoding(name: FilePath, line: int, encoding: str, head: bytes = b"") 
             "Only a name that ends in .gz, .bz2 or .xz is unpacked for you."
         )
     return InputError(
-        f"{name}, line {line}: this is not {encoding} text. Save the file as plain UTF-8 text, or "
-        "name its encoding with --encoding (spreadsheets often write cp1252 or utf-16)."
+        f"{name}, line {line}: this is not {encoding} text. Save the file as plain UTF-8 text.",
+        Remedy.ENCODING,
     )
 
 
@@ -203,4 +203,4 @@ def _check_opening(text: str, name: FilePath) -> None:
 
 
 def _empty(name: FilePath) -> InputError:
-    return InputError(f"{name} is empty. Check the path, or the command that wrote it.")
+    return InputError(f"{name} is empty.", Remedy.PATH)

@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from isogloss.core.errors import InputError
+from isogloss.core.errors import InputError, Remedy
 from isogloss.formats import files
 from isogloss.formats.files import BLOCK_SIZE
 from isogloss.store.files import FilePath, is_stream, local_path
@@ -22,7 +22,7 @@ class Source:
     """A file, folder or pipe at ``path``, or else ``content`` in memory. Messages use ``name``.
 
     ``tier`` stood after ``#`` in the path. ``held`` are the bytes of a file that is not on disk,
-    such as a member of an archive.
+    such as a member of an archive. The names of its members leave out the folder ``within``.
     """
 
     name: str
@@ -31,6 +31,7 @@ class Source:
     tier: str = ""
     content: Any = None
     held: Iterable[bytes] | None = None
+    within: str = ""
 
     def __post_init__(self) -> None:
         files.check_encoding(self.encoding)
@@ -75,7 +76,8 @@ class Source:
 
     def member(self, path: FilePath, data: bytes | None = None) -> "Source":
         """A file that lies in or with this one, and so has its encoding."""
-        return Source(str(path), path, self.encoding, held=None if data is None else [data])
+        name, held = str(path).removeprefix(self.within), None if data is None else [data]
+        return Source(name, path, self.encoding, held=held, within=self.within)
 
     def parts(self) -> list["Source"]:
         """Each path of a list of paths. Anything else is its own only part."""
@@ -90,19 +92,18 @@ class Source:
             return [self]
         self.refuse_tier()
         if not (paths := files.visible_files(self.path)):
-            raise InputError(f"{self.name} is a folder with no text in it. Check the path.")
+            raise InputError(f"{self.name} is a folder with no text in it.", Remedy.PATH)
         return list(map(self.member, paths))
 
     def refuse_tier(self) -> None:
         if self.tier:
-            raise InputError(
-                f"{self.path} has no languages or tiers to choose from. Leave out #{self.tier}."
-            )
+            cause = f"{self.member(self.path).name} has no languages or tiers to choose from."
+            raise InputError(cause, Remedy.NO_TIERS, tiers=self.tier)
 
     def blocks(self, size: int = BLOCK_SIZE) -> Generator[bytes, None, None]:
         """Yield a file's bytes, unpacked if its extension says so."""
         self.refuse_tier()
-        yield from files.read_bytes(self.path, size) if self.held is None else self.held
+        yield from files.read_bytes(self.path, self.name, size) if self.held is None else self.held
 
     def text_blocks(self, size: int = BLOCK_SIZE) -> Iterator[str]:
         """Yield a file's text in blocks that may end anywhere, even inside a word."""

@@ -6,6 +6,7 @@ from itertools import combinations, islice, pairwise
 
 import numpy as np
 
+from isogloss.core.errors import Message, Remedy
 from isogloss.inputs.parallel_checks import slips
 from isogloss.inputs.texts import Inputs, Text
 from isogloss.text.corpus import Corpus
@@ -32,9 +33,9 @@ def diagnose(
     bitexts, pretrained = inputs.bitexts, inputs.pretrained_words
     written = {code: text for code, text in texts.items() if text.index}
     problems = [
-        f"the {code} corpus {problem}"
+        problem
         for code, text in written.items()
-        for problem in _corpus(text, code in pretrained)
+        for problem in _corpus(f"the {code} text", text, code in pretrained)
     ]
     problems += _alike(written)
     problems += _unequal({code: text for code, text in written.items() if code not in pretrained})
@@ -48,44 +49,49 @@ def diagnose(
         problems += [f"the dictionary {source}:{target} {problem}" for problem in found]
     linked = {code for pair in [*lexicons, *(each.pair for each in bitexts)] for code in pair}
     if supervised and len(texts) > 1 and (alone := [code for code in texts if code not in linked]):
-        problems.append(
-            f"no dictionary has {' or '.join(alone)}. Without one, most methods translate near "
-            "chance. Add --dictionary or --parallel."
-        )
+        cause = f"no dictionary has {' or '.join(alone)}. Without one, expect answers near chance."
+        problems.append(Message(cause, Remedy.SUPERVISION))
     return problems
 
 
-def _corpus(text: Text, is_pretrained: bool) -> Iterator[str]:
+def _corpus(name: str, text: Text, is_pretrained: bool) -> Iterator[str]:
     corpus, tokens = text.corpus, len(text.corpus.tokens)
     counts = corpus.counts[text.vocabulary]
     if tokens < FEW_TOKENS:
         if not is_pretrained:
-            yield (
-                f"has only {tokens:,} tokens. Below {FEW_TOKENS:,}, expect poor vectors. Add text."
-            )
+            yield too_little(name, tokens)
     elif counts.sum() < 0.7 * tokens:
-        yield (
-            f"has {1 - counts.sum() / tokens:.0%} of its tokens outside the vocabulary. Check "
-            "that spaces separate its words, then add text or lower --min-count."
+        yield Message(
+            f"{name} has {1 - counts.sum() / tokens:.0%} of its words outside the vocabulary. "
+            "Check that spaces separate its words, then add text.",
+            Remedy.MIN_COUNT,
         )
     if tokens < 3 * corpus.sentence_count:
         yield (
-            f"has {tokens / corpus.sentence_count:.1f} tokens a line, so its words have little "
+            f"{name} has {tokens / corpus.sentence_count:.1f} words a line, so they have little "
             "context. Give running text, one sentence or paragraph a line."
         )
     elif (repeated := _repeated_share(corpus)) > 0.3:
-        yield f"has {repeated:.0%} of its text in repeated lines. Remove them, as with sort -u."
+        yield f"{name} has {repeated:.0%} of its words in repeated lines. Remove the repeats."
     if len(markup := sorted(_MARKUP.intersection(islice(text.index, _TOP_WORDS)))) > 1:
         yield (
-            f"seems to hold markup or links: {', '.join(markup)} are among its commonest words. "
-            "Convert it to plain text."
+            f"{name} seems to hold markup or links: {', '.join(markup)} are among its commonest "
+            "words. Convert it to plain text."
         )
     common = list(islice(text.index, 2000))
     if len(garbled := list(filter(_GARBLED.search, common))) > max(2, len(common) // 200):
-        yield (
-            f"has garbled letters, as in {max(garbled[:5], key=len)!r}: UTF-8 was read as another "
-            "encoding. Leave out --encoding, or export the text again."
+        yield Message(
+            f"{name} has garbled letters, as in {max(garbled[:5], key=len)!r}: UTF-8 was read as "
+            "another encoding. Export the text again.",
+            Remedy.NO_ENCODING,
         )
+
+
+def too_little(name: str, tokens: int) -> str:
+    return (
+        f"{name} has only {tokens:,} words. Below {FEW_TOKENS:,}, expect poor suggestions. "
+        "Add text."
+    )
 
 
 def _repeated_share(corpus: Corpus) -> float:
@@ -100,8 +106,8 @@ def _alike(texts: Mapping[str, Text]) -> Iterator[str]:
         tops = [set(islice(text.index, _TOP_WORDS)) for text in (one, other)]
         if (shared := len(tops[0] & tops[1]) / min(map(len, tops))) > 0.4:
             yield (
-                f"the {first} and {second} corpora share {shared:.0%} of their commonest words. "
-                "Unless the languages are close, check the paths and remove untranslated text."
+                f"the {first} and {second} texts share {shared:.0%} of their commonest words. "
+                "Unless the languages are close, check the files and remove untranslated text."
             )
 
 
@@ -111,7 +117,7 @@ def _unequal(texts: Mapping[str, Text]) -> Iterator[str]:
     least, most = min(sizes, key=sizes.__getitem__), max(sizes, key=sizes.__getitem__)
     if sizes[most] > 20 * sizes[least]:
         yield (
-            f"the {most} corpus is {sizes[most] // sizes[least]:,} times the size of the {least} "
+            f"the {most} text is {sizes[most] // sizes[least]:,} times the size of the {least} "
             f"one. It will take most of the time, while the {least} text limits the result."
         )
 
@@ -128,7 +134,7 @@ def _against_pretrained(
                 yield (
                     f"fits the pretrained {code} poorly: that lists {own:.0%} of its {code} words, "
                     f"and {theirs:.0%} of its {other} words. Check the order of the columns, and "
-                    "the language of --pretrained."
+                    "the language of the model."
                 )
 
 
@@ -143,7 +149,7 @@ def _dictionary(
         )
         if sum(" " in source or " " in target for source, target in lexicon) * 2 > len(lexicon):
             yield (
-                "is mostly phrases, which match no word of a corpus. "
+                "is mostly phrases, which match no word of a text. "
                 "Write 'Haus' for 'das Haus', and 'go' for 'to go'."
             )
     else:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from isogloss.core.errors import InputError
+from isogloss.core.errors import InputError, Remedy
 from isogloss.formats.dictionaries.read import read_dictionary
 from isogloss.formats.sources import Source
 from isogloss.text.lexicon import LanguagePair, Lexicon
@@ -64,21 +64,23 @@ def check_coverage(
         raise InputError(
             f"{name}: the columns seem to be in the opposite order. As {pair[0]}:{pair[1]}, "
             f"{forward / len(sample):.1%} of the pairs are in the vocabularies; reversed, "
-            f"{backward / len(sample):.1%}. Give it as {pair[1]}:{pair[0]}, or swap the columns."
+            f"{backward / len(sample):.1%}.",
+            Remedy.ORDER,
+            pair=f"{pair[1]}:{pair[0]}",
         )
     if not (forward or may_be_uncovered or len(lexicon.rows(source_index, target_index))):
         sources = sum(word in source_index for word in set(lexicon.sources))
         targets = sum(word in target_index for word in set(lexicon.targets))
-        remedy = "Check the languages and the encoding, or lower --min-count."
-        if len(lexicon.word_by_word().rows(source_index, target_index)):
-            remedy = (
-                "Its entries are phrases, such as 'to go', which only train --method auto can "
-                "use. Use that, or write 'go'."
-            )
-        raise InputError(
+        cause = (
             f"{name}: coverage is 0%. None of its {len(lexicon):,} pairs has both words in the "
-            f"vocabularies ({sources:,} {pair[0]} and {targets:,} {pair[1]} words are). {remedy}"
+            f"vocabularies ({sources:,} {pair[0]} and {targets:,} {pair[1]} words are)."
         )
+        if len(lexicon.word_by_word().rows(source_index, target_index)):
+            raise InputError(
+                f"{cause} Its entries are phrases, such as 'to go', which only the method auto "
+                "can use. Use that, or write 'go'."
+            )
+        raise InputError(f"{cause} Check the languages and the encoding.", Remedy.MIN_COUNT)
 
 
 def _known_words(lexicon: Lexicon, left: Mapping[str, int], right: Mapping[str, int]) -> int:

@@ -76,9 +76,9 @@ class ParallelText:
                 f"{MAX_LINKED_WORDS} words. Give a sentence or verse a line."
             )
         if any(counts.values()):
-            causes = "empty on a side", "the same on both sides", f"over {MAX_LINKED_WORDS} words"
+            causes = "on one side only", "the same on both sides", f"over {MAX_LINKED_WORDS} words"
             found = (f"{n:,} {why}" for n, why in zip(counts.values(), causes, strict=True) if n)
-            logger.warning("%s: some lines are not linked: %s", name, ", ".join(found))
+            logger.warning("%s: some lines are left out: %s", name, ", ".join(found))
         return text
 
 

@@ -10,7 +10,7 @@ from typing import Any, TypedDict
 import numpy as np
 
 from isogloss.core import progress
-from isogloss.core.errors import InputError
+from isogloss.core.errors import InputError, Remedy
 from isogloss.formats.corpora.read import CorpusSource, check_corpus, read_corpus
 from isogloss.formats.sources import Encoding, Source, by_language
 from isogloss.inputs.dictionaries import (
@@ -127,13 +127,14 @@ class Inputs:
                 pass  # All that is known of this language is pretrained, or in its dictionary.
             elif len(vocabulary) < MIN_WORDS:
                 raise InputError(
-                    f"the {code} corpus is too small: of its {len(corpus.tokens):,} tokens, "
-                    f"{len(vocabulary)} words occur {min_count} times or more. Give more text "
-                    "(100,000 tokens is a useful least), or lower --min-count."
+                    f"the {code} text is too small: in its {len(corpus.tokens):,} words, "
+                    f"{len(vocabulary)} different ones occur {min_count} times or more. Give more "
+                    "text (100,000 words is a useful least).",
+                    Remedy.MIN_COUNT,
                 )
             elif corpus.sentence_count == len(corpus.tokens):
                 raise InputError(
-                    f"the {code} corpus has one word a line, so no word has a context. "
+                    f"the {code} text has one word a line, so no word has a context. "
                     "Give running text, one sentence a line."
                 )
             index = {word: row for row, word in enumerate(corpus.spell(vocabulary))}
@@ -198,7 +199,7 @@ def read_inputs(
     for code, tokenizer in tokenizers.items():
         sides = [text.blocks(code) for text in translated if code in text.pair]
         parts = corpora[code].parts() if code in corpora else []
-        name = parts[0].name if parts else f"the {code} corpus"
+        name = parts[0].name if parts else f"the {code} text"
         blocks = _blocks(parts, sides, code, reading, digests[code].update)
         known = tokenizer, supervision.entries(code), rules[code]
         if sides or parts:
@@ -242,7 +243,7 @@ def _blocks(
         for part, blocks in zip_longest(parts, readers + sides):
             for number, block in enumerate(blocks):
                 if number == 0 and not is_split:
-                    refuse_unsegmented(block, part.name if part else f"the {code} corpus")
+                    refuse_unsegmented(block, part.name if part else f"the {code} text")
                 if part is not None:
                     digest(block.encode(errors="surrogatepass"))
                 advance(len(block))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from isogloss.apps.report.findings import Findings
 from isogloss.formats.languages import shown_name
-from isogloss.inputs.diagnosis import FEW_TOKENS
+from isogloss.inputs.diagnosis import FEW_TOKENS, too_little
 from isogloss.space.space import Space
 
 _AMPLE_PAIRS = 2000
@@ -64,10 +64,7 @@ def _on_causes(space: Space, found: Findings) -> Iterator[str]:
                 "dictionary's words, and ranks by frequency mean nothing. Add text."
             )
         elif counts is not None and counts.sum() < FEW_TOKENS:
-            yield (
-                f"The {shown_name(code)} vectors rest on only {counts.sum():,} tokens. Below "
-                f"{FEW_TOKENS:,}, expect poor vectors. Add text."
-            )
+            yield too_little(f"The {shown_name(code)} text", counts.sum())
     if found.usable_pairs < _AMPLE_PAIRS and not inputs.get("parallel"):
         yield (
             f"Only {found.usable_pairs:,} dictionary pairs join the two vocabularies. Some "

@@ -1,14 +1,15 @@
 """What the page shows of a project, as plain data."""
 
-from functools import partial
 from typing import Any
 
 from isogloss.apps.review import concordance, decisions, queue
+from isogloss.apps.review.advisor import Trained
 from isogloss.apps.review.files import MAX_FILE_BYTES
 from isogloss.apps.review.project import Project
 from isogloss.apps.review.wording import plain, plain_reason
 from isogloss.core.errors import InputError
 from isogloss.formats.languages import shown_name
+from isogloss.methods.auto.verdict import verdict_of
 from isogloss.tasks.gloss.layout import as_html, as_object
 
 MAX_GLOSSED = 20_000
@@ -21,13 +22,11 @@ def status(project: Project) -> dict[str, Any]:
     learner, job = project.learner, project.job and project.job.describe()
     with project.database.transaction() as tables:
         tally, last_action = queue.tally(tables), decisions.last_action(tables)
-    codes, said = project.database.setting("languages"), partial(plain, files=project.files.folder)
-    if job:
-        job |= {"error": said(job["error"]), "warnings": [*map(said, job["warnings"])]}
+    codes = project.database.setting("languages")
     return {
         "languages": codes,
         "names": codes and [*map(shown_name, codes)],
-        "verdict": _verdict(project) if learner else None,
+        "verdict": learner and _verdict(learner.trained),
         "demo": project.database.setting("demo", False),
         "ready": project.learner is not None,
         "job": job,
@@ -48,15 +47,14 @@ def setup(project: Project) -> dict[str, Any]:
     }
 
 
-def _verdict(project: Project) -> dict[str, Any] | None:
+def _verdict(trained: Trained) -> dict[str, Any] | None:
     """What training found of the space. Only `auto` says, and only towards its hub."""
-    notes, (source, target) = project.advisor.space.metadata, project.pair
-    found = notes.get("verdicts", {}).get(source, {}) if notes.get("hub") == target else {}
+    notes, (source, target) = trained.space.metadata, trained.pair
     score = notes.get("held_out", {}).get(f"{source}:{target}")
-    if not (found or score):
+    if not (score or (notes.get("hub") == target and source in notes.get("verdicts", ()))):
         return None
-    texts = {key: plain(found.get(key, ""), project.files.folder) for key in ("summary", "advice")}
-    return texts | {"useful": found.get("useful", True), "score": score}
+    found = verdict_of(trained.space, source, target, score)
+    return {key: plain(value) for key, value in found.items()} | {"score": score}
 
 
 def card(project: Project, word: str) -> dict[str, Any]:

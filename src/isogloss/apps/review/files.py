@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import os
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
@@ -106,8 +107,10 @@ class Files:
         return self._source(kind, paths[0] if len(paths) == 1 else self.folder / kind)
 
     def _source(self, kind: str, path: Path) -> Source:
-        reading = self.reading(kind)
-        return Source(str(path), path, reading.encoding, reading.tiers)
+        """Messages name the file or its box, and not the place of the project's copy."""
+        reading, box = self.reading(kind), self.folder / kind
+        name = f"the {kind.replace('_', ' ')}" if path == box else path.name
+        return Source(name, path, reading.encoding, reading.tiers, within=f"{box}{os.sep}")
 
     def sentence_pairs(self, pair: LanguagePair) -> Iterator[Row]:
         sides = [self.of(kind) for kind in SIDES]
@@ -123,7 +126,7 @@ class Files:
             try:
                 yield from msgspec.json.Decoder(Row).decode_lines(path.read_bytes())
             except msgspec.DecodeError as error:
-                raise InputError(f"{path} is damaged ({error}). Give the text again.") from None
+                raise InputError(f"{path.name} is damaged ({error}). Give it again.") from None
 
     def take(
         self,

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from isogloss.apps.review.wording import PLAIN_STEPS
+from isogloss.apps.review.wording import plain
 from isogloss.core import progress
 from isogloss.core.errors import IsoglossError
 
@@ -51,7 +51,8 @@ class Job(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         if record.thread == self._thread.ident and not record.exc_info:
-            self.warnings.append(record.getMessage())
+            values = tuple(map(plain, record.args or ()))
+            self.warnings.append(record.msg % values if values else record.getMessage())
 
     def _run(self, work: Callable[[], None]) -> None:
         logging.getLogger("isogloss").addHandler(self)
@@ -62,7 +63,7 @@ class Job(logging.Handler):
         except _Stopped:
             pass
         except (IsoglossError, OSError) as error:
-            self.error = str(error)
+            self.error = str(plain(error))
         except MemoryError:
             self.error = "This computer ran out of memory. Close other programs, or use less text."
         except Exception as error:
@@ -73,7 +74,6 @@ class Job(logging.Handler):
 
     @contextmanager
     def _step(self, name: str, total: float | None, unit: str) -> Iterator[progress.Advance]:
-        name = PLAIN_STEPS.get(name, name)
         step: dict[str, Any] = {"name": name, "done": 0, "total": total, "finished": False}
 
         def advance(amount: float) -> None:

@@ -36,8 +36,8 @@ class Learner:
             spellings, self._unranked = queue.spellings(tables), queue.unranked(tables)
             decided = decisions.standing(tables)
         stems = Stems([*spellings, *lexicon_between(space.lexicons, *pair).sources])
-        self._trained = Trained(space, pair, stems, database.setting("capitals", [{}, {}]))
-        self.advisor = Advisor(self._trained)
+        self.trained = Trained(space, pair, stems, database.setting("capitals", [{}, {}]))
+        self.advisor = Advisor(self.trained)
         self._news += [each["word"] for each in decided[-1:]]  # All are learned with the last.
 
     def describe(self) -> dict[str, Any]:
@@ -94,9 +94,9 @@ class Learner:
         news = self._news[:]
         with self._database.transaction() as tables:
             decided = decisions.standing(tables)
-        self.advisor = Advisor(self._trained, decided, self.advisor)
+        self.advisor = Advisor(self.trained, decided, self.advisor)
         spellings = [self.advisor.languages[0].spell(word) for word in dict.fromkeys(news)]
-        spellings += [form for each in spellings for form in self._trained.stems.sharing(each)]
+        spellings += [form for each in spellings for form in self.trained.stems.sharing(each)]
         with self._database.transaction() as tables:
             rows = [row for each in spellings if (row := queue.find(tables, each, each))]
             rows += queue.most_useful(tables, _HEAD)

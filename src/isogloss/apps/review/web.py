@@ -99,7 +99,7 @@ def _refusal(error: Exception) -> tuple[dict[str, str], int]:
     if isinstance(error, HTTPException):
         return {"error": error.description or error.name}, error.code or 500
     status = 409 if isinstance(error, ConflictError) else 400
-    return {"error": plain(str(error), _project().files.folder)}, status
+    return {"error": str(plain(error))}, status
 
 
 def _project() -> Project:

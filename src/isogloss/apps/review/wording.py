@@ -1,33 +1,22 @@
 """The library's messages, for people who see a page and no command line."""
 
-import os
-import re
-from pathlib import Path
-
-from isogloss.apps.review.files import KINDS
+from isogloss.core.errors import IsoglossError, Message, Remedy
 from isogloss.words.reasons import Ground, Reason
 
-_REWORDED = {
-    r'Name what you want after the path, as in ".*#([A-Z:]+)"': (
-        r"Under Options, type those that you want as \1"
-    ),
-    r"name its encoding with --encoding": "choose its encoding under Options",
-    r"Leave out --encoding": "Choose UTF-8 under Options",
-    r"Give it as \S+:\S+, or swap the columns": "Under Options, say which language comes first",
-    r"Add --dictionary": "Add a dictionary",
-    r",? or lower --min-count": "",
-    r"Check the path(, or the command that wrote it)?": "Choose it again",
-    r"the parallel text \S+: some lines are not linked": "Some translated sentences are left out",
-    r"empty on a side": "are in one language only",
-    r" tokens\b": " words",
-    r" corpus ": " text ",
-    r" corpora ": " texts ",
-    r"poor vectors": "poor suggestions",
-    r" \(--(parallel|pretrained)\)": "",
-    r"^The space ": "The model ",
-    r"Check its name or folder, and --device": "Check its name, and your connection",
+REMEDIES = {
+    Remedy.PATH: "Choose it again.",
+    Remedy.ENCODING: "Or choose its encoding under Options.",
+    Remedy.NO_ENCODING: "Or choose UTF-8 under Options.",
+    Remedy.TIERS: "Under Options, type those that you want as {tiers}{order}.",
+    Remedy.NO_TIERS: "Under Options, clear the box for tiers.",
+    Remedy.ORDER: "Under Options, say which language comes first.",
+    Remedy.ONE_SIDE: "Put it in a box for one language.",
+    Remedy.SUPERVISION: "Add a dictionary, or a translated text.",
+    Remedy.DEVICE: "Check its name, and your connection.",
+    # The page has no such option, or its box needs no pointing out.
+    **dict.fromkeys([Remedy.VECTOR_ENCODING, Remedy.PREFIXED, Remedy.SEGMENT, Remedy.PARALLEL]),
+    **dict.fromkeys([Remedy.PRETRAINED, Remedy.MIN_COUNT, Remedy.EPOCHS, Remedy.RATE, Remedy.SIZE]),
 }
-PLAIN_STEPS = {"Linking": "Matching words", "Encoding": "Asking the pretrained model"}
 _REASONS = {
     Ground.DICTIONARY: "in your dictionary",
     Ground.LINKED: "matched in {detail:,} sentence{s}",
@@ -48,11 +37,9 @@ def plain_reason(reason: Reason) -> str:
     return words.format(detail=reason.detail, s="s" * (reason.detail != 1))
 
 
-def plain(message: str, files: Path) -> str:
-    """A file goes by its name, not by the place of the project's copy."""
-    for kind in KINDS:
-        message = message.replace(f"{files / kind}{os.sep}", "")
-        message = message.replace(str(files / kind), f"the {kind.replace('_', ' ')}")
-    for pattern, words in _REWORDED.items():
-        message = re.sub(pattern, words, message)
-    return message
+def plain(said: object) -> object:
+    """Word an error or a message for the page. Anything else stays as it is."""
+    if isinstance(said, OSError):
+        return said.strerror or said  # Without the path of the project's copy.
+    message = said.message if isinstance(said, IsoglossError) else said
+    return message.worded(REMEDIES) if isinstance(message, Message) else said

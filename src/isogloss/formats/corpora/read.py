@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from isogloss.core.errors import InputError
+from isogloss.core.errors import InputError, Message, Remedy
 from isogloss.core.limits import MAX_LINE_LENGTH
 from isogloss.formats.field.bibles import RANGE
 from isogloss.formats.field.projects import find_streamed, find_unread
@@ -77,12 +77,8 @@ def check_corpus(source: Source) -> None:
 def _warn_of_prefixes(tokens: list[str], name: FilePath) -> None:
     found = [match and match[0] for match in map(_PREFIX.match, tokens[:-1])]
     if all(found) and len(set(found)) > 1:
-        logger.warning(
-            "%s mixes languages under prefixes, as in %r, but is being read as one language; "
-            "add --prefixed",
-            name,
-            tokens[0],
-        )
+        cause = f"{name} mixes languages under prefixes, as in {tokens[0]!r}, but is read as one."
+        logger.warning("%s", Message(cause, Remedy.PREFIXED))
 
 
 def _items(source: Source) -> Iterator[Source | str]:
@@ -133,7 +129,7 @@ def _files(source: Source) -> tuple[list[Source], int]:
     found = source.files()
     files = [file for file in found if not file.is_empty]
     if not files:
-        raise InputError(f"{source.name} is a folder with no text in it. Check the path.")
+        raise InputError(f"{source.name} is a folder with no text in it.", Remedy.PATH)
     return files, len(found) - len(files)
 
 

@@ -10,7 +10,7 @@ from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries import entries
 from isogloss.formats.files import wrong_encoding
 from isogloss.formats.sources import Source
-from isogloss.store.files import FilePath, local_path
+from isogloss.store.files import local_path
 
 logger = logging.getLogger(__name__)
 
@@ -23,9 +23,9 @@ _NEW_SENSE = re.compile(r"[; ]|\d+\.")
 _SENSE_NUMBER = re.compile(r"(?<!\S)\d+\.(?!\S)")
 
 
-def _find_files(path: FilePath) -> tuple[Path, Path] | None:
-    """The index and the entries, if ``path`` is either file of a dictd dictionary."""
-    file = local_path(path)
+def _find_files(given: Source) -> tuple[Path, Path] | None:
+    """The index and the entries, if ``given`` is either file of a dictd dictionary."""
+    file = local_path(given.path)
     stem = re.sub(r"\.(?:index|dict(?:\.dz|\.gz)?)$", "", str(file))
     if stem == str(file) or not file.is_file():
         return None
@@ -35,22 +35,21 @@ def _find_files(path: FilePath) -> tuple[Path, Path] | None:
     if body and index.is_file():
         return index, body
     if file.suffix in (".index", ".dz"):
-        raise InputError(
-            f"{path} is half of a dictd dictionary. Put {index if body else bodies[0]} beside it."
-        )
+        other = (index if body else bodies[0]).name
+        raise InputError(f"{given.name} is half of a dictd dictionary. Put {other} beside it.")
     return None
 
 
 def read_pairs(file: Source, languages: tuple[str, str]) -> list[entries.Pair] | None:
-    if not (files := _find_files(file.path)):
+    if not (files := _find_files(file)):
         return None
-    index, body = files
-    data, encoding = file.member(body).data, file.encoding
+    index, entries_file = map(file.member, files)
+    data, body, encoding = entries_file.data, entries_file.name, file.encoding
     pairs: list[tuple[str, str]] = []
     untranslated = end = 0
-    for start, stop in sorted(set(_spans(file.member(index), body, len(data)))):
+    for start, stop in sorted(set(_spans(index, body, len(data)))):
         if start < end:
-            raise InputError(f"{index}: its entries overlap. Download the dictionary again.")
+            raise InputError(f"{index.name}: its entries overlap. Download the dictionary again.")
         end = stop
         try:
             entry = data[start:stop].decode(encoding)
@@ -72,7 +71,7 @@ def read_pairs(file: Source, languages: tuple[str, str]) -> list[entries.Pair] |
     return pairs
 
 
-def _spans(index: Source, body: Path, size: int) -> Iterator[tuple[int, int]]:
+def _spans(index: Source, body: str, size: int) -> Iterator[tuple[int, int]]:
     for number, line in enumerate(index.text.split("\n"), 1):
         if not line.strip() or line.startswith(("00database", "00-database")):
             continue

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 from isogloss.core.errors import InputError
 from isogloss.formats.field.verses import Verse
@@ -46,20 +45,21 @@ def read_ebible(file: Source) -> list[Verse]:
             f"{file.name} has no verse numbers, but the other side is paired by verse. Give "
             "USFM for both, or, for text in the eBible layout, put vref.txt in the same folder."
         )
-    keys = Source.of(index).text.rstrip().split("\n")
+    references = file.member(index)
+    keys = references.text.rstrip().split("\n")
     lines = file.text.removesuffix("\n").split("\n")
     if len(lines) < len(keys) or any(map(str.strip, lines[len(keys) :])):
         raise InputError(
-            f"{file.name} has {len(lines):,} lines and {index} has {len(keys):,}. In the eBible "
-            "layout, each verse has its line, which is blank if the verse is missing."
+            f"{file.name} has {len(lines):,} lines and {references.name} has {len(keys):,}. In the "
+            "eBible layout, each verse has its line, which is blank if the verse is missing."
         )
-    return _keyed(zip(keys, map(str.strip, lines), strict=False), index)
+    return _keyed(zip(keys, map(str.strip, lines), strict=False), references.name)
 
 
-def _keyed(lines: Iterable[tuple[str, str]], index: Path) -> list[Verse]:
+def _keyed(lines: Iterable[tuple[str, str]], name: str) -> list[Verse]:
     verses: list[Verse] = []
     for key, text in lines:
-        verse = _verse(key, text, index)
+        verse = _verse(key, text, name)
         if text != RANGE:
             verses.append(verse)
         elif verses and verses[-1][:2] == verse[:2]:

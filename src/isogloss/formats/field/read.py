@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from isogloss.core.errors import InputError
+from isogloss.core.errors import InputError, Remedy
 from isogloss.core.limits import MAX_COLUMNS
 from isogloss.formats.field.kinds import Scripture, Tiered
 from isogloss.formats.field.projects import Project, find_project
@@ -64,7 +64,8 @@ def read_lines(project: Project, language: str) -> Iterator[str]:
 def read_verses(project: Project) -> list[Verse]:
     assert isinstance(project.kind, Scripture)
     if project.named:
-        raise InputError(f"{project.path} holds one language. Leave out #{project.named}.")
+        cause = f"{project.path} holds one language."
+        raise InputError(cause, Remedy.NO_TIERS, tiers=project.named)
     verses: list[Verse] = []
     owners: dict[tuple[str, int], object] = {}
     for file in project.files:
@@ -85,8 +86,8 @@ def read_verses(project: Project) -> list[Verse]:
 def _tiers(project: Project, unit: str) -> Tiers:
     if not isinstance(project.kind, Tiered):
         raise InputError(
-            f"{project.path} is {project.kind.name}, which holds running text in one language. "
-            "Give it as a corpus, or as one side of parallel text: --parallel LANG=PATH."
+            f"{project.path} is {project.kind.name}, which holds running text in one language.",
+            Remedy.ONE_SIDE,
         )
     read = project.kind.words if unit == "words" else project.kind.sentences
     parts = [read(file) for file in project.files]

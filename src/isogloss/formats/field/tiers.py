@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import NoReturn
 
-from isogloss.core.errors import InputError
+from isogloss.core.errors import InputError, Remedy
 from isogloss.formats.languages import same_language, spelled_tag
 
 Row = dict[str, list[str]]
@@ -36,7 +36,7 @@ class Tiers:
         if named:
             parts = named.split(":") if len(codes) > 1 else [named]
             if len(parts) != len(codes):
-                self._refuse(f"#{named} must name a tier for each language", codes, path)
+                self._refuse(f"{named!r} must name a tier for each language", codes, path)
             return [self._named(part, codes, path) for part in parts]
         chosen = [self._of_language(code) for code in codes]
         for code, names in zip(codes, chosen, strict=True):
@@ -84,8 +84,11 @@ class Tiers:
         spelling = ":".join("NAME" for _ in codes)
         order = f", with {codes[0]} first" if len(codes) > 1 else ""
         raise InputError(
-            f"{path}: {problem}. Its {self.noun} are: {', '.join(listed)}{more}. "
-            f'Name what you want after the path, as in "{path}#{spelling}"{order}.'
+            f"{path}: {problem}. Its {self.noun} are: {', '.join(listed)}{more}.",
+            Remedy.TIERS,
+            path=path,
+            tiers=spelling,
+            order=order,
         )
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from xml.etree.ElementTree import Element, ParseError, iterparse
 from xml.parsers import expat
 
-from isogloss.core.errors import InputError
+from isogloss.core.errors import InputError, Remedy
 from isogloss.core.limits import MAX_ELEMENTS
 from isogloss.formats.archives import count_elements
 from isogloss.formats.files import check_limit
@@ -64,8 +64,8 @@ def elements(file: Source, *tags: str) -> Iterator[Element]:
     except ParseError as error:
         raise InputError(
             f"{file.name}, line {error.position[0]}: the XML is damaged or cut short "
-            f"({expat.ErrorString(error.code)}). Export the file again, or, if it was saved in "
-            "another encoding, name that with --encoding."
+            f"({expat.ErrorString(error.code)}). Export the file again.",
+            Remedy.ENCODING,
         ) from None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from isogloss.core import progress
-from isogloss.core.errors import InputError, import_extra
+from isogloss.core.errors import InputError, Remedy, import_extra
 from isogloss.core.threads import thread_count
 
 DEFAULT_MAX_TOKENS = 512
@@ -29,7 +29,8 @@ class Encoder:
         except (OSError, ValueError, RuntimeError, AssertionError) as error:
             raise InputError(
                 f"the encoder {name} cannot be loaded on {device} "
-                f"({str(error).strip().splitlines()[0]}). Check its name or folder, and --device."
+                f"({str(error).strip().splitlines()[0]}).",
+                Remedy.DEVICE,
             ) from None
         tokenizer, config = self._model.tokenizer, self._model[0].auto_model.config
         tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token  # GPT-2 has none.
@@ -60,7 +61,7 @@ class Encoder:
         threads_before = self._torch.get_num_threads()
         self._torch.set_num_threads(thread_count())
         try:
-            with progress.task("Encoding", len(texts), unit) as advance:
+            with progress.task("Asking the pretrained model", len(texts), unit) as advance:
                 while len(waiting):
                     size = 1 + _TOKENS_PER_BATCH // min(len(texts[waiting[0]]) + 2, self.max_tokens)
                     rows, waiting = waiting[:size], waiting[size:]

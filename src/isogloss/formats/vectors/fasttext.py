@@ -42,8 +42,7 @@ def read_fasttext(
     except (EOFError, struct.error):
         raise InputError(f"{name}: the fastText model is cut short. Download it again.") from None
     # N-grams are hashed as UTF-8, so no other encoding can be honoured.
-    remedy = "Use the model's .vec file, and name its encoding with --encoding."
-    rows = VectorRows(replace(source, encodings="utf-8"), max_words, "word", remedy)
+    rows = VectorRows(replace(source, encodings="utf-8"), max_words, "word")
     for start in range(0, len(words), _BATCH):
         batch, vectors = words[start : start + _BATCH], own_rows[start : start + _BATCH]
         if table:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from isogloss.core.errors import InputError
+from isogloss.core.errors import InputError, Remedy
 from isogloss.core.limits import MAX_DIMENSIONS, MAX_ROWS
 from isogloss.formats.sources import Source
 from isogloss.formats.vectors.prefixes import OwnRows
@@ -28,22 +28,15 @@ def check_shape(name: FilePath, rows: int, dimensions: int) -> None:
 class VectorRows:
     """Collects usable rows. It grows with what is read, never with what a header promises.
 
-    Words arrive decoded with ``surrogateescape``. ``unit`` is what their numbers count, and
-    ``remedy`` is the advice for a word that cannot be decoded.
+    Words arrive decoded with ``surrogateescape``. ``unit`` is what their numbers count.
     """
 
     def __init__(
-        self,
-        source: Source,
-        max_words: int | None,
-        unit: str,
-        remedy: str = "Name the file's encoding with --encoding.",
-        language: str | None = None,
+        self, source: Source, max_words: int | None, unit: str, language: str | None = None
     ) -> None:
         self.name, self.encoding = source.name, source.encoding
         self.max_words, self.unit = max_words, unit
         self.own = OwnRows(language)
-        self._remedy = remedy
         self._words: dict[str, None] = {}
         self._values = bytearray()
         self._repeated = self._cut = self._blank = 0
@@ -125,7 +118,5 @@ class VectorRows:
         return True
 
     def _wrong_encoding(self, number: int) -> InputError:
-        return InputError(
-            f"{self.name}, {self.unit} {number}: the word is not {self.encoding} text. "
-            + self._remedy
-        )
+        cause = f"{self.name}, {self.unit} {number}: the word is not {self.encoding} text."
+        return InputError(cause, Remedy.VECTOR_ENCODING)

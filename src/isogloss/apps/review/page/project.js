@@ -55,7 +55,7 @@ function whatWasRead({ corpora, dictionaries, sentence_pairs: pairs, samples, es
     `${number(corpora[code].types)} different. The commonest: `, list(corpora[code].commonest.map(isolated)),
   ));
   const lexicons = dictionaries.map((each) => figure(
-    isolated(each.name.split(/[\\/]/).pop()), counted(each.pairs, "pair"),
+    isolated(each.name), counted(each.pairs, "pair"),
     `${number(each.usable_pairs)} occur in the texts`, each.examples.length && ", such as ",
     list(each.examples.slice(0, 3).map(([word, gloss]) => [isolated(word), " ‘", isolated(gloss), "’"])),
   ));
