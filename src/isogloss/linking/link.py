@@ -40,7 +40,7 @@ def batches(left: Corpus, right: Corpus, known: Lexicon | None, least: float) ->
     ends = np.linspace(0, cells[-1], -(-cells[-1] // _CELLS_PER_BATCH) + 1)
     words, given = _numbered(known or Lexicon([], []), left, right)
     carried = csr_array((len(words[0]), len(words[1])), dtype=np.float32)
-    with progress.task("Linking", len(lines), "lines") as advance:
+    with progress.task("Matching words", len(lines), "lines") as advance:
         for first, last in pairwise(np.searchsorted(cells, ends, "right")):
             prior = _strongest(given + carried)
             sides = [

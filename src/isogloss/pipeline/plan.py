@@ -10,7 +10,7 @@ from functools import partial, wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, Unpack
 
-from isogloss.core.errors import InputError
+from isogloss.core.errors import InputError, Message, Remedy
 from isogloss.core.threads import limited_to
 from isogloss.formats.corpora.read import CorpusSource
 from isogloss.formats.sources import Encoding
@@ -95,10 +95,11 @@ def plan_run(
     cost = chosen.estimate(run)
     warnings = diagnose(inputs, texts, run.lexicons, chosen.supervised, chosen.uses_everything)
     if cost.memory_bytes > machine_memory():
-        warnings.append(
+        cause = (
             f"training needs about {cost.memory_bytes / 1e9:.1f} GB of memory, and this machine "
-            f"has {machine_memory() / 1e9:.1f}. Lower --dim or --max-words."
+            f"has {machine_memory() / 1e9:.1f}."
         )
+        warnings.append(Message(cause, Remedy.SIZE))
     for warning in warnings:
         logger.warning("%s", warning)
     return Plan(method, inputs, run, cost, warnings, folder, resume, bits)

@@ -111,8 +111,8 @@ def encode_corpus(
             checksum = zlib.crc32(tokens.data, checksum)
         if too_long and not written:
             raise InputError(
-                f"{name} has only tokens over the limit of {MAX_TOKEN_LENGTH} characters. "
-                "Put spaces between its words."
+                f"{name} has only words over the limit of {MAX_TOKEN_LENGTH} characters. "
+                "Put spaces between them."
             )
         if not written:
             raise InputError(f"{name} holds no words. Give plain text, one sentence a line.")
@@ -121,7 +121,7 @@ def encode_corpus(
         all_tokens, starts = _map(token_file, np.int32), _map(start_file, np.int64)
     if too_long:
         logger.warning(
-            "%s: skipped %d tokens of more than %d characters", name, too_long, MAX_TOKEN_LENGTH
+            "%s: skipped %d words of more than %d characters", name, too_long, MAX_TOKEN_LENGTH
         )
     words = list(encoder.word_ids)
     checksum = zlib.crc32("\n".join(words).encode(), zlib.crc32(starts.data, checksum))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import regex
 
-from isogloss.core.errors import InputError, import_extra
+from isogloss.core.errors import InputError, Remedy, import_extra
 from isogloss.core.limits import MAX_TOKEN_LENGTH
 from isogloss.text.spelling import Spelling
 from isogloss.text.words import Alphabet, Splitter, lone_words
@@ -200,9 +200,8 @@ def refuse_unsegmented(sample: str, name: str) -> None:
     # The words of both languages average under two characters.
     if characters > 3 * len(runs) and characters * 3 > sum(map(str.isalpha, sample)):
         raise InputError(
-            f"{name} is Chinese or Japanese with no spaces between its words. Add "
-            "--segment LANG=zh or --segment LANG=ja, which need the 'cjk' extra. "
-            'In a clone of isogloss, run: pip install ".[cjk]"'
+            f"{name} is Chinese or Japanese with no spaces between its words. Put them in.",
+            Remedy.SEGMENT,
         )
 
 

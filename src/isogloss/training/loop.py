@@ -8,7 +8,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 import numpy as np
 
 from isogloss.core import progress
-from isogloss.core.errors import TrainingError
+from isogloss.core.errors import Remedy, TrainingError
 from isogloss.training.batches import Batches
 from isogloss.training.checkpoint import Checkpoint
 from isogloss.training.kernels import cbow, exact, skipgram
@@ -120,7 +120,5 @@ def _batch_trainer(
 
 
 def _divergence(epoch: int, options: Options) -> TrainingError:
-    return TrainingError(
-        f"training diverged in epoch {epoch + 1}, so no model was saved. "
-        f"Lower --rate (it is {options.rate})."
-    )
+    cause = f"training diverged in epoch {epoch + 1}, so no model was saved."
+    return TrainingError(cause, Remedy.RATE, rate=options.rate)

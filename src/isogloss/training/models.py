@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from isogloss.core.errors import TrainingError
+from isogloss.core.errors import Remedy, TrainingError
 from isogloss.core.native.vectors import Table
 from isogloss.core.numerics import unit
 from isogloss.core.threads import in_parallel, thread_count
@@ -150,6 +150,7 @@ def _checked(vectors: np.ndarray) -> np.ndarray:
     if vectors.shape[1] > 1 and np.linalg.norm(sample.mean(axis=0)) > _COLLAPSED:
         raise TrainingError(
             "all vectors collapsed to one direction, so no model was saved. "
-            "Give more text (at least some 100,000 words a language), or raise --epochs."
+            "Give more text (at least some 100,000 words a language).",
+            Remedy.EPOCHS,
         )
     return vectors

@@ -126,5 +126,5 @@ def _say_what_to_expect(notes: Mapping[str, Any]) -> None:
         message = "%s: P@1 %.1f%%, P@5 %.1f%% on %d words held out of the dictionary"
         logger.info(message, pair, score["p_at_1"], score["p_at_5"], score["words"])
     for each in notes["verdicts"].values():
-        level = logging.INFO if each["useful"] else logging.WARNING
-        logger.log(level, "%s %s", each["summary"], each["advice"])
+        logger.log(logging.INFO if each["useful"] else logging.WARNING, "%s", each["summary"])
+        logger.info("%s", each["advice"])
