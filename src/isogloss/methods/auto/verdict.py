@@ -64,13 +64,11 @@ def _judge(source: str, hub: str, score: Score, given: _Given) -> dict[str, Any]
             "expect names, cognates and at best frequent words to translate."
         )
     useful = score["p_at_1"] >= USELESS if score else bool(lines)
-    helpful, remedies = _most_helpful(shown_name(source), shown_name(hub), given, bool(score))
-    advice = f"What would help most: {helpful}."
     if score and not useful:
-        advice = (
-            f"Check that each row of the dictionary has a word and its own translation. {advice}"
-        )
-    return {"summary": summary, "advice": Message(advice, *remedies), "useful": useful}
+        summary += " Check that each row of the dictionary has a word and its own translation."
+    helpful, remedies = _most_helpful(name, shown_name(hub), given, bool(score))
+    advice = Message(f"What would help most: {helpful}.", *remedies)
+    return {"summary": summary, "advice": advice, "useful": useful}
 
 
 def _most_helpful(name: str, other: str, given: _Given, scored: bool) -> tuple[str, list[Remedy]]:
