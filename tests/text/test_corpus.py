@@ -54,7 +54,7 @@ def test_fingerprint_follows_words_and_sentences_but_not_blocks():
 
 def test_overlong_tokens_are_skipped_and_counted(caplog):
     assert sentences(encode(f"a {'x' * 201} b {'x' * 201}")) == [["a", "b"]]
-    assert "skipped 2 tokens" in caplog.text
+    assert "skipped 2 words" in caplog.text
 
 
 def test_a_full_chunk_cache_changes_nothing(monkeypatch):

@@ -81,16 +81,10 @@ function drawJob() {
   fill($("steps"), running && [...steps.slice(-6), ...(isBetween ? [{ name: "Working" }] : [])].map(step)).hidden = !running;
 }
 
-/** A step such as "Reading wol" ends in a language's code. */
-function named(text) {
-  const side = status.languages.findIndex((code) => text.endsWith(`ing ${code}`));
-  return side < 0 ? text : text.replace(/\S+$/, languageName(side));
-}
-
 function step({ name, done, total, finished }) {
   const share = finished ? 1 : total ? Math.min(done / total, 1) : null;
   const meter = h("progress", { ariaLabel: name, ...(share !== null && { value: share }) });
-  return h(finished ? "li.quiet" : "li", null, h("span", null, named(name)), meter,
+  return h(finished ? "li.quiet" : "li", null, h("span", null, name), meter,
     h("span", null, finished ? "Done" : share !== null && `${Math.floor(100 * share)}%`));
 }
 
