@@ -20,11 +20,12 @@ from isogloss.alignment.procrustes import orthogonal_map
 from isogloss.alignment.rcsls import subgradient
 from isogloss.core.threads import limited_to
 from isogloss.evaluate.translation import Precision
+from isogloss.formats.dictionaries.read import read_dictionary
 from isogloss.formats.sources import Source
 from isogloss.formats.vectors.read import read_vectors
-from isogloss.inputs.lexicons import read_lexicon
 from isogloss.methods.joint_align import reallocate, refine
 from isogloss.space.language import Language
+from isogloss.text.lexicon import Lexicon
 
 SYSTEMS = [(method, {}) for method in ALIGNERS] + [
     ("procrustes", {"refine": 5}),
@@ -99,9 +100,7 @@ def planted(args: argparse.Namespace) -> None:
 def rcsls_step(args: argparse.Namespace) -> None:
     """One step against the products of its two searches, each the best of seven."""
     de, en = real_vectors(args.data).values()
-    lexicon = read_lexicon(
-        Source.of(dictionary(args.data, "5k")), ("de", "en"), {"de": None, "en": None}
-    )
+    lexicon = Lexicon.of(read_dictionary(dictionary(args.data, "5k"), ("de", "en")))
     source, target, pairs = de.unit_vectors, en.unit_vectors, lexicon.rows(de.index, en.index)
     matrix = orthogonal_map(source, target, pairs)
     left, right = source[np.unique(pairs[:, 0])], target[np.unique(pairs[:, 1])]

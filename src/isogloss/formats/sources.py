@@ -91,9 +91,10 @@ class Source:
         if not self.is_folder:
             return [self]
         self.refuse_tier()
-        if not (paths := files.visible_files(self.path)):
+        found = list(map(self.member, files.visible_files(self.path)))
+        if all(file.is_empty for file in found):
             raise InputError(f"{self.name} is a folder with no text in it.", Remedy.PATH)
-        return list(map(self.member, paths))
+        return found
 
     def refuse_tier(self) -> None:
         if self.tier:

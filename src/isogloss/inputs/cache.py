@@ -15,8 +15,6 @@ from isogloss.core.errors import InputError
 
 logger = logging.getLogger(__name__)
 
-_KEYS_PER_QUERY = 900
-
 
 def cache_path(kind: str, identity: str) -> Path:
     folder = os.environ.get("ISOGLOSS_HUB_CACHE") or user_cache_path("isogloss")
@@ -43,16 +41,12 @@ class VectorCache:
         self._path = cache_path("vectors", identity).with_suffix(".sqlite")
 
     def get(self, texts: Sequence[str]) -> dict[str, np.ndarray]:
-        wanted, found = {_key(text): text for text in texts}, {}
-        keys = list(wanted)
+        found, select = {}, "SELECT vector FROM vectors WHERE key = ?"
         with optional(self._path), self._open() as database:
-            for start in range(0, len(keys), _KEYS_PER_QUERY):
-                some = keys[start : start + _KEYS_PER_QUERY]
-                query = (
-                    f"SELECT key, vector FROM vectors WHERE key IN ({','.join('?' * len(some))})"
-                )
-                for key, vector in database.execute(query, some):
-                    found[wanted[key]] = np.frombuffer(vector, "<f2")
+            database.execute("BEGIN")  # Or each query would lock the file anew.
+            for text in texts:
+                for (vector,) in database.execute(select, [_key(text)]):
+                    found[text] = np.frombuffer(vector, "<f2")
         return found
 
     def put(self, vectors: Mapping[str, np.ndarray], anew: bool = False) -> None:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from isogloss.core.errors import InputError
-from isogloss.formats.dictionaries.read import DictionarySource
+from isogloss.formats.dictionaries.read import DictionarySource, read_dictionary
 from isogloss.formats.sources import Encoding, Source
-from isogloss.inputs.lexicons import Speller, check_coverage, read_lexicon, spelled
+from isogloss.inputs.lexicons import Speller, check_coverage, spelled
 from isogloss.text.lexicon import LanguagePair, Lexicon, language_pair
 
 logger = logging.getLogger(__name__)
@@ -37,7 +37,7 @@ class Supervision:
         cls, training: PairedSources, tests: PairedSources, codes: Collection[str]
     ) -> "Supervision":
         """Read the entries as they are written, which needs no corpus or vectors."""
-        return cls(_read(training, codes), _read(tests, codes))
+        return cls(*([_read(*each, codes) for each in group] for group in (training, tests)))
 
     @property
     def linked(self) -> list[LanguagePair]:
@@ -71,16 +71,11 @@ class Supervision:
         self, indexes: Mapping[str, Mapping[str, int]], lenient: bool = False, by_word: bool = False
     ) -> dict[LanguagePair, Lexicon]:
         """Refuse a dictionary that does not fit the vocabularies, or else merge them all."""
-        for group, may_be_uncovered in ((self.training, lenient), (self.tests, True)):
+        for group, may_miss in ((self.training, lenient), (self.tests, True)):
             for each in group:
+                lexicon = each.lexicon.word_by_word() if by_word else each.lexicon
                 both = indexes[each.pair[0]], indexes[each.pair[1]]
-                check_coverage(
-                    each.lexicon.word_by_word() if by_word else each.lexicon,
-                    each.name,
-                    each.pair,
-                    *both,
-                    may_be_uncovered=may_be_uncovered,
-                )
+                check_coverage(lexicon, each.name, each.pair, *both, may_be_uncovered=may_miss)
         return self.merged()
 
     def merged(self) -> dict[LanguagePair, Lexicon]:
@@ -109,11 +104,14 @@ def keyed(given: Any, example: str) -> Iterable[tuple[Any, Any]]:
     return given.items() if isinstance(given, Mapping) else given or ()
 
 
-def _read(sources: PairedSources, codes: Collection[str]) -> list[Dictionary]:
-    as_written = dict.fromkeys(codes)
-    return [
-        Dictionary(pair, each.name, read_lexicon(each, pair, as_written)) for pair, each in sources
-    ]
+def _read(pair: LanguagePair, source: Source, codes: Collection[str]) -> Dictionary:
+    if unknown := [code for code in pair if code not in codes]:
+        raise InputError(
+            f"the dictionary {':'.join(pair)} names {unknown[0]!r}, "
+            f"but the languages are {', '.join(codes)}."
+        )
+    lexicon, as_written = Lexicon.of(read_dictionary(source, pair)), dict.fromkeys(pair, list)
+    return Dictionary(pair, source.name, spelled(lexicon, pair, source.name, as_written))
 
 
 def _cleared(dictionary: Dictionary, tests: list[Dictionary], pairs_only: bool) -> Dictionary:

@@ -3,29 +3,14 @@
 from collections.abc import Callable, Iterable, Mapping
 
 from isogloss.core.errors import InputError, Remedy
-from isogloss.formats.dictionaries.read import read_dictionary
-from isogloss.formats.sources import Source
 from isogloss.text.lexicon import LanguagePair, Lexicon
 
 Speller = Callable[[list[str]], Iterable[str]]
 
 
-def read_lexicon(
-    source: Source, pair: LanguagePair, spellers: Mapping[str, Speller | None]
-) -> Lexicon:
-    for code in pair:
-        if code not in spellers:
-            raise InputError(
-                f"the dictionary {':'.join(pair)} names {code!r}, "
-                f"but the languages are {', '.join(spellers)}."
-            )
-    return spelled(Lexicon.of(read_dictionary(source, pair)), pair, source.name, spellers)
-
-
 def spelled(
-    lexicon: Lexicon, pair: LanguagePair, name: str, spellers: Mapping[str, Speller | None]
+    lexicon: Lexicon, pair: LanguagePair, name: str, spellers: Mapping[str, Speller]
 ) -> Lexicon:
-    """A language with no speller stays as it is written."""
     columns = [lexicon.sources, lexicon.targets]
     new = [_respelled(words, spellers[code]) for words, code in zip(columns, pair, strict=True)]
     lexicon = Lexicon(new[0], new[1]) if new == columns else Lexicon.of(zip(*new, strict=True))
@@ -34,11 +19,11 @@ def spelled(
     return lexicon
 
 
-def _respelled(words: list[str], spell: Speller | None) -> list[str]:
+def _respelled(words: list[str], spell: Speller) -> list[str]:
     """Each word is also kept only once, however many pairs it has."""
     first: dict[str, str] = {}
     words = list(map(first.setdefault, words, words))
-    spellings = zip(first, spell(list(first)), strict=True) if spell else ()
+    spellings = zip(first, spell(list(first)), strict=True)
     changes = {old: new for old, new in spellings if old != new}
     return list(map(changes.get, words, words)) if changes else words
 

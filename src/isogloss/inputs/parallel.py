@@ -56,10 +56,9 @@ class ParallelText:
             self.files[1].write(right + "\n")
 
     def blocks(self, code: str) -> Iterator[str]:
-        if code in self.pair:
-            file = self.files[self.pair.index(code)]
-            file.seek(0)
-            yield from map("".join, iter(lambda: file.readlines(BLOCK_SIZE), []))
+        file = self.files[self.pair.index(code)]
+        file.seek(0)
+        yield from map("".join, iter(lambda: file.readlines(BLOCK_SIZE), []))
 
     def encoded(self, tokenizers: Mapping[str, Tokenizer]) -> LinkedText:
         name = f"the parallel text {':'.join(self.pair)}"

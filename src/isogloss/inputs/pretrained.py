@@ -6,7 +6,6 @@ import zlib
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Protocol
 
 import numpy as np
 from llvmlite.binding import get_host_cpu_features
@@ -28,31 +27,6 @@ _TEXTS_PER_BLOCK = 10_000  # What is encoded is kept at once, in case the run is
 _PROBE = "isogloss"
 
 
-class Pretrained(Protocol):
-    name: str
-
-    @property
-    def words(self) -> list[str]:
-        """Its own commonest words, for a language that has no corpus."""
-
-    @property
-    def fingerprint(self) -> str: ...
-
-    def encode(self, texts: Sequence[str]) -> np.ndarray:
-        """Return a unit row for each word, phrase or sentence, or zero for one it cannot read."""
-
-
-def read_pretrained(source: Source, code: str) -> Pretrained:
-    """A model is a folder that is no space, or a name such as ``owner/model`` that is no file."""
-    is_name = (
-        isinstance(source.path, str) and is_model_name(source.path) and not exists(source.path)
-    )
-    if is_name or (source.is_folder and not SPACE.is_at(local_path(source.path))):
-        return PretrainedModel(source.name)
-    language = read_language(source, code, _MOST_VECTORS)
-    return PretrainedVectors(Path(source.path).name or "vectors", language)
-
-
 class PretrainedVectors:
     """A phrase is the mean of its words, in which the commonest words count least."""
 
@@ -71,17 +45,13 @@ class PretrainedModel:
     def __init__(self, name: str) -> None:
         folder = local_path(name)
         self._source = str(folder.resolve()) if folder.is_dir() else name
-        self.name = folder.resolve().name if folder.is_dir() else name
+        self.name = self.fingerprint = folder.resolve().name if folder.is_dir() else name
         files = [(file.name, file.stat().st_mtime_ns) for file in sorted(folder.glob("*"))]
         self._identity = f"{self._source} {files}"
         self._cache = VectorCache(self._identity)
         self._probe = self._cache.get([_PROBE]).get(_PROBE)
         if self._probe is None:
             self._encoder  # noqa: B018  # A wrong name is refused before the long work.
-
-    @property
-    def fingerprint(self) -> str:
-        return self.name
 
     @cached_property
     def words(self) -> list[str]:
@@ -116,3 +86,18 @@ class PretrainedModel:
             self._cache.put(new := dict(zip(block, vectors, strict=True)))
             found |= new
         return np.array([found[text] for text in texts] or np.zeros((0, 0)), np.float32)
+
+
+Pretrained = PretrainedVectors | PretrainedModel
+"""``words`` are its commonest. ``encode`` gives each text a unit row, or zero if it cannot."""
+
+
+def read_pretrained(source: Source, code: str) -> Pretrained:
+    """A model is a folder that is no space, or a name such as ``owner/model`` that is no file."""
+    is_name = (
+        isinstance(source.path, str) and is_model_name(source.path) and not exists(source.path)
+    )
+    if is_name or (source.is_folder and not SPACE.is_at(local_path(source.path))):
+        return PretrainedModel(source.name)
+    language = read_language(source, code, _MOST_VECTORS)
+    return PretrainedVectors(Path(source.path).name or "vectors", language)

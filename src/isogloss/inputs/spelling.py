@@ -11,7 +11,7 @@ from isogloss.core.errors import InputError
 from isogloss.space.language import Language
 from isogloss.text.alphabet import confirmed, learn_alphabet
 from isogloss.text.corpus import Corpus, encode_corpus
-from isogloss.text.spelling import Fold, Folds, Spelling, typed
+from isogloss.text.spelling import Fold, Spelling, typed
 from isogloss.text.tokenizer import Tokenizer
 from isogloss.text.usual import told_apart, variable, with_usual
 from isogloss.text.variants import Meanings, learn_variants
@@ -149,17 +149,12 @@ def _with_variants(
         lowered = _grouped(map(str.lower, meanings), meanings)
         counts = {word.lower(): counts.get(word.lower(), n) for word, n in counts.items()}
     same, similar = learn_variants(counts, lowered)
-    return replace(
-        rule, same=_joined(same, rule.same), similar=_joined(similar, rule.similar)
-    ), meanings
+    same, similar = (tuple(dict(f).items()) for f in (same + rule.same, similar + rule.similar))
+    return replace(rule, same=same, similar=similar), meanings
 
 
 def _normalized(tokenizer: Tokenizer, entries: Entries) -> list[str]:
     return list(map(str.strip, tokenizer.normalize("\n".join(entries)).split("\n")))
-
-
-def _joined(learned: Folds, stated: Folds) -> Folds:
-    return tuple(dict(learned + stated).items())
 
 
 def _grouped(spellings: Iterable[str], entries: Entries) -> Meanings:

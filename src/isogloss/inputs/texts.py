@@ -12,6 +12,7 @@ import numpy as np
 from isogloss.core import progress
 from isogloss.core.errors import InputError, Remedy
 from isogloss.formats.corpora.read import CorpusSource, check_corpus, read_corpus
+from isogloss.formats.languages import shown_name
 from isogloss.formats.sources import Encoding, Source, by_language
 from isogloss.inputs.dictionaries import (
     Dictionaries,
@@ -96,11 +97,7 @@ class Text:
     def index_with(self, others: Collection[str]) -> dict[str, int]:
         """Return the index, and after its words some others."""
         new = sorted(word for word in others if word not in self.index)
-        return (
-            self.index | {word: at for at, word in enumerate(new, len(self.index))}
-            if new
-            else self.index
-        )
+        return self.index | {word: at for at, word in enumerate(new, len(self.index))}
 
     def language(self, vectors: np.ndarray, subwords: tuple[SubwordTable, ...]) -> Language:
         return Language(self.words, vectors, self.tokenizer, self.counts, subwords)
@@ -123,16 +120,15 @@ class Inputs:
         for code, corpus in self.corpora.items():
             min_count = min_counts[code]
             vocabulary = corpus.vocabulary(min_count, max_words or None)
-            if not len(corpus.tokens):
-                pass  # All that is known of this language is pretrained, or in its dictionary.
-            elif len(vocabulary) < MIN_WORDS:
+            # A language with no tokens is known only as pretrained, or from its dictionary.
+            if len(corpus.tokens) and len(vocabulary) < MIN_WORDS:
                 raise InputError(
                     f"the {code} text is too small: in its {len(corpus.tokens):,} words, "
                     f"{len(vocabulary)} different ones occur {min_count} times or more. Give more "
                     "text (100,000 words is a useful least).",
                     Remedy.MIN_COUNT,
                 )
-            elif corpus.sentence_count == len(corpus.tokens):
+            if 0 < corpus.sentence_count == len(corpus.tokens):
                 raise InputError(
                     f"the {code} text has one word a line, so no word has a context. "
                     "Give running text, one sentence a line."
@@ -239,7 +235,7 @@ def _blocks(
     prefix = code if reading.get("prefixed") else None
     readers = [read_corpus(part, prefix=prefix, language=code) for part in parts]
     is_split = reading.get("pretokenized") or code in (reading.get("segment") or {})
-    with progress.task(f"Reading {code}", unit="characters") as advance:
+    with progress.task(f"Reading {shown_name(code)}", unit="characters") as advance:
         for part, blocks in zip_longest(parts, readers + sides):
             for number, block in enumerate(blocks):
                 if number == 0 and not is_split:

@@ -60,10 +60,8 @@ def examine(space: Space, source: str, target: str, test: TranslationScore | Non
     usable = dictionary.rows(space[source].index, space[target].index)
     score, listed = test, set(dictionary.sources)
     if test is None and len(usable):
-        words = {
-            space[source].words[row]
-            for row in _spread(np.unique(usable[:, 0]).tolist(), _FITTED_WORDS)
-        }
+        rows = _spread(np.unique(usable[:, 0]).tolist(), _FITTED_WORDS)
+        words = {space[source].words[row] for row in rows}
         sample = dictionary.where(word in words for word in dictionary.sources)
         score = score_lexicon(space, sample, source, target)
     covered = [each for each in score.results if each.covered] if score else []

@@ -75,9 +75,8 @@ class Files:
             file.writelines(blocks)
             file.flush()
             if earlier and earlier != _checksum(Path(file.name)):
-                (aside := self.folder / "replaced" / earlier[:12]).mkdir(
-                    parents=True, exist_ok=True
-                )
+                aside = self.folder / "replaced" / earlier[:12]
+                aside.mkdir(parents=True, exist_ok=True)
                 with path.open("rb") as old, swapping(aside / name) as copy:
                     shutil.copyfileobj(old, copy)
         keep_private(self.folder)

@@ -124,12 +124,8 @@ def _pieces(source: Source, language: str) -> Iterator[str]:
 
 def _files(source: Source) -> tuple[list[Source], int]:
     """The files that a path stands for, and the number of empty ones left out of a folder."""
-    if not source.is_folder:
-        return [source], 0
     found = source.files()
-    files = [file for file in found if not file.is_empty]
-    if not files:
-        raise InputError(f"{source.name} is a folder with no text in it.", Remedy.PATH)
+    files = [file for file in found if file is source or not file.is_empty]
     return files, len(found) - len(files)
 
 

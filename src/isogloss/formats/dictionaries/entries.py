@@ -1,11 +1,15 @@
 """What the cells of a dictionary hold: alternatives and remarks."""
 
 import html
+import logging
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_COLUMNS
+from isogloss.formats.sources import Source
+
+logger = logging.getLogger(__name__)
 
 Pair = tuple[str, str]
 
@@ -49,6 +53,23 @@ def pair_up(
             "dictionary, with one word and its translations a row."
         )
     return [(left, right) for left in sources for right in targets]
+
+
+def by_line(file: Source, parse: Callable[[str], Iterable[Pair] | None], fault: str) -> list[Pair]:
+    """``parse`` gives a line's pairs of cells, or None if the line has the ``fault``."""
+    pairs: list[Pair] = []
+    faulty: list[int] = []
+    for number, line in enumerate(file.text.split("\n"), 1):
+        if line.strip()[:1] in ("", "#"):
+            continue
+        if (found := parse(line)) is None:
+            faulty.append(number)
+        for source, target in found or ():
+            pairs += pair_up(source, target, f"{file.name}, line {number}")
+    if faulty:
+        message = "%s: skipped %d lines %s (the first is line %d)"
+        logger.warning(message, file.name, len(faulty), fault, faulty[0])
+    return pairs
 
 
 def alternatives(cell: str, clicks: bool = False) -> list[str]:

@@ -1,7 +1,7 @@
 """Scripture as research corpora hold it: the eBible layout, and the Bible corpus's XML."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from isogloss.core.errors import InputError
 from isogloss.formats.field.verses import Verse
@@ -53,13 +53,9 @@ def read_ebible(file: Source) -> list[Verse]:
             f"{file.name} has {len(lines):,} lines and {references.name} has {len(keys):,}. In the "
             "eBible layout, each verse has its line, which is blank if the verse is missing."
         )
-    return _keyed(zip(keys, map(str.strip, lines), strict=False), references.name)
-
-
-def _keyed(lines: Iterable[tuple[str, str]], name: str) -> list[Verse]:
     verses: list[Verse] = []
-    for key, text in lines:
-        verse = _verse(key, text, name)
+    for key, text in zip(keys, map(str.strip, lines), strict=False):
+        verse = _verse(key, text, references.name)
         if text != RANGE:
             verses.append(verse)
         elif verses and verses[-1][:2] == verse[:2]:

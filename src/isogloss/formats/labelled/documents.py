@@ -69,7 +69,9 @@ def read_labelled(source: Source) -> Documents:
 def read_unlabelled(source: Source) -> Documents:
     """Read a folder with a document in each file, a table's text column, or a document a line."""
     if not source.path:
-        return _texts_in_memory(source)
+        if not (texts := as_texts(source.content, "document")):
+            raise InputError("give the documents as a path, or as a list of one or more strings")
+        return Documents(source.name, [f"document {n + 1}" for n in range(len(texts))], texts, [])
     if source.is_folder:
         files = source.files()
         texts = ["" if file.is_empty else "".join(file.text_blocks()) for file in files]
@@ -91,12 +93,6 @@ def read_unlabelled(source: Source) -> Documents:
         raise InputError(f"{source.name} holds no documents. Put one on each line.")
     places = [f"{source.name}:{line}" for line, _ in found]
     return Documents(source.name, places, [text for _, text in found], [])
-
-
-def _texts_in_memory(source: Source) -> Documents:
-    if not (texts := as_texts(source.content, "document")):
-        raise InputError("give the documents as a path, or as a list of one or more strings")
-    return Documents(source.name, [f"document {n + 1}" for n in range(len(texts))], texts, [])
 
 
 def label_text(label: object) -> str:

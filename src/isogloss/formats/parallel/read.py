@@ -33,7 +33,10 @@ def read_with_references(
     pairs: Iterable[Sequence[str]]
     given = source.content
     if source.path:
-        pairs = _from_one_file(source, languages)
+        if project := find_project(source):
+            pairs = filter(any, read_sentences(project, languages))
+        else:
+            pairs = table.read_pairs(source, languages)
     elif isinstance(given, tuple) and len(given) == 2:
         names = (f"the {code} side" for code in languages)
         pairs = _from_two_sides(list(map(source.inner, given, names)), languages)
@@ -48,12 +51,6 @@ def read_with_references(
             f"{source.name} holds no sentence that has a translation. Check that both sides are "
             "of the same text."
         )
-
-
-def _from_one_file(file: Source, languages: tuple[str, str]) -> Iterable[Sequence[str]]:
-    if project := find_project(file):
-        return filter(any, read_sentences(project, languages))
-    return table.read_pairs(file, languages)
 
 
 def _from_two_sides(sides: list[Source], languages: tuple[str, str]) -> Iterable[Sequence[str]]:

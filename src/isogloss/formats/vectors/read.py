@@ -23,8 +23,6 @@ def read_vectors(
     ``max_words`` keeps the first words, which these tools order by falling frequency. Of a file
     that holds several languages under prefixes, ``code`` picks one.
     """
-    if max_words is not None and max_words < 1:
-        raise InputError(f"the cap on words must be at least 1, not {max_words}.")
     subwords: tuple[SubwordTable, ...] = ()
     with closing(source.blocks()) as file, progress.task("Reading vectors", None, "MB") as advance:
         head = next(file)

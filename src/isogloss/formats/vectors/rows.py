@@ -4,6 +4,7 @@ import codecs
 import logging
 import unicodedata
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -98,11 +99,8 @@ class VectorRows:
 
     def _is_cut(self, word: str, number: int) -> bool:
         """Whether a word stops inside a character. Any other undecodable word is refused."""
-        try:
+        with suppress(UnicodeEncodeError):
             word.encode()
-        except UnicodeEncodeError:
-            pass
-        else:
             self._saw_utf8 = True
             return False
         if not codecs.lookup(self.encoding).name.startswith("utf-8"):
