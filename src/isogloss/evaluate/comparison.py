@@ -20,7 +20,7 @@ from isogloss.formats.parallel.read import ParallelSource
 from isogloss.formats.sources import Encoding, Source, by_language
 from isogloss.space.space import Space, load
 from isogloss.store.files import FilePath
-from isogloss.tasks.classify.fitting import check_corpus_use
+from isogloss.tasks.classify.fitting import check_corpus_use, suited
 from isogloss.tasks.classify.perceptron import Recipe
 from isogloss.tasks.classify.transfer import Labelled, Task, only_item, read_task
 from isogloss.tasks.classify.unlabelled import Corpora, encode_samples, sample_lines
@@ -175,11 +175,11 @@ def classification_contest(
     spaces: Mapping[str, Space], task: Task, recipe: Recipe, samples: Mapping[str, list[str]]
 ) -> Contest:
     """Accuracy of the seeds' joint answer, which makes each document one right or wrong item."""
-    vectors = {k: task.vectors_from_space(each, recipe.pooling) for k, each in spaces.items()}
     hits = {}
     for name, space in spaces.items():
-        unlabelled = encode_samples(space, samples, None)
-        tests = score_vectors(task, vectors[name], recipe, "words", unlabelled).tests.values()
+        own, unlabelled = suited(recipe, space, task, samples), encode_samples(space, samples, None)
+        vectors = task.vectors_from_space(space, own.pooling)
+        tests = score_vectors(task, vectors, own, "words", unlabelled).tests.values()
         hits[name] = np.concatenate([answers.combined == answers.gold for answers in tests])
     return Contest.of_hits("accuracy", hits)
 

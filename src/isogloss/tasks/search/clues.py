@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 from isogloss.core.limits import MAX_TOKEN_LENGTH
 from isogloss.core.numerics import blocks
 from isogloss.space.space import Space
+from isogloss.text.capitals import names_in
 from isogloss.text.lexicon import LanguagePair, lexicon_between
 from isogloss.text.likeness import sounds
 
@@ -70,7 +71,7 @@ class _Texts:
         traits = _stacked(columns, WORD_CLUES)
         self.traits = [traits[tokens] for tokens in self.tokens]
         for text, tokens, own in zip(texts, self.tokens, self.traits, strict=True):
-            capitalised = tokenizer(" ".join(w for w in text.split()[1:] if w[0].isupper()))
+            capitalised = tokenizer(" ".join(names_in(text).values()))
             names = {ids.get(word) for word in capitalised}
             own[:, -1] = [token in names for token in tokens.tolist()]
         usual = encoder.length
