@@ -11,7 +11,6 @@ from typing import Any
 import isogloss
 from isogloss.apps.review import concordance, database, decisions, queue
 from isogloss.apps.review.advisor import Advisor, proposals
-from isogloss.apps.review.capitals import usual_capitals
 from isogloss.apps.review.files import Files, keep_private
 from isogloss.apps.review.jobs import Job
 from isogloss.apps.review.learner import Learner
@@ -25,6 +24,7 @@ from isogloss.space.space import Space, load
 from isogloss.space.storage import SPACE
 from isogloss.store.files import locked
 from isogloss.store.outputs import Output
+from isogloss.text.capitals import usual_capitals
 from isogloss.text.lexicon import LanguagePair, check_codes, language_pair
 from isogloss.version import __version__
 
