@@ -59,7 +59,7 @@ class Message(str):
 class IsoglossError(Exception):
     """Base of every error that isogloss raises on purpose."""
 
-    def __init__(self, cause: str, *remedies: Remedy, **values: object) -> None:
+    def __init__(self, cause: str = "", *remedies: Remedy, **values: object) -> None:
         self.message = Message(cause, *remedies, **values)
         super().__init__(str(self.message))
 

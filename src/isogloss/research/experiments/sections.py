@@ -92,8 +92,7 @@ class Section:
         try:
             return msgspec.convert([value] if is_alone else value, kind)
         except msgspec.ValidationError as error:
-            cause = str(error).partition(" - at ")[0]
-            raise InputError(f"{key} cannot be {value!r:.60}. {cause}.") from None
+            raise InputError(f"{key} cannot be {value!r:.60}. {error}.") from None
 
     def given(self, **kinds: type) -> dict[str, Any]:
         """Read those of some optional values that are there."""
