@@ -3,6 +3,7 @@ import gzip
 import lzma
 import os
 import pickle
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -91,14 +92,30 @@ def test_a_late_decoding_error_has_its_line(tmp_path):
 
 
 @settings(derandomize=True, deadline=None)
-@given(st.text("aé日𝄞 \r\n"), st.integers(1, 9))
-def test_block_boundaries_change_nothing(text, size):
-    data = f"x{text}".encode()
-    blocks = [data[start : start + size] for start in range(0, len(data), size)]
-    expected = f"x{text}".replace("\r\n", "\n").replace("\r", "\n")
+@given(st.lists(st.sampled_from([*"aé日𝄞 \r\n", "\x1b[1;31m"])), st.integers(1, 9))
+def test_block_boundaries_change_nothing(pieces, size):
+    opening, text = b"x" * 99 + b"\n", "".join(pieces)
+    data = text.encode()
+    blocks = [opening * 700, *(data[start : start + size] for start in range(0, len(data), size))]
+    expected = re.sub(r"\r\r?\n", "\n", text).replace("\r", " ").replace("\x1b[1;31m", "")
     batches = split_lines(decode(blocks, "f", "utf-8"), "f")
     lines = [item for first, lines in batches for item in enumerate(lines, first)]
-    assert lines == list(enumerate(expected.splitlines(), 1))
+    assert lines[700:] == list(enumerate(expected.splitlines(), 701))
+
+
+@pytest.mark.parametrize(
+    ("saved", "text"),
+    [
+        ("a\rb\nc\nd\re\n", "a b\nc\nd e\n"),
+        ("a\rb\rc\rd\r\ne\r\n", "a b c d\ne\n"),
+        ("a\r\r\nb\r\r\n", "a\nb\n"),
+        ("a\rb\rc\n", "a\nb\nc\n"),
+        ('a\rb\r"c\nd"\re\rf', 'a\nb\n"c\nd"\ne\nf'),
+    ],
+)
+def test_a_lone_carriage_return_ends_a_line_only_where_most_lines_end_so(tmp_path, saved, text):
+    (tmp_path / "a.txt").write_bytes(saved.encode())
+    assert read(tmp_path / "a.txt") == text
 
 
 def test_an_endless_line_is_refused(monkeypatch):

@@ -21,6 +21,9 @@ from isogloss.store.files import COMPRESSORS, FilePath, compressed, is_stream, l
 
 BLOCK_SIZE = 1 << 20
 
+_OPENING_BYTES = 1 << 16
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,40}[mK]")  # In text that was saved from a terminal.
+_UNFINISHED = re.compile(r"(?:\r{1,2}|\x1b(?:\[[\d;]*)?)\Z")
 _EXTRACT = "Extract its text into a plain file, one sentence a line."
 _SYSTEM_FILES = {"__MACOSX", "Thumbs.db", "desktop.ini"}
 # These decode without an error, and their markup would pass for words.
@@ -119,14 +122,13 @@ def map_bytes(path: FilePath, blocks: Iterable[bytes]) -> mmap.mmap:
 def decode(
     blocks: Iterable[bytes], name: FilePath, encoding: str, errors: str = "strict"
 ) -> Iterator[str]:
-    """Turn blocks of bytes into text with ``\\n`` line ends and no byte-order mark."""
-    blocks = iter(blocks)
-    head = next(blocks, b"")
-    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    """Turn blocks of bytes into text with ``\\n`` line ends, and no byte-order mark or colours."""
+    blocks, head = iter(blocks), b""
+    while len(head) < _OPENING_BYTES and (block := next(blocks, b"")):
+        head += block
     line, blank = 1, True
     try:
-        for text in chain(codecs.iterdecode(chain([head], blocks), encoding, errors), [""]):
-            text = newlines.decode(text, final=not text)
+        for text in _plain_lines(codecs.iterdecode(chain([head], blocks), encoding, errors)):
             if blank:
                 text = text.lstrip("\ufeff")
                 _check_opening(text[:4096], name)
@@ -140,6 +142,24 @@ def decode(
         raise wrong_encoding(name, line, encoding, head) from None
     if blank:
         raise _empty(name)
+
+
+def _plain_lines(blocks: Iterator[str]) -> Iterator[str]:
+    """A lone CR ends a line only where most lines end so. Elsewhere it was pasted in."""
+    first = next(blocks, "")
+    opening = first[: _OPENING_BYTES // 4].rstrip()
+    line_feeds = opening.count("\n")
+    lone_returns = len(re.findall(r"\r(?!\r?\n)", opening))
+    lone_return = "\n" if lone_returns >= 4 * line_feeds else " "
+    held = ""
+    for block in chain([first], blocks, [""]):
+        text = held + block
+        unfinished = _UNFINISHED.search(text[-50:]) if block else None
+        held = unfinished[0] if unfinished else ""
+        text = text.removesuffix(held)
+        if "\r" in text:  # Windows programs that convert twice write CR CR LF.
+            text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", lone_return)
+        yield _COLOUR.sub("", text) if "\x1b" in text else text
 
 
 def split_lines(blocks: Iterable[str], name: FilePath) -> Iterator[tuple[int, list[str]]]:
@@ -168,13 +188,17 @@ def refuse_structured(opening: str, name: FilePath, remedy: str = _EXTRACT) -> N
             raise InputError(f"{name}, line 1: this is {kind}. {remedy}")
 
 
-def check_encoding(encoding: str) -> None:
+def is_encoding(name: str) -> bool:
     try:
-        "a".encode(encoding)
+        "a".encode(name)
     except (LookupError, ValueError):
-        raise InputError(
-            f"{encoding!r} is not a text encoding. Try utf-8, utf-16 or cp1252."
-        ) from None
+        return False
+    return True
+
+
+def check_encoding(encoding: str) -> None:
+    if not is_encoding(encoding):
+        raise InputError(f"{encoding!r} is not a text encoding. Try utf-8, utf-16 or cp1252.")
 
 
 def wrong_encoding(name: FilePath, line: int, encoding: str, head: bytes = b"") -> InputError:

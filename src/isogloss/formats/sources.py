@@ -1,5 +1,6 @@
 """An input as every reader takes it. Public functions make their arguments into these, once."""
 
+import codecs
 import os
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -118,6 +119,17 @@ class Source:
     @cached_property
     def text(self) -> str:
         return "".join(files.decode([self.data], self.name, self.encoding))
+
+    def text_declared(self, encoding: str) -> str:
+        """The text of a file that names its own ``encoding``, unless the user has named one.
+
+        An editor that saves the file as UTF-8 leaves the old name in it.
+        """
+        is_default = codecs.lookup(self.encoding).name == "utf-8"
+        is_utf8 = self.data.decode(errors="ignore").encode() == self.data
+        if is_default and not is_utf8 and files.is_encoding(encoding):
+            return "".join(files.decode([self.data], self.name, encoding))
+        return self.text
 
     @cached_property
     def opening(self) -> list[str]:
