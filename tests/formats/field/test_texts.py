@@ -1,6 +1,8 @@
 """Translation memories and interlinear texts."""
 
 import random
+import re
+from html import escape
 
 import pytest
 from field_files import book, entry, lift, sense, write
@@ -77,14 +79,14 @@ def phrase(sentence, translation):
     return f"<phrase>{number}<words>{words}</words>{item('gls', 'en', translation)}</phrase>"
 
 
-def tier(name, *annotations):
+def tier(name, *annotations, parent=""):
     inner = "".join(
         f'<ANNOTATION><{kind} ANNOTATION_ID="{key}" {links}>'
         f"<ANNOTATION_VALUE>{text}</ANNOTATION_VALUE></{kind}></ANNOTATION>"
         for key, links, text in annotations
         for kind in ["ALIGNABLE_ANNOTATION" if "TIME" in links else "REF_ANNOTATION"]
     )
-    return f'<TIER TIER_ID="{name}">{inner}</TIER>'
+    return f'<TIER TIER_ID="{name}" PARENT_REF="{parent}">{inner}</TIER>'
 
 
 def span(start, end):
@@ -153,6 +155,151 @@ def test_glosses_as_a_dictionary(tmp_path, text, tiers, pairs):
 def test_a_missing_language_gets_a_list(tmp_path, text, listed):
     with pytest.raises(InputError, match=listed):
         list(read_parallel(Source.of(write(tmp_path / "text", text)), ("wol", "en")))
+
+
+def parallel(path, codes=("lug", "en")):
+    return list(read_parallel(Source.of(path), codes))
+
+
+def eaf(times, *tiers):
+    slots = "".join(
+        f'<TIME_SLOT TIME_SLOT_ID="t{n}"' + ("/>" if time is None else f' TIME_VALUE="{time}"/>')
+        for n, time in enumerate(times)
+    )
+    body = f"<TIME_ORDER>{slots}</TIME_ORDER>{''.join(tiers)}"
+    return f"<ANNOTATION_DOCUMENT>{body}</ANNOTATION_DOCUMENT>"
+
+
+FREE = tier("ft", ("c", 'ANNOTATION_REF="a"', PAIRS[0][1]), ("d", 'ANNOTATION_REF="b"', "I read."))
+PHRASES = [("a", span(0, 1), "1"), ("b", span(1, 2), "2")]
+
+
+@pytest.mark.parametrize("inner", [(None, None, None), (30, 60, 120), (None, 60, None)])
+@pytest.mark.parametrize("in_a_text", [False, True])
+def test_timed_words_belong_to_the_phrase_that_encloses_them(tmp_path, inner, in_a_text):
+    spans = [span(4, 1), span(0, 3), span(3, 4), span(1, 5), span(5, 2)]
+    words = zip("efghi", spans, [".", "Omwana", "asoma", "Nsoma", "."], strict=True)
+    text = eaf(
+        [0, 90, 150, *inner],
+        tier("words", *words, parent="phrase"),
+        tier("phrase", *PHRASES, parent="text" * in_a_text),
+        tier("text", ("x", span(0, 2), "A story")) * in_a_text,
+        tier("gloss", ("y", span(3, 4), "reads"), parent="words"),
+        FREE,
+    )
+    path = write(tmp_path / "a.eaf", text)
+    assert parallel(f"{path}#words:ft") == PAIRS
+    assert list(filter(any, parallel((f"{path}#words", f"{path}#ft")))) == PAIRS
+    assert read_dictionary(f"{path}#words:gloss", ("lug", "en")) == [("asoma", "reads")]
+
+
+def test_clauses_that_lie_in_a_phrase_meet_its_translation(tmp_path):
+    clauses = (
+        ("e", span(3, 4), "Omwana"),
+        ("f", span(5, 6), "asoma ."),
+        ("g", span(7, 2), "Nsoma ."),
+    )
+    parts = tier("phrase", *PHRASES), tier("tx", *clauses, parent="phrase"), FREE
+    path = write(tmp_path / "a.eaf", eaf([0, 90, 150, 5, 20, 30, 80, 95], *parts))
+    assert parallel(f"{path}#tx:ft") == PAIRS
+
+
+def test_words_with_no_time_follow_their_links_and_a_circle_is_refused(tmp_path):
+    words = tier(
+        "tx",
+        ("f", 'ANNOTATION_REF="a" PREVIOUS_ANNOTATION="e"', "asoma ."),
+        ("e", 'ANNOTATION_REF="a"', "Omwana"),
+    )
+    text = eaf([0, 90, 150], tier("phrase", *PHRASES), words, FREE)
+    assert parallel(f"{write(tmp_path / 'a.eaf', text)}#tx:ft")[0] == PAIRS[0]
+    path = write(tmp_path / "b.eaf", text.replace('REF="b"', 'REF="d"'))
+    with pytest.raises(InputError, match="in a circle"):
+        parallel(f"{path}#tx:ft")
+
+
+def memory(segment, opening="<tmx>"):
+    unit = f'<tuv xml:lang="lg"><seg>{segment}</seg></tuv><tuv xml:lang="en"><seg>x</seg></tuv>'
+    return f"{opening}<body><tu>{unit}</tu></body></tmx>"
+
+
+def catalogue(translation, header=""):
+    return f'msgid ""\nmsgstr ""\n"{header}\\n"\n\n#note\nmsgid "x"\n{translation}\n'
+
+
+def test_a_memory_may_have_a_namespace(tmp_path):
+    plain = memory("a<ph>code</ph>b", '<tmx xmlns="http://www.lisa.org/tmx14">')
+    prefixed = re.sub("<(/?)", r"<\1t:", plain).replace("xmlns", "xmlns:t")
+    for text in (plain, prefixed):
+        assert parallel(write(tmp_path / "a.tmx", text)) == [("a b", "x")]
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("a<b>so</b><i>ma</i>", "asoma"),
+        ("a<span class=x>so</span><g0>ma</g0>", "asoma"),
+        ("a<1>so</1>[b]ma[/b]", "asoma"),
+        ("a<br>so<BR />ma", "a so ma"),
+        ("<li>a</li><li>so</li><p>ma</p>", "a so ma"),
+        ("a<x1/>so<sup>1</sup>", "a so 1"),
+    ],
+)
+def test_styling_parts_no_word_but_a_break_does(tmp_path, markup, text):
+    def coded(tag):
+        return re.sub(r"<.*?>", lambda code: f"<{tag}>{escape(code[0])}</{tag}>", markup)
+
+    files = [memory(escape(markup)), catalogue(f'msgstr "{markup}"')]
+    for content in files + [
+        memory(coded(tag)) for tag in ("bpt", "it", "ph") if "sup" not in markup
+    ]:
+        assert parallel(write(tmp_path / "text", content)) == [(text, "x")]
+
+
+def test_a_code_with_no_tag_in_it_is_known_by_its_type(tmp_path):
+    segment = r'a<bpt>{\b </bpt>s<ept>}</ept>o<ph type="bold"/>ma<ph type="lb"/>a<ut>\par</ut>b'
+    assert parallel(write(tmp_path / "a.tmx", memory(segment))) == [("asoma a b", "x")]
+
+
+def test_any_space_may_stand_in_a_catalogue(tmp_path):
+    path = write(tmp_path / "a.po", catalogue('msgstr "a\u2028b\vc\x85d\fe\rf"'))
+    assert parallel(path) == [("a b c d e f", "x")]
+
+
+@pytest.mark.parametrize(
+    ("declared", "saved", "word"),
+    [
+        ("ISO-8859-1", "latin-1", "été"),
+        ("KOI8-R", "koi8-r", "лето"),
+        ("Shift_JIS", "shift_jis", "表示"),
+        ("ISO-8859-1", "utf-8", "été"),
+        ("UTF-16", "utf-8", "été"),
+        ("CHARSET", "utf-8", "été"),
+    ],
+)
+def test_a_file_is_read_in_the_encoding_that_it_declares(tmp_path, declared, saved, word):
+    for text in (
+        catalogue(f'msgstr "{word}"', f"Content-Type: text/plain; charset={declared}"),
+        memory(word, f'<?xml version="1.0" encoding="{declared}"?><tmx>'),
+    ):
+        (tmp_path / "text").write_bytes(text.encode(saved))
+        assert parallel(tmp_path / "text") == [(word, "x")]
+
+
+@pytest.mark.parametrize(
+    ("rule", "form"),
+    [
+        ("n==0 ? 0 : n==1 ? 1 : 2", "b"),
+        ("(n != 1)", "a"),
+        ("n==1 ? 2 : 0", "c"),
+        ("EXPRESSION", "a"),
+    ],
+)
+def test_a_singular_pairs_with_the_form_for_one(tmp_path, rule, form):
+    forms = 'msgid_plural "xs"\nmsgstr[0] "a"\nmsgstr[1] "b"\nmsgstr[2] "c"'
+    text = catalogue(forms, f"Plural-Forms: nplurals=3; plural={rule};")
+    assert parallel(write(tmp_path / "a.po", text)) == [(form, "x")]
+    with pytest.raises(InputError, match="Plural-Forms is no rule"):
+        parallel(write(tmp_path / "b.po", text.replace(rule, "n ?")))
 
 
 def test_two_varieties_in_one_unit_must_be_told_apart(tmp_path):

@@ -2,7 +2,8 @@
 
 import codecs
 import io
-from collections.abc import Collection, Iterator
+import re
+from collections.abc import Iterator
 from contextlib import suppress
 from xml.etree.ElementTree import Element, ParseError, iterparse
 from xml.parsers import expat
@@ -12,6 +13,9 @@ from isogloss.core.limits import MAX_ELEMENTS
 from isogloss.formats.archives import count_elements
 from isogloss.formats.files import check_limit
 from isogloss.formats.sources import Source
+
+# Expat knows UTF-8 and UTF-16 by themselves, but not Shift JIS or GBK.
+_OTHER_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["'](?!(?i:utf-8))([\w.:-]+)""")
 
 
 class _RootFound(Exception):
@@ -31,7 +35,7 @@ def root_tag(data: bytes | str, name: object) -> str:
         )
 
     def stop(tag: str, _: object) -> None:
-        raise _RootFound(tag)
+        raise _RootFound(tag.rpartition(":")[2])
 
     parser = expat.ParserCreate()
     parser.EntityDeclHandler = refuse
@@ -49,15 +53,22 @@ def root_tag(data: bytes | str, name: object) -> str:
 
 
 def elements(file: Source, *tags: str) -> Iterator[Element]:
-    """Yield each element with one of ``tags``. It is emptied when the next is asked for."""
+    """Yield each element with one of ``tags``. It is emptied when the next is asked for.
+
+    Tags lose their namespace, which some programs write and others do not.
+    """
     check_limit(count_elements(file.data), MAX_ELEMENTS, "XML elements", file.name)
-    # XML names its own encoding, unless the user names another.
-    data = file.data if codecs.lookup(file.encoding).name == "utf-8" else file.text
+    data: bytes | str
+    if declared := _OTHER_ENCODING.match(file.data):
+        data = file.text_declared(declared[1].decode())
+    else:
+        data = file.data if codecs.lookup(file.encoding).name == "utf-8" else file.text
     if not root_tag(data, file.name):
         raise InputError(f"{file.name}, line 1: this is not XML. Export the file again.")
     stream = io.BytesIO(data.lstrip()) if isinstance(data, bytes) else io.StringIO(data.lstrip())
     try:
         for _, element in iterparse(stream):
+            element.tag = element.tag.rpartition("}")[2]
             if element.tag in tags:
                 yield element
                 element.clear()
@@ -69,12 +80,6 @@ def elements(file: Source, *tags: str) -> Iterator[Element]:
         ) from None
 
 
-def text_of(element: Element, without: Collection[str] = ()) -> str:
-    """The text in and below an element, with a space in place of the children ``without``."""
-    if not without:
-        return " ".join("".join(element.itertext()).split())
-    for inner in list(element.iter()):
-        if inner.tag in without:
-            del inner[:]
-            inner.text = " "
-    return text_of(element)
+def text_of(element: Element) -> str:
+    """The text in and below an element, on one line."""
+    return " ".join("".join(element.itertext()).split())
