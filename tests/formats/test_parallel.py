@@ -8,6 +8,7 @@ import pytest
 from isogloss.core.errors import InputError
 from isogloss.formats.parallel.read import read_parallel
 from isogloss.formats.sources import Source
+from isogloss.formats.tables.write import write_rows
 
 PAIRS = [
     ("Omwana alya, era anywa.", "The child eats, and drinks."),
@@ -99,3 +100,10 @@ def test_line_breaks_in_a_workbook_cell_become_spaces(tmp_path):
 def test_unclear_tables_are_refused(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         read(write(tmp_path / "both", text))
+
+
+@pytest.mark.parametrize("suffix", [".tsv", ".csv", ".xlsx"])
+def test_a_table_that_we_wrote_is_read_back_as_it_was(tmp_path, suffix):
+    pairs = [("- Ye, ddala.", "- Yes, truly."), ("=1+1", "@you"), ("'-a'", "'Tis +1"), ("+", '"a"')]
+    write_rows([["lug", "en", "score"], *([*pair, 0.9] for pair in pairs)], tmp_path / f"a{suffix}")
+    assert list(read_parallel(Source.of(tmp_path / f"a{suffix}"), ("lug", "en"))) == pairs

@@ -18,6 +18,7 @@ from isogloss.core.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MAX_TABLE_SIZ
 from isogloss.formats.archives import Archive
 from isogloss.formats.files import BLOCK_SIZE, check_limit, refuse_structured, split_lines
 from isogloss.formats.sources import Source
+from isogloss.formats.tables.guards import may_have_guards, unguarded
 
 logger = logging.getLogger(__name__)
 
@@ -56,7 +57,10 @@ class Table:
 
     def rows(self) -> Iterator[Row]:
         """Yield the rows that hold anything. Cells are trimmed; trailing empty ones are dropped."""
+        is_guarded = bool(self.sheet) or may_have_guards(self.text)
         for row in self.sheet or _split(self):
+            if is_guarded:
+                row = Row(row.line, list(map(unguarded, row.cells)))
             while row.cells and not row.cells[-1]:
                 row.cells.pop()
             if row.cells and not (len(row.cells) == 1 and _FENCE.fullmatch(row.cells[0])):

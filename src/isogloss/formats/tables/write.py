@@ -9,6 +9,7 @@ from pathlib import Path
 
 from isogloss.core.errors import InputError
 from isogloss.formats.sources import Source
+from isogloss.formats.tables.guards import guard, unguarded
 from isogloss.formats.tables.headers import titles
 from isogloss.formats.tables.read import SHEET_ROWS, read_table
 from isogloss.store.files import FilePath, replacing
@@ -16,7 +17,6 @@ from isogloss.store.outputs import Output
 
 Rows = Iterable[Sequence[object]]
 
-_FORMULA = ("=", "+", "-", "@", "\t", "\r")
 _NOT_XML = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]")
 
 
@@ -24,14 +24,9 @@ def delimited(rows: Rows, delimiter: str, *, guarded: bool = True) -> str:
     """If ``guarded``, text that a spreadsheet would run as a formula gets a leading apostrophe."""
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(
-        [f"'{cell}" if guarded and _is_formula(cell) else cell for cell in row] for row in rows
+        [guard(cell) if guarded and isinstance(cell, str) else cell for cell in row] for row in rows
     )
     return text.getvalue()
-
-
-def unguarded(cell: str) -> str:
-    """Take off the apostrophe that `delimited` put on."""
-    return cell[1:] if cell.startswith("'") and _is_formula(cell[1:]) else cell
 
 
 def check_table(
@@ -90,6 +85,8 @@ def workbook(rows: list[Sequence[object]], path: FilePath) -> bytes:
     sheet.freeze_panes = "A2"
 
     def text(value: str) -> object:
+        if unguarded(value) != value:  # It only looks guarded, and must be read back whole.
+            value = guard(value)
         cell = WriteOnlyCell(sheet, _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", value))
         cell.data_type = "s"  # Or "=1+1" would be a formula, and "#N/A" an error.
         return cell
@@ -98,7 +95,3 @@ def workbook(rows: list[Sequence[object]], path: FilePath) -> bytes:
         sheet.append([text(cell) if isinstance(cell, str) else cell for cell in row])
     book.save(saved)
     return saved.getvalue()
-
-
-def _is_formula(cell: object) -> bool:
-    return isinstance(cell, str) and cell.startswith(_FORMULA)
