@@ -17,6 +17,7 @@ SCHEMES = {
     "BIO": TAGS,
     "IOB1": [["I-PER", "I-PER", "O", "O", "I-LOC"], ["O", "I-LOC", "B-LOC"]],
     "BIOES": [["B-PER", "E-PER", "O", "O", "S-LOC"], ["O", "S-LOC", "S-LOC"]],
+    "BILUO": [["B-PER", "L-PER", "O", "O", "U-LOC"], ["O", "U-LOC", "U-LOC"]],
 }
 
 
@@ -29,6 +30,20 @@ def columns(layout="{token} {tag}", tags=TAGS, gap="", quote=str):
         for each in zip(TOKENS, tags, strict=True)
     )
     return f"{gap}\n".join(sentences)
+
+
+def unbroken(layout):
+    """Rows with no blank line. ``first`` is the sentence's number on its first row alone."""
+    return "".join(
+        layout.format(s=s, first=f"Sentence: {s}" * (n == 1), n=n, token=as_excel(token), tag=tag)
+        + "\n"
+        for s, each in enumerate(zip(TOKENS, TAGS, strict=True))
+        for n, (token, tag) in enumerate(zip(*each, strict=True), 1)
+    )
+
+
+def one_line(layout):
+    return columns(layout, gap="<end>").replace("\n", " ").replace("<end> ", "\n")
 
 
 def as_excel(cell):
@@ -54,6 +69,26 @@ LAYOUTS = {
     "csv": "token,label\n" + columns("{token},{tag}", gap=",", quote=as_excel),
     "semicolons": columns("{token};{tag}", gap=";", quote=as_excel),
     "misc": columns("{n}\t{token}\t_\t_\t_\t_\t_\t_\t_\tSpaceAfter=No|NE={tag}"),
+    "inner names": "#\tnews\t[2020]\tx\n"
+    + columns("{n}\t{token}\t{tag}\tO").replace("I-PER\tO", "I-PER\tB-LOC"),
+    "no inner names": columns("{token} {tag} O"),
+    "inner names first": columns("{token} O {tag}").replace("O I-PER", "B-LOC I-PER"),
+    "inner names under titles": "token\touter\tinner\n" + columns("{token}\t{tag}\tO"),
+    "stacked names": columns().replace("I-PER", "I-PER|B-LOC"),
+    "plus with spans": "# global.columns = NE FORM\n" + columns("{tag}\t{token}"),
+    "plus with blanks": "# global.columns = ID FORM UPOS MY:NE MY:NOTE\n"
+    + columns("{n}\t{token}\t_\t{tag}\tseen").replace("\tO\t", "\t*\t"),
+    "a sentence a line": one_line("{token}|{tag}"),
+    "a sentence a line, with two tags": one_line("{token}|NN|{tag}"),
+    "a sentence a line, with slashes": one_line("{token}/{tag}"),
+    "sentence numbers": "sentence_id,words,labels\n" + unbroken("{s},{token},{tag}"),
+    "numbers on first rows": "Sentence #,Word,POS,Tag\n" + unbroken("{first},{token},NN,{tag}"),
+    "numbers on first rows, last": "word\ttag\tsent\n" + unbroken("{token}\t{tag}\t{first}"),
+    "untitled sentence numbers": unbroken("s{s}\t{token}\t{tag}"),
+    "untitled sentence numbers, last": unbroken("{token}\t{tag}\t{s}"),
+    "unknown titles": "Satz;Wort;Name\n" + unbroken("{s};{token};{tag}"),
+    "token numbers": unbroken("{n}\t{token}\t{tag}"),
+    "all numbers": unbroken("doc7\t{s}\t{n}\t{token}\t{tag}"),
 }
 
 
@@ -92,11 +127,43 @@ def test_conllu_gives_its_words_and_their_upos(tmp_path):
 
 
 @pytest.mark.parametrize(
+    "titles",
+    [
+        "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC PARSEME:MWE",
+        "UPOS ID MY:NE FORM",
+        "FORM UPOS LEMMA",
+    ],
+)
+def test_conllu_plus_is_read_by_the_columns_that_it_declares(tmp_path, titles):
+    def row(*cells):
+        known = dict(zip(("ID", "FORM", "UPOS", "MY:NE"), (*cells, "B-X"), strict=True))
+        return "\t".join(known.get(title, "*") for title in titles.split()) + "\n"
+
+    rows = row("1", "Dogs", "NOUN") + row("2", "bark", "VERB") + "\n" + row("1", "Go", "VERB")
+    found = read(tmp_path, f"# global.columns = {titles}\n# sent_id = 1\n{rows}")
+    assert (found.tokens, found.tags) == ([["Dogs", "bark"], ["Go"]], [["NOUN", "VERB"], ["VERB"]])
+    with pytest.raises(InputError, match="must have FORM"):
+        read(tmp_path, f"# global.columns = {titles.replace('FORM', 'X')}\n{rows}")
+
+
+def test_a_sentence_on_a_line_may_have_the_joining_mark_in_a_token(tmp_path):
+    text = "and/or/CC 1/2/CD a/DT\nb/NN c/NN d/NN\n"
+    assert read(tmp_path, text).tokens == [["and/or", "1/2", "a"], ["b", "c", "d"]]
+    with pytest.raises(InputError, match="line 2: the tag is missing"):
+        read(tmp_path, text.replace("c/NN", "c"))
+
+
+def test_numbers_that_are_tags_or_count_rows_part_no_sentence(tmp_path):
+    assert read(tmp_path, "a 0\nb 0\nc 1\nd 1\n").tags == [["0", "0", "1", "1"]]
+    assert read(tmp_path, "sno,word,tag\n1,a,N\n2,b,N\n3,c,V\n").tokens == [["a", "b", "c"]]
+
+
+@pytest.mark.parametrize(
     ("old", "new", "message"),
     [
         (", O", ",", "line 3: 1 of the columns"),
         ("Dakar", "New Dakar", "line 5: 3 of the columns"),
-        ("Dakar B-LOC", "Dakar U-LOC", "line 5: the tag 'U-LOC' is of no known scheme"),
+        ("Dakar B-LOC", "Dakar X-LOC", "line 5: the tag 'X-LOC' is of no known scheme"),
         ("Dakar B-LOC", "Dakar LOC", "line 5: the tag 'LOC' is of no known scheme"),
         ("B-PER", "PER-B", "line 1: the tag 'PER-B' is of no known scheme"),
         ("Dakar B-LOC", "Dakar I-LOC", "line 5: I-LOC makes an impossible span in BIO"),
@@ -148,7 +215,7 @@ def test_every_scheme_keeps_every_span(runs):
     for kind, size in runs:
         spans += [Span(kind, length, length + size)] * bool(kind)
         length += size
-    for scheme in SCHEMES:
+    for scheme in (*SCHEMES, "BMES"):
         assert spans_of(tags_of(spans, length, scheme)) == spans
 
 

@@ -1,84 +1,126 @@
-"""The tokens and tags of a file: CoNLL-U, or columns with a blank line after each sentence."""
+"""The tokens and tags of a file: which layout it has, and which of its columns to read."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import compress
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from isogloss.core.errors import InputError
 from isogloss.formats.sources import Source
+from isogloss.formats.tables import headers
 from isogloss.formats.tables.read import Table, read_table
-from isogloss.formats.tagged.schemes import OUTSIDE, are_spans
-from isogloss.store.files import FilePath
+from isogloss.formats.tagged import conllu, inline, numbering
+from isogloss.formats.tagged.schemes import OUTSIDE, are_spans, outermost
+from isogloss.formats.tagged.words import Words, after_gaps, filled
 
 LAYOUT = "Give CoNLL-U, or a token and its tag on each line and a blank line after each sentence."
 
 _TOKEN_TITLES = {"token", "tokens", "word", "words", "form", "text"}
 _TAG_TITLES = {"tag", "tags", "label", "labels", "pos", "upos", "ner", "ner_tags", "entity"}
-_CONLLU_COLUMNS, _FORM, _UPOS, _XPOS, _MISC = 10, 1, 3, 4, 9
-_ID = re.compile(r"\d+(?:[-.]\d+)?")  # With a second number, it is no word's.
-_CONLLU = re.compile(r"\s*(?:#.*\n)*+1(?:-\d)?\t")
-_SPAN_IN_MISC = re.compile(r"(?:^|\|)(?:NE|NER|name)=([^|]+)")
+_ID = re.compile(r"\d+(?:[-.]\d+)?")
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 _METADATA = re.compile(r"#[^\t=]*\w *=")
+_INNER_SPANS = re.compile(r"[|+#][BIESLU]-.*")  # As in "I-ORG|B-LOC".
 
-_Cells = tuple[str, ...]
-
-
-class Words(NamedTuple):
-    """For each token: its line, whether it opens a sentence, itself and its tag."""
-
-    lines: Sequence[int]
-    opens: Sequence[bool]
-    tokens: Sequence[str]
-    tags: Sequence[str]
+_Row = tuple[int, tuple[str, ...]]
 
 
 def read_words(file: Source) -> Words:
-    name, rows = file.name, [row for row in _rows(file) if row[1][0] != "-DOCSTART-"]
-    widths = Counter(len(cells) for _, cells in rows if cells[0][:1] != "#")
-    width = max(widths, key=widths.__getitem__, default=0)
-    if width < 2:
+    name, text = file.name, "" if file.is_zip else file.text
+    table = Table(name, text, "\t") if conllu.is_conllu(text) else read_table(file)
+    if joiner := inline.find_joiner(text):
+        return inline.read_lines(text, joiner, name)
+    rows = [row for row in _rows(table) if "-DOCSTART-" not in row[1][:2]]
+    declared = conllu.declared_columns(text)
+    titles = [] if declared else _titles(rows)
+    rows = _even_rows(rows[bool(titles) :], len(declared or titles), name, pad=bool(titles))
+    lines = [line for line, _ in rows]
+    columns = [[cells[at] for _, cells in rows] for at in range(len(rows[0][1]))]
+    if declared or (titles[:1] in ([], ["id"]) and _are_conllu(columns)):
+        return conllu.read_columns(lines, declared or conllu.COLUMNS, columns, name)
+    return filled(_choose(lines, titles or [""] * len(columns), columns, name), "", name)
+
+
+def _titles(rows: list[_Row]) -> list[str]:
+    """The first row, if it is a header: by its known titles, or as it is unlike the rest."""
+    if len(rows) < 2:
+        return []
+    top, below = rows[0][1], [cells for _, cells in rows[1:] if cells[0][:1] != "#"]
+    titles = headers.titles(list(top))
+    if not _TOKEN_TITLES.isdisjoint(titles) and not _TAG_TITLES.isdisjoint(titles):
+        return titles
+    is_new = all(OUTSIDE not in top and {*top}.isdisjoint(cells) for cells in below)
+    if not is_new or top[0][:1] == "#" or are_spans({top[-1]}) or numbering.are_numbers(top[:1]):
+        return []
+    above_numbers = len(top) > 2 and numbering.are_numbers([cells[0] for cells in below])
+    above_spans = any(OUTSIDE in cells for cells in below) and not _TOKEN_TITLES.isdisjoint(titles)
+    return titles if above_numbers or above_spans else []
+
+
+def _even_rows(rows: list[_Row], width: int, name: str, *, pad: bool) -> list[_Row]:
+    """Rows of one width, without comments. Under a header, the last cells may be empty."""
+    plain = [cells for _, cells in rows if cells[0][:1] != "#"]
+    source = "in the header" if width else "on most lines"
+    widths = Counter(map(len, plain))
+    width = width or max(widths, key=widths.__getitem__, default=0)
+    if width < 2 or not plain:
         raise InputError(f"{name}, line {rows[0][0] if rows else 1}: there is no tag. {LAYOUT}")
-    rows = [row for row in rows if len(row[1]) == width or row[1][0][:1] != "#"]
+    numbered = width > 2 and all(_ID.fullmatch(cells[0]) for cells in plain)
+    even = []
     for line, cells in rows:
-        if len(cells) != width or not cells[0]:
+        if cells[0][:1] == "#" and (len(cells) != width or (numbered and cells[0] == "#")):
+            continue  # Elsewhere "#" is a token.
+        if len(cells) > width or (len(cells) < width and not pad):
             raise InputError(
                 f"{name}, line {line}: {sum(map(bool, cells))} of the columns are filled here, "
-                f"and {width} on most lines. Give each token the same columns."
+                f"and {width} {source}. Give each token the same columns."
             )
-    titles = [cell.lower() for cell in rows[0][1]]
-    token_at, tag_at = (
-        [at for at, title in enumerate(titles) if title in known]
-        for known in (_TOKEN_TITLES, _TAG_TITLES)
-    )
-    titled = bool(token_at and tag_at and len(rows) > 1)
-    lines = [line for line, _ in rows[titled:]]
-    columns = [[cells[at] for _, cells in rows[titled:]] for at in range(width)]
-    numbered = width > 2 and all(map(_ID.fullmatch, set(columns[0])))
-    if numbered and width == _CONLLU_COLUMNS:
-        return _from_conllu(lines, columns, name)
-    if width > 2 and not (numbered or titled):
-        _refuse_numbers(lines, columns[0], name)
-    if not titled:  # The tag is in the last column of spans, or else in the last.
-        token_at, others = [int(numbered)], range(numbered + 1, width)
-        tag_at = [at for at in others if are_spans(set(columns[at]))] or [width - 1]
-    opens = [line > before + 1 for line, before in zip(lines, [-1, *lines], strict=False)]
-    return _filled(Words(lines, opens, columns[token_at[0]], columns[tag_at[-1]]), "", name)
+        even.append((line, cells + ("",) * (width - len(cells))))
+    return even
 
 
-def _refuse_numbers(lines: list[int], cells: list[str], name: FilePath) -> None:
+def _are_conllu(columns: list[list[str]]) -> bool:
+    """Further columns of its own, but for spans, do not hide a treebank."""
+    width = len(conllu.COLUMNS)
+    if len(columns) < width or not all(map(_ID.fullmatch, set(columns[0]))):
+        return False
+    has_spans = any(are_spans(set(cells)) for cells in columns[width:])
+    has_upos = conllu.UNIVERSAL_TAGS.issuperset(set(columns[3]) - {"_"})
+    return len(columns) == width or (has_upos and not has_spans)
+
+
+def _choose(lines: list[int], titles: list[str], columns: list[list[str]], name: str) -> Words:
+    """Without titles: the first column of words, and the last of spans or else of any tags."""
+    gaps = after_gaps(lines)
+    numbers = numbering.find_openings(titles, columns, has_gaps=any(gaps[1:]))
+    left = dict(enumerate(columns))
+    for at in numbers:
+        if len(left) > 2 and titles[at] not in _TOKEN_TITLES | _TAG_TITLES:
+            del left[at]
+    marks = [gaps, *(opens for at, opens in numbers.items() if at not in left)]
+    if not (token_at := [at for at in left if titles[at] in _TOKEN_TITLES]):
+        token_at = [at for at in [*left][:-1] if not numbering.are_numbers(left[at])] or [*left]
+        if len(left) > 2:
+            _refuse_numbers(lines, left[token_at[0]], name)
+    titled = [cells for at, cells in left.items() if titles[at] in _TAG_TITLES]
+    others = titled or [cells for at, cells in left.items() if at > token_at[0]]
+    if not others:
+        raise InputError(f"{name}, line {lines[0]}: there is no tag after the token. {LAYOUT}")
+    tags, spans = others[-1], [cells for cells in others if are_spans(set(cells))]
+    if spans and (spans[-1] is tags or not titled):
+        tags = [_INNER_SPANS.sub("", tag) for tag in outermost(spans)]
+    return Words(lines, [*map(any, zip(*marks, strict=True))], left[token_at[0]], tags)
+
+
+def _refuse_numbers(lines: list[int], cells: list[str], name: str) -> None:
     """With one damaged cell, a column of numbers would be read as the tokens."""
-    if sum(cell[0].isdigit() for cell in cells) > 0.9 * len(cells):
-        at = next(at for at, cell in enumerate(cells) if not _ID.fullmatch(cell))
+    odd = [at for at, cell in enumerate(cells) if not _ID.fullmatch(cell)]
+    if odd and sum(cell[:1].isdigit() for cell in cells) > 0.9 * len(cells):
+        at = odd[0]
         raise InputError(f"{name}, line {lines[at]}: {cells[at]!r:.40} is no number. Correct it.")
 
 
-def _rows(file: Source) -> Iterator[tuple[int, _Cells]]:
+def _rows(table: Table) -> Iterator[_Row]:
     """Quotes and commas are tokens here, so only a spreadsheet's file is read as a table."""
-    is_conllu = not file.is_zip and _CONLLU.match(file.text)
-    table = Table(file.name, file.text, "\t") if is_conllu else read_table(file)
     if table.delimiter not in ("\t", " "):
         yield from ((line, tuple(cells)) for line, cells in table.rows())
         return
@@ -94,22 +136,3 @@ def _rows(file: Source) -> Iterator[tuple[int, _Cells]]:
 
 def _unquoted(cell: str) -> str:
     return found[1].replace('""', '"') if (found := _QUOTED.fullmatch(cell)) else cell
-
-
-def _from_conllu(lines: list[int], columns: list[list[str]], name: FilePath) -> Words:
-    """Read UPOS. Where that is blank throughout, read what `tag label` writes in its place."""
-    tags = columns[_UPOS]
-    if set(tags) == {"_"}:
-        spans = [_SPAN_IN_MISC.search(cell) for cell in columns[_MISC]]
-        tags = [each[1] if each else OUTSIDE for each in spans] if any(spans) else columns[_XPOS]
-    opens, is_word = [cell == "1" for cell in columns[0]], [*map(str.isdigit, columns[0])]
-    parts: list[list] = [lines, opens, columns[_FORM], tags]
-    return _filled(Words(*([*compress(part, is_word)] for part in parts)), "_", name)
-
-
-def _filled(words: Words, blank: str, name: FilePath) -> Words:
-    for cells, nothing, part in ((words.tokens, "", "token"), (words.tags, blank, "tag")):
-        for empty in {"", nothing}.intersection(cells):
-            line = words.lines[cells.index(empty)]
-            raise InputError(f"{name}, line {line}: the {part} is missing. Fill it in.")
-    return words

@@ -11,8 +11,9 @@ from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_TAGGED_LENGTH
 from isogloss.formats.labelled.twins import warn_of_twins
 from isogloss.formats.sources import Source
-from isogloss.formats.tagged.columns import LAYOUT, Words, read_words
-from isogloss.formats.tagged.schemes import BIO, PLAIN, SCHEMES, are_spans, rewritten
+from isogloss.formats.tagged.columns import LAYOUT, read_words
+from isogloss.formats.tagged.schemes import BIO, PLAIN, PREFIXES, SCHEMES, are_spans, rewritten
+from isogloss.formats.tagged.words import Words
 from isogloss.store.files import FilePath
 
 logger = logging.getLogger(__name__)
@@ -88,10 +89,10 @@ def _scheme(
     if PLAIN in choices:
         return PLAIN
     for tag in dict.fromkeys(flat):
-        if not re.fullmatch(r"O|[BIES](-\S.*)?", tag):
+        if not re.fullmatch(rf"O|[{PREFIXES}](-\S.*)?", tag):
             raise InputError(
                 f"{where} {lines[flat.index(tag)]}: the tag {tag!r:.40} is of no known scheme. "
-                "Write spans in BIO, IOB1 or BIOES (O, B-PER, I-PER, E-PER, S-PER), or add "
+                "Write spans in BIO (O, B-PER, I-PER), IOB1, BIOES, BILUO or BMES, or add "
                 "--scheme plain if these are not spans."
             )
     faults = {}

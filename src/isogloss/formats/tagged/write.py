@@ -3,9 +3,8 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from isogloss.formats.tagged.conllu import UNIVERSAL_TAGS
 from isogloss.formats.tagged.schemes import BIO, PLAIN, rewritten
-
-_UNIVERSAL = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
 
 
 class TaggedLine(NamedTuple):
@@ -22,7 +21,7 @@ def conllu_column(tags: Collection[str], scheme: str) -> str:
     """UPOS may hold only the universal parts of speech, and spaCy refuses anything else there."""
     if scheme != PLAIN:
         return "MISC"
-    return "UPOS" if set(tags) <= set(_UNIVERSAL.split()) else "XPOS"
+    return "UPOS" if UNIVERSAL_TAGS.issuperset(tags) else "XPOS"
 
 
 def as_conllu(sentence: TaggedLine, column: str) -> str:
