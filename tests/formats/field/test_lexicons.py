@@ -94,7 +94,12 @@ def pairs(path, languages=("lug", "en"), **options):
         ("3.be", ["be"]),
         ("house-LOC", ["house"]),
         ("palm (of hand)", ["palm"]),
-        ("I", ["I"]),
+        *((gloss, ["boy"]) for gloss in ("boy.M", "boy.M.SG", "boy-F", "M-boy", "C.boy:A-PL")),
+        *((word, [word]) for word in ("I", "T-shirt", "U-Bahn", "vitamin C", "E. coli")),
+        ("I.know", ["I know"]),
+        ("wear.T-shirt.F", ["wear T-shirt"]),
+        ("child (young; small)", ["child"]),
+        *((label, []) for label in ("M.SG", "3SG.F", "F")),
         ("|gui", ["|gui"]),
         ("3.5", ["3.5"]),
         ("mother-in-law", ["mother-in-law"]),
@@ -220,3 +225,56 @@ def test_markers_of_a_projects_own(tmp_path):
         ("Emu.", "One."),
         ("Bbiri.", "Two."),
     ]
+
+
+@pytest.mark.parametrize(
+    ("forms", "words"),
+    [
+        ("kai1 kai2", "kai kai"),
+        ("kai1 wai", "kai wai"),
+        ("kai kai2 kai_3 wai₁ mp3", "kai kai kai wai mp3"),
+        *((tones, tones) for tones in ("ma1 ma3", "ma1 ma2 ma3 shan1", "ma55 ma21 ka", "ka¹ ka²")),
+        ("ka1 ka2 ti3 mo2lo1 pa su", "ka1 ka2 ti3 mo2lo1 pa su"),
+    ],
+)
+@pytest.mark.parametrize(("head", "gloss"), [("lx", "ge"), ("w", "e"), ("mb", "ge")])
+def test_a_homographs_number_goes_and_a_tones_digit_stays(tmp_path, forms, words, head, gloss):
+    forms = forms.replace("_", "" if head == "w" else "_").split()
+    text = "".join(f"\\{head} {form}\n\\{gloss} x{at}\n" for at, form in enumerate(forms))
+    path = write(tmp_path / "a.db", text)
+    assert [word for word, _ in pairs(f"{path}#{head}:{gloss}")] == words.split()
+
+
+def test_a_digit_that_the_examples_write_is_a_tone(tmp_path):
+    path = write(tmp_path / "a.db", "\\lx ka1\n\\ge eat\n\\xv Mi ka1.\n\\lx mi\n\\ge I\n")
+    assert pairs(path) == [("ka1", "eat"), ("mi", "I")]
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ("mn wai", ["water", "river"]),
+        ("mn wai 2", ["river"]),
+        ("mn wai\n\\de see wai", ["water", "river"]),
+        ("mn wai\n\\ge juice", ["juice"]),
+        ("mn kai2", ["food"]),
+        ("mn kai 1", ["eat"]),
+        ("mn ra₂", ["day"]),
+        ("mn kai", []),
+        ("mn gone", []),
+    ],
+)
+def test_a_variant_has_the_glosses_of_its_main_entry(tmp_path, fields, words):
+    text = (
+        f"\\lx vai\n\\{fields}\n\\lx wai\n\\sn 1\n\\ge water\n\\sn 2\n\\ge river\n"
+        "\\lx kai1\n\\ge eat\n\\lx kai2\n\\ge food\n"
+        "\\lx ra\n\\hm 1\n\\ge sun\n\\lx ra\n\\hm 2\n\\ge day\n"
+    )
+    found = pairs(write(tmp_path / "a.db", text))
+    assert [gloss for word, gloss in found if word == "vai"] == words
+
+
+def test_labels_of_gender_leave_an_interlinear_texts_glosses(tmp_path):
+    text = "\\ref 1\n\\tx casa menino eu\n\\mb casa menino eu\n\\ge house.F.SG boy.M I\n"
+    found = pairs(write(tmp_path / "a.sfm", text), ("pt", "en"))
+    assert found == [("casa", "house"), ("menino", "boy"), ("eu", "I")]

@@ -12,6 +12,11 @@ _LABEL = regex.compile(
     r"(?:^|[-.=:_>])(?:[\p{Lu}\d]*\p{Lu}[\p{Lu}\d]+|[123]\p{Lu}|[123](?:s|p|d|sg|pl|du)"
     r"|[123](?:\+[123])?(?!.\d))(?=$|[-.=:_>])"
 )
+# One capital is a label too, as in "boy.M", but not in "T-shirt", "E. coli" or "I.know".
+_CAPITAL = regex.compile(
+    r"[-.=:_>][A-Z]$|^[MFNQ]$"
+    r"|(?:^(?!I)|[-.=:_>])(?:[MFN](?=-)|[A-Z](?=[.=:_>]\S|-(?!\p{Lu}?\p{Ll})))"
+)
 _JOINER = regex.compile(r"(?<=[\p{L}\p{M}])[.=](?=\p{L})|_")
 _LETTER = regex.compile(r"[\p{L}\p{N}]")
 
@@ -37,8 +42,13 @@ def translations(glosses: list[str], definitions: list[str] | None = None) -> li
         short = (part.rstrip(".") for text in definitions or () for part in _parts(text))
         return [part for part in short if len(part.split()) <= _LONGEST_DEFINITION]
     parts = (part for gloss in glosses for part in _parts(gloss) if not part.startswith("$"))
-    words = (_JOINER.sub(" ", _LABEL.sub("", part)).strip("-=.:> ") for part in parts)
+    words = (spaced(_LABEL.sub("", _CAPITAL.sub("", part))).strip("-=.:> ") for part in parts)
     return list(dict.fromkeys(word for word in words if _LETTER.search(word)))
+
+
+def spaced(gloss: str) -> str:
+    """``pull.down`` as ``pull down``."""
+    return _JOINER.sub(" ", gloss)
 
 
 def _parts(text: str) -> list[str]:

@@ -1,10 +1,12 @@
 """Toolbox's standard format markers: MDF lexicons, interlinear texts and other records."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
 
 from isogloss.formats.field import glosses
+from isogloss.formats.field.homographs import unnumbered
 from isogloss.formats.field.tiers import ANY, Row, Tiers
 from isogloss.formats.sources import Source
 
@@ -16,10 +18,13 @@ _NOUN = "markers"
 _HEADWORDS = ("lx", "se")
 _OTHER_FORMS = ("lc", "a", "va")
 _DEFINITIONS = {"ge": "de", "gn": "dn", "gr": "dr"}
+_MEANINGS = (*_DEFINITIONS, *_DEFINITIONS.values())
+_EXAMPLE = ("xv", "ex")
 _TEXT = ("tx", "t", "xv")
 _TRANSLATION = ("ft", "fte", "f", "xe")
 _MORPHEMES = ("mb", "m")
 _GLOSS = ("ge", "gl", "g")
+_REMARK = re.compile(r" \([^()]*\)")
 _FONT = re.compile(r"\bf[venrs]:(?=\w)|\|\w+\{([^{}]*)\}")
 
 
@@ -36,22 +41,25 @@ def read_fields(file: Source) -> list[Field]:
 def read_words(file: Source) -> Tiers:
     fields = read_fields(file)
     markers = Counter(marker for marker, _ in fields)
+    running = " ".join(text for marker, text in fields if marker in _TEXT + _EXAMPLE)
     if "lx" in markers:
-        return Tiers(_NOUN, list(_senses(fields)), {"lx": ANY, "ge": "en"})
+        return Tiers(_NOUN, list(_senses(fields, running)), {"lx": ANY, "ge": "en"})
     records = list(_records(fields, markers))
     form = _first_of(_MORPHEMES + _TEXT, markers)
     if form not in markers:  # A lexicon with markers of its own.
         rows = [{key: glosses.translations(row[key]) for key in row} for row in records]
-        return Tiers(_NOUN, rows, {})
+        return Tiers(_NOUN, _unnumbered(rows, _record_marker(markers)), {})
     rows = [column for record in records for column in _columns(record, form)]
-    return Tiers(_NOUN, rows, {form: ANY, _first_of(_GLOSS, markers): "en"})
+    languages = {form: ANY, _first_of(_GLOSS, markers): "en"}
+    return Tiers(_NOUN, rows if form in _TEXT else _unnumbered(rows, form, running), languages)
 
 
 def read_sentences(file: Source) -> Tiers:
     fields = read_fields(file)
     markers = Counter(marker for marker, _ in fields)
     if "lx" in markers:
-        return Tiers(_NOUN, list(_split(fields, _opens_example)), {"xv": ANY, "xe": "en"})
+        languages = {_first_of(_EXAMPLE, markers): ANY, "xe": "en"}
+        return Tiers(_NOUN, list(_split(fields, _opens_example)), languages)
     languages = {_first_of(_TEXT, markers): ANY, _first_of(_TRANSLATION, markers): "en"}
     return Tiers(_NOUN, list(_records(fields, markers)), languages)
 
@@ -72,12 +80,21 @@ def _split(fields: list[Field], opens: Callable[[str, Row], bool]) -> Iterator[R
 
 def _opens_example(marker: str, row: Row) -> bool:
     """A project's own marker for examples shows by coming again after others."""
-    return marker in (*_HEADWORDS, "sn", "xv") or marker in list(row)[:-1]
+    return marker in (*_HEADWORDS, "sn", *_EXAMPLE) or marker in list(row)[:-1]
+
+
+def _unnumbered(rows: list[Row], marker: str, running: str = "") -> list[Row]:
+    bare = unnumbered((form for row in rows for form in row.get(marker, ())), running)
+    return [row | {marker: [bare[form] for form in row.get(marker, ())]} for row in rows]
+
+
+def _record_marker(markers: Counter[str]) -> str:
+    repeated = (marker for marker, count in markers.items() if count > 1 and marker != "id")
+    return "ref" if "ref" in markers else next(repeated, "")
 
 
 def _records(fields: list[Field], markers: Counter[str]) -> Iterator[Row]:
-    repeated = (marker for marker, count in markers.items() if count > 1 and marker != "id")
-    first = "ref" if "ref" in markers else next(repeated, "")
+    first = _record_marker(markers)
     if first not in _TEXT or not markers.keys() & set(_TRANSLATION):
         return _split(fields, lambda marker, _: marker in (first, "id"))
     # A long sentence is wrapped into several blocks above its one translation.
@@ -94,27 +111,64 @@ def _columns(record: Row, form: str) -> Iterator[Row]:
         yield row | {form: glosses.headwords([word.strip('.,;!?"“”')])}
 
 
-def _senses(fields: list[Field]) -> Iterator[Row]:
-    """A row for each sense. ``lx`` holds the entry's forms, and ``ge`` falls back on ``de``."""
+def _senses(fields: list[Field], running: str) -> Iterator[Row]:
+    """A row for each sense, where ``lx`` holds the entry's forms."""
     entries: list[list[Field]] = []
     for field in fields:
         if field[0] in _HEADWORDS:
             entries.append([])
         if entries:
             entries[-1].append(field)
+    written = [_listed(entry, _HEADWORDS + _OTHER_FORMS) for entry in entries]
+    bare = unnumbered((form for forms in written for form in forms), running)
+    by_name: dict[str, list[list[Field]]] = {}
     for entry in entries:
-        forms = [entry[0][1], *(text for marker, text in entry if marker in _OTHER_FORMS)]
-        words = glosses.headwords([word for form in forms for word in re.split(r"[,;] ", form)])
-        category = ""
-        for sense in _split(entry[1:], _opens_sense):
-            category = " ".join(sense.get("ps", [category]))
-            row = {marker: glosses.translations(texts) for marker, texts in sense.items()}
-            for gloss, definition in _DEFINITIONS.items():
-                row[gloss] = glosses.translations(sense.get(gloss, []), sense.get(definition))
+        heads, number = _listed(entry, (*_HEADWORDS, "lc")), "".join(_listed(entry, ("hm",)))
+        for name in {_name(form) for head in heads for form in (head + number, bare[head])}:
+            by_name.setdefault(name, []).append(entry)
+    for entry, forms in zip(entries, written, strict=True):
+        words = glosses.headwords([bare[form] for form in forms])
+        for category, row in _borrowed(entry, by_name) or _meanings(entry):
             yield row | {"lx": [] if glosses.is_affix(category) else words}
 
 
+def _listed(entry: list[Field], markers: tuple[str, ...]) -> list[str]:
+    texts = (_REMARK.sub("", text) for marker, text in entry if marker in markers)
+    return [word for text in texts for word in re.split(r"[,;] ", text)]
+
+
+def _name(form: str) -> str:
+    """One spelling for the references ``kai2``, ``kai 2`` and ``kai₂``."""
+    return re.sub(r"[ _](?=\d)", "", unicodedata.normalize("NFKC", form).strip("-=* "))
+
+
+def _meanings(entry: list[Field]) -> list[tuple[str, Row]]:
+    """Each sense with its part of speech. ``ge`` falls back on ``de``."""
+    senses, category = [], ""
+    for sense in _split(entry[1:], _opens_sense):
+        category = " ".join(sense.get("ps", [category]))
+        row = {marker: glosses.translations(texts) for marker, texts in sense.items()}
+        for gloss, definition in _DEFINITIONS.items():
+            row[gloss] = glosses.translations(sense.get(gloss, []), sense.get(definition))
+        senses.append((category, row))
+    return senses
+
+
+def _borrowed(entry: list[Field], by_name: dict[str, list[list[Field]]]) -> list[tuple[str, Row]]:
+    """A variant's senses are those of the entry that its ``mn`` names, if it names just one."""
+    senses = []
+    for reference in _listed(entry, ("mn",)):
+        word, _, number = reference.rpartition(" ")
+        is_of_sense = number.isdecimal() and _name(reference) not in by_name
+        found = by_name.get(_name(word if is_of_sense else reference), [])
+        # A gloss such as "see kai" only repeats the reference.
+        pointer = rf"\s{re.escape(reference.rstrip('0123456789 '))}(?![^\W\d])"
+        own = [text for marker, text in entry if marker in _MEANINGS and text]
+        if len(found) == 1 and all(re.search(pointer, text) for text in own):
+            meanings = _meanings(found[0])
+            senses += meanings[int(number) - 1 :][:1] if is_of_sense else meanings
+    return senses
+
+
 def _opens_sense(marker: str, row: Row) -> bool:
-    return marker in ("sn", "ps") and not row.keys().isdisjoint(
-        [*_DEFINITIONS, *_DEFINITIONS.values()]
-    )
+    return marker in ("sn", "ps") and not row.keys().isdisjoint(_MEANINGS)
