@@ -33,6 +33,7 @@ def table(layout, pairs=PAIRS):
         *('"{}","{}"', '"{}"\t"{}"', '"{}" "{}"', "{} = {}", "{} ||| {}", "{}    {}"),
         *("{}\t{}\t0.{}", "{};{};0,{}", "{},{},noun", "{}\tn.\t{}", "{2},{0},{1}"),
         *("{}: {}", "{}={}"),
+        *("{};{} (old; rare)", "{} (a, b),{}", "{}\t{} (old; rare)"),
         *("{}\t{} (rare)", "{} {{n}}\t{}", "{}\t<b>{}</b>&nbsp;", "{0}\t{1}\n\n{0}\t{1}"),
     ],
 )
@@ -71,6 +72,28 @@ def test_a_pair_that_resembles_a_header_is_kept(read, first):
 def test_words_made_of_a_code_and_a_number_are_no_header(read, top):
     pairs = [(f"de{i}", f"en{i}") for i in range(12)]
     assert read(top + table("{}\t{}", pairs)) == pairs
+
+
+@pytest.mark.parametrize(
+    ("top", "layout"),
+    [
+        *((top, "{}\t{}") for top in ("Vokabel\tErklärung", "SPALTE\tINHALT", "neno\tmaana")),
+        *((top, "{}\t{}") for top in ("vokabel\tenglish", "vokabel\tgloss", "Ding\tMeaning")),
+        ("English\tunser", "{1}\t{0}"),
+        ("nr\tvokabel\tsinn", "{2}\t{0}\t{1}"),
+    ],
+)
+def test_unknown_titles_show_by_standing_out(read, top, layout):
+    assert read(f"{top}\n{table(layout)}") == PAIRS
+
+
+@pytest.mark.parametrize(
+    "first",
+    [("Gott", "God"), ("Kenia", "Kenya"), ("Guten Tag!", "Hello!"), ("Deutschland", "Germany")],
+)
+def test_a_name_or_a_greeting_in_the_first_row_is_a_pair(read, first):
+    rest = sorted(PAIRS) if first[0] == "Deutschland" else PAIRS
+    assert read(table("{}\t{}", [first, *rest])) == [first, *rest]
 
 
 def test_a_header_picks_the_columns(read):

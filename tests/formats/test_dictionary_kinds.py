@@ -33,6 +33,7 @@ def table(layout):
         ("#separator:pipe\n#guid column:1\n#deck column:2", "q;{2}|A::B|{0}[sound:{2}.mp3]|{1}"),
         ("#separator::\n#notetype column:1\n#deck column:2", "Basic:My words:{}:{}"),
         ("#html:true", "<ruby>{}<rt>x</rt></ruby>\t[sound:a.mp3]\t<A href='x'>{}</A>"),
+        ("#html:true", "<center><mark>{}</mark></center>\t<!-- a --><h2 id='a'>{}</h2>"),
         ("#separator:comma\n#columns:English,Sound,Spanish", "{1},like {0},{0}"),
         ("#separator:tab\n#columns:Expression\tBack", "{}\t{}"),
     ],

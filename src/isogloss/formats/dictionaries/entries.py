@@ -20,9 +20,17 @@ MARKS = ',;|/([{<"\n、，；،؛'
 _MARK = re.compile(f"[{re.escape(MARKS)}]")
 _REMARK = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|(?<=\s)<[^<>]*>")
 # Flash-card programs export their cells as HTML.
+_INLINE = (
+    "[abiqsu]|abbr|audio|bd[io]|big|cite|code|del|dfn|em|font|img|ins|kbd|label|mark|nobr|o:p|rb|"
+    "ruby|samp|small|source|span|strike|strong|su[bp]|time|tt|var|video|wbr"
+)
+_BLOCKS = (
+    "article|aside|blockquote|body|br|caption|center|details|div|d[dlt]|figcaption|figure|footer|"
+    "h[1-6r]|header|html|li|main|[ou]l|p|pre|section|summary|table|tbody|t[dhr]|tfoot|thead"
+)
 _HTML = re.compile(
-    r"</?(?:[abisu]|em|strong|span|font|su[bp]|img|ruby|rb|(br|hr|div|p|[uo]l|li|t[rd]|table|tbody))"
-    r"(?:\s[^<>]*|/)?>|(&#?\w{2,8};)|<(r[tp]|style)\b[^<>]*>[^<]*</\3>|\[sound:[^\[\]]*\]",
+    rf"</?(?:{_INLINE}|({_BLOCKS}))(?:\s[^<>]*|/)?>|(&#?\w{{2,8}};)"
+    r"|<(r[tp]|style|script)\b[^<>]*>[^<]*</\3>|<!--[^<]*?-->|\[sound:[^\[\]]*\]",
     re.IGNORECASE,
 )
 _BETWEEN = r"[;\n、，；،؛]|(?<!\d),|,(?!\d)|\s/\s"
@@ -89,6 +97,24 @@ def plain_text(cell: str) -> str:
 
 def _plain(markup: re.Match[str]) -> str:
     return "\n" if markup[1] else html.unescape(markup[2] or "")
+
+
+def rejoined(parts: list[str], mark: str) -> list[str]:
+    """Undo the splitting at a ``mark`` that stood inside brackets."""
+    whole = mark.join(parts)
+    if not _REMARK.search(whole):
+        return parts
+    blanked = whole
+    for _ in range(2):
+        blanked = _REMARK.sub(lambda remark: " " * len(remark[0]), blanked)
+    joined, end = parts[:1], len(parts[0])
+    for part in parts[1:]:
+        if blanked[end] == mark:
+            joined.append(part)
+        else:
+            joined[-1] += mark + part
+        end += 1 + len(part)
+    return joined
 
 
 def drop_remarks(text: str) -> str:

@@ -3,23 +3,32 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from isogloss.core.errors import InputError
-from isogloss.formats.dictionaries import anki, cedict, dictd, ding, table
+from isogloss.formats.dictionaries import anki, cedict, dictd, ding, table, wordlists
 from isogloss.formats.dictionaries.entries import LAYOUT, Pair
 from isogloss.formats.dictionaries.frames import frame_pairs
 from isogloss.formats.field import read as field
 from isogloss.formats.sources import Encoding, Source, cells_of
+from isogloss.formats.tables.read import read_table
 from isogloss.store.files import FilePath
 
 DictionarySource = FilePath | Source | Iterable[Sequence[str]] | Mapping[str, str | Iterable[str]]
 
+
+def _read_table(file: Source, languages: tuple[str, str]) -> list[Pair]:
+    found = read_table(file)
+    listed = wordlists.read_rows(found, file, languages)
+    return table.read_rows(found, languages) if listed is None else listed
+
+
 # Each gives the pairs of a file in its own format, and None for any other. The first answer counts.
 READERS: tuple[Callable[[Source, tuple[str, str]], list[Pair] | None], ...] = (
+    wordlists.read_pairs,
     field.read_pairs,
     dictd.read_pairs,
     anki.read_pairs,
     ding.read_pairs,
     cedict.read_pairs,
-    table.read_pairs,
+    _read_table,
 )
 
 

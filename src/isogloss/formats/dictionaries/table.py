@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from isogloss.core.errors import InputError
@@ -12,10 +12,9 @@ from isogloss.formats.dictionaries import entries, marks, titles
 from isogloss.formats.dictionaries.columns import choose_columns, refuse_junk
 from isogloss.formats.dictionaries.entries import LAYOUT, Pair
 from isogloss.formats.languages import language_code
-from isogloss.formats.sources import Source
 from isogloss.formats.tables import headers
 from isogloss.formats.tables.columns import column
-from isogloss.formats.tables.read import Row, Table, read_table
+from isogloss.formats.tables.read import Row, Table
 from isogloss.formats.tables.write import unguarded
 
 logger = logging.getLogger(__name__)
@@ -29,13 +28,12 @@ _NOT_PLAIN = {*entries.MARKS, "#", *_RARE_SPACES}
 _NOT_SEPARATORS = bytes(set(range(256)) - set(b"\t\n ,;|"))
 
 
-def read_pairs(file: Source, languages: tuple[str, str]) -> list[Pair]:
-    return read_rows(read_table(file), languages)
-
-
 def read_rows(table: Table, languages: tuple[str, str]) -> list[Pair]:
-    opening = list(islice(table.rows(), _SAMPLE_ROWS))
+    opening = list(islice(_rows(table), _SAMPLE_ROWS))
     header = titles.dictionary_header(opening, languages)
+    if not header.roles:
+        below = [row for row in opening if row.line > header.line]
+        header = titles.unknown_header(below, languages) or header
     sample = [row for row in opening if row.line > header.line and _is_filled(row)]
     accept = marks.find_column(opening, header)
     if accept is not None and not header.line:
@@ -49,11 +47,20 @@ def read_rows(table: Table, languages: tuple[str, str]) -> list[Pair]:
         pairs = _plain_pairs(table, sample[0].line)
         if pairs is not None:
             return pairs
-    rows: Iterable[Row] = (r for r in table.rows() if r.line > header.line and _is_filled(r))
+    rows: Iterable[Row] = (r for r in _rows(table) if r.line > header.line and _is_filled(r))
     if accept is not None:
         rows = marks.accepted(list(rows), accept, table.name)
     clicks = [entries.writes_clicks(column(sample, at)) for at in columns[:2]]
     return _pairs_by_row(table, rows, columns, prefixes, clicks)
+
+
+def _rows(table: Table) -> Iterator[Row]:
+    """The rows, in which a remark such as "(young; small)" is whole though it was not quoted."""
+    for row in table.rows():
+        if len(row.cells) > 2 and table.delimiter in (",", ";"):
+            yield Row(row.line, entries.rejoined(row.cells, table.delimiter))
+        else:
+            yield row
 
 
 def _is_filled(row: Row) -> bool:

@@ -3,26 +3,36 @@
 import re
 import statistics
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 from functools import partial
 from itertools import takewhile
 
 from isogloss.formats.languages import code_of_name, is_called, language_code
+from isogloss.formats.tables.columns import column
 from isogloss.formats.tables.headers import ACCEPT_TITLES, NOTE, Header, find_header, titles
 from isogloss.formats.tables.read import Row
 
 SOURCE, TARGET = "<source>", "<target>"
 _LABELS = {
-    SOURCE: "source src word headword lemma term entry from original foreign front "
-    "wort mot palabra",
-    TARGET: "target tgt trg translation translations meaning gloss definition to back "
-    "übersetzung traduction traducción",
+    SOURCE: "source src word words headword lemma lexeme vernacular term entry expression from "
+    "original foreign front wort begriff stichwort mot terme palabra término palavra parola woord "
+    "kata neno слово kelime शब्द كلمة คำศัพท์ 单词 単語 단어",
+    TARGET: "target tgt trg translation translations meaning meanings gloss glosses definition "
+    "equivalent to back übersetzung bedeutung traduction signification définition traducción "
+    "significado definición glosa tradução traduzione vertaling betekenis arti terjemahan maana "
+    "tafsiri перевод значение anlam अर्थ معنى ترجمة ความหมาย 释义 意味 뜻",
     NOTE: "id index score weight probability confidence count frequency pos part tag note notes "
     "comment comments example gender category",
 }
 _ROLES = {label: role for role, labels in _LABELS.items() for label in labels.split()}
 _ROLES |= dict.fromkeys(ACCEPT_TITLES, NOTE)
 _NUMBERED = re.compile(r"(?:word|lang(?:uage)?|col(?:umn)?)[ _]?[12ab]", re.IGNORECASE)
+_NUMBER = re.compile(r"-?\d[\d.,]*")
 _WIDEST_HEADER = 200
+# Too rare as words to open a dictionary by chance, unlike "word" and "back".
+_SURE_TITLES = {"headword", "lemma", "lexeme", "vernacular", "gloss", "translation", "definition"}
+_SHORTEST_TITLE = 4
+_FEWEST_ROWS = 3
 
 
 def language_roles(languages: tuple[str, str]) -> tuple[str, str]:
@@ -50,6 +60,55 @@ def dictionary_header(rows: Sequence[Row], languages: tuple[str, str]) -> Header
 
     named = [row for row in takewhile(may_precede, rows[:10]) if _is_title(row, languages)]
     return Header(*named[-1], []) if named else header
+
+
+def unknown_header(rows: Sequence[Row], languages: tuple[str, str]) -> Header | None:
+    """The first full row, if it stands out from the rest as titles do, whatever their language."""
+    full = [row for row in rows if len(row.cells) > 1 and not row.is_comment]
+    if len(full) < 2:
+        return None
+    top, *below = full
+    roles = column_roles(top.cells, languages)
+    known = [role for role in roles if role]
+    if len(known) > 1 and len(set(known)) == 1 and NOTE not in known:
+        return None  # "Deutsch, German" is a pair.
+    is_named = any(
+        title in _SURE_TITLES
+        or (len(title) >= _SHORTEST_TITLE and role in language_roles(languages))
+        for title, role in zip(titles(top.cells), roles, strict=False)
+    )
+    stands_out = len(below) >= _FEWEST_ROWS and (
+        _is_above_numbers(top, below) or _has_the_only_capitals(top, below, bool(known))
+    )
+    return Header(*top, roles) if is_named or stands_out else None
+
+
+def _is_above_numbers(top: Row, below: list[Row]) -> bool:
+    return any(
+        cell[:1].isalpha() and all(_NUMBER.fullmatch("".join(row.cells[at:][:1])) for row in below)
+        for at, cell in enumerate(top.cells[:_WIDEST_HEADER])
+    )
+
+
+def _has_the_only_capitals(top: Row, below: list[Row], has_title: bool) -> bool:
+    """A name has capitals too, but is spelled much like its translation, or is in its place."""
+
+    def has_capitals(row: Row) -> bool:
+        return any(c[:1].isupper() for c in row.cells) and not any(
+            c[:1].islower() for c in row.cells
+        )
+
+    if not has_capitals(top) or sum(map(has_capitals, below)) * 10 > len(below):
+        return False
+    first, second = titles(top.cells[:2])
+    words = titles(column([top, *below], 0))
+    return has_title or not (
+        min(len(first), len(second)) < _SHORTEST_TITLE
+        or not all(cell[:1].isupper() and cell[-1] not in ".?!" for cell in top.cells[:2])
+        or SequenceMatcher(None, first[:50], second[:50]).ratio() > 0.5
+        or words == sorted(words)
+        or has_capitals(below[0])
+    )
 
 
 def is_language(role: str) -> bool:
