@@ -7,6 +7,7 @@ import sys
 from contextlib import closing
 from pathlib import Path
 from random import Random
+from xml.etree import ElementTree
 
 import numpy as np
 import openpyxl
@@ -124,6 +125,23 @@ def test_only_what_a_person_accepted_is_exported(api):
     assert api.get("export/sfm").count(b"\n\\lx ") == 2
     assert api.words(state="noted") == ["Pferd", "Pferde", "Garten"]
     assert api.words(state="all", search="plural") == ["Pferde"]
+
+
+def test_a_sense_keeps_its_identifier_when_its_gloss_is_corrected(api):
+    def identifiers(translation):
+        api.decide("pferd", "accepted", translation)
+        senses = ElementTree.fromstring(api.get("export/lift")).iter("sense")
+        return {each.findtext("gloss/text"): each.get("id") for each in senses}
+
+    first = identifiers("hors; foal (young; small)")
+    assert list(first) == ["hors", "foal (young; small)"]
+    horse, foal = first.values()
+    assert identifiers("foal (young; small); horse") == {
+        "foal (young; small)": foal,
+        "horse": horse,
+    }
+    last = identifiers("foal; horse; hors")
+    assert (last["foal"], last["horse"], len(set(last.values()))) == (foal, horse, 3)
 
 
 def test_an_action_is_saved_whole_or_not_at_all(api):

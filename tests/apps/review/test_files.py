@@ -95,6 +95,7 @@ def test_writing_systems_are_named_once_for_reading_and_for_export(api):
     api.client.patch("/api/files/dictionary", json={"tiers": "qaa-x-one:en"})
     added = api.get("export/lift").decode()
     assert 'guid="g1"' in added and "hound" in added and ">dog<" not in added
+    assert api.client.get("/api/export/lift").headers["Already-Listed"] == "1"
 
 
 def test_languages_cannot_change_under_decisions(api):

@@ -3,11 +3,12 @@ from xml.etree import ElementTree
 
 import openpyxl
 import pytest
-from field_files import entry, lift, sense, write
+from field_files import entry, form, lift, sense, write
 
 from isogloss.core.errors import InputError
+from isogloss.formats.dictionaries.entries import Accepted
 from isogloss.formats.dictionaries.read import read_dictionary
-from isogloss.formats.dictionaries.write import Accepted, write_lexicon
+from isogloss.formats.dictionaries.write import write_lexicon
 from isogloss.formats.sources import Source
 
 ENTRIES = [
@@ -29,10 +30,7 @@ ORIGINAL = lift(
 @pytest.mark.parametrize("kind", ["xlsx", "sfm", "lift"])
 @pytest.mark.parametrize("languages", [("swh", "en"), ("en", "swh")])
 def test_what_is_written_reads_back(tmp_path, kind, languages):
-    entries = [
-        Accepted(b, a, note) if languages[0] == "en" else Accepted(a, b, note)
-        for a, b, note in ENTRIES
-    ]
+    entries = [each.reversed() if languages[0] == "en" else each for each in ENTRIES]
     (tmp_path / "out").write_bytes(write_lexicon(entries, languages, kind))
     assert read_dictionary(tmp_path / "out", languages) == [each[:2] for each in entries]
 
@@ -76,6 +74,59 @@ def test_lift_only_adds(tmp_path):
     assert keys[0] == keys[1]
     assert len(keys[0]) == 6
     assert original.read_text() == ORIGINAL
+
+
+def added(tmp_path, original, *rows):
+    file = Source.of(write(tmp_path / "a.lift", lift(*original, entry("nte", sense("cow")))))
+    data = write_lexicon([Accepted(*row) for row in rows], ("lug", "en"), "lift", file)
+    return ElementTree.fromstring(data)
+
+
+@pytest.mark.parametrize(
+    ("listed", "accepted"),
+    [
+        *((pair, pair) for pair in [("-soma", "pull.down"), ("-ja", "come.PST"), ("-ni", "PL")]),
+        (("-ja", "pull.down"), ("ja", "pull down")),
+        (("soma", "read; pull down"), ("-soma", "pull_down")),
+        (("ana", "child (young; small); son"), ("ana", "child (young; small)")),
+    ],
+)
+def test_a_listed_sense_is_not_written_again_and_no_file_is_empty(tmp_path, listed, accepted):
+    with pytest.raises(InputError, match="already has all"):
+        added(tmp_path, [entry(listed[0], sense(listed[1]), attributes='guid="g"')], accepted)
+
+
+def test_a_word_is_not_added_to_an_affix_or_to_a_gloss_with_another_remark(tmp_path):
+    affix = entry("ka-", '<trait name="morph-type" value="prefix"/>', attributes='guid="g1"')
+    bank = entry("banka", sense("bank (money)"), attributes='guid="g2"')
+    first, second = added(tmp_path, [affix, bank], ("ka", "home"), ("banka", "bank (river)"))
+    assert (first.get("guid") != "g1", second.findtext(".//gloss/text")) == (True, "bank (river)")
+
+
+def test_new_entries_have_a_morph_type(tmp_path):
+    rows = [("-soma", "read"), ("ku ba", "be"), ("-ni", "PL"), ("ku-", "INF"), ("=ko", "also")]
+    types = [each.find("trait").get("value") for each in added(tmp_path, [], *rows)]
+    assert types == ["stem", "phrase", "suffix", "prefix", "enclitic"]
+
+
+def test_the_note_on_a_listed_sense_is_added_to_the_lexicons(tmp_path):
+    noted = sense("dog", key="s1", more=f"<note>{form('en', 'old')}</note>")
+    original = [entry("mbwa", noted, sense("cur", element="subsense"), attributes='guid="g"')]
+    (written,) = added(tmp_path, original, ("mbwa", "dog", "new"), ("mbwa", "cur", "rude"))
+    assert [each.get("id") for each in written.iter("sense")] == ["s1"]
+    assert [note.findtext("form/text") for note in written.iter("note")] == [
+        "old; new",
+        "cur: rude",
+    ]
+    assert written.find(".//gloss") is None
+
+
+def test_an_imported_homograph_keeps_its_number(tmp_path):
+    others = [entry("kaa", sense(gloss), attributes=f'guid="{gloss}"') for gloss in ("sit", "crab")]
+    guid = added(tmp_path, others, ("kaa", "coal"))[0].get("guid")
+    imported = entry("kaa", sense("coal"), attributes=f'guid="{guid}" order="3"')
+    (again,) = added(tmp_path, [*others, imported], ("kaa", "coal"), ("kaa", "ember"))
+    assert (again.get("guid"), again.get("order")) == (guid, "3")
 
 
 def test_an_unknown_kind_is_refused():

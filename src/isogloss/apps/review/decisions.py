@@ -9,6 +9,7 @@ import msgspec
 from isogloss.apps.review import queue
 from isogloss.apps.review.queue import Row, State
 from isogloss.core.errors import InputError
+from isogloss.formats.dictionaries.entries import rejoined
 
 MAX_TEXT = 2000
 MAX_AT_ONCE = 1000
@@ -38,7 +39,8 @@ class Decision(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def senses(translation: str) -> list[str]:
-    return list(dict.fromkeys(filter(None, map(_one_line, translation.split(";")))))
+    parts = rejoined(translation.split(";"), ";")
+    return list(dict.fromkeys(filter(None, map(_one_line, parts))))
 
 
 def record(tables: Connection, decisions: Sequence[Decision], spell: Speller) -> list[Row]:

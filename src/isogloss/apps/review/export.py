@@ -1,29 +1,54 @@
 """What people accepted, and nothing else, as a file for their lexicon."""
 
+from collections.abc import Callable
+from sqlite3 import Connection
+
 from isogloss.apps.review import decisions
 from isogloss.apps.review.project import Project
 from isogloss.core.errors import InputError
-from isogloss.formats.dictionaries.write import Accepted, write_lexicon
+from isogloss.formats.dictionaries.entries import Accepted
+from isogloss.formats.dictionaries.write import write_lexicon
 from isogloss.formats.field.kinds import LIFT
 from isogloss.formats.field.projects import find_project
 
 
-def export(project: Project, kind: str) -> bytes:
+def export(project: Project, kind: str, report_listed: Callable[[int], object]) -> bytes:
     with project.database.transaction() as tables:
-        accepted = [each for each in decisions.standing(tables) if each["state"] == "accepted"]
-    if not accepted:
+        entries = _accepted(tables)
+    if not entries:
         raise InputError("There is nothing to export yet. Accept a word first.")
-    notes: dict[tuple[str, str], list[str]] = {}  # Several forms may have been given one headword.
-    for each in accepted:
-        for sense in decisions.senses(each["translation"]):
-            notes.setdefault((each["headword"] or each["word"], sense), []).append(each["note"])
-    entries = [
-        Accepted(*pair, "; ".join(filter(None, dict.fromkeys(texts))))
-        for pair, texts in notes.items()
-    ]
     for order, file in project.files.tables("dictionary", project.pair) if kind == "lift" else ():
         if (found := find_project(file)) and found.kind == LIFT:
             if order != project.pair:  # Named writing systems follow the order of the file.
-                entries = [Accepted(sense, word, note) for word, sense, note in entries]
-            return write_lexicon(entries, order, kind, file)
+                entries = [each.reversed() for each in entries]
+            return write_lexicon(entries, order, kind, file, report_listed)
     return write_lexicon(entries, project.pair, kind)
+
+
+def _accepted(tables: Connection) -> list[Accepted]:
+    origins = _origins(tables)
+    pairs: dict[tuple[str, str], list[Accepted]] = {}  # Several forms may have one headword.
+    for each in (each for each in decisions.standing(tables) if each["state"] == "accepted"):
+        for sense in decisions.senses(each["translation"]):
+            pair = each["headword"] or each["word"], sense
+            entry = Accepted(*pair, each["note"], origins[each["id"]][sense], each["word"])
+            pairs.setdefault(pair, []).append(entry)
+    return [
+        same[0]._replace(note="; ".join(dict.fromkeys(each.note for each in same if each.note)))
+        for same in pairs.values()
+    ]
+
+
+def _origins(tables: Connection) -> dict[int, dict[str, str]]:
+    """The senses of each change, with what they first were. A new one corrects one that went.
+
+    Changes that were undone count too, since they may have been exported.
+    """
+    origins: dict[int, dict[str, str]] = {}
+    latest: dict[str, dict[str, str]] = {}
+    select = "SELECT id, word, translation FROM changes WHERE state = 'accepted' ORDER BY id"
+    for change, word, translation in tables.execute(select):
+        before, senses = latest.get(word, {}), decisions.senses(translation)
+        gone = (origin for sense, origin in before.items() if sense not in senses)
+        latest[word] = origins[change] = {s: before.get(s) or next(gone, s) for s in senses}
+    return origins

@@ -196,4 +196,6 @@ def gloss() -> dict[str, Any]:
 
 @api.get("/export/<kind>")
 def download(kind: str) -> Response:
-    return Response(export(_project(), kind), mimetype="application/octet-stream")
+    response = Response(mimetype="application/octet-stream")
+    response.data = export(_project(), kind, lambda n: response.headers.set("Already-Listed", n))
+    return response

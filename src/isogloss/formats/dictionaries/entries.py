@@ -4,6 +4,7 @@ import html
 import logging
 import re
 from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_COLUMNS
@@ -38,6 +39,26 @@ _SPLIT = re.compile(rf"{_BETWEEN}|\|").split
 _SPLIT_BESIDE_CLICKS = re.compile(rf"{_BETWEEN}|\|(?![|\w])").split
 _CLICK = re.compile(r"(?:\|\|?|//?)\w[^|/]*")
 _SLASHED = re.compile(r"[^\s\d/]{2,}(?:/[^\s\d/]{2,})+")
+
+
+class Accepted(NamedTuple):
+    """The origins are the two sides as first accepted, where they may have been corrected."""
+
+    word: str
+    translation: str
+    note: str = ""
+    origin: str = ""
+    word_origin: str = ""
+
+    def reversed(self) -> "Accepted":
+        return Accepted(self.translation, self.word, self.note, self.word_origin, self.origin)
+
+
+def by_headword(accepted: list[Accepted], swap: bool) -> dict[str, list[Accepted]]:
+    senses: dict[str, list[Accepted]] = {}
+    for sense in map(Accepted.reversed, accepted) if swap else accepted:
+        senses.setdefault(sense.word, []).append(sense)
+    return senses
 
 
 def writes_clicks(cells: Iterable[str]) -> bool:

@@ -4,6 +4,9 @@ import regex
 
 from isogloss.formats.dictionaries.entries import alternatives, drop_remarks, writes_clicks
 
+BOUND = "-=* "
+"""The marks around a form that cannot stand alone."""
+
 _LONGEST_DEFINITION = 3  # Words. A longer one explains, and does not translate.
 _SHORTEST_STEM = 3
 _AFFIX = regex.compile(r"fix\b|clitic|\b(?:suff?|sfx|pref|pfx|aff)\b", regex.IGNORECASE)
@@ -30,7 +33,7 @@ def headwords(forms: list[str]) -> list[str]:
     """A bound stem such as ``-soma`` loses its hyphen. A shorter bound form is an affix."""
     words = []
     for form in forms:
-        word = form.strip("-=* ")
+        word = form.strip(BOUND)
         if _LETTER.search(word) and (word == form or len(word) >= _SHORTEST_STEM):
             words.append(word)
     return list(dict.fromkeys(words))

@@ -15,14 +15,24 @@ _NOUN = "writing systems"
 _LEAST_LIKENESS = 1 / 3
 
 
+class Sense(NamedTuple):
+    id: str
+    is_subsense: bool
+    glosses: Row
+    definitions: Row
+    note: Row
+    meaning: Row  # The words that the glosses or definitions give.
+
+
 class Entry(NamedTuple):
     attributes: dict[str, str]
     lexeme: Row
     citation: Row
     allomorphs: Row
     morph_type: str
-    senses: list[tuple[str, Row]]  # Each with its identifier.
+    senses: list[Sense]
     variant_of: list[str]
+    note: Row
 
 
 def read_entries(file: Source) -> Iterator[Entry]:
@@ -36,8 +46,9 @@ def read_entries(file: Source) -> Iterator[Entry]:
             _forms(entry, "citation/form"),
             _forms(entry, "variant/form"),
             "" if morph_type is None else morph_type.get("value", ""),
-            [(sense.get("id", ""), _meaning(sense)) for sense in senses],
+            list(map(_sense, senses)),
             [relation.get("ref", "") for relation in variant_of],
+            _note(entry),
         )
 
 
@@ -48,15 +59,15 @@ def read_words(file: Source) -> Tiers:
 def as_tiers(entries: list[Entry]) -> Tiers:
     """A row for each sense, or for an entry that has none."""
     vernacular = vernacular_systems(entries)
-    meanings = {key: [meaning] for entry in entries for key, meaning in entry.senses}
+    meanings = {sense.id: [sense.meaning] for entry in entries for sense in entry.senses}
     for entry in entries:
         for key in ("id", "guid"):
-            meanings[entry.attributes.get(key, "")] = [meaning for _, meaning in entry.senses]
+            meanings[entry.attributes.get(key, "")] = [sense.meaning for sense in entry.senses]
     meanings.pop("", None)
     rows = []
     for entry in entries:
         words = {system: headwords(entry, system) for system in vernacular}
-        own = [meaning for _, meaning in entry.senses]
+        own = [sense.meaning for sense in entry.senses]
         borrowed = [meaning for key in entry.variant_of for meaning in meanings.get(key, ())]
         for meaning in own or borrowed or [{}]:
             rows.append({key: meaning[key] for key in meaning if key not in vernacular} | words)
@@ -65,8 +76,10 @@ def as_tiers(entries: list[Entry]) -> Tiers:
 
 def headwords(entry: Entry, system: str) -> list[str]:
     """The forms that can stand in a text. An affix has none."""
-    if glosses.is_affix(entry.morph_type):
-        return []
+    return [] if glosses.is_affix(entry.morph_type) else glosses.headwords(forms(entry, system))
+
+
+def forms(entry: Entry, system: str) -> list[str]:
     # A citation form that is nothing like the lexeme was typed into the wrong field.
     lexeme = entry.lexeme.get(system, [])
     cited = [
@@ -74,14 +87,14 @@ def headwords(entry: Entry, system: str) -> list[str]:
         for form in entry.citation.get(system, ())
         if not lexeme or SequenceMatcher(None, lexeme[0], form).ratio() >= _LEAST_LIKENESS
     ]
-    return glosses.headwords(cited + lexeme + entry.allomorphs.get(system, []))
+    return cited + lexeme + entry.allomorphs.get(system, [])
 
 
 def vernacular_systems(entries: list[Entry]) -> list[str]:
     """The writing systems of more headwords than glosses. Stray ones occur on either side."""
-    forms = Counter(system for entry in entries for system in entry.lexeme | entry.citation)
-    glossed = Counter(system for entry in entries for _, row in entry.senses for system in row)
-    return [system for system, count in forms.items() if count > glossed[system]]
+    heads = Counter(system for entry in entries for system in entry.lexeme | entry.citation)
+    glossed = Counter(system for entry in entries for s in entry.senses for system in s.meaning)
+    return [system for system, count in heads.items() if count > glossed[system]]
 
 
 def read_sentences(file: Source) -> Tiers:
@@ -99,12 +112,19 @@ def _living(file: Source) -> Iterator[Element]:
     return (entry for entry in elements(file, "entry") if "dateDeleted" not in entry.attrib)
 
 
-def _meaning(sense: Element) -> Row:
+def _sense(sense: Element) -> Sense:
     short, long = _forms(sense, "gloss"), _forms(sense, "definition/form")
-    return {
+    meaning = {
         system: glosses.translations(short.get(system, []), long.get(system))
         for system in short | long
     }
+    return Sense(sense.get("id", ""), sense.tag == "subsense", short, long, _note(sense), meaning)
+
+
+def _note(parent: Element) -> Row:
+    """The general note, which is the one with no type."""
+    general = (note for note in parent.iterfind("note") if not note.get("type"))
+    return next((_forms(note, "form") for note in general), {})
 
 
 def _forms(parent: Element, path: str) -> Row:

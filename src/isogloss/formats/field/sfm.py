@@ -139,7 +139,7 @@ def _listed(entry: list[Field], markers: tuple[str, ...]) -> list[str]:
 
 def _name(form: str) -> str:
     """One spelling for the references ``kai2``, ``kai 2`` and ``kai₂``."""
-    return re.sub(r"[ _](?=\d)", "", unicodedata.normalize("NFKC", form).strip("-=* "))
+    return re.sub(r"[ _](?=\d)", "", unicodedata.normalize("NFKC", form).strip(glosses.BOUND))
 
 
 def _meanings(entry: list[Field]) -> list[tuple[str, Row]]:

@@ -47,7 +47,7 @@ export function choose(place, asAnotherSense) {
   showChoice();
 }
 
-const senses = () => $("translation").value.split(";").map((sense) => sense.trim()).filter(Boolean);
+const senses = () => $("translation").value.split(/;(?![^([{]*[)\]}])/).map((sense) => sense.trim()).filter(Boolean);
 
 /** The sentences that bear out the chosen translation come first. */
 function showChoice() {

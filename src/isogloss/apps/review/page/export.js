@@ -16,7 +16,10 @@ follow(show);
 for (const button of buttons) {
   button.onclick = async () => {
     const name = `${status.languages.join("-")}-new-entries.${button.dataset.export}`;
-    save(await (await send("GET", `export/${button.dataset.export}`)).blob(), name);
-    toast(`Downloaded ${name}.`);
+    const response = await send("GET", `export/${button.dataset.export}`);
+    const listed = Number(response.headers.get("Already-Listed"));
+    save(await response.blob(), name);
+    const remark = ` Your lexicon already has ${counted(listed, "sense")} of these, where only your notes are added.`;
+    toast(`Downloaded ${name}.${listed ? remark : ""}`);
   };
 }
