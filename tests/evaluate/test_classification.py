@@ -124,7 +124,7 @@ def test_an_unknown_label_is_refused_with_its_line(space, tmp_path):
     [
         ([("frm", "en1")], DEV, "document 61: the label 'frm' occurs once"),
         ([("Sea", "en1"), ("Sea", "en2")], DEV, "61: 'Sea' counts as another label than 'sea'"),
-        (DEV["en"][:2], DEV, "2 documents are also in the training set"),
+        (DEV["en"][:2], DEV, "2 of the 30 documents were trained on"),
         ([], TEST, "not zero-shot"),
         ([("sea", "?!")], DEV, "1 documents cannot be read as en"),
     ],

@@ -114,7 +114,7 @@ def retrieval(
     given = options.arguments(context, "sentences", "documents")
     space = isogloss.load(folder) if folder else None
     scores = isogloss.evaluate_retrieval(space, *test, documents=documents, **given).as_dict()
-    header = ["", "P@1", "P@5", "P@10", "MRR", "queries", "documents"]
+    header = ["", "P@1", "P@5", "P@10", "MRR", "queries", "documents", "trained on"]
     figures = [value for key, value in scores.items() if key != "signature"]
     _show(scores, as_json, [header, [":".join(test[1:]), *figures]])
 

@@ -22,11 +22,20 @@ from isogloss.version import __version__
 
 @dataclass(frozen=True, eq=False)
 class Answers:
-    """One test set's label numbers: the true ones, each seed's, and those of all seeds together."""
+    """One test set's label numbers: the true ones, each seed's, and those of all seeds together.
+
+    Documents that were ``trained_on`` are not among them.
+    """
 
     gold: np.ndarray
     by_seed: np.ndarray
     combined: np.ndarray
+    trained_on: int = 0
+
+    @classmethod
+    def of(cls, task: Task, code: str, by_seed: np.ndarray, combined: np.ndarray) -> "Answers":
+        new = ~task.trained_on(code)
+        return cls(task.gold(code)[new], by_seed[:, new], combined[new], int(np.sum(~new)))
 
     @property
     def accuracies(self) -> np.ndarray:
@@ -38,6 +47,7 @@ class Answers:
             "macro_f1": float(np.mean([macro_f1(self.gold, each) for each in self.by_seed])),
             "majority": 100 * float(np.bincount(self.gold).max() / len(self.gold)),
             "documents": len(self.gold),
+            "trained_on": self.trained_on,
         }
 
 
@@ -61,7 +71,8 @@ class ClassificationScore:
             for key in ("macro_f1", "majority")
         }
         rest = {"dev_accuracy": self.dev_accuracy, "tests": tests, "signature": self.signature}
-        return _mean_and_spread(by_seed) | means | rest
+        trained_on = sum(answers.trained_on for answers in self.tests.values())
+        return _mean_and_spread(by_seed) | means | {"trained_on": trained_on} | rest
 
 
 def evaluate_classification(
@@ -140,7 +151,7 @@ def score_vectors(
         by_seed = np.stack([network.logits(rows).argmax(axis=1) for network in voters])
         # Logistic regression has one solution, whatever the seed.
         by_seed = np.broadcast_to(by_seed, (recipe.seeds, len(gold)))
-        tests[code] = Answers(gold, by_seed, mean_probabilities(voters, rows).argmax(axis=1))
+        tests[code] = Answers.of(task, code, by_seed, mean_probabilities(voters, rows).argmax(1))
     checks = [network.accuracy(fitted.dev) for network in fitted.checked if len(fitted.dev.labels)]
     settings = f"logistic|corpus:{','.join(unlabelled or ['none'])}"
     if recipe.is_network:

@@ -30,17 +30,21 @@ from isogloss.text.lexicon import LanguagePair, Lexicon, language_pair
 
 @dataclass(frozen=True, eq=False)
 class Contest:
-    """``hits`` marks the items that each space got right, if items can be right or wrong."""
+    """``hits`` marks the items that each space got right, if items can be right or wrong.
+
+    Items that any of the spaces was ``trained_on`` are not among them.
+    """
 
     measure: str
     items: int
     statistics: dict[str, Statistic]
     hits: dict[str, np.ndarray] | None = None
+    trained_on: int = 0
 
     @classmethod
-    def of_hits(cls, measure: str, hits: dict[str, np.ndarray]) -> "Contest":
+    def of_hits(cls, measure: str, hits: dict[str, np.ndarray], trained_on: int = 0) -> "Contest":
         statistics: dict[str, Statistic] = {k: partial(_share, each) for k, each in hits.items()}
-        return cls(measure, len(next(iter(hits.values()))), statistics, hits)
+        return cls(measure, len(next(iter(hits.values()))), statistics, hits, trained_on)
 
     def judge(self, samples: int = 2000, seed: int = 1) -> dict[str, Any]:
         """Score each space, and test it against each one before it."""
@@ -68,7 +72,11 @@ class Contest:
             for name, value, row in zip(names, values, resampled, strict=True)
         ]
         summary = {"measure": self.measure, "items": self.items, "samples": samples}
-        return summary | {"spaces": spaces, "differences": differences}
+        return summary | {
+            "trained_on": self.trained_on,
+            "spaces": spaces,
+            "differences": differences,
+        }
 
     def _test(self, name: str, other: str) -> dict[str, Any]:
         if self.hits is None:
@@ -122,9 +130,9 @@ def compare(
     elif sentences:
         key, source = only_item(by_language(sentences, encoding, "sentences"), "sentences", "de:en")
         others = None if documents is None else Source.of(documents, encoding, "the documents")
-        haystack = read_haystack(source, language_pair(key), others)
+        haystack = read_haystack(source, language_pair(key), others).new_to(spaces.values())
         hits = {k: haystack.searched(each, vectors_only).ranks == 1 for k, each in spaces.items()}
-        contest = Contest.of_hits("found_first", hits)
+        contest = Contest.of_hits("found_first", hits, haystack.trained_on)
     elif dictionary:
         key, given = only_item(dictionary, "dictionary", "de:en")
         source = Source.of(given, encoding, "the test dictionary")
@@ -181,7 +189,7 @@ def classification_contest(
         vectors = task.vectors_from_space(space, own.pooling)
         tests = score_vectors(task, vectors, own, "words", unlabelled).tests.values()
         hits[name] = np.concatenate([answers.combined == answers.gold for answers in tests])
-    return Contest.of_hits("accuracy", hits)
+    return Contest.of_hits("accuracy", hits, sum(answers.trained_on for answers in tests))
 
 
 def _share(hits: np.ndarray, items: np.ndarray) -> float:

@@ -1,7 +1,8 @@
 """Sentence retrieval: how often a search finds a sentence's own translation."""
 
-import logging
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,18 +21,20 @@ from isogloss.tasks.search.search import search
 from isogloss.text.lexicon import LanguagePair
 from isogloss.version import __version__
 
-logger = logging.getLogger(__name__)
-
 _DEPTH = 10
 
 
 @dataclass(frozen=True, eq=False)
 class RetrievalScore:
-    """``ranks`` count from 1, and are infinite where a translation is not among the first ten."""
+    """``ranks`` count from 1, and are infinite where a translation is not among the first ten.
+
+    Queries that were ``trained_on`` have none.
+    """
 
     ranks: np.ndarray = field(repr=False)
     documents: int
     signature: str
+    trained_on: int = 0
 
     @property
     def p_at_1(self) -> float:
@@ -39,7 +42,11 @@ class RetrievalScore:
 
     def as_dict(self) -> dict[str, Any]:
         scores = {f"p_at_{k}": 100 * float(np.mean(self.ranks <= k)) for k in (1, 5, _DEPTH)}
-        sizes = {"queries": len(self.ranks), "documents": self.documents}
+        sizes = {
+            "queries": len(self.ranks),
+            "documents": self.documents,
+            "trained_on": self.trained_on,
+        }
         mrr = 100 * float(np.mean(1 / self.ranks))
         return scores | {"mrr": mrr, **sizes, "signature": self.signature}
 
@@ -47,18 +54,23 @@ class RetrievalScore:
 class Haystack(NamedTuple):
     """Each distinct query with the numbers of its translations among the ``documents``."""
 
+    name: str
     pair: LanguagePair
     answers: dict[str, set[int]]
     documents: list[str]
+    trained_on: int = 0
+
+    def new_to(self, spaces: Iterable[Space]) -> "Haystack":
+        """Leave out the queries that were in the parallel text of any of the spaces."""
+        source, known = self.pair[0], np.zeros(len(self.answers), bool)
+        for space in spaces:
+            queries = [*map(space[source].tokenizer, self.answers)]
+            known |= seen.are_seen(queries, space.models.seen_lines.get(source))
+        count = seen.count_left_out(known, self.name, "sentences")
+        return self._replace(answers=dict(compress(self.answers.items(), ~known)), trained_on=count)
 
     def searched(self, space: Space, vectors_only: bool = False) -> RetrievalScore:
-        queries, source = list(self.answers), self.pair[0]
-        hashes = space.models.seen_lines.get(source, np.zeros(0, np.uint64))
-        if leaked := seen.count_seen([*map(space[source].tokenizer, queries)], hashes):
-            logger.warning(
-                "%d of the %d test sentences were in the parallel text, so the score is too high",
-                *(leaked, len(queries)),
-            )
+        queries = list(self.answers)
         found = search(
             space, queries, self.documents, *self.pair, _DEPTH, vectors_only=vectors_only
         )
@@ -76,7 +88,7 @@ class Haystack(NamedTuple):
         ]
         size = len(self.documents)
         signature = f"{'-'.join(self.pair)}|ranking:{origin}|documents:{size}|v:{__version__}"
-        return RetrievalScore(np.array(ranks, float), size, signature)
+        return RetrievalScore(np.array(ranks, float), size, signature, self.trained_on)
 
 
 def read_haystack(
@@ -91,7 +103,7 @@ def read_haystack(
     for query, translation in read_parallel(sentences, pair):
         if query and translation:
             answers.setdefault(query, set()).add(numbers.setdefault(translation, len(numbers)))
-    return Haystack(pair, answers, list(numbers))
+    return Haystack(sentences.name, pair, answers, list(numbers))
 
 
 def evaluate_retrieval(
@@ -122,5 +134,5 @@ def evaluate_retrieval(
     haystack = read_haystack(pairs, (source, target), others)
     with limited_to(threads):
         if space is not None:
-            return haystack.searched(space, vectors_only)
+            return haystack.new_to([space]).searched(space, vectors_only)
         return haystack.encoded(Encoder(str(encoder), max_tokens, bfloat16, device))

@@ -1,11 +1,15 @@
 """Scores a tagger on annotated sentences."""
 
 import logging
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import compress
 from statistics import mean, stdev
 from typing import Any
 
+import numpy as np
+
 from isogloss.formats.tagged.read import Tagged
+from isogloss.sentences.seen import are_seen, count_left_out
 from isogloss.space.space import Space
 from isogloss.tasks.tag.scores import Agreement
 from isogloss.tasks.tag.tagger import Tagger
@@ -17,10 +21,14 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True, eq=False)
 class TaggingScore:
-    """Per cent, as a mean over seeds. ``f1`` counts whole spans, and is None for plain tags."""
+    """Per cent, as a mean over seeds. ``f1`` counts whole spans, and is None for plain tags.
+
+    Sentences that were ``trained_on`` are not scored.
+    """
 
     runs: list[Agreement] = field(repr=False)
     signature: str
+    trained_on: int = 0
 
     @property
     def accuracy(self) -> float:
@@ -38,21 +46,27 @@ class TaggingScore:
             for key in ("precision", "recall", "f1")
         }
         spread = stdev(scores) if len(scores) > 1 else None
-        rest = {"sd": spread, "tokens": first.tokens, "tags": first.by_tag()}
+        rest = {"sd": spread, "tokens": first.tokens, "trained_on": self.trained_on}
+        rest |= {"tags": first.by_tag()}
         return {"accuracy": self.accuracy, **spans, **rest, "signature": self.signature}
 
 
-def score_tagger(space: Space, tagger: Tagger, language: str, gold: Tagged) -> TaggingScore:
+def score_tagger(
+    space: Space, tagger: Tagger, language: str, gold: Tagged, trained_on: int = 0
+) -> TaggingScore:
     run = Agreement.of(gold, tagger.tag(space, gold.tokens, language), tagger.scheme)
     used = "|".join(f"{name}:{value}" for name, value in tagger.origin.items())
-    return TaggingScore([run], f"test:{language}|{used}|scheme:{tagger.scheme}|v:{__version__}")
+    signature = f"test:{language}|{used}|scheme:{tagger.scheme}|v:{__version__}"
+    return TaggingScore([run], signature, trained_on)
 
 
-def check_test(tagset: TagSet, gold: Tagged, training: list[Tagged]) -> None:
+def checked_test(tagset: TagSet, gold: Tagged, seen: np.ndarray | None) -> tuple[Tagged, int]:
+    """Return the sentences whose hashes are not ``seen``, and the number of the others."""
     tagset.check_comparable(gold)
     if unknown := [tag for tag in gold.first_places if tag not in tagset.tags]:
         message = "%s: the tagger lacks %.100s, so each of them counts as an error"
         logger.warning(message, gold.first_places[unknown[0]], ", ".join(unknown))
-    seen = {tuple(tokens) for each in training for tokens in each.tokens}
-    if leaked := sum(tuple(tokens) in seen for tokens in gold.tokens):
-        logger.warning("%s: %d sentences are also in the training set", gold.name, leaked)
+    known = are_seen(gold.tokens, seen)
+    count = count_left_out(known, gold.name, "sentences")
+    tokens, tags = ([*compress(each, ~known)] for each in (gold.tokens, gold.tags))
+    return replace(gold, tokens=tokens, tags=tags), count

@@ -83,7 +83,7 @@ def evaluate_fine_tuning(
         model = FineTuned(encoder, len(task.labels), tuning, seed, device)
         dev_accuracy = model.fit(task, samples, space)
         found = {code: model.answers(task.parts[code].documents.texts) for code in task.tests}
-    tests = {code: Answers(task.gold(code), each[None], each) for code, each in found.items()}
+    tests = {code: Answers.of(task, code, each[None], each) for code, each in found.items()}
     settings = (
         f"tuned:{encoder}|tokens:{model.max_tokens}|steps:{steps}|batch:{batch}|rate:{rate:g}"
         f"|layers:{layers or 'all'}|corpus:{','.join(samples or ['none'])}"

@@ -5,7 +5,7 @@ from typing import Any
 
 from isogloss.core.errors import InputError
 from isogloss.core.threads import limited_to
-from isogloss.evaluate.tagging import TaggingScore, check_test, score_tagger
+from isogloss.evaluate.tagging import TaggingScore, checked_test, score_tagger
 from isogloss.formats.corpora.read import CorpusSource
 from isogloss.formats.sources import Encoding, Source, by_language
 from isogloss.formats.tagged.read import Tagged, read_tagged
@@ -69,12 +69,12 @@ def evaluate_tagging(
         if tagger is None:
             texts = by_language(corpus, encoding, "corpus")
             lessons = read_lessons(space, annotated, language, held_out, translated, texts, scheme)
-            check_test(lessons.tagset, gold, [*lessons.annotated.values()])
+            test_set = checked_test(lessons.tagset, gold, lessons.hashes)
             fitted = fit_lessons(space, lessons, seed)
         else:
             fitted = tagger if isinstance(tagger, Tagger) else load_tagger(tagger)
-            check_test(fitted.tagset, gold, [])
-        return score_tagger(space, fitted, language, gold)
+            test_set = checked_test(fitted.tagset, gold, fitted.seen)
+        return score_tagger(space, fitted, language, *test_set)
 
 
 def _read(given: dict[str, Source], role: str, scheme: str | None) -> tuple[str, Tagged]:

@@ -11,11 +11,12 @@ import numpy as np
 from isogloss.core import progress
 from isogloss.core.errors import InputError
 from isogloss.core.numerics import blocks
-from isogloss.evaluate.tagging import TaggingScore, check_test
+from isogloss.evaluate.tagging import TaggingScore, checked_test
 from isogloss.formats.tagged.read import Tagged
 from isogloss.research.contextual.layers import Layers
 from isogloss.research.contextual.maps import MOST_PAIRS, fit_maps
 from isogloss.research.pretrained import limited_torch
+from isogloss.sentences.seen import hashes_of
 from isogloss.tasks.tag.scores import Agreement
 from isogloss.tasks.tag.tagset import TagSet
 from isogloss.version import __version__
@@ -55,7 +56,7 @@ def score_encoder(
     codes, (train, dev, test) = zip(*parts, strict=True)
     tagset, seeds, runs = TagSet.of([train]), range(first_seed, first_seed + protocol.seeds), []
     tagset.check_comparable(dev)
-    check_test(tagset, test, [train])
+    test, trained_on = checked_test(tagset, test, hashes_of(train.tokens))
     if codes[1] != codes[0]:
         logger.info("The dev set is not in the training language, so this is not zero-shot.")
 
@@ -75,7 +76,7 @@ def score_encoder(
                 Example(features(states, maps if code == codes[0] else None), bounds[:-1])
                 for states, bounds in layers.encode(part.tokens)
             ]
-            for code, part in parts
+            for code, part in zip(codes, (train, dev, test), strict=True)
         )
         numbers = (tagset.numbers([tags]) for tags in train.tags)
         taught = [each._replace(tags=tags) for each, tags in zip(taught, numbers, strict=True)]
@@ -94,7 +95,7 @@ def score_encoder(
         f"|units:{protocol.units}|rate:{protocol.rate}|seeds:{seeds[0]}-{seeds[-1]}"
         f"|scheme:{tagset.scheme}|v:{__version__}"
     )
-    return TaggingScore(runs, signature)
+    return TaggingScore(runs, signature, trained_on)
 
 
 def features(states: np.ndarray, maps: np.ndarray | None) -> np.ndarray:

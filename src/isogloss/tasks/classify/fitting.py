@@ -55,7 +55,7 @@ def fit_task(task: Task, vectors: Vectors, recipe: Recipe, unlabelled: Vectors |
     examples = task.examples(vectors, recipe.centre)
     sets, classes = [examples[role] for role in task.training], len(task.labels)
     if DEV in examples:
-        dev, rest = examples[DEV], sets
+        dev, rest = examples[DEV].where(~task.trained_on(DEV)), sets
     else:
         held = _every_fifth(examples[TRAIN].labels)
         dev, rest = examples[TRAIN].where(held), [examples[TRAIN].where(~held), *sets[1:]]

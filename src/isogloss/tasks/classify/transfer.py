@@ -13,6 +13,7 @@ from isogloss.formats.labelled.documents import Documents, LabelledSource, read_
 from isogloss.formats.sources import Source
 from isogloss.formats.vectors.encoders import Encoder
 from isogloss.formats.vectors.features import read_features
+from isogloss.sentences.seen import count_left_out
 from isogloss.space.space import Space
 from isogloss.tasks.classify.document_vectors import centred, embed, mean_document, refuse_unread
 from isogloss.tasks.classify.perceptron import Examples
@@ -52,6 +53,11 @@ class Task:
     def gold(self, role: str) -> np.ndarray:
         numbers = {label: number for number, label in enumerate(self.labels)}
         return np.array([numbers[each] for each in self.parts[role].documents.labels])
+
+    def trained_on(self, role: str) -> np.ndarray:
+        """Mark the documents that are also in a training set, but for case and spacing."""
+        seen = {_plain(text) for each in self.training for text in self.parts[each].documents.texts}
+        return np.array([_plain(text) in seen for text in self.parts[role].documents.texts])
 
     def centred(self, vectors: Vectors, rows: np.ndarray, language: str, name: str) -> np.ndarray:
         """Take off the training mean in its language, and a set's own mean elsewhere."""
@@ -96,6 +102,10 @@ class Task:
         return vectors
 
 
+def _plain(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
 def only_item(given: Any, name: str, example: str) -> tuple[str, Any]:
     if not isinstance(given, Mapping) or len(given) != 1:
         raise InputError(f'{name} is one language and its data, as in {{"{example}": path}}')
@@ -125,11 +135,10 @@ def read_task(train: dict[str, Source], dev: dict[str, Source], test: dict[str, 
         )
     _warn_of_stray_labels(training)
     task = Task(parts, labels)
-    seen = {text for role in task.training for text in parts[role].documents.texts}
     for role, (_, documents) in parts.items():
         _refuse_unknown_labels(documents, labels)
-        if role not in task.training and (leaked := sum(text in seen for text in documents.texts)):
-            logger.warning("%s: %d documents are also in the training set", documents.name, leaked)
+        if role not in task.training:
+            count_left_out(task.trained_on(role), documents.name, "documents")
     if DEV in parts and parts[DEV].language not in train:
         logger.warning("the dev set is not in the training language, so this is not zero-shot")
     return task

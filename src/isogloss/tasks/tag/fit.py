@@ -85,7 +85,7 @@ def fit_lessons(space: Space, lessons: Lessons, seed: int) -> Tagger:
         "corpus": len(lessons.corpus),
         "seed": seed,
     }
-    tagger = Tagger(tagset, models, origin, {})
+    tagger = Tagger(tagset, models, origin, {}, lessons.hashes)
     for code, gold in lessons.dev.items():
         answers = tagger.tag(space, gold.tokens, code)
         tagger.dev_scores[code] = Agreement.of(gold, answers, tagset.scheme).score

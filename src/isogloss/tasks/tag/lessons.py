@@ -5,11 +5,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
+import numpy as np
+
 from isogloss.core.errors import InputError
 from isogloss.formats.corpora.read import read_corpus
 from isogloss.formats.sources import Source
 from isogloss.formats.tagged.read import Tagged, TaggedSource, read_tagged
 from isogloss.inputs.dictionaries import PairedSources
+from isogloss.sentences.seen import hashes_of
 from isogloss.space.space import Space
 from isogloss.tasks.tag.tagset import TagSet
 from isogloss.tasks.tag.translations import read_translations
@@ -33,6 +36,11 @@ class Lessons:
     dev: dict[str, Tagged]
     parallel: list[tuple[str, str]]
     corpus: list[str]
+
+    @property
+    def hashes(self) -> np.ndarray:
+        """Of the annotated sentences."""
+        return np.unique(hashes_of([s for each in self.annotated.values() for s in each.tokens]))
 
 
 def read_lessons(

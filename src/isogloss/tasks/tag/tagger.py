@@ -69,12 +69,16 @@ class Model:
 
 @dataclass(frozen=True, eq=False)
 class Tagger:
-    """``origin`` counts what it learned from, and ``dev_scores`` are by language."""
+    """``origin`` counts what it learned from, and ``dev_scores`` are by language.
+
+    ``seen`` are the hashes of its annotated sentences, so that a test can leave them out.
+    """
 
     tagset: TagSet
     models: dict[str, Model]
     origin: dict[str, Any]
     dev_scores: dict[str, float]
+    seen: np.ndarray | None = None
 
     def __post_init__(self) -> None:
         if self.scheme not in SCHEMES:
