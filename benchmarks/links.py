@@ -1,18 +1,23 @@
 """Measures `link` beside eflomal: error rates on XL-WA, and whole processes on the Luganda lines.
 
-python benchmarks/links.py DATA [errors speed growth] [--split dev]
+python benchmarks/links.py DATA [errors speed growth shuffles] [--split dev]
 """
 
 import argparse
+import logging
 import random
 import tempfile
+import time
 from itertools import product
 from pathlib import Path
 
 import numpy as np
-from harness import command, header, measure, read_lines, row
+from harness import SMALL_LANGUAGES, command, header, measure, read_lines, row
 
 import isogloss
+from isogloss.inputs.linked import LinkedText
+from isogloss.inputs.parallel import ParallelText, parallel_sources, read_parallel_texts
+from isogloss.inputs.parallel_checks import check_correspondence
 from isogloss.text.tokenizer import Tokenizer
 
 LANGUAGES = "hu", "es", "et", "ru"
@@ -113,8 +118,83 @@ def growth(data: Path, folder: Path, split: str) -> None:
         row(len(lines), cost.seconds, cost.megabytes)
 
 
+def real_texts(data: Path) -> dict[str, dict]:
+    lowres, field, texts = data / "lowres", data / "field", {}
+    for code in SMALL_LANGUAGES:
+        texts[code] = {each: lowres / code / f"parallel.{each}.txt.xz" for each in (code, "en")}
+        texts[f"{code}, test sentences"] = {f"{code}:en": lowres / code / "sentences.test.tsv"}
+    for path in sorted((lowres / "xl-wa").glob("*.tsv*")):
+        texts[path.name] = {"en:x": [line.split("\t")[:2] for line in read_lines(path)]}
+    for code, part in product(("ddo", "git", "lez", "ntu"), ("train", "dev", "test")):
+        path = data / "morphology" / "igt" / code / f"{code}-{part}-track1-uncovered"
+        lines = read_lines(path)
+        tiers = ([line[3:] for line in lines if line.startswith(mark)] for mark in (r"\t", r"\l"))
+        texts[path.name] = dict(zip(("x", "en"), tiers, strict=True))
+    for path in sorted([*field.glob("*/[asw]*.usfm.tar.xz"), *field.glob("usfm/*.usfm")]):
+        texts[path.name] = {"x": path, "en": field / "wolof" / "eng-web.usfm.tar.xz"}
+    both = {
+        "interlinear/apalai.flextext": "apy:en",
+        "interlinear/turkish.eaf#P-Spch:P-Trans": "tr:en",
+        "parallel/test-match-stat-en-ca.tmx": "en:ca",
+        "parallel/wesay.th.po": "en:th",
+        "lift/Sena.zip": "seh:pt",
+        "lift/Natqgu.lift.xz#qaa-x-stc-natqgu:en": "ntu:en",
+        "sfm/rotokas.dic#ex:xe": "roo:en",
+        "wolof/wo-en.gatitos.tsv": "wo:en",
+    }
+    return texts | {name: {pair: str(field / name)} for name, pair in both.items()}
+
+
+def repairings(lines: list[str]) -> dict[str, np.ndarray]:
+    """Ways to give each line a partner: its own, and then wrong ones."""
+    places, chance = np.arange(len(lines)), np.random.default_rng(0)
+
+    def among(groups: list[np.ndarray]) -> np.ndarray:
+        order = places.copy()
+        for group in groups:
+            order[group] = chance.permutation(group)
+        return order
+
+    by_length = np.argsort([*map(len, lines)], kind="stable")
+    return {
+        "As it is": places,
+        "Shuffled": among([places]),
+        "Among like lengths": among(np.array_split(by_length, 10)),
+        "Within 30 lines": among(np.array_split(places, len(lines) // 30 + 1)),
+        "Second half": among([places[len(lines) // 2 :]]),
+        "A random half": among([chance.permutation(places)[::2]]),
+    }
+
+
+def verdict(text: LinkedText) -> tuple[str, float]:
+    start = time.process_time()
+    try:
+        check_correspondence(text)
+    except isogloss.InputError:
+        return "refused", time.process_time() - start
+    return "", time.process_time() - start
+
+
+def shuffles(data: Path, folder: Path, split: str) -> None:
+    """Which texts are refused, and the processor's time for the slowest verdict and for links."""
+    logging.getLogger("isogloss").setLevel(logging.ERROR)
+    header("Text", "Lines", *repairings(["a"]), "Seconds", "Seconds to link")
+    for name, given in real_texts(data).items():
+        [read] = read_parallel_texts(parallel_sources(given))
+        left, right = zip(*filter(all, read.lines), strict=True)
+        texts = []
+        for order in repairings(list(right)).values():
+            text = ParallelText(read.pair)
+            text.extend((line, right[at], "") for line, at in zip(left, order, strict=True))
+            texts.append(text.encoded(dict.fromkeys(read.pair, Tokenizer())))
+        verdicts, seconds = zip(*map(verdict, texts), strict=True)
+        start = time.process_time()
+        texts[1].link_counts()
+        row(name, len(left), *verdicts, f"{max(seconds):.2f}", f"{time.process_time() - start:.2f}")
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (errors, speed, growth)}
+    parts = {part.__name__: part for part in (errors, speed, growth, shuffles)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", default=list(parts))

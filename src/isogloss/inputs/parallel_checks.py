@@ -1,4 +1,4 @@
-"""What looks wrong in parallel text: sides in the wrong order, and lines that have slipped."""
+"""What looks wrong in parallel text: sides in the wrong order, and lines shuffled or slipped."""
 
 from collections.abc import Container, Iterator, Mapping
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from isogloss.core.errors import InputError
 from isogloss.inputs.linked import LinkedText
+from isogloss.linking.correspondence import unrelated_stretch
 from isogloss.text.corpus import Corpus
 
 _SHIFTS = (1, -1, 2, -2, 3, -3)
@@ -30,11 +31,36 @@ def _share(corpus: Corpus, words: Container[str]) -> float:
     return corpus.counts[[word in words for word in corpus.words]].sum() / len(corpus.tokens)
 
 
+def check_correspondence(text: LinkedText) -> None:
+    """Refuse lines that are shown to be no translations. A slip is left for `slips` to place."""
+    usable = text.lengths.min(axis=0) > 0
+    start, end, _ = _slip(text)
+    usable[start:end] = False
+    if stretch := unrelated_stretch(text.sides, np.flatnonzero(usable)):
+        first, last = map(text.place, stretch)
+        raise InputError(
+            f"the lines of the parallel text {':'.join(text.pair)} do not correspond: from {first} "
+            f"to {last}, many or all fit another line as well as their own. Check that the sides "
+            "are the same text, and that neither was sorted or shuffled alone."
+        )
+
+
 def slips(text: LinkedText) -> Iterator[str]:
-    """Name the stretch in which a line's length is far nearer to that of another than its own."""
+    start, end, shift = _slip(text)
+    if shift:
+        first, second = text.pair
+        yield (
+            f"the parallel text {first}:{second} seems to slip at about {text.place(start)}: up to "
+            f"{text.place(end - 1)}, each {first} line fits the {second} line {abs(shift)} "
+            f"{'below' if shift > 0 else 'above'} it. Look there for a line that was lost or split."
+        )
+
+
+def _slip(text: LinkedText) -> tuple[int, int, int]:
+    """Return the stretch whose lengths are far nearer to those some lines away, and how many."""
     logs = np.log(text.lengths + 1.0)
     left, right = logs - logs.mean(axis=1, keepdims=True)
-    best = 0.0, 0, 0, 0
+    best = _SURE, 0, 0, 0
     for shift in _SHIFTS:
         gains = abs(left - right) - abs(left - np.roll(right, -shift))
         sums = np.r_[0, np.cumsum(gains)]
@@ -43,11 +69,4 @@ def slips(text: LinkedText) -> Iterator[str]:
         if end - start >= _FEWEST_SLIPPED:
             sureness = (sums[end] - sums[start]) / np.sqrt(np.sum(gains[start:end] ** 2))
             best = max(best, (sureness, start, end, shift))
-    sureness, start, end, shift = best
-    if sureness > _SURE:
-        first, second = text.pair
-        yield (
-            f"the parallel text {first}:{second} seems to slip at about {text.place(start)}: up to "
-            f"{text.place(end - 1)}, each {first} line fits the {second} line {abs(shift)} "
-            f"{'below' if shift > 0 else 'above'} it. Look there for a line that was lost or split."
-        )
+    return best[1:]

@@ -17,6 +17,7 @@ from isogloss.formats.sources import Encoding
 from isogloss.inputs.diagnosis import diagnose
 from isogloss.inputs.dictionaries import Dictionaries
 from isogloss.inputs.parallel import Parallel
+from isogloss.inputs.parallel_checks import check_correspondence
 from isogloss.inputs.texts import Inputs, Reading, Sources, read_inputs
 from isogloss.inputs.vectors import VectorSource
 from isogloss.methods.linked import with_links
@@ -79,6 +80,8 @@ def plan_run(
     sources = Sources.of(corpora, dictionaries, exclude, parallel, pretrained, encoding)
     with limited_to(given.get("threads")):
         inputs = read_inputs(sources, given, early_check, exclude_pairs_only)
+        for bitext in inputs.bitexts:
+            check_correspondence(bitext)
     sizes = {code: len(corpus.tokens) for code, corpus in inputs.corpora.items()}
 
     def options_for(*tokens: int) -> Options:

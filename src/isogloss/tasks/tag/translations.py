@@ -9,9 +9,11 @@ from isogloss.core.errors import InputError
 from isogloss.inputs.dictionaries import PairedSources
 from isogloss.inputs.linked import LinkedText
 from isogloss.inputs.parallel import read_parallel_texts
+from isogloss.inputs.parallel_checks import check_correspondence
 from isogloss.tasks.tag.text import Text
-from isogloss.text.corpus import Corpus
+from isogloss.text.corpus import Corpus, encode_corpus
 from isogloss.text.lexicon import Lexicon
+from isogloss.text.tokenizer import Tokenizer
 
 logger = logging.getLogger(__name__)
 
@@ -25,6 +27,11 @@ def read_translations(parallel: PairedSources, source: str, target: str) -> list
                 f"the parallel text is {':'.join(text.pair)}, but tags are carried from {source} "
                 f"to {target}. Give --parallel for those two languages, or leave it out."
             )
+        left, right = (
+            encode_corpus(text.blocks(code), Tokenizer(), f"the {code} side", keep_lines=True)
+            for code in text.pair
+        )
+        check_correspondence(LinkedText(text.pair, (left, right), verses=text.verses))
         lines = text.lines if text.pair[0] == source else [(b, a) for a, b in text.lines]
     usable = [(a, b) for a, b in lines if a.strip() and b.strip() and a != b]
     if len(usable) < len(lines):

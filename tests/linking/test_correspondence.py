@@ -1,0 +1,75 @@
+"""Parallel text whose lines do not translate each other is refused, and only on evidence."""
+
+import numpy as np
+import pytest
+
+import isogloss
+
+
+def translations(lengths):
+    """Word for word, in words of one length, so that lengths tell only what they are given."""
+    random, chances = np.random.default_rng(0), 1 / np.arange(1, 801)
+    lines = [random.choice(800, length, p=chances / chances.sum()) for length in lengths]
+    return ([" ".join(f"{side}{word:03}" for word in line) for line in lines] for side in "xy")
+
+
+def shuffled(lines, places):
+    order = np.arange(len(lines))
+    order[places] = np.random.default_rng(1).permutation(order[places])
+    return [lines[at] for at in order]
+
+
+def check(left, right):
+    return isogloss.check(parallel={"x": left, "y": right}, min_count=1)
+
+
+VARIED = np.random.default_rng(2).integers(2, 30, 600)
+
+
+@pytest.mark.parametrize("verb", [isogloss.check, isogloss.train, isogloss.link])
+def test_each_verb_refuses_shuffled_lines(verb):
+    left, right = translations(VARIED)
+    with pytest.raises(isogloss.InputError, match="x:y do not correspond: from line 1 to line 600"):
+        verb(parallel={"x": left, "y": shuffled(right, slice(None))})
+
+
+@pytest.mark.parametrize(
+    ("lengths", "places", "named"),
+    [
+        pytest.param([12] * 600, slice(None), "1 to line 600", id="equal lengths"),
+        pytest.param([12] * 600, slice(300, None), "301 to line 600", id="second half"),
+        pytest.param([12] * 2000, slice(None, None, 2), "1 to line 2,000", id="every other line"),
+        pytest.param(VARIED[:60], slice(None), "1 to line 60", id="few lines"),
+    ],
+)
+def test_a_shuffle_is_refused_and_its_source_is_not(lengths, places, named):
+    left, right = translations(lengths)
+    assert check(left, right)["parallel"]["x:y"]["lines"] == len(lengths)
+    with pytest.raises(isogloss.InputError, match=f"from line {named},"):
+        check(left, shuffled(right, places))
+
+
+def test_a_shuffle_among_lines_of_like_length_is_refused():
+    left, right = translations(VARIED)
+    for length in set(VARIED):
+        right = shuffled(right, np.flatnonzero(length == VARIED))
+    with pytest.raises(isogloss.InputError, match="do not correspond"):
+        check(left, right)
+
+
+def test_a_few_wrong_lines_are_let_through():
+    left, right = translations(VARIED)
+    assert check(left, shuffled(right, slice(None, None, 8)))["parallel"]["x:y"]["lines"] == 600
+
+
+def test_text_that_cannot_tell_is_let_through():
+    left, right = translations(VARIED[:12])
+    assert check(left, right[::-1])["parallel"]["x:y"]["lines"] == 12
+    left, right = ([f"{side}a{at} {side}b{at}" for at in range(300)] for side in "xy")
+    assert check(left, right[::-1])["parallel"]["x:y"]["lines"] == 300
+
+
+def test_a_slip_near_the_start_is_placed_and_not_called_a_shuffle():
+    left, right = translations(VARIED)
+    warnings = check(left, [*right[:30], *right[31:], "y000"])["warnings"]
+    assert any("seems to slip at about line 3" in warning for warning in warnings)
