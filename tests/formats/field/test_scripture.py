@@ -95,10 +95,10 @@ def test_a_chapter_numbered_otherwise_is_left_unpaired(tmp_path, caplog):
     texts = ["a" * generator.randint(20, 200) for _ in range(12)]
     plain, titled = dict(enumerate(texts, 1)), dict(enumerate(["title", *texts], 1))
     longer = dict(enumerate([*texts, "one more"], 1))
-    left = write(tmp_path / "a.usfm", book("PSA", plain, plain))
-    right = write(tmp_path / "b.usfm", book("PSA", titled, longer))
+    left = write(tmp_path / "a.usfm", book("JHN", plain, plain))
+    right = write(tmp_path / "b.usfm", book("JHN", titled, longer))
     assert list(filter(all, paired(left, right))) == [(text, text) for text in texts]
-    assert "(PSA 1)" in caplog.text
+    assert "(JHN 1)" in caplog.text
 
 
 def test_ebible_with_itself_and_with_usfm(tmp_path):
@@ -135,3 +135,76 @@ def test_refusals(tmp_path):
         paired(one, write(tmp_path / "c.usfm", "\\c 1\n\\v 1 one\n"))
     with pytest.raises(InputError, match="one language"):
         read_dictionary(one, ("lug", "en"))
+
+
+@pytest.mark.parametrize(
+    "verse",
+    [
+        r"a\f + \ft No.\f* b\fm \f + \fr 1:1 \ft No.\f* c",
+        r"a\fm * b\fm † c",
+        r"\va 2 a \vp (3) b c",
+        "a \\rq Isa 1:1\nb \\fig No|no.png\n\\q1 c",
+        "a \\f + \\ft No.\n\\q1 b c",
+        r"a b \x - \xt No\f* c",
+        "a \\f + \\ft No \\q1 no \\fm 1\\fm* no.\\f* b c",
+        'a\n\\zaln-s | x-strong="G1" x-lemma="λ"\n\\w b|x-occurrence="1"\\w*\n\\zaln-e\\* c',
+        '\\k-s | x-tw="rc://*/tw"\na\\k-e b \\qt1-s |Ann\nc\\qt1-e',
+        '\\zms |x-a="1"\n x-b="2" a \\w b|lemma="no" c',
+    ],
+)
+def test_markers_left_open_lose_no_text_and_add_none(tmp_path, verse):
+    path = write(tmp_path / "a.usfm", book("MRK", {1: verse, 2: "d"}))
+    assert "".join(read_corpus(Source.of(path))) == "a b c\nd\n"
+
+
+USX = """<?xml version="1.0" encoding="utf-8"?>
+<usx version="3.0"><book code="MRK" style="id">No</book><para style="h">No</para>
+<chapter number="1" style="c" sid="MRK 1"/><para style="s1">No</para>
+<para style="p"><verse number="1" style="v" sid="MRK 1:1"/>M<char style="bd">to</char>to<note
+ caller="+" style="f"><char style="ft">No.</char></note> <char style="w" lemma="no">ana</char></para
+><para style="s2">No <char style="it">no</char></para><para style="q1">soma<optbreak/>sasa<verse
+ eid="MRK 1:1"/> <verse number="2-3" style="v"/><ms style="qt-s" who="No"/>Mbwa<figure
+ style="fig">No</figure><char style="rq">No</char></para>
+<sidebar style="esb"><para style="p">No</para></sidebar>
+<table><row style="tr"><cell style="tc1">na</cell><cell style="tc2">maji</cell></row></table>
+<chapter eid="MRK 1"/></usx>"""
+
+
+def test_usx_pairs_with_usfm(tmp_path):
+    path = write(tmp_path / "sw/release/USX_1/MRK.usx", USX)
+    write(tmp_path / "sw/metadata.xml", "<DBLMetadata/>")
+    english = write(tmp_path / "en.usfm", book("MRK", {1: "A", 2: "B", 3: "C", 4: "D"}))
+    expected = [("Mtoto ana soma sasa", "A"), ("Mbwa na maji", "B C"), ("", "D")]
+    assert paired(path, english) == paired(tmp_path / "sw", english) == expected
+    write(tmp_path / "sw/release/versification.vrs", "MRK 1:3\nMRK 1:2-3 = MRK 1:3-4")
+    assert ("Mbwa na maji", "C D") in paired(tmp_path / "sw", english)
+    with pytest.raises(InputError, match=r"MRK 1: \\v has no number"):
+        paired(write(path, USX.replace('number="2-3"', "")), english)
+
+
+@pytest.mark.parametrize("packing", [None, "zip"])
+@pytest.mark.parametrize(
+    ("name", "settings", "encoding"),
+    [
+        ("41MATfr.SFM", "", "utf-8"),
+        ("41MATfr.SFM", "<Encoding>1252</Encoding>", "cp1252"),
+        ("41MATfr.SFM", "<Encoding>1252</Encoding>", "utf-8-sig"),
+        ("41MAT.FRA", '<Naming PrePart="" PostPart=".fra" BookNameForm="41MAT"/>', "utf-8"),
+        ("fr-MAT", '<Naming PrePart="fr-" PostPart=""/><Encoding>28591</Encoding>', "latin-1"),
+        ("41.ptu", "<FileNamePostPart>.ptu</FileNamePostPart>", "utf-8"),
+    ],
+)
+def test_a_paratext_project_is_read_by_its_settings(tmp_path, packing, name, settings, encoding):
+    write(tmp_path / "fr" / name, book("MAT", {1: "été"}), encoding)
+    write(tmp_path / "fr/Settings.xml", f"<ScriptureText>{settings}</ScriptureText>")
+    for copy in (f"PrintDraft/{name}", "Drafts/41MAT.SFM", f"{name}.BAK"):
+        write(tmp_path / "fr" / copy, book("MAT", {1: "draft"}))
+    if "Part" in settings:
+        write(tmp_path / "fr/Copy of Matthew.SFM", book("MAT", {1: "draft"}))
+        write(tmp_path / "fr/notes.txt", "note " * 50)
+    french = tmp_path / "fr"
+    if packing:
+        french = shutil.make_archive(tmp_path / "packed", packing, tmp_path, "fr")
+    english = write(tmp_path / "en.usfm", book("MAT", {1: "summer"}))
+    assert paired(french, english) == paired(tmp_path / "fr" / name, english) == [("été", "summer")]
+    assert "".join(read_corpus(Source.of(french))) == "été\n"

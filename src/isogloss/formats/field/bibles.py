@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from isogloss.core.errors import InputError
-from isogloss.formats.field.verses import Verse
+from isogloss.formats.field.numbering import Verse
 from isogloss.formats.field.xml_files import elements, text_of
 from isogloss.formats.sources import Source
 from isogloss.store.files import FilePath, local_path
@@ -60,7 +60,7 @@ def read_ebible(file: Source) -> list[Verse]:
             verses.append(verse)
         elif verses and verses[-1][:2] == verse[:2]:
             verses[-1] = verses[-1]._replace(last=verse.last)
-    return verses
+    return [verse for verse in verses if verse.text]  # A blank line is no sign of a verse.
 
 
 def _verse(key: str, text: str, path: FilePath) -> Verse:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from isogloss.formats.field import bibles, elan, flextext, lift, memories, sfm, usfm
+from isogloss.formats.field import bibles, elan, flextext, lift, memories, sfm, usfm, usx
+from isogloss.formats.field.numbering import Verse
 from isogloss.formats.field.tiers import Tiers
-from isogloss.formats.field.verses import Verse
 from isogloss.formats.field.xml_files import root_tag
 from isogloss.formats.sources import Source
 
 OPENING_BYTES = 1 << 16
-SUFFIXES = {".lift", ".sfm", ".usfm", ".ptx", ".flextext", ".eaf", ".tmx", ".po"}
+SUFFIXES = {".lift", ".sfm", ".usfm", ".usx", ".ptx", ".flextext", ".eaf", ".tmx", ".po"}
 """What to look for in a folder or an archive. A file that is named may have any extension."""
 
 
@@ -37,6 +37,7 @@ _BY_ROOT: dict[str, Kind] = {
     "lift": LIFT,
     "tmx": Tiered("TMX", memories.read_tmx, memories.read_tmx),
     "ANNOTATION_DOCUMENT": Tiered("ELAN", elan.read_words, elan.read_sentences),
+    "usx": Scripture("USX", usx.read_verses),
     "cesDoc": Scripture("Bible corpus XML", bibles.read_bible_corpus),
 }
 _CATALOGUE = re.compile(r'(?:\s*+#.*+)*+\s*+(?:msgctxt|msgid) +"')

@@ -1,10 +1,12 @@
 """Finding the field files that a path stands for: one file, a folder or an archive."""
 
+import codecs
 import lzma
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import cache, partial
 from itertools import chain
 from pathlib import Path, PurePath
@@ -13,7 +15,8 @@ from typing import NamedTuple
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_TABLE_SIZE
 from isogloss.formats.archives import Archive
-from isogloss.formats.field.kinds import OPENING_BYTES, SUFFIXES, Kind, kind_of
+from isogloss.formats.field.kinds import OPENING_BYTES, SUFFIXES, Kind, Scripture, kind_of
+from isogloss.formats.field.paratext import Settings, is_settings, is_versification, read_settings
 from isogloss.formats.files import check_limit, visible_files
 from isogloss.formats.sources import Source
 from isogloss.store.files import local_path
@@ -25,13 +28,18 @@ _UNREADABLE = (*_DAMAGED, EOFError, OSError, RuntimeError)
 
 
 class Project(NamedTuple):
-    """Files of one kind. ``named`` stood after ``#``; ``others`` lay with them and are not read."""
+    """Files of one kind. ``named`` stood after ``#``; ``others`` lay with them and are not read.
+
+    Scripture may declare its versification: a standard ``scheme``, and a ``vrs`` file of its own.
+    """
 
     path: str
     named: str
     kind: Kind
     files: list[Source]
     others: list[str]
+    scheme: str = ""
+    vrs: Source | None = None
 
 
 class _Member(NamedTuple):
@@ -82,6 +90,11 @@ def _find(file: Source, named: str) -> Project | None:
                 f"{file.name} is cut short, damaged or locked ({error}). Export it again."
             ) from None
     kind = kind_of(opening, file)
+    if isinstance(kind, Scripture) and not file.is_stream and file.held is None:
+        beside = list(_beside(file))
+        settings = _settings(beside)[1]
+        book = _in_encoding(file, settings.encoding)
+        return Project(file.name, named, kind, [book], [], settings.scheme, _versification(beside))
     return Project(file.name, named, kind, [file], []) if kind else None
 
 
@@ -91,14 +104,22 @@ def _opening(file: Source) -> bytes:
 
 def _among(members: list[_Member], whole: Source, named: str) -> Project | None:
     """The kind with the most bytes, unless plain text has more."""
-    plain = [member for member in members if _suffix(member.name) == ".txt" and member.size]
-    wanted = [member for member in members if _suffix(member.name) in SUFFIXES and member.size]
+    home, settings = _settings(members)
+    # Below a Paratext project lie drafts and copies of its books.
+    members = [member for member in members if home not in member.name.parents[1:]]
+    filled = [member for member in members if member.size]
+    plain = [member for member in filled if _suffix(member.name) == ".txt"]
+    wanted = [member for member in filled if _suffix(member.name) in SUFFIXES]
+    if books := [
+        each for each in filled if settings.books and settings.books.fullmatch(each.name.name)
+    ]:
+        wanted, plain = books, []
     if plain and _kind(max(plain, key=lambda member: member.size).open()):
         wanted, plain = wanted + plain, []  # Toolbox and older editors save as .txt.
     check_limit(sum(member.size for member in wanted), MAX_TABLE_SIZE, "bytes", whole.name)
     kinds: dict[Kind, dict[_Member, Source]] = {}
     for member in wanted:
-        file = member.open()
+        file = _in_encoding(member.open(), settings.encoding)
         if kind := _kind(file):
             kinds.setdefault(kind, {})[member] = file
     sizes = {kind: sum(member.size for member in found) for kind, found in kinds.items()}
@@ -106,7 +127,29 @@ def _among(members: list[_Member], whole: Source, named: str) -> Project | None:
         return None
     kind = max(sizes, key=sizes.__getitem__)
     others = [member.name.name for member in members if member not in kinds[kind]]
-    return Project(whole.name, named, kind, list(kinds[kind].values()), others)
+    files = list(kinds[kind].values())
+    return Project(whole.name, named, kind, files, others, settings.scheme, _versification(members))
+
+
+def _settings(members: list[_Member]) -> tuple[PurePath | None, Settings]:
+    """The folder and the settings of a Paratext project, if the files are those of just one."""
+    found = [member for member in members if is_settings(member.name) and member.size]
+    top = min(found, key=lambda member: len(member.name.parts), default=None)
+    if not top or not all(top.name.parent in member.name.parents for member in found):
+        return None, Settings()
+    return top.name.parent, read_settings(top.open())
+
+
+def _versification(members: list[_Member]) -> Source | None:
+    found = [member for member in members if is_versification(member.name) and member.size]
+    return found[0].open() if found else None
+
+
+def _in_encoding(file: Source, declared: str) -> Source:
+    """An encoding that the user names, or that the file marks, comes before the project's."""
+    if declared == "utf-8" or file.encoding != "utf-8" or file.data.startswith(codecs.BOM_UTF8):
+        return file
+    return replace(file, encodings=declared)
 
 
 def _kind(file: Source) -> Kind | None:
@@ -118,12 +161,18 @@ def _suffix(name: PurePath) -> str:
 
 
 def _in_folder(folder: Source) -> Iterator[_Member]:
-    root = local_path(folder.path)
-    # Below a Paratext project lie drafts and copies of its books.
-    is_paratext = (root / "Settings.xml").is_file()
-    for path in visible_files(root):
-        if path.is_file() and (path.parent == root or not is_paratext):
-            yield _Member(path, path.stat().st_size, partial(folder.member, path))
+    return _on_disk(visible_files(local_path(folder.path)), folder)
+
+
+def _beside(book: Source) -> Iterator[_Member]:
+    """The files by which the project that a book lies in declares how to read it."""
+    paths = sorted(local_path(book.path).parent.glob("*"))
+    return _on_disk((path for path in paths if is_settings(path) or is_versification(path)), book)
+
+
+def _on_disk(paths: Iterable[Path], whole: Source) -> Iterator[_Member]:
+    for path in filter(Path.is_file, paths):
+        yield _Member(path, path.stat().st_size, partial(whole.member, path))
 
 
 def _in_archive(file: Source) -> Iterator[_Member]:

@@ -7,9 +7,9 @@ from itertools import product
 from isogloss.core.errors import InputError, Remedy
 from isogloss.core.limits import MAX_COLUMNS
 from isogloss.formats.field.kinds import Scripture, Tiered
+from isogloss.formats.field.numbering import Verse
 from isogloss.formats.field.projects import Project, find_project
 from isogloss.formats.field.tiers import Tiers, texts
-from isogloss.formats.field.verses import Verse
 from isogloss.formats.sources import Source
 
 logger = logging.getLogger(__name__)
@@ -50,7 +50,8 @@ def read_pairs(file: Source, languages: tuple[str, str]) -> list[tuple[str, str]
 def read_sentences(project: Project, languages: Sequence[str]) -> Iterator[list[str]]:
     """Yield each sentence in every one of ``languages``, as "" where it is missing."""
     if isinstance(project.kind, Scripture) and len(languages) == 1:
-        return ([verse.text] for verse in read_verses(project) if verse.text)
+        # A psalm's title is a heading.
+        return ([verse.text] for verse in read_verses(project) if verse.text and verse.last)
     tiers = _tiers(project, "sentences")
     chosen = tiers.choose(languages, project.named, project.path)
     return ([" ".join(texts(row, names)) for names in chosen] for row in tiers.rows)

@@ -6,9 +6,11 @@ from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries.frames import frame_pairs
 from isogloss.formats.field.bibles import read_ebible
 from isogloss.formats.field.kinds import Scripture
+from isogloss.formats.field.paratext import declared_scheme
 from isogloss.formats.field.projects import Project, find_project, find_unread
 from isogloss.formats.field.read import read_sentences, read_verses
-from isogloss.formats.field.verses import Verse, pair_verses
+from isogloss.formats.field.schemes import standard_scheme
+from isogloss.formats.field.verses import Translation, pair_verses
 from isogloss.formats.parallel import lines, table
 from isogloss.formats.sources import Source, cells_of
 from isogloss.store.files import FilePath
@@ -56,7 +58,7 @@ def read_with_references(
 def _from_two_sides(sides: list[Source], languages: tuple[str, str]) -> Iterable[Sequence[str]]:
     projects = list(map(find_unread, sides))
     if any(project and isinstance(project.kind, Scripture) for project in projects):
-        return pair_verses(*map(_verses, sides, projects))
+        return pair_verses(*map(_translation, sides, projects))
     return lines.read_pairs(list(map(_plain, sides, projects, languages)))
 
 
@@ -66,11 +68,11 @@ def _plain(side: Source, project: Project | None, language: str) -> Source:
     return side.inner([text for (text,) in read_sentences(project, [language])])
 
 
-def _verses(side: Source, project: Project | None) -> list[Verse]:
+def _translation(side: Source, project: Project | None) -> Translation:
     if project and isinstance(project.kind, Scripture):
-        verses = read_verses(project)
+        verses, scheme = read_verses(project), declared_scheme(project.scheme, project.vrs)
     elif side.path and not project:
-        verses = read_ebible(side)
+        verses, scheme = read_ebible(side), standard_scheme("org")
     else:
         raise InputError(
             f"{side.name} has no verse numbers, but the other side is paired by verse. "
@@ -78,7 +80,7 @@ def _verses(side: Source, project: Project | None) -> list[Verse]:
         )
     if not all(verse.book for verse in verses):
         raise InputError(f"{side.name}: a book has no code. Open it with a line such as: \\id MAT")
-    return verses
+    return Translation(side.name, verses, scheme)
 
 
 def _from_memory(source: Iterable[object]) -> Iterator[list[str]]:
