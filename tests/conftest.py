@@ -2,13 +2,16 @@
 
 import io
 import logging
+import os
 import sys
 from dataclasses import dataclass
+from functools import cache
 from unittest import mock
 
 import hypothesis
 import numpy as np
 import pytest
+import typer.main
 
 from isogloss.apps.toy_languages import generate
 from isogloss.cli.main import main
@@ -19,6 +22,14 @@ from isogloss.text.lexicon import Lexicon
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
+
+# Building the commands from their signatures takes longer than most of them take to run.
+typer.main.get_command = cache(typer.main.get_command)
+
+
+def pytest_xdist_setupnodes():
+    """Each worker has one core, on which the idle threads of another's BLAS would spin."""
+    os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
 
 
 def pytest_terminal_summary(terminalreporter, config):
@@ -51,6 +62,7 @@ def _run_cli(*arguments, stdin="", check=False):
     try:
         with (
             mock.patch.multiple(sys, argv=["isogloss", *map(str, arguments)], **streams),
+            mock.patch("isogloss.cli.main.return_freed_arrays"),  # It would slow later tests.
             pytest.raises(SystemExit) as stop,
         ):
             main()

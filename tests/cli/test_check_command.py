@@ -7,7 +7,7 @@ from isogloss.apps.toy_languages import generate
 
 LINE = (
     "--corpus toy=toy.txt --corpus en=en.txt --dictionary toy:en=pairs.tsv "
-    "--exclude toy:en=test.tsv --method duong --dim 8 --epochs 1 --threads 1 --out out"
+    "--exclude toy:en=test.tsv --method duong --dim 32 --epochs 1 --threads 1 --out out"
 )
 
 

@@ -17,7 +17,7 @@ pytestmark = MARKS
 
 TRAIN = (
     "train --corpus toy=toy.txt --corpus en=en.txt --dictionary toy:en=pairs.tsv "
-    "--dim 16 --window 3 --negative 3 --epochs 4 --sample 0.01 --threads 1"
+    "--dim 32 --window 3 --negative 3 --epochs 4 --sample 0.01 --threads 1"
 )
 
 

@@ -84,13 +84,13 @@ def test_two_languages_with_no_dictionary_meet_through_a_third(toy):
 
 
 def test_one_seed_gives_the_same_bytes_from_the_command_line_and_from_python(cli, data):
-    line = f"-q train {INPUTS} --method duong --dim 16 --epochs 2 --threads 1 --seed 7 --out"
+    line = f"-q train {INPUTS} --method duong --dim 32 --epochs 2 --threads 1 --seed 7 --out"
     for out in ("first", "second"):
         messages = cli(*line.split(), out, check=True).err.splitlines()
         assert all(message.startswith("warning: ") for message in messages)  # Of small corpora.
     assert contents("first") == contents("second")
     pairs = {"toy:en": data.dictionary + data.held_out}
-    space = isogloss.train(data.corpora, pairs, method="duong", dim=16, epochs=2, threads=1, seed=7)
+    space = isogloss.train(data.corpora, pairs, method="duong", dim=32, epochs=2, threads=1, seed=7)
     np.testing.assert_array_equal(space["toy"].vectors, isogloss.load("first")["toy"].vectors)
 
 

@@ -114,7 +114,7 @@ def test_a_missing_dictionary_is_refused(data, method):
 
 
 def test_training_outlives_an_aligner_that_fails(data, tmp_path, monkeypatch):
-    settings = {"out": tmp_path / "space", "epochs": 1, "dim": 100}  # Too few words to judge by.
+    settings = {"out": tmp_path / "space", "epochs": 1, "max_words": 70}  # Too few to judge by.
     with pytest.raises(NoAlignmentError):
         trained(data, "skipgram", aligner="vecmap-unsupervised", **settings)
     monkeypatch.delattr(loop.Batches, "draw")

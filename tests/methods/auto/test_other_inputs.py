@@ -116,8 +116,8 @@ def test_a_model_encodes_each_text_once_and_again_when_it_has_changed(monkeypatc
     assert encoded[3:] == ["a", "dddd"] and (third[:, 1] < 0).all()
 
 
-@pytest.mark.parametrize("method", ["auto", "skipgram"])
-def test_update_improves_related_forms(toy, method, cli, tmp_path):
+@pytest.mark.parametrize(("method", "dim"), [("auto", 66), ("skipgram", 32)])
+def test_update_improves_related_forms(toy, method, dim, cli, tmp_path):
     corpora = {code: each[:2000] for code, each in toy.corpora.items()}
     some, folder = len(toy.dictionary) // 5, tmp_path / "space"
     before = isogloss.train(
@@ -125,7 +125,7 @@ def test_update_improves_related_forms(toy, method, cli, tmp_path):
         {"toy:en": toy.dictionary[:some]},
         method=method,
         out=folder,
-        **SMALL,
+        **SMALL | {"dim": dim},
     )
     (tmp_path / "new.tsv").write_text(
         "\n".join("\t".join(p[::-1]) for p in toy.dictionary[some - 5 :])
@@ -165,7 +165,7 @@ def test_a_saved_space_tells_neither_the_order_of_its_text_nor_a_long_number(
     line = f"{' '.join(secret)} {number} {other}"
     parallel = {"toy:en": [*lines[:300], *[(line, f"{line} again")] * 2]}
     corpora = {"toy": [" ".join(word.replace("q", "x") for word in secret) + " 31415926"]}
-    settings = SMALL | {"epochs": 1, "min_count": 2}
+    settings = SMALL | {"dim": 32, "epochs": 1, "min_count": 2}
     isogloss.train(corpora, parallel=parallel, method=method, out=tmp_path, **settings)
     stored = b"".join(contents(tmp_path).values()).decode(errors="replace")
     assert not re.search(f"{number}|{other}|31415926|{re.escape(str(tmp_path))}", stored)

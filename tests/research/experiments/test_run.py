@@ -199,7 +199,7 @@ seeds = [1, 2]
 corpus = ["en=en.txt", "toy=toy.txt"]
 dictionary = "toy:en=pairs.tsv"
 exclude = "toy:en=held.tsv"
-dim = 16
+dim = 32
 epochs = 1
 window = 3
 negative = 3
@@ -235,7 +235,7 @@ def test_rows_share_their_training_and_still_equal_train(run, monkeypatch):
     # For each seed: a skip-gram for each language, one joint model and duong.
     assert trainings.call_count == 2 * 4
 
-    settings = {"dim": 16, "epochs": 1, "window": 3, "negative": 3, "sample": 0.01, "threads": 1}
+    settings = {"dim": 32, "epochs": 1, "window": 3, "negative": 3, "sample": 0.01, "threads": 1}
     # A joint model takes its corpora in the order of their codes, to serve both directions.
     files = {"en": "en.txt", "toy": "toy.txt"}, {"toy:en": "pairs.tsv"}
     for row, method in {
@@ -261,7 +261,7 @@ languages = ["toy:en"]
 [defaults.train]
 parallel = ["{source}=toy.txt", "en=en.txt"]
 spelling = ["toy=plain", "en=plain"]
-dim = 33
+dim = 32
 epochs = 1
 [[system]]
 train = ["auto", "skipgram"]
@@ -293,7 +293,7 @@ def test_parallel_text_and_a_pretrained_hub_are_inputs_as_in_train(run, toy):
         "skipgram": {"method": "skipgram"},
         "pretrained": {"pretrained": {"en": "hub.vec"}},
     }.items():
-        alone = isogloss.train(parallel={"toy:en": lines}, dim=33, epochs=1, threads=1, **given)
+        alone = isogloss.train(parallel={"toy:en": lines}, dim=32, epochs=1, threads=1, **given)
         made = isogloss.load(cells["Translation", row, "toy:en", 1]["space"])
         np.testing.assert_allclose(made["toy"].vectors, alone["toy"].vectors, atol=1e-5)
     tokens = alone.metadata["tokens"]["en"]
