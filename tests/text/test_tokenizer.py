@@ -60,6 +60,7 @@ def test_the_shortcut_for_plain_words_agrees_with_the_full_rule(tokenizer):
     [
         ("zh", "rjieba", "我们今天学习Python。 中文", "我们 今天 学习 python 中文"),
         ("ja", "fugashi", "私は東京の大学です。", "私 は 東京 の 大学 です"),
+        ("icu", "icu4py", "ฉันชอบกินข้าวที่โรงเรียน Python", "ฉัน ชอบ กิน ข้าว ที่ โรงเรียน python"),
     ],
 )
 def test_segmenters(segmenter, module, text, tokens):
@@ -67,12 +68,37 @@ def test_segmenters(segmenter, module, text, tokens):
     assert Tokenizer(segmenter=segmenter)(text) == tokens.split()
 
 
-def test_only_unspaced_chinese_and_japanese_are_refused():
+def test_unspaced_chinese_and_japanese_are_refused():
     for text in ("我们今天学习中文。他在北京工作。", "私は東京の大学で勉強しています。"):
         with pytest.raises(InputError, match=r"a\.txt.*--segment LANG=zh.*pip install"):
             refuse_unsegmented(text, "a.txt")
     for text in ("", "我们 今天 学习 中文 。", "The full name of the country is 中华人民共和国."):
         refuse_unsegmented(text, "a.txt")
+
+
+@pytest.mark.parametrize(
+    "spaced",
+    [
+        "ฉัน ชอบ กิน ข้าว ที่ โรงเรียน",
+        "ຂ້ອຍ ມັກ ກິນ ເຂົ້າ ຢູ່ ໂຮງຮຽນ",
+        "ខ្ញុំ ចូលចិត្ត ញ៉ាំ បាយ",
+        "ကျွန်တော် ထမင်း စား သည်",
+    ],
+)
+def test_thai_and_its_like_are_refused_only_where_nothing_parts_their_words(spaced):
+    with pytest.raises(InputError, match=r"a\.txt.*no spaces.*--segment LANG=icu.*pip install"):
+        refuse_unsegmented(spaced.replace(" ", ""), "a.txt")
+    for text in (spaced, spaced.replace(" ", "\u200b")):
+        refuse_unsegmented(text, "a.txt")
+        assert Tokenizer()(text) == spaced.split()
+
+
+def test_a_dotless_language_lowers_both_of_its_capitals():
+    turkish, words = Tokenizer(dotless=True), ["Irmak", "IŞIK", "İzmir", "I\u0307zmir", "Iğdır'da"]
+    lowered = ["ırmak", "ışık", "izmir", "izmir", "ığdır'da"]
+    assert turkish(" ".join(words)) == turkish.words(words) == lowered
+    assert [token.word for token in turkish.tokens(" ".join(words))] == lowered
+    assert turkish("Irmak akar.") == ["ırmak", "akar"]
 
 
 def test_tokens_know_their_line_and_their_place_as_written():

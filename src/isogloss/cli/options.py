@@ -52,7 +52,7 @@ Encodings = Annotated[
 KeepCase = Annotated[bool, switch("--keep-case", "Do not lower-case.")]
 Pretokenized = Annotated[bool, switch("--pretokenized", "Split at spaces only.")]
 Prefixed = Annotated[bool, switch("--prefixed", "Corpora mix languages, as in en_house it_casa.")]
-Segment = Annotated[list[str] | None, setting("Find the words of unspaced text.", "LANG=zh|ja")]
+Segment = Annotated[list[str] | None, setting("Find the words of unspaced text.", "LANG=zh|ja|icu")]
 Spelling = Annotated[
     list[str] | None,
     setting(

@@ -27,6 +27,10 @@ class Remedy(Enum):
         "Or add --segment LANG=zh or --segment LANG=ja, which need the 'cjk' extra. "
         'In a clone of isogloss, run: pip install ".[cjk]"'
     )
+    SEGMENT_ICU = (
+        "Or, for those four languages, add --segment LANG=icu, which needs the 'icu' extra. "
+        'In a clone of isogloss, run: pip install ".[icu]"'
+    )
     MIN_COUNT = "Or lower --min-count."
     EPOCHS = "Or raise --epochs."
     RATE = "Lower --rate (it is {rate})."

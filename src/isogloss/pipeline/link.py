@@ -61,7 +61,7 @@ def linked_text(
 ) -> LinkedText:
     """Spell and check the text, and give it the dictionaries and the space as its prior."""
     segment = segment or {}
-    tokenizers = {code: Tokenizer(False, pretokenized, segment.get(code)) for code in text.pair}
+    tokenizers = {c: Tokenizer(False, pretokenized, segment.get(c)).for_code(c) for c in text.pair}
     supervision = Supervision.read(dictionaries, [], text.pair)
     for code, rule in read_rules(None, text.pair).items():
         own = space[code].tokenizer if space and not pretokenized else None

@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import regex
 
@@ -14,11 +14,15 @@ from isogloss.core.limits import MAX_TOKEN_LENGTH
 from isogloss.text.spelling import Spelling
 from isogloss.text.words import Alphabet, Splitter, lone_words
 
-SEGMENTERS = ("zh", "ja")
+SEGMENTERS = ("zh", "ja", "icu")
 
 # Latin, Greek and Cyrillic letters that need nothing but lower-casing.
 _is_plain_word = re.compile(r"[0-9A-Za-zÀ-ÖØ-öø-įı-ľŁ-ɏΑ-ΡΣ-ώЀ-ҁ]+").fullmatch
 _UNSPACED_RUN = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー]{1,1000}")
+_THAI_LIKE_RUN = regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{1,1000}")
+_DOTLESS_CODE = re.compile(r"(?:tr|tur|az|az[ej]|crh|gag)(?:[-_].*)?", re.IGNORECASE)
+_DOTLESS_SHARE = 0.1  # Turkish has ı or İ for 40% of its i's, and names in English far fewer.
+_CODE_WEIGHT = 100  # A language's code counts as so many of those letters.
 
 # Typography that does not change which word is meant.
 _PUNCTUATION = dict(zip("’‘\u2010\u2011", "''--", strict=True))
@@ -56,16 +60,18 @@ class Tokenizer:
     """Composes text (NFC), lower-cases it, keeps words and numbers and drops punctuation.
 
     With ``pretokenized``, whatever stands between spaces is a token. A ``segmenter``, ``"zh"`` or
-    ``"ja"``, finds the words of Chinese or Japanese. No token depends on text beyond the nearest
-    white space, so a corpus can be tokenised one distinct chunk at a time.
+    ``"ja"``, finds the words of Chinese or Japanese, and ``"icu"`` those of Thai, Lao, Khmer or
+    Burmese. No token depends on text beyond the nearest white space, so a corpus can be tokenised
+    one distinct chunk at a time.
 
-    ``spelling`` is the language's own rule.
+    ``spelling`` is the language's own rule. With ``dotless``, I is the capital of ı, as in Turkish.
     """
 
     keep_case: bool = False
     pretokenized: bool = False
     segmenter: str | None = None
     spelling: Spelling = field(default_factory=Spelling)
+    dotless: bool = False
 
     @classmethod
     def of_vectors(cls) -> "Tokenizer":
@@ -74,9 +80,18 @@ class Tokenizer:
 
     def __post_init__(self) -> None:
         if self.segmenter not in (None, *SEGMENTERS):
-            raise InputError(f"there is no segmenter {self.segmenter!r}. Choose zh or ja.")
+            raise InputError(f"there is no segmenter {self.segmenter!r}. Choose zh, ja or icu.")
         if self.segmenter and self.pretokenized:
             raise InputError("text that is already tokenised needs no segmenter. Drop one option.")
+
+    def for_code(self, code: str) -> Self:
+        """Expect the capitals of the language that has this code."""
+        return replace(self, dotless=bool(_DOTLESS_CODE.fullmatch(code)))
+
+    def for_text(self, sample: str) -> Self:
+        """Take the capitals that a language's own text shows. They outweigh what was expected."""
+        signs = sample.count("ı") + sample.count("İ") + _CODE_WEIGHT * self.dotless
+        return replace(self, dotless=signs > _DOTLESS_SHARE * (signs + sample.count("i")))
 
     def settings(self) -> dict[str, Any]:
         """Return what makes it differ from others, for the record of a run."""
@@ -85,7 +100,12 @@ class Tokenizer:
             "pretokenized": self.pretokenized,
             "segmenter": self.segmenter,
             "spelling": self.spelling.describe(),
-        }
+        } | ({"dotless": True} if self.dotless else {})
+
+    def lower(self, text: str) -> str:
+        if self.dotless:  # Composing makes one letter of an I and its dot or accent.
+            text = unicodedata.normalize("NFC", text).replace("I", "ı")
+        return text.lower()
 
     def __call__(self, text: str) -> list[str]:
         return self.usual(self.split(text))
@@ -97,7 +117,7 @@ class Tokenizer:
     def split(self, text: str) -> list[str]:
         """Return the words as this text spells them."""
         if _is_plain_word(text):
-            return [text if self.keep_case else text.lower()]
+            return [text if self.keep_case else self.lower(text)]
         return self._splitter(self._segmented(self.normalize(text)))
 
     def by_line(self, text: str) -> tuple[list[str], list[int]]:
@@ -119,7 +139,8 @@ class Tokenizer:
         if not self.segmenter:
             return text
         segment = _load_segmenter(self.segmenter)
-        return _UNSPACED_RUN.sub(lambda run: f" {segment(run[0]).strip()} ", text)
+        runs = _THAI_LIKE_RUN if self.segmenter == "icu" else _UNSPACED_RUN
+        return runs.sub(lambda run: f" {segment(run[0]).strip()} ", text)
 
     @cached_property
     def _splitter(self) -> Splitter:
@@ -146,7 +167,7 @@ class Tokenizer:
     def word(self, entry: str) -> str:
         """Spell a query or dictionary entry as the corpus would. A phrase keeps single spaces."""
         if (entry.isascii() and entry.isalnum()) or _is_plain_word(entry):
-            return self.usual([entry if self.keep_case else entry.lower()])[0]
+            return self.usual([entry if self.keep_case else self.lower(entry)])[0]
         rule = self.spelling
         if not rule.usual:
             return " ".join(self(entry))
@@ -158,14 +179,14 @@ class Tokenizer:
 
     def words(self, entries: list[str]) -> list[str]:
         """Return `word` of each of many entries."""
-        found = self.usual(entries if self.keep_case else list(map(str.lower, entries)))
+        found = self.usual(entries if self.keep_case else list(map(self.lower, entries)))
         pairs = zip(entries, found, strict=True)
         return [word if _is_plain_word(entry) else self.word(entry) for entry, word in pairs]
 
     def normalize(self, text: str) -> str:
         """Undo the typography of a text, and keep its punctuation."""
         if text.isascii():
-            return text if self.keep_case else text.lower()
+            return text if self.keep_case else self.lower(text)
         text = unicodedata.normalize("NFC", text)
         if not self.pretokenized:
             for typographic, plain in _PUNCTUATION.items():
@@ -173,8 +194,9 @@ class Tokenizer:
             if _has_typography(text):
                 text = self._without_typography(text)
         if not self.keep_case:
+            text = self.lower(text)
             # Unicode lowers the Turkish İ to an i with a second dot, which nobody types.
-            text = _DOTTED_I.sub("i", text) if "\u0307" in (text := text.lower()) else text
+            text = _DOTTED_I.sub("i", text) if "\u0307" in text else text
         return unicodedata.normalize("NFC", text)
 
     def _without_typography(self, text: str) -> str:
@@ -193,16 +215,18 @@ def refuse_long(query: str) -> None:
 
 
 def refuse_unsegmented(sample: str, name: str) -> None:
-    """Refuse Chinese or Japanese without spaces, in which a whole clause would be one token."""
+    """Refuse text with no spaces between its words, in which a whole clause would be one token."""
     sample = sample[:100_000]
-    runs = _UNSPACED_RUN.findall(sample)
-    characters = sum(map(len, runs))
-    # The words of both languages average under two characters.
-    if characters > 3 * len(runs) and characters * 3 > sum(map(str.isalpha, sample)):
-        raise InputError(
-            f"{name} is Chinese or Japanese with no spaces between its words. Put them in.",
-            Remedy.SEGMENT,
-        )
+    # Words average under two characters in the first scripts, and four to six in the others.
+    for pattern, longest, languages, remedy in (
+        (_UNSPACED_RUN, 3, "Chinese or Japanese", Remedy.SEGMENT),
+        (_THAI_LIKE_RUN, 10, "in Thai, Lao, Khmer or Burmese script", Remedy.SEGMENT_ICU),
+    ):
+        runs = pattern.findall(sample)
+        characters = sum(map(len, runs))
+        if characters > longest * len(runs) and characters * 3 > sum(map(str.isalpha, sample)):
+            cause = f"{name} is {languages} with no spaces between its words. Put them in."
+            raise InputError(cause, remedy)
 
 
 @cache
@@ -211,6 +235,9 @@ def _load_segmenter(name: str) -> Callable[[str], str]:
     if name == "zh":
         cut = import_extra("rjieba", "cjk").cut
         return lambda text: " ".join(cut(text))
+    if name == "icu":  # It chooses its dictionary by the script, whatever the locale.
+        breaker = import_extra("icu4py.breakers", "icu").WordBreaker
+        return lambda text: " ".join(breaker(text, ""))
     # Name the dictionary, so that another one on the machine cannot change the words.
     folder = import_extra("unidic_lite", "cjk").DICDIR
     options = f'-Owakati -d "{folder}" -r "{folder}/mecabrc"'

@@ -15,6 +15,7 @@ REMEDIES = {
     Remedy.DEVICE: "Check its name, and your connection.",
     # The page has no such option, or its box needs no pointing out.
     **dict.fromkeys([Remedy.VECTOR_ENCODING, Remedy.PREFIXED, Remedy.SEGMENT, Remedy.PARALLEL]),
+    Remedy.SEGMENT_ICU: None,
     **dict.fromkeys([Remedy.PRETRAINED, Remedy.MIN_COUNT, Remedy.EPOCHS, Remedy.RATE, Remedy.SIZE]),
 }
 _REASONS = {

@@ -30,7 +30,7 @@ class Words:
         self.text, self.language = text, language
         self.written = [unicodedata.normalize("NFC", word) for word in text.words]
         self.cores = [max(reversed(pieces(word)), key=len) for word in self.written]
-        lowered = [core.lower() for core in self.cores]
+        lowered = map(language.tokenizer.lower, self.cores)
         self.spellings = [language.spell(core) or core for core in lowered]
         self.capital = np.array([*map(has_capital, self.cores)], bool)
 
