@@ -83,6 +83,7 @@ def spell_text(
 ) -> tuple[Corpus, Tokenizer]:
     """Encode a corpus, and return it with the tokeniser that has its rule."""
     opening = next(blocks, "")
+    tokenizer = tokenizer.for_text(" ".join([opening, *entries]))
     tokenizer = _with_alphabet(tokenizer, entries, opening, stated)
     corpus = encode_corpus(chain([opening], blocks), tokenizer, name)
     ranked = corpus.vocabulary(1)
@@ -98,7 +99,7 @@ def spell_text(
 
 def spell_entries(tokenizer: Tokenizer, entries: Entries, stated: Stated) -> Tokenizer:
     """Return the tokeniser of a language that has no text."""
-    tokenizer = _with_alphabet(tokenizer, entries, "", stated)
+    tokenizer = _with_alphabet(tokenizer.for_text(" ".join(entries)), entries, "", stated)
     rule, meanings = _with_variants(tokenizer, entries, {}, stated)
     cased = tokenizer.keep_case
     headwords = variable(rule, [], meanings, cased)[1]

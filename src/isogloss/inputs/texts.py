@@ -184,7 +184,7 @@ def read_inputs(
     if unknown := sorted(segment.keys() - set(codes)):
         raise InputError(f"--segment names {unknown[0]!r}, which has no corpus.")
     keep_case, pretokenized = reading.get("keep_case", False), reading.get("pretokenized", False)
-    tokenizers = {code: Tokenizer(keep_case, pretokenized, segment.get(code)) for code in codes}
+    tokenizers = {c: Tokenizer(keep_case, pretokenized, segment.get(c)).for_code(c) for c in codes}
 
     rules = read_rules(reading.get("spelling"), tokenizers)
     supervision = Supervision.read(sources.dictionaries, sources.tests, tokenizers)
