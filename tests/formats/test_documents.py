@@ -191,3 +191,14 @@ def test_a_label_that_is_typed_in_two_ways_is_named(caplog, twin):
     assert not caplog.text
     assert read_labelled(Source.of([*rows, (twin, "a match")])).labels[-1] == twin
     assert f"document 5: {twin!r} counts as another label than 'sport'" in caplog.text
+
+
+def test_a_code_fence_is_no_document(tmp_path):
+    (tmp_path / "a.txt").write_text("```text\nThe team won\nRice is cheap\n```\n")
+    assert read_unlabelled(Source.of(tmp_path / "a.txt")).texts == ["The team won", "Rice is cheap"]
+
+
+def test_a_label_that_is_typed_in_several_ways_is_one_unless_it_is_a_code(tmp_path):
+    typed = ["SPORT", "Sport", "sport.", "Sport", "B", "b"]
+    (tmp_path / "a.csv").write_text("label,text\n" + "".join(f"{each},a b\n" for each in typed))
+    assert read_labelled(Source.of(tmp_path / "a.csv")).labels == ["Sport"] * 4 + ["B", "b"]

@@ -107,3 +107,12 @@ def test_a_table_that_we_wrote_is_read_back_as_it_was(tmp_path, suffix):
     pairs = [("- Ye, ddala.", "- Yes, truly."), ("=1+1", "@you"), ("'-a'", "'Tis +1"), ("+", '"a"')]
     write_rows([["lug", "en", "score"], *([*pair, 0.9] for pair in pairs)], tmp_path / f"a{suffix}")
     assert list(read_parallel(Source.of(tmp_path / f"a{suffix}"), ("lug", "en"))) == pairs
+
+
+@pytest.mark.parametrize("stray", [True, False])
+def test_lengths_tell_stray_blank_lines_from_missing_translations(stray):
+    pairs = [("a" * size, "b" * size) for size in (n * n % 47 + 3 for n in range(40))]
+    left, right = map(list, zip(*pairs, strict=True))
+    left[2 : 3 - stray], right[35 : 36 - stray] = [""], [""]
+    found = list(filter(all, read_parallel(Source.of((left, right)), ("lug", "en"))))
+    assert found == [pair for at, pair in enumerate(pairs) if stray or at not in (2, 35)]

@@ -127,3 +127,16 @@ def test_a_workbook_with_a_colour_a_comment_or_a_further_sheet_is_kept(tmp_path,
     book.save(tmp_path / "t.xlsx")
     with pytest.raises(InputError, match="marked"):
         check_table(tmp_path / "t.xlsx", ["de", "en"], "a ranking")
+
+
+def test_sheets_with_one_header_are_read_together(tmp_path):
+    book = openpyxl.Workbook()
+    sheets = {"A": [["lug", "en"], ["a", "1"]], "Notes": [["by", "Ana"]]}
+    sheets["B"] = [["lug", "en"], ["b", "2"], ["c", "3"]]
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(tmp_path / "a.xlsx")
+    rows = read_table(Source.of(tmp_path / "a.xlsx")).rows()
+    assert [row.cells[0] for row in rows] == ["lug", "a", "b", "c"]

@@ -88,6 +88,11 @@ LAYOUTS = {
     "untitled sentence numbers, last": unbroken("{token}\t{tag}\t{s}"),
     "unknown titles": "Satz;Wort;Name\n" + unbroken("{s};{token};{tag}"),
     "token numbers": unbroken("{n}\t{token}\t{tag}"),
+    "title rows": "Names, May 2024\n\nsentence_id;word;tag\n" + unbroken("{s};{token};{tag}"),
+    "numbers and empty rows": unbroken("{s}\t{token}\t{tag}").replace("\n", "\n\n"),
+    "numbered documents": columns("doc7\t{token}\t{tag}"),
+    "fenced": f"```\n{columns()}```\n",
+    "a tag in another case": columns().replace("Louga B-LOC", "Louga B-Loc"),
     "all numbers": unbroken("doc7\t{s}\t{n}\t{token}\t{tag}"),
 }
 
@@ -153,6 +158,15 @@ def test_a_sentence_on_a_line_may_have_the_joining_mark_in_a_token(tmp_path):
         read(tmp_path, text.replace("c/NN", "c"))
 
 
+def test_a_stray_blank_line_parts_no_numbered_sentence(tmp_path):
+    assert read(tmp_path, "1 a N\n\n2 b V\n1 c N\n2 d V\n1 e N\n2 f V\n").tokens[0] == ["a", "b"]
+
+
+def test_a_hashtag_in_a_short_row_is_no_comment(tmp_path):
+    text = "word,tag,sentence\nsee,V,1\n#rain,N\nnow,R\ngo,V,2\n"
+    assert read(tmp_path, text).tokens == [["see", "#rain", "now"], ["go"]]
+
+
 def test_numbers_that_are_tags_or_count_rows_part_no_sentence(tmp_path):
     assert read(tmp_path, "a 0\nb 0\nc 1\nd 1\n").tags == [["0", "0", "1", "1"]]
     assert read(tmp_path, "sno,word,tag\n1,a,N\n2,b,N\n3,c,V\n").tokens == [["a", "b", "c"]]
@@ -195,8 +209,15 @@ def test_plain_tags_may_look_like_spans(tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("one\ntwo\n", "no tag"), ("# text = a\n", "no tag"), ("a X\n" * 2001, "2,001 tokens")],
-    ids=["words", "comments", "no blank line"],
+    [
+        ("one\ntwo\n", "no tag"),
+        ("# text = a\n", "no tag"),
+        ("a X\n" * 2001, "2,001 tokens"),
+        ("sentence_id,word,tag\n", "no tag"),
+        ("sentence_id,word\n1,a\n1,b\n", "no tag"),
+        ("1\t\tB-PER\tO\n2\t\tO\tO\n", "the token is missing"),
+    ],
+    ids=["words", "comments", "no blank line", "header", "no tags", "no tokens"],
 )
 def test_what_is_not_annotated_sentences_is_refused(tmp_path, text, message):
     with pytest.raises(InputError, match=message):

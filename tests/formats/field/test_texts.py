@@ -193,6 +193,14 @@ def test_timed_words_belong_to_the_phrase_that_encloses_them(tmp_path, inner, in
     assert read_dictionary(f"{path}#words:gloss", ("lug", "en")) == [("asoma", "reads")]
 
 
+@pytest.mark.parametrize("texts", [("ma1", "ni3hao3"), ("เด็กกำลังอ่านหนังสือ", "ฉันกำลังอ่านหนังสือ")])
+def test_tone_numbers_are_in_words_and_sentences_need_no_spaces(tmp_path, texts):
+    parts = tier("tx", *zip("ab", (span(0, 1), span(1, 2)), texts, strict=True), parent="whole")
+    text = eaf([0, 90, 150], tier("whole", ("x", span(0, 2), "A story")), parts, FREE)
+    found = [left for left, _ in parallel(f"{write(tmp_path / 'a.eaf', text)}#tx:ft")]
+    assert found == (["ma1 ni3hao3"] if texts[0] == "ma1" else list(texts))
+
+
 def test_clauses_that_lie_in_a_phrase_meet_its_translation(tmp_path):
     clauses = (
         ("e", span(3, 4), "Omwana"),

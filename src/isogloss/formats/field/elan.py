@@ -17,7 +17,7 @@ from isogloss.formats.sources import Source
 _Moment = tuple[int, int]  # Milliseconds, and how many slots with no time have followed.
 
 _RESAVE = "Open the file in ELAN and save it again."
-_WORD = re.compile(r"[^\s\d]+")
+_LONGEST_WORD = 30  # In bytes, so that a sentence in a script with no spaces is longer.
 
 
 @dataclass(eq=False)
@@ -83,22 +83,32 @@ def _tiers_of_sentences(tiers: _ByTier) -> set[str]:
     prose = defaultdict(set)  # The tiers that have several words in each stretch of time.
     for tier, annotations in tiers.items():
         for each in annotations:
-            if " " in each.text:
+            if _is_prose(each.text):
                 top = _lineage(each, timed)[0]
                 prose[top.start, top.end].add(tier)
 
     def holds_sentences(tier: str) -> bool:
         parts = tiers[tier]
         wholes = {_lineage(each, set())[0] for each in parts}
-        are_words = 2 * sum(bool(_WORD.fullmatch(each.text)) for each in parts) > len(parts)
-        if are_words or len(wholes) == len(parts):
+        if len(wholes) == len(parts) or _are_words([each.text for each in parts]):
             return False
         # Clauses whose translation is one for all of them must be joined to meet it.
-        return any(prose[each.start, each.end] - {tier} for each in parts) or not any(
+        spans = {(each.start, each.end) for each in parts} - {(w.start, w.end) for w in wholes}
+        return any(prose[span] - {tier} for span in spans) or not any(
             prose[each.start, each.end] - {tier, each.tier} for each in wholes
         )
 
     return set(filter(holds_sentences, timed))
+
+
+def _is_prose(text: str) -> bool:
+    return " " in text or len(text.encode()) > _LONGEST_WORD
+
+
+def _are_words(texts: list[str]) -> bool:
+    """Whether a tier has neither sentences nor their numbers, such as "story.001"."""
+    are_numbers = len({re.sub(r"[\W\d]", "", text) for text in texts}) == 1
+    return not are_numbers and 2 * sum(map(_is_prose, texts)) < len(texts)
 
 
 def _read(file: Source) -> tuple[_ByTier, dict[str, str]]:

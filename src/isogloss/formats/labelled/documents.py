@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from isogloss.core.errors import InputError
-from isogloss.formats.labelled.twins import warn_of_twins
+from isogloss.formats.labelled.twins import joined_twins, warn_of_twins
 from isogloss.formats.sources import Source, cells_of
 from isogloss.formats.tables.columns import column, titled
 from isogloss.formats.tables.headers import Header, find_header, titles
-from isogloss.formats.tables.read import Row, Table, read_table
+from isogloss.formats.tables.read import FENCE, Row, Table, read_table
 from isogloss.store.files import FilePath
 from isogloss.text.bags import as_texts
 
@@ -28,6 +28,7 @@ _LABEL_TITLES = "label category class topic tag sentiment genre intent target la
 _TEXT_TITLES = "text document content body article sentence review tweet message headline".split()  # noqa: SIM905
 _ROLES = dict.fromkeys(_LABEL_TITLES, "<label>") | dict.fromkeys(_TEXT_TITLES, "<text>")
 _LAYOUT = "Give each row a label and a text, under the titles label and text."
+_LONGEST_CODE = 2  # In a label this short, case may matter.
 _FASTTEXT_ROW = re.compile(r"(?:.*\s)?__label__")
 _NO_DOCUMENT = re.compile(r"[\s,;]*|```\w*\s*")
 _IDENTIFIER = re.compile(r"(?=.*\d)[!-~]+")  # ASCII with a digit and no space.
@@ -62,6 +63,7 @@ def read_labelled(source: Source) -> Documents:
     labels = [label_text(row.cells[0]) for row in rows]
     if source.path:
         labels = [label.removeprefix("__label__") for label in labels]
+        labels = joined_twins(labels, name, lambda label: len(label.rstrip(".")) > _LONGEST_CODE)
     warn_of_twins(labels, places)
     return Documents(name, places, [_unescaped(row.cells[1]) for row in rows], labels)
 
@@ -85,7 +87,8 @@ def read_unlabelled(source: Source) -> Documents:
         below = _cut(_below(header, table.rows()), [index], len(header.cells), table)
         found = [(line, text) for line, [text] in below]
     elif table.text:
-        found = list(enumerate(map(str.strip, table.lines), 1))
+        lines = enumerate(map(str.strip, table.lines), 1)
+        found = [(line, text) for line, text in lines if not FENCE.fullmatch(text)]
     else:
         found = [(row.line, " ".join(row.cells)) for row in rows]
     found = [(line, text) for line, text in found if text]

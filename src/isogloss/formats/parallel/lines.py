@@ -16,6 +16,7 @@ logger = logging.getLogger(__name__)
 
 # Between two slips neither pairing fits. Favouring the one from the end finds the first slip.
 _FROM_END = 0.75
+_FEWEST_TO_JUDGE = 20  # Pairs of lines, by their lengths.
 
 
 def read_pairs(sides: Sequence[Source]) -> Iterator[tuple[str, str]]:
@@ -24,7 +25,7 @@ def read_pairs(sides: Sequence[Source]) -> Iterator[tuple[str, str]]:
     if not all(map(_can_be_read_twice, sides)):
         return _joined_ranges(_checked_at_the_end(left, right, names))
     lengths = [np.fromiter(map(len, _lines(side)), np.int32) for side in sides]
-    if not _counts_agree(lengths) and np.count_nonzero(lengths[0]) == np.count_nonzero(lengths[1]):
+    if _blank_lines_are_stray(lengths):
         logger.warning("%s and %s pair up only without their blank lines; skipped them", *names)
         left, right = filter(None, left), filter(None, right)
     else:
@@ -78,6 +79,21 @@ def _refuse_field_format(opening: str, name: str) -> None:
             f"{name} is {kind.name}, which is not paired line by line. Give it by its "
             "path, or in a folder of such files, and not through a pipe or among plain text."
         )
+
+
+def _blank_lines_are_stray(lengths: list[np.ndarray]) -> bool:
+    """Whether the sides pair up without their blank lines, which else are missing translations."""
+    left, right = map(np.flatnonzero, lengths)
+    if len(left) != len(right):
+        return False
+    if not _counts_agree(lengths):
+        return True
+    moved = (left != right) & (lengths[1][left] > 0)
+    if np.count_nonzero(moved) < _FEWEST_TO_JUDGE:
+        return False
+    own = np.log(lengths[0][left[moved]])
+    skipping, keeping = (np.var(own - np.log(lengths[1][at[moved]])) for at in (right, left))
+    return bool(2 * skipping < keeping)
 
 
 def _counts_agree(lengths: list[np.ndarray]) -> bool:

@@ -25,7 +25,7 @@ logger = logging.getLogger(__name__)
 _SAMPLE_LINES = 500
 SHEET_ROWS = 1 << 20  # Excel's own limit.
 _DECLARATION = re.compile(r'"?sep=([^\w\n"])"?(?=\n)')
-_FENCE = re.compile(r"```\w*")  # Around a table that was pasted from Markdown.
+FENCE = re.compile(r"```\w*")  # Around a table that was pasted from Markdown.
 _QUOTED = r'"((?:[^"]++|"")*+)"'
 # What people type between columns when the entries hold single spaces.
 _GAP = re.compile(r"(?<! ) +(?:[-–—=:|>→]+ +)|  +|(?<=\w)(?:: +|=(?=\w))")
@@ -63,7 +63,7 @@ class Table:
                 row = Row(row.line, list(map(unguarded, row.cells)))
             while row.cells and not row.cells[-1]:
                 row.cells.pop()
-            if row.cells and not (len(row.cells) == 1 and _FENCE.fullmatch(row.cells[0])):
+            if row.cells and not (len(row.cells) == 1 and FENCE.fullmatch(row.cells[0])):
                 yield row
 
 
@@ -169,9 +169,16 @@ def _read_workbook(file: Source) -> tuple[Row, ...]:
     if not sheets:
         raise InputError(f"{path} is empty: no sheet of the workbook has any text.")
     title = max(sheets, key=lambda title: len(sheets[title]))
-    if len(sheets) > 1:
-        logger.warning("%s: read only the longest of %d sheets, %r", path, len(sheets), title)
-    return tuple(sheets[title])
+    header = sheets[title][0].cells
+    alike = [name for name, rows in sheets.items() if rows[0].cells == header]
+    if len(alike) < len(sheets):
+        kept = f"the longest of {len(sheets)} sheets, {title!r}, and any with the same header"
+        logger.warning("%s: read only %s", path, kept)
+    rows = sheets[alike[0]]
+    for name in alike[1:]:  # Their lines are counted on, after a gap.
+        last = rows[-1].line
+        rows += [Row(last + line, cells) for line, cells in sheets[name][1:]]
+    return tuple(rows)
 
 
 def _read_sheets(file: Source) -> dict[str, list[Row]]:

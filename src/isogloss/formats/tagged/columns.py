@@ -7,15 +7,16 @@ from collections.abc import Iterator
 from isogloss.core.errors import InputError
 from isogloss.formats.sources import Source
 from isogloss.formats.tables import headers
-from isogloss.formats.tables.read import Table, read_table
+from isogloss.formats.tables.read import FENCE, Table, read_table
 from isogloss.formats.tagged import conllu, inline, numbering
-from isogloss.formats.tagged.schemes import OUTSIDE, are_spans, outermost
+from isogloss.formats.tagged.schemes import OUTSIDE, SPAN_TAG, are_spans, outermost
 from isogloss.formats.tagged.words import Words, after_gaps, filled
 
 LAYOUT = "Give CoNLL-U, or a token and its tag on each line and a blank line after each sentence."
 
 _TOKEN_TITLES = {"token", "tokens", "word", "words", "form", "text"}
 _TAG_TITLES = {"tag", "tags", "label", "labels", "pos", "upos", "ner", "ner_tags", "entity"}
+_HEADER_ROWS = 10
 _ID = re.compile(r"\d+(?:[-.]\d+)?")
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"')
 _METADATA = re.compile(r"#[^\t=]*\w *=")
@@ -31,8 +32,8 @@ def read_words(file: Source) -> Words:
         return inline.read_lines(text, joiner, name)
     rows = [row for row in _rows(table) if "-DOCSTART-" not in row[1][:2]]
     declared = conllu.declared_columns(text)
-    titles = [] if declared else _titles(rows)
-    rows = _even_rows(rows[bool(titles) :], len(declared or titles), name, pad=bool(titles))
+    top, titles = (0, []) if declared else _header(rows)
+    rows = _even_rows(rows[top:], len(declared or titles), name, pad=bool(titles))
     lines = [line for line, _ in rows]
     columns = [[cells[at] for _, cells in rows] for at in range(len(rows[0][1]))]
     if declared or (titles[:1] in ([], ["id"]) and _are_conllu(columns)):
@@ -40,20 +41,31 @@ def read_words(file: Source) -> Words:
     return filled(_choose(lines, titles or [""] * len(columns), columns, name), "", name)
 
 
-def _titles(rows: list[_Row]) -> list[str]:
-    """The first row, if it is a header: by its known titles, or as it is unlike the rest."""
-    if len(rows) < 2:
-        return []
-    top, below = rows[0][1], [cells for _, cells in rows[1:] if cells[0][:1] != "#"]
-    titles = headers.titles(list(top))
-    if not _TOKEN_TITLES.isdisjoint(titles) and not _TAG_TITLES.isdisjoint(titles):
-        return titles
-    is_new = all(OUTSIDE not in top and {*top}.isdisjoint(cells) for cells in below)
-    if not is_new or top[0][:1] == "#" or are_spans({top[-1]}) or numbering.are_numbers(top[:1]):
-        return []
-    above_numbers = len(top) > 2 and numbering.are_numbers([cells[0] for cells in below])
-    above_spans = any(OUTSIDE in cells for cells in below) and not _TOKEN_TITLES.isdisjoint(titles)
-    return titles if above_numbers or above_spans else []
+def _header(rows: list[_Row]) -> tuple[int, list[str]]:
+    """How many rows are no data, and the titles in the last of them."""
+    for count, (_, cells) in enumerate(rows[:_HEADER_ROWS], 1):
+        titles = headers.titles(list(cells))
+        others = [each for each in titles if each in _TAG_TITLES or numbering.names_sentences(each)]
+        # Below a row of its own width, a token "word" with the tag "POS" is data.
+        is_top = count == 1 or len(rows[count - 2][1]) != len(cells)
+        if others and is_top and not _TOKEN_TITLES.isdisjoint(titles):
+            return count, titles
+    if len(rows) > 1 and _is_unlike(rows[0][1], [cells for _, cells in rows[1:]]):
+        return 1, headers.titles(list(rows[0][1]))
+    return 0, []
+
+
+def _is_unlike(top: tuple[str, ...], rows: list[tuple[str, ...]]) -> bool:
+    """Whether a row has unknown titles: above numbers, or above spans beside a known title."""
+    below = [cells for cells in rows if cells[0][:1] != "#"]
+    if top[0][:1] == "#" or are_spans({top[-1]}) or numbering.are_numbers(top[:1]):
+        return False
+    if not all(map(set(top).isdisjoint, below)):
+        return False
+    if len(top) > 2 and numbering.are_numbers([cells[0] for cells in below]):
+        return True
+    has_title = not _TOKEN_TITLES.isdisjoint(headers.titles(list(top)))
+    return has_title and any(OUTSIDE in cells for cells in below)
 
 
 def _even_rows(rows: list[_Row], width: int, name: str, *, pad: bool) -> list[_Row]:
@@ -67,7 +79,8 @@ def _even_rows(rows: list[_Row], width: int, name: str, *, pad: bool) -> list[_R
     numbered = width > 2 and all(_ID.fullmatch(cells[0]) for cells in plain)
     even = []
     for line, cells in rows:
-        if cells[0][:1] == "#" and (len(cells) != width or (numbered and cells[0] == "#")):
+        fits = len(cells) == width or (pad and len(cells) in widths)
+        if cells[0][:1] == "#" and (not fits or (numbered and cells[0] == "#")):
             continue  # Elsewhere "#" is a token.
         if len(cells) > width or (len(cells) < width and not pad):
             raise InputError(
@@ -96,9 +109,9 @@ def _choose(lines: list[int], titles: list[str], columns: list[list[str]], name:
     for at in numbers:
         if len(left) > 2 and titles[at] not in _TOKEN_TITLES | _TAG_TITLES:
             del left[at]
-    marks = [gaps, *(opens for at, opens in numbers.items() if at not in left)]
+    opens = numbering.joined(gaps, [marks for at, marks in numbers.items() if at not in left])
     if not (token_at := [at for at in left if titles[at] in _TOKEN_TITLES]):
-        token_at = [at for at in [*left][:-1] if not numbering.are_numbers(left[at])] or [*left]
+        token_at = [at for at in [*left][:-1] if _may_be_tokens(left[at])] or [*left]
         if len(left) > 2:
             _refuse_numbers(lines, left[token_at[0]], name)
     titled = [cells for at, cells in left.items() if titles[at] in _TAG_TITLES]
@@ -108,7 +121,11 @@ def _choose(lines: list[int], titles: list[str], columns: list[list[str]], name:
     tags, spans = others[-1], [cells for cells in others if are_spans(set(cells))]
     if spans and (spans[-1] is tags or not titled):
         tags = [_INNER_SPANS.sub("", tag) for tag in outermost(spans)]
-    return Words(lines, [*map(any, zip(*marks, strict=True))], left[token_at[0]], tags)
+    return Words(lines, opens, left[token_at[0]], tags)
+
+
+def _may_be_tokens(cells: list[str]) -> bool:
+    return not (numbering.are_numbers(cells) or all(map(SPAN_TAG.fullmatch, set(cells))))
 
 
 def _refuse_numbers(lines: list[int], cells: list[str], name: str) -> None:
@@ -126,7 +143,7 @@ def _rows(table: Table) -> Iterator[_Row]:
         return
     for number, line in enumerate(table.lines, 1):
         line = line.lstrip(" ").rstrip()
-        if not line or (line[0] == "#" and _METADATA.match(line)):
+        if not line or FENCE.fullmatch(line) or (line[0] == "#" and _METADATA.match(line)):
             continue
         cells = line.split("\t") if "\t" in line else filter(None, line.split(" "))
         if "\t" in line and ('"' in line or " " in line):

@@ -16,6 +16,20 @@ def are_numbers(cells: Sequence[str]) -> bool:
     return all(map(_DIGIT.search, set(cells) - {""}))
 
 
+def names_sentences(title: str) -> bool:
+    return bool(_SENTENCE_TITLE.fullmatch(title))
+
+
+def joined(gaps: list[bool], numbered: list[list[bool]]) -> list[bool]:
+    """Blank lines part what is numbered as one, unless they are stray or follow every row."""
+    if not numbered:
+        return gaps
+    opens = [*map(any, zip(*numbered, strict=True))]
+    both = [*map(any, zip(opens, gaps, strict=True))]
+    are_stray = 2 * sum(both) < 3 * sum(opens) or all(gaps)
+    return opens if are_stray else both
+
+
 def find_openings(
     titles: Sequence[str], columns: Sequence[list[str]], *, has_gaps: bool
 ) -> dict[int, list[bool]]:
@@ -27,7 +41,7 @@ def find_openings(
         is_leading = is_leading and are_numbers(cells)
         opens = _changes(cells)
         has_runs = 1.2 * sum(opens) <= len(cells)
-        if has_runs and _SENTENCE_TITLE.fullmatch(title):
+        if has_runs and names_sentences(title):
             found[at] = opens
         elif is_numbered and (is_leading or not has_gaps):
             if _counts_tokens(cells):

@@ -1,7 +1,6 @@
 """Annotated sentences, from a file or from memory, with their spans checked."""
 
 import logging
-import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,10 +8,11 @@ from itertools import chain, compress, count, pairwise
 
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_TAGGED_LENGTH
-from isogloss.formats.labelled.twins import warn_of_twins
+from isogloss.formats.labelled.twins import joined_twins, warn_of_twins
 from isogloss.formats.sources import Source
 from isogloss.formats.tagged.columns import LAYOUT, read_words
-from isogloss.formats.tagged.schemes import BIO, PLAIN, PREFIXES, SCHEMES, are_spans, rewritten
+from isogloss.formats.tagged.conllu import UNIVERSAL_TAGS
+from isogloss.formats.tagged.schemes import BIO, PLAIN, SCHEMES, SPAN_TAG, are_spans, rewritten
 from isogloss.formats.tagged.words import Words
 from isogloss.store.files import FilePath
 
@@ -46,6 +46,8 @@ def read_tagged(source: Source, *, scheme: str | None = None, strict: bool = Tru
                 f"{where} {lines[start]}: this sentence has {end - start:,} tokens, and the limit "
                 f"is {MAX_TAGGED_LENGTH:,}. {LAYOUT}"
             )
+    if source.path:
+        words = words._replace(tags=joined_twins(words.tags, name, _is_standard))
     tokens, tags = (
         [cells[start:end] for start, end in bounds]
         for cells in (_composed(words.tokens), _composed(words.tags))
@@ -58,6 +60,11 @@ def read_tagged(source: Source, *, scheme: str | None = None, strict: bool = Tru
     places = {tag: f"{where} {first[tag]}" for tag in dict.fromkeys(flat)}
     warn_of_twins(places, places.values())
     return Tagged(name, tokens, tags, scheme, places)
+
+
+def _is_standard(tag: str) -> bool:
+    """In other tag sets case can matter, as in Prague's "PZ" and "Pz"."""
+    return tag in UNIVERSAL_TAGS or bool(SPAN_TAG.fullmatch(tag) and len(tag) > 4)
 
 
 def _composed(cells: Sequence[str]) -> list[str]:
@@ -89,7 +96,7 @@ def _scheme(
     if PLAIN in choices:
         return PLAIN
     for tag in dict.fromkeys(flat):
-        if not re.fullmatch(rf"O|[{PREFIXES}](-\S.*)?", tag):
+        if not SPAN_TAG.fullmatch(tag):
             raise InputError(
                 f"{where} {lines[flat.index(tag)]}: the tag {tag!r:.40} is of no known scheme. "
                 "Write spans in BIO (O, B-PER, I-PER), IOB1, BIOES, BILUO or BMES, or add "

@@ -7,6 +7,7 @@ from typing import NamedTuple
 PLAIN, BIO, IOB1, BIOES, BILUO, BMES = SCHEMES = ("plain", "BIO", "IOB1", "BIOES", "BILUO", "BMES")
 OUTSIDE = "O"
 PREFIXES = "BIESLUM"
+SPAN_TAG = re.compile(rf"O|[{PREFIXES}](?:-\S.*)?")
 # The prefixes of a span's inner tokens, of its last one, and of a span of one token.
 _INNER_LAST_ONLY = {BIOES: "IES", BILUO: "ILU", BMES: "MES"}
 _CHUNKS = {"NP", "VP", "PP", "NC", "VC", "PC", "NX", "VX"}
