@@ -133,6 +133,55 @@ def test_a_listed_word_shows_a_far_commoner_sense_that_its_entry_lacks(
     assert [*map(layout.label, glosses("Pferd Geld", space))] == [shown, "money"]
 
 
+def test_a_token_past_the_limit_is_left_unglossed(cli, tmp_path):
+    long = "x" * 220
+    found = glosses(f"Geld {long} {long.title()} Pferd")
+    assert [each.gloss for each in found] == ["money", None, None, "horse"]
+    SPACE.save(tmp_path / "space")
+    printed = cli("gloss", tmp_path / "space", "--from", "de", "--to", "en", stdin=f"Geld {long}")
+    assert printed.out.split() == ["Geld", "money", long, "?"]
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "\\id MAT\n\\c 1\n\\p\n\\v 1 Geld\\f + \\ft note\\f* Park\n\\v 2 \\wj Pferd\\wj*\n",
+        "\\v 1 Geld Park \\v 2 Pferd",
+        '<?xml version="1.0"?>\n<t\n id="a"><!-- b -->\n<s>Geld P&#97;rk</s>\n<s>Pferd</s></t>',
+        "<div><style>p { top: 0 }</style>\n<p>Geld <b>Park</b>\n<p>Pferd</div>",
+        '<cesDoc><cesHeader>title</cesHeader><seg id="b.MAT.1.1" type="verse">Geld Park</seg>'
+        '<seg id="b.MAT.1.2" type="verse">Pferd</seg></cesDoc>',
+    ],
+)
+def test_a_marked_document_is_glossed_without_its_markup(cli, tmp_path, marked):
+    found = gloss(SPACE, marked, "de", "en")
+    assert [[each.gloss for each in line] for line in found] == [["money", "park"], ["horse"]]
+    SPACE.save(tmp_path / "space")
+    printed = cli("gloss", tmp_path / "space", "--from", "de", "--to", "en", "--json", stdin=marked)
+    assert [json.loads(line)["text"] for line in printed.out.splitlines()] == ["Geld Park", "Pferd"]
+
+
+def test_markup_inside_a_sentence_is_skipped_and_a_letter_in_brackets_is_not():
+    found = glosses('Geld <i lang="de">Park</i> \\wj Pferd\\wj*')
+    assert [(each.text, each.start) for each in found] == [("Geld", 0), ("Park", 18), ("Pferd", 31)]
+    assert [each.text for each in glosses("<ng> Geld")] == ["ng", "Geld"]
+
+
+@pytest.mark.parametrize("text", ["cold duck pen horses", "лошадь", "ፈረስ ገንዘብ"])
+def test_another_language_or_script_is_refused(text):
+    with pytest.raises(InputError, match="does not seem to be in de"):
+        glosses(text)
+
+
+def test_a_foreign_line_gets_no_glosses_and_stops_nothing(caplog):
+    lines = ["cold duck park pen horses", "Horse Duck Pen Money 1984", *["kalte pferde"] * 3]
+    foreign, names, *own = gloss(SPACE, lines, "de", "en")
+    assert [each.basis for each in foreign] == ["unknown"] * 5
+    assert names[-1].basis == "number" and own[0][0].gloss == "cold"
+    assert "such as 'cold duck park pen horses'" in caplog.text
+    assert [each.gloss for each in glosses("Horse Duck Pen Money")[1:]] == ["Duck", "Pen", "Money"]
+
+
 def test_text_is_aligned_and_wrapped():
     assert layout.as_text(glosses("Geld, pferde 馬 kalte Ente"), 20).split("\n") == [
         "Geld   pferde   馬",

@@ -29,16 +29,11 @@ def gloss(
       isogloss gloss space --from de --to en "Die Kinder gingen nach Hause."
     """
     from isogloss.tasks.gloss import layout
+    from isogloss.tasks.gloss.glosser import Glosser
 
     if as_json and html:
         raise InputError("choose one of --json and --html")
-    space = isogloss.load(folder)
-    isogloss.gloss(space, [], source, target)  # Fails before any input is awaited.
-    glossed = (
-        each
-        for batch in batches(texts, encoding)
-        for each in zip(batch, isogloss.gloss(space, batch, source, target), strict=True)
-    )
+    glossed = Glosser(isogloss.load(folder), source, target).stream(batches(texts, encoding))
     if html:
         for line in layout.as_html([glosses for _, glosses in glossed], source, target):
             typer.echo(line)

@@ -44,6 +44,30 @@ def test_fit_saves_what_python_fits_and_evaluate_scores_it(run, folder):
     assert "train:en=300|parallel:400|corpus:400" in table
 
 
+def test_label_refuses_another_language_but_not_one_line_of_it(run, folder, lines):
+    label = LABEL.replace("text.txt", "other.txt") + " --json"
+    (folder / "other.txt").write_text("\n".join(lines("pos", "en", 20)))
+    assert "other.txt does not seem to be in toy" in run(label).error
+    mixed = ["это совсем другой язык Sikakanu", *lines("names", "toy", 20)]
+    (folder / "other.txt").write_text("\n".join(mixed), encoding="utf-8")
+    result = run(label, check=True)
+    foreign, own, *_ = map(json.loads, result.out.splitlines())
+    assert foreign["tags"] == ["O"] * 5 and "B-PER" in own["tags"]
+    assert "get no answer" in result.err
+
+
+def test_label_reads_scripture_without_its_markers(run, folder):
+    (folder / "book.usfm").write_text("\\id MAT\n\\c 1\n\\v 1 wa Rekasinu dedi\n")
+    printed = run(LABEL.replace("text.txt", "book.usfm") + " --json", check=True).out
+    assert json.loads(printed)["tokens"] == ["wa", "Rekasinu", "dedi"]
+
+
+def test_fit_refuses_shuffled_parallel_text(run, folder, lines):
+    (folder / "sorted.lines").write_text("\n".join(sorted(lines("names", "en", 300, 700))))
+    parallel = "--parallel toy=toy.lines --parallel en=sorted.lines"
+    assert "toy:en do not correspond" in run(f"{FIT} {parallel}").error
+
+
 def test_label_prints_a_json_object_for_each_line(run):
     first, blank, last = map(json.loads, run(f"{LABEL} --json", check=True).out.splitlines())
     assert first["tokens"] == ["wa", "Rekasinu", "Lomilomi", "dedi", ",", "Sikakanu", "de", "."]

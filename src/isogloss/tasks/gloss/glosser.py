@@ -7,12 +7,16 @@ from itertools import pairwise
 import numpy as np
 
 from isogloss.core.errors import InputError
+from isogloss.core.limits import MAX_TOKEN_LENGTH
 from isogloss.core.numerics import unit
 from isogloss.space.space import Space, Suggestion
+from isogloss.tasks.foreign import LanguageGuard
 from isogloss.tasks.gloss.forms import same_meaning, stem_share
+from isogloss.tasks.gloss.markup import NAME, masked, without_markup
 from isogloss.tasks.gloss.usage import Usage
 from isogloss.text.capitals import names_in
 from isogloss.text.lexicon import lexicon_between
+from isogloss.text.tokenizer import refuse_unsegmented
 
 CONTEXT_WEIGHT = 8.0  # Of a sense's cosine with the sentence, against its log chance.
 SCORE_WEIGHT = 8.0  # Turns a score into a log chance, where there is no confidence.
@@ -50,7 +54,10 @@ class Gloss:
 
 
 def gloss(space: Space, texts: Iterable[str] | str, source: str, target: str) -> list[list[Gloss]]:
-    """Return the glosses of each text, in the order of its words. A text is one context."""
+    """Return the glosses of each text, in the order of its words. A text is one context.
+
+    Texts that together are a document in XML or USFM give the glosses of its lines or verses.
+    """
     return Glosser(space, source, target)([texts] if isinstance(texts, str) else texts)
 
 
@@ -74,21 +81,37 @@ class Glosser:
         self._longest = max((entry.count(" ") + 1 for entry in self.senses), default=1)
 
     def __call__(self, texts: Iterable[str]) -> list[list[Gloss]]:
-        texts = list(texts)
-        sentences = [list(self._units(text)) for text in texts]
-        words = list(dict.fromkeys(word for units in sentences for word, _ in units))
+        return [glosses for _, glosses in self.stream([list(texts)])]
+
+    def stream(self, batches: Iterable[list[str]]) -> Iterator[tuple[str, list[Gloss]]]:
+        """Yield each line of one input, without its markup, and its glosses."""
+        guard, tokenizer = LanguageGuard(self.space, self.pair[0]), self.source.tokenizer
+        for number, texts in enumerate(without_markup(batches, self.pair[0])):
+            if not (number or tokenizer.pretokenized or tokenizer.segmenter):
+                refuse_unsegmented("\n".join(texts), NAME)
+            yield from zip(texts, self._glossed(texts, guard), strict=True)
+
+    def _glossed(self, texts: list[str], guard: LanguageGuard) -> Iterator[list[Gloss]]:
+        sentences = [list(self._units(masked(text))) for text in texts]
+        written = [" ".join(blank.text for _, blank in units).split() for units in sentences]
+        foreign = guard.foreign_lines(written, NAME)
+        words = [
+            word
+            for word in dict.fromkeys(word for units in sentences for word, _ in units)
+            if word in self.senses or guard.can_read(word)
+        ]
         k = max([_SCORED, *(len(self.senses.get(word, ())) for word in words)])
         found = dict(zip(words, self.space.translate_all(words, *self.pair, k), strict=True))
-        glossed = []
-        for text, units in zip(texts, sentences, strict=True):
-            contexts, names = self._contexts([word for word, _ in units]), names_in(text)
-            glossed.append(
-                [
-                    self._choose(word, blank, found[word], context, blank.start in names)
-                    for (word, blank), context in zip(units, contexts, strict=True)
-                ]
-            )
-        return glossed
+        for text, units, is_foreign in zip(texts, sentences, foreign, strict=True):
+            if is_foreign:
+                yield [blank for _, blank in units]
+                continue
+            contexts = self._contexts([word if word in found else "" for word, _ in units])
+            names = names_in(text)
+            yield [
+                self._choose(word, blank, found.get(word, []), context, blank.start in names)
+                for (word, blank), context in zip(units, contexts, strict=True)
+            ]
 
     def _units(self, text: str) -> Iterator[tuple[str, Gloss]]:
         """Yield each word, or the longest listed phrase that starts there, with an empty gloss."""
@@ -132,7 +155,7 @@ class Glosser:
         copy = replace(blank, gloss=blank.text, basis="name")
         # Some languages write every noun with a capital, so that alone is not enough.
         is_foreign = word not in self.source.index or self.target.spell(word) in self.target.index
-        looks_like_name = as_name and is_foreign
+        looks_like_name = as_name and is_foreign and len(word) <= MAX_TOKEN_LENGTH
         if not (found := found[:_CANDIDATES]):
             return copy if looks_like_name else blank
         headwords = self.headwords(word, found)
