@@ -83,13 +83,13 @@ def scripture(data: Path) -> Iterator[Count]:
     english = data / "wolof/eng-web.usfm.tar.xz"
     books = {verse.book for verse in read_verses(find_project(Source.of(english)))}
     yield "wolof/eng-web.usfm.tar.xz", "books", len(books), 27
-    # The makers counted by number, and so missed ROM 16:25-27, which is the English 14:24-26.
-    for name, expected in zip((name for name, _ in SCRIPTURE), (7915 + 3, 7915 + 3, None), strict=False):
+    # Three more pair than the makers counted: ROM 16:25-27 is the English 14:24-26.
+    for name, expected in zip((name for name, _ in SCRIPTURE), (7918, 7918, None), strict=False):
         pairs = list(read_parallel(Source.of((data / name, english)), ("wol", "en")))
         yield name, "verses paired with English", sum(map(all, pairs)), expected
         if expected:
-            yield name, "English only", sum(not wolof for wolof, _ in pairs), 38 - 3
-            yield name, "Wolof only", sum(not other for _, other in pairs), 5 - 3
+            yield name, "English only", sum(not wolof for wolof, _ in pairs), 35
+            yield name, "Wolof only", sum(not other for _, other in pairs), 2
 
 
 def parallel(data: Path) -> Iterator[Count]:

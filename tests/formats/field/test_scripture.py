@@ -208,3 +208,14 @@ def test_a_paratext_project_is_read_by_its_settings(tmp_path, packing, name, set
     english = write(tmp_path / "en.usfm", book("MAT", {1: "summer"}))
     assert paired(french, english) == paired(tmp_path / "fr" / name, english) == [("été", "summer")]
     assert "".join(read_corpus(Source.of(french))) == "été\n"
+
+
+def test_settings_govern_only_their_own_folder(tmp_path):
+    settings = '<ScriptureText><Naming PostPart=".SFM"/></ScriptureText>'
+    write(tmp_path / "old/lug.ssf", settings)
+    write(tmp_path / "old/lug/41MAT.SFM", book("MAT", {1: "emu"}))
+    assert "".join(read_corpus(Source.of(tmp_path / "old"))) == "emu\n"
+    write(tmp_path / "all/lug/Settings.xml", settings)
+    write(tmp_path / "all/lug/41MAT.SFM", book("MAT", {1: "emu"}))
+    write(tmp_path / "all/42MRK.SFM", book("MRK", {1: "bbiri"}))
+    assert "".join(read_corpus(Source.of(tmp_path / "all"))) == "emu\nbbiri\n"

@@ -25,6 +25,9 @@ class Settings(NamedTuple):
     encoding: str = "utf-8"
     scheme: str = ""
 
+    def names_book(self, name: PurePath) -> bool:
+        return bool(self.books and self.books.fullmatch(name.name))
+
 
 def is_settings(name: PurePath) -> bool:
     """Up to version 7, the settings were named after the project."""

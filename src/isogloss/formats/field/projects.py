@@ -105,21 +105,22 @@ def _opening(file: Source) -> bytes:
 def _among(members: list[_Member], whole: Source, named: str) -> Project | None:
     """The kind with the most bytes, unless plain text has more."""
     home, settings = _settings(members)
-    # Below a Paratext project lie drafts and copies of its books.
-    members = [member for member in members if home not in member.name.parents[1:]]
     filled = [member for member in members if member.size]
+    at_home = [member for member in filled if member.name.parent == home]
+    books = [member for member in at_home if settings.names_book(member.name)]
+    if books or any(_suffix(member.name) in (*SUFFIXES, ".txt") for member in at_home):
+        # Below a Paratext project lie drafts and copies of its books.
+        members = [member for member in members if home not in member.name.parents[1:]]
+        filled = [member for member in filled if home not in member.name.parents]
+        filled += [] if books else at_home
     plain = [member for member in filled if _suffix(member.name) == ".txt"]
-    wanted = [member for member in filled if _suffix(member.name) in SUFFIXES]
-    if books := [
-        each for each in filled if settings.books and settings.books.fullmatch(each.name.name)
-    ]:
-        wanted, plain = books, []
+    wanted = books + [member for member in filled if _suffix(member.name) in SUFFIXES]
     if plain and _kind(max(plain, key=lambda member: member.size).open()):
         wanted, plain = wanted + plain, []  # Toolbox and older editors save as .txt.
     check_limit(sum(member.size for member in wanted), MAX_TABLE_SIZE, "bytes", whole.name)
     kinds: dict[Kind, dict[_Member, Source]] = {}
     for member in wanted:
-        file = _in_encoding(member.open(), settings.encoding)
+        file = _in_encoding(member.open(), settings.encoding if member in at_home else "utf-8")
         if kind := _kind(file):
             kinds.setdefault(kind, {})[member] = file
     sizes = {kind: sum(member.size for member in found) for kind, found in kinds.items()}
