@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from isogloss import InputError, Space, evaluate_translation
+from isogloss import InputError, Space, compare, evaluate_translation
 from isogloss.core.neighbours import search
 from isogloss.space.language import Language
 
@@ -48,11 +48,16 @@ def test_ranks_are_places_in_what_translate_lists(planted_space, seed, retrieval
     assert score.all_words.p_at_10 == pytest.approx(100 * np.mean(np.array(ranks) <= 10))
 
 
-def test_the_training_dictionary_earns_a_warning_and_no_points(space, caplog):
+def test_the_training_dictionary_is_left_out_and_counted(space, caplog):
     space["de"].vectors[[0, 1]] = space["de"].vectors[[1, 0]]
     pairs = [(f"DE{i}", f"en{i}") for i in (0, 1, 30, 31)]
-    assert evaluate_translation(space, pairs, "de", "en").p_at_1 == 50
+    score = evaluate_translation(space, pairs, "de", "en")
+    assert [each.word for each in score.results] == ["de30", "de31"]
+    assert (score.p_at_1, score.trained_on) == (100, ("de0", "de1"))
     assert "2 test words are also in the training dictionary" in caplog.text
+    assert compare({"a": space, "b": space}, dictionary={"de:en": pairs})["items"] == 2
+    scores = evaluate_translation(space, pairs[:2], "de", "en").as_dict()
+    assert (scores["p_at_1"], scores["words"], scores["trained_on"]) == (None, 0, 2)
 
 
 def test_a_word_whose_vector_is_zero_is_covered_and_wrong(identity):

@@ -155,7 +155,7 @@ def translation_contest(
     """P@1 on the words that every space covers, or on all."""
     entries, results = Lexicon.of(read_dictionary(dictionary, pair)), []
     for name, space in spaces.items():
-        gold = checked_test(space, entries, pair, dictionary.name, name)
+        gold, _ = checked_test(space, entries, pair, dictionary.name, name)
         found = {each.word: each for each in score_lexicon(space, gold, *pair, retrieval).results}
         # Spaces may spell one entry differently, so they are matched by the file's rows.
         results.append([found.get(space[pair[0]].spell(word)) for word in entries.sources])

@@ -19,7 +19,6 @@ from isogloss.space.space import Space
 from isogloss.store.files import FilePath
 from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
 from isogloss.version import __version__
-from isogloss.words.suggestions import Suggestion
 
 logger = logging.getLogger(__name__)
 
@@ -67,10 +66,14 @@ class Precision:
 
 @dataclass(frozen=True)
 class TranslationScore:
-    """One result for each distinct source word, and a line that names the settings."""
+    """One result for each distinct source word, and a line that names the settings.
+
+    The words that were ``trained_on`` have no result.
+    """
 
     results: tuple[WordResult, ...] = field(repr=False)
     signature: str
+    trained_on: tuple[str, ...] = field(default=(), repr=False)
 
     @property
     def covered(self) -> Precision:
@@ -103,6 +106,7 @@ class TranslationScore:
             "p_at_1_joint_align_rule": self._share(hits) + self._share(copies),
             "identical": self._share([each.identical for each in self.results]),
             **counts,
+            "trained_on": len(self.trained_on),
             "signature": self.signature,
         }
 
@@ -126,7 +130,7 @@ class TranslationScore:
         return {name: Precision.of(group) for name, group in groups.items() if group}
 
     def _share(self, marks: list[bool]) -> float:
-        return 100 * sum(marks) / len(self.results)
+        return 100 * sum(marks) / max(len(self.results), 1)
 
 
 def evaluate_translation(
@@ -142,32 +146,34 @@ def evaluate_translation(
 ) -> TranslationScore:
     """Score a space on a test dictionary. Any listed translation of a word is a hit.
 
-    Each word's result is also written to the table ``words``, if given.
+    Words that the space was trained on are left out, and counted. Each other word's result is also
+    written to the table ``words``, if given.
     """
     if words:  # Only earlier results may be replaced, and so never the test set.
         check_table(words, _HEADER, "a list of results", [dictionary])
     test, pair = Source.of(dictionary, encoding, "the test dictionary"), (source, target)
-    gold = checked_test(space, Lexicon.of(read_dictionary(test, pair)), pair, test.name)
+    gold, trained_on = checked_test(space, Lexicon.of(read_dictionary(test, pair)), pair, test.name)
     score = score_lexicon(space, gold, source, target, retrieval, device)
     if words:
         _write_words(score.results, words)
-    return score
+    return replace(score, trained_on=trained_on)
 
 
 def checked_test(
     space: Space, entries: Lexicon, pair: LanguagePair, name: str, label: str = "the space"
-) -> Lexicon:
-    """Spell a test dictionary as the space does, and see that it can score that space."""
+) -> tuple[Lexicon, tuple[str, ...]]:
+    """Return the pairs that can score a space, as it spells them, and the words that cannot."""
     gold = spelled(entries, pair, name, {code: partial(map, space[code].spell) for code in pair})
     check_coverage(gold, name, pair, *(space[code].index for code in pair), may_be_uncovered=True)
-    trained_on = lexicon_between(space.lexicons, *pair)
-    if leaked := len(set(gold.sources).intersection(trained_on.entries.sources)):
+    listed = lexicon_between(space.lexicons, *pair).entries.translations()
+    trained_on = tuple(word for word in gold.translations() if word in listed)
+    if trained_on:
         logger.warning(
-            "%s: %d test words are also in the training dictionary, which flatters the score. "
-            "Train %s with --exclude %s:%s=%s",
-            *(name, leaked, label, *pair, name),
+            "%s: %d test words are also in the training dictionary, and are left out. "
+            "To score them, train %s with --exclude %s:%s=%s",
+            *(name, len(trained_on), label, *pair, name),
         )
-    return gold
+    return gold.without_sources(listed), trained_on
 
 
 def _write_words(results: Sequence[WordResult], path: FilePath) -> None:
@@ -209,7 +215,8 @@ def score_lexicon(
     rule = f"csls{CSLS_NEIGHBOURS}" if retrieval == "csls" else retrieval
     if learned:
         lists = space.translate_all(words, source, target, _RANKED, vectors_only=True)
-        results, rule = list(map(_reranked, results, lists)), "learned"
+        answered = ([targets.spell(each.word) for each in found] for found in lists)
+        results, rule = list(map(_reranked, results, answered)), "learned"
     signature = (
         f"{source}:{target}|retrieval:{rule}|sources:{len(sources.words)}"
         f"|candidates:{len(targets.words)}|unseen:{'subwords' if sources.subwords else 'wrong'}"
@@ -218,11 +225,11 @@ def score_lexicon(
     return TranslationScore(tuple(results), signature)
 
 
-def _reranked(result: WordResult, found: list[Suggestion]) -> WordResult:
+def _reranked(result: WordResult, found: list[str]) -> WordResult:
     """The learned ranking orders its candidates, and all other words follow by their cosine."""
-    ranks = (rank for rank, each in enumerate(found, 1) if each.word in result.gold)
+    ranks = (rank for rank, each in enumerate(found, 1) if each in result.gold)
     rank = next(ranks, result.rank and max(result.rank, _RANKED + 1))
-    return replace(result, prediction=found[0].word if found else None, rank=rank)
+    return replace(result, prediction=found[0] if found else None, rank=rank)
 
 
 def _best_rank(scores: np.ndarray, gold_rows: list[int | None]) -> int | None:

@@ -34,7 +34,7 @@ def test_leaked_and_uncovered_test_words_are_pointed_out(space):
     assert "test words" not in " ".join(advise(space, examined(space, clean)))
     pairs = [*clean, ("de1", "en1"), *((f"new{i}", "en1") for i in range(5))]
     advice = " ".join(advise(space, examined(space, pairs)))
-    assert "1 of the 10 test words are in the training" in advice and "Only 50%" in advice
+    assert "1 of the 10 test words are in the training" in advice and "Only 44%" in advice
 
 
 def test_a_hub_is_found_and_counted(space):

@@ -23,12 +23,12 @@ def _on_scores(found: Findings) -> Iterator[str]:
         )
         return
     results, covered = found.score.results, found.score.covered
-    if found.leaked:
+    if left_out := len(found.score.trained_on):
         yield (
-            f"{len(found.leaked):,} of the {len(results):,} test words are in the training "
-            "dictionary, which flatters the scores. Train again with --exclude."
+            f"{left_out:,} of the {left_out + len(results):,} test words are in the training "
+            "dictionary, and are left out of the scores. To score them, train with --exclude."
         )
-    if found.score.coverage < 70:
+    if results and found.score.coverage < 70:
         yield (
             f"Only {found.score.coverage:.0f}% of the test words are covered: the others, or their "
             "translations, are rare in the text or absent. Add text on the test set's subjects."

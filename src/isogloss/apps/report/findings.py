@@ -40,8 +40,6 @@ class Findings:
     usable_pairs: int
     tested: bool  # Otherwise ``score`` is on words of the training dictionary.
     score: TranslationScore | None
-    leaked: frozenset[str]  # Test words that are in the training dictionary.
-    untrained: Precision  # On the other test words.
     bands: dict[str, Precision]
     right: list[WordResult]
     wrong: list[WordResult]
@@ -77,8 +75,6 @@ def examine(space: Space, source: str, target: str, test: TranslationScore | Non
         usable_pairs=len(usable),
         tested=test is not None,
         score=score,
-        leaked=frozenset(each.word for each in tested if each.word in listed),
-        untrained=Precision.of([each for each in tested if each.word not in listed]),
         bands=_frequency_bands(covered),
         right=_spread([each for each in covered if each.rank == 1], _SAMPLES),
         wrong=_spread([each for each in covered if each.rank != 1], _SAMPLES),

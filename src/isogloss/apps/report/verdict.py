@@ -27,8 +27,8 @@ def judge(space: Space, found: Findings) -> Verdict:
     advice = next((verdicts[code]["advice"] for code in pair if code in verdicts), "")
     stored = verdicts.get(found.source) if found.target == made.get("hub") else None
     score, words = made.get("held_out", {}).get(":".join(pair)), "dictionary words"
-    if found.untrained.words >= _FEWEST_WORDS:
-        score, words, stored = vars(found.untrained), "test words", None
+    if found.tested and found.score and len(found.score.results) >= _FEWEST_WORDS:
+        score, words, stored = vars(found.score.all_words), "test words", None
     basis = score and (
         f"On {score['words']:,} {words} that it was not trained on, the first suggestion is right "
         f"for {score['p_at_1']:.0f}%, and one of the first five for {score['p_at_5']:.0f}%."
