@@ -2,11 +2,13 @@
 
 python benchmarks/words.py DATA [PART ...] --keep FOLDER [--split dev] [--languages lug ...]
 
-Parts: scores (with all inputs, and the confidences), peer, inputs, lines, update, bits.
+Parts: scores (with all inputs, and the confidences), names, variants, peer,
+inputs, lines, update, bits.
 The spaces stay in FOLDER.
 """
 
 import argparse
+import re
 import tempfile
 import time
 from collections import Counter, defaultdict
@@ -18,8 +20,11 @@ from links import eflomal
 
 import isogloss
 from isogloss.text.tokenizer import Tokenizer
+from isogloss.words.reasons import Ground
+from isogloss.words.suggestions import Suggestion
 
 OTHER_MODEL = "sentence-transformers/all-MiniLM-L12-v2"
+LEAST_NAMED = 3  # Times that the English text must have a name.
 
 
 def trained(options: argparse.Namespace, code: str, name: str, **changes: object) -> isogloss.Space:
@@ -39,15 +44,28 @@ def gold_of(options: argparse.Namespace, code: str, step: int = 1) -> dict[str, 
 
 
 def first_answers(
-    options: argparse.Namespace, space: isogloss.Space, code: str, backwards: bool = False
+    options: argparse.Namespace,
+    space: isogloss.Space,
+    code: str,
+    backwards: bool = False,
+    with_entries: bool = False,
 ) -> np.ndarray:
-    """Return, for every word, whether `translate`'s first answer is right, and its confidence."""
+    """Return whether `translate`'s first answer for each word is right, and its confidence.
+
+    A word that the dictionary lists in another encoding is an entry, and is left out.
+    """
     step = -1 if backwards else 1
     source, target = (code, "en")[::step]
     gold = {w: set(map(space[target].spell, e)) for w, e in gold_of(options, code, step).items()}
     lists = space.translate_all(gold, source, target, 1, vectors_only=backwards)
-    firsts = [(f[0].word, f[0].confidence or 0) if f else ("", 0) for f in lists]
-    return np.array([(w in right, c) for (w, c), right in zip(firsts, gold.values(), strict=True)])
+    firsts = [found[0] if found else Suggestion("", None) for found in lists]
+    return np.array(
+        [
+            (space[target].spell(first.word) in right, first.confidence or 0)
+            for first, right in zip(firsts, gold.values(), strict=True)
+            if with_entries or not first.in_dictionary
+        ]
+    )
 
 
 def score_row(name: str, answers: list[np.ndarray], *more: float) -> None:
@@ -60,11 +78,52 @@ def scores(options: argparse.Namespace) -> None:
     answers = [first_answers(options, space, code) for code, space in spaces.items()]
     header("P@1", *spaces, "Mean")
     score_row("All inputs", answers)
+    everything = [first_answers(options, s, code, with_entries=True) for code, s in spaces.items()]
+    score_row("With the entries in another encoding", everything)
     score_row("From English", [first_answers(options, s, code, True) for code, s in spaces.items()])
     header("Fifth, by confidence", "Mean confidence", "P@1")
     pooled = np.concatenate(answers)
     for number, fifth in enumerate(np.array_split(pooled[np.argsort(-pooled[:, 1])], 5), 1):
         row(number, *(100 * fifth.mean(axis=0)[::-1]))
+
+
+def names(options: argparse.Namespace) -> None:
+    """People and places that the English text has as names, and capitalised words that are none."""
+    english = "\n".join(read_lines(options.data / "lowres/en/text.txt.xz"))
+    counts = Counter(re.findall(r"\w+", english))
+    header("Language", "Names", "Stay themselves", "Changed", "Other capitals", "Copied as names")
+    for code in (each for each in ("lug", "wol") if each in options.languages):
+        space = trained(options, code, "all")
+        lines = read_lines(options.data / "lowres" / code / f"ner.{options.split}.txt")
+        tagged = [line.split() for line in lines if line[:1].isupper()]
+        shared = {w for w, tag in tagged if tag[2:] in ("PER", "LOC") and counts[w] >= LEAST_NAMED}
+        shared = {word for word in shared if counts[word] > 4 * counts[word.lower()]}
+        others = {w for w, _ in tagged} - {w for w, tag in tagged if tag != "O"}
+        others = {word for word in others if word.istitle() and space.knows(word, "en")}
+        answers, guesses = (first_guesses(space, sorted(each), code) for each in (shared, others))
+        changed = [f"{word}: {first.word}" for word, first in answers.items() if first.word != word]
+        copied = sum(first.has(Ground.NAME) for first in guesses.values())
+        kept = 100 - 100 * len(changed) / len(answers)
+        row(code, len(answers), kept, ", ".join(changed), len(guesses), copied)
+
+
+def first_guesses(space: isogloss.Space, words: list[str], code: str) -> dict[str, Suggestion]:
+    lists = zip(words, space.translate_all(words, code, "en", 1), strict=True)
+    return {word: found[0] for word, found in lists if found and not found[0].in_dictionary}
+
+
+def variants(options: argparse.Namespace) -> None:
+    """The words that the spelling rule takes for a headword with other letters."""
+    header("Language", "Variants", "Mean confidence", "P@1")
+    for code in options.languages:
+        space, gold = trained(options, code, "all"), gold_of(options, code)
+        answers = [
+            (first.confidence or 0, first.word in map(space["en"].spell, gold[word]))
+            for word, first in first_guesses(space, list(gold), code).items()
+            if first.has(Ground.VARIANT)
+        ]
+        if answers:
+            row(code, len(answers), *(100 * np.mean(answers, axis=0)))
 
 
 def peer(options: argparse.Namespace) -> None:
@@ -159,15 +218,16 @@ def bits(options: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (scores, peer, inputs, lines, update, bits)}
-    variants = ["no-pretrained", "no-parallel", "no-dictionary", "no-english-corpus", "other-model"]
+    every = scores, names, variants, peer, inputs, lines, update, bits
+    parts = {part.__name__: part for part in every}
+    changes = ["no-pretrained", "no-parallel", "no-dictionary", "no-english-corpus", "other-model"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--keep", type=Path, required=True)
     parser.add_argument("--split", default="test")
     parser.add_argument("--languages", nargs="+", default=SMALL_LANGUAGES)
-    parser.add_argument("--variants", nargs="+", default=variants, choices=variants)
+    parser.add_argument("--variants", nargs="+", default=changes, choices=changes)
     parser.add_argument("--threads", type=int)
     options = parser.parse_args()
     for part in options.parts:

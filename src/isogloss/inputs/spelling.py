@@ -10,10 +10,11 @@ from itertools import chain
 from isogloss.core.errors import InputError
 from isogloss.space.language import Language
 from isogloss.text.alphabet import confirmed, learn_alphabet
+from isogloss.text.capitals import usual_forms
 from isogloss.text.corpus import Corpus, encode_corpus
 from isogloss.text.spelling import Fold, Spelling, typed
 from isogloss.text.tokenizer import Tokenizer
-from isogloss.text.usual import told_apart, variable, with_usual
+from isogloss.text.usual import told_apart, variable, with_headwords, with_usual
 from isogloss.text.variants import Meanings, learn_variants
 
 Entries = Mapping[str, Collection[str]]
@@ -21,6 +22,7 @@ Entries = Mapping[str, Collection[str]]
 
 _SAMPLE_LENGTH = 200_000
 _SAMPLE_WORDS = 50_000
+_CASED_LENGTH = 1_000_000
 
 _CHARACTER = r"U\+[0-9A-Fa-f]{4,6}|."
 _SIGN = re.compile(r"(a?)([^\w\s])(a?)").fullmatch
@@ -85,7 +87,8 @@ def spell_text(
     opening = next(blocks, "")
     tokenizer = tokenizer.for_text(" ".join([opening, *entries]))
     tokenizer = _with_alphabet(tokenizer, entries, opening, stated)
-    corpus = encode_corpus(chain([opening], blocks), tokenizer, name)
+    sample: list[str] = []
+    corpus = encode_corpus(_sampled(chain([opening], blocks), sample), tokenizer, name)
     ranked = corpus.vocabulary(1)
     counts = dict(zip(corpus.spell(ranked), corpus.counts[ranked].tolist(), strict=True))
     rule, meanings = _with_variants(tokenizer, entries, counts, stated)
@@ -94,7 +97,21 @@ def spell_text(
     usual = {old: new for old, new in zip(words, rule.respelled(words), strict=True) if old != new}
     if usual:
         corpus = corpus.respelled([usual.get(word, word) for word in corpus.words])
+    rule = with_headwords(rule, headwords, replace(tokenizer, spelling=rule).word)
+    if any(line != line.lower() for line in sample):
+        rule = replace(rule, cased=tuple(sorted(usual_forms(sample, str.lower).values())))
     return corpus, replace(tokenizer, spelling=rule)
+
+
+def _sampled(blocks: Iterable[str], sample: list[str]) -> Iterator[str]:
+    """Pass the blocks on, and keep lines from all over them in ``sample``."""
+    step = 1
+    for block in blocks:
+        sample += block.split("\n")[step - 1 :: step]
+        if sum(map(len, sample)) > _CASED_LENGTH:
+            del sample[1::2]
+            step *= 2
+        yield block
 
 
 def spell_entries(tokenizer: Tokenizer, entries: Entries, stated: Stated) -> Tokenizer:
@@ -103,7 +120,9 @@ def spell_entries(tokenizer: Tokenizer, entries: Entries, stated: Stated) -> Tok
     rule, meanings = _with_variants(tokenizer, entries, {}, stated)
     cased = tokenizer.keep_case
     headwords = variable(rule, [], meanings, cased)[1]
-    return replace(tokenizer, spelling=with_usual(rule, [], headwords, meanings, cased))
+    rule = with_usual(rule, [], headwords, meanings, cased)
+    rule = with_headwords(rule, headwords, replace(tokenizer, spelling=rule).word)
+    return replace(tokenizer, spelling=rule)
 
 
 def spell_vectors(language: Language, entries: Entries, stated: Stated) -> Language:
@@ -123,7 +142,8 @@ def spell_vectors(language: Language, entries: Entries, stated: Stated) -> Langu
     matched = replace(language, tokenizer=replace(tokenizer, spelling=rule))
     others = (word for word in meanings if word not in apart and " " not in word)
     usual = tuple(word for word in others if matched.spell(word) not in matched.index)
-    return replace(language, tokenizer=replace(tokenizer, spelling=replace(rule, usual=usual)))
+    rule = replace(with_headwords(rule, meanings, matched.spell), usual=usual)
+    return replace(language, tokenizer=replace(tokenizer, spelling=rule))
 
 
 def _with_alphabet(tokenizer: Tokenizer, entries: Entries, text: str, stated: Stated) -> Tokenizer:

@@ -12,6 +12,7 @@ from isogloss.core.numerics import unit
 from isogloss.space.subwords import SubwordTable
 from isogloss.space.transform import Chain, apply_chain
 from isogloss.text.bags import add_rows, as_texts, bags
+from isogloss.text.capitals import has_capital
 from isogloss.text.tokenizer import Tokenizer, refuse_long
 
 HALF_WEIGHT = 2e-3  # The share of a corpus at which a word counts half.
@@ -79,6 +80,18 @@ class Language:
         fold, normalize = self.tokenizer.spelling.loose_key, self.tokenizer.normalize
         words = reversed(self.words)
         return {key: word for word in words if (key := fold(normalize(word))) != word}
+
+    def is_name(self, word: str) -> bool:
+        """Whether the text is known to give the word a capital, wherever it stands."""
+        return self._has_capital.get(word.lower(), False)
+
+    def is_common(self, word: str) -> bool:
+        """Whether the text is known to give the word no capital."""
+        return not self._has_capital.get(word.lower(), True)
+
+    @cached_property
+    def _has_capital(self) -> dict[str, bool]:
+        return {form.lower(): has_capital(form) for form in self.tokenizer.spelling.cased}
 
     def rows(self, words: Sequence[str]) -> np.ndarray:
         """Return each spelling's row in the vocabulary, or -1."""

@@ -18,6 +18,8 @@ from isogloss.store.migrations import pickles
 from isogloss.store.records import Apart
 from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
 from isogloss.words.features import Describer
+from isogloss.words.headwords import Headwords
+from isogloss.words.names import Names
 from isogloss.words.network import Network
 from isogloss.words.retrieval import ISF_BETA, RETRIEVALS, Retrieval
 from isogloss.words.suggestions import Suggestion
@@ -49,6 +51,7 @@ class Space:
         self.models = models or Models()
         self._radii = dict(radii or {})
         self._describers: dict[LanguagePair, Describer] = {}
+        self._headwords: dict[LanguagePair, Headwords] = {}
         self._encoders: dict[str, SentenceEncoder] = {}
         self._soft_maxima: dict[LanguagePair, np.ndarray] = {}
 
@@ -129,9 +132,13 @@ class Space:
                 retrieval, self.penalties(source, target, retrieval, device), device
             )
         entries = lexicon_between({} if vectors_only else self.lexicons, source, target).entries
+        headwords = self._headwords.get((source, target))
+        if not headwords or headwords.entries is not entries:
+            headwords = self._headwords[source, target] = Headwords(self[source], entries)
+        names = Names(self[source], self[target], self.models.rare.get(target, ()))
         calibrations = self.metadata.get("confidence", {}) if retrieval == "csls" else {}
         calibration = calibrations.get(f"{source}:{target}")
-        translator = Translator(self[source], self[target], entries, guesser, calibration)
+        translator = Translator(self[source], self[target], headwords, names, guesser, calibration)
         return translator.translate([words] if isinstance(words, str) else list(words), k)
 
     def is_ranked(self, source: str, target: str) -> bool:

@@ -29,13 +29,15 @@ def names_in(text: str) -> dict[int, str]:
 
 def usual_capitals(lines: Iterable[str], spell: Callable[[str], str]) -> dict[str, str]:
     """Return, by its folded spelling, each word that nearly always has a capital."""
+    forms = usual_forms(lines, spell).items()
+    return {word: form for word, form in forms if form not in (form.lower(), word)}
+
+
+def usual_forms(lines: Iterable[str], spell: Callable[[str], str]) -> dict[str, str]:
+    """Return, by its folded spelling, the form that a word nearly always has inside a sentence."""
     found = map(_INNER_WORD.findall, islice(filter(None, lines), _LINES_READ))
     forms: dict[str, Counter[str]] = defaultdict(Counter)
     for form, count in Counter(word for words in found for word in words).items():
         forms[spell(form)][form] = count
     usual = ((word, *each.most_common(1)[0], each.total()) for word, each in forms.items())
-    return {
-        word: form
-        for word, form, count, total in usual
-        if form != form.lower() and count >= _USUAL_SHARE * total and form != word
-    }
+    return {word: form for word, form, count, total in usual if count >= _USUAL_SHARE * total}

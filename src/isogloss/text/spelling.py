@@ -1,9 +1,12 @@
 """A language's spelling rule: which signs are letters, and which spellings are one word."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+
+from isogloss.text.look_alikes import look_alikes
 
 LOOK_ALIKES = {
     "'": "’‘ʼʻʽꞌꞋ´`′ʹˈ׳՚",
@@ -83,6 +86,9 @@ class Spelling:
     Spellings that differ by ``same`` are one word. Those that differ by ``similar``, or by case,
     are two, but one answers for the other where that is unknown. The word is written as in
     ``usual``, which is in order of frequency. Words in ``apart`` stand only for themselves.
+
+    ``headwords`` are the dictionary's own spellings, where one has other letters than the usual.
+    ``cased`` has words as they are written inside a sentence, if the text has capitals.
     """
 
     first: str = ""
@@ -93,6 +99,8 @@ class Spelling:
     similar: Folds = ()
     usual: tuple[str, ...] = ()
     apart: tuple[str, ...] = ()
+    headwords: tuple[str, ...] = ()
+    cased: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return f"Spelling({self.describe()})"
@@ -104,6 +112,21 @@ class Spelling:
     @cached_property
     def loose_key(self) -> Fold:
         return Fold(self.same + self.similar, caseless=True)
+
+    @cached_property
+    def letters(self) -> Fold:
+        """The key of the same letters in any encoding, with or without a dictionary's aids."""
+
+        def is_encoding(one: str, other: str) -> bool:
+            bare = unicodedata.normalize("NFD", one)[0]
+            return other in ("", " ", bare) or bool(look_alikes([one, other]))
+
+        return Fold(tuple(fold for fold in self.same if is_encoding(*fold)), caseless=True)
+
+    def is_variant(self, word: str, other: str) -> bool:
+        """Whether the rule takes one for the other, although their letters differ."""
+        is_joined = word != other and self.loose_key(word) == self.loose_key(other)
+        return is_joined and self.letters(word) != self.letters(other)
 
     def find(self, word: str) -> str | None:
         """Return the known spelling of a word. An exact match always wins."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from itertools import chain
 
@@ -39,6 +39,17 @@ def with_usual(
     chosen = {*usual.values(), *rule.key.first_by_key(unwritten).values()}
     in_order = tuple(word for word in [*words, *unwritten] if word in chosen)
     return replace(rule, usual=in_order, apart=tuple(sorted(apart)))
+
+
+def with_headwords(
+    rule: Spelling, headwords: Collection[str], spell: Callable[[str], str]
+) -> Spelling:
+    """Keep the headwords that the language writes with other letters, and those that they join."""
+    if not (rule.same or rule.similar):
+        return rule
+    usual = {word: spell(word) for word in headwords}
+    joined = {new for old, new in usual.items() if rule.is_variant(old, new)}
+    return replace(rule, headwords=tuple(sorted(w for w in usual if usual[w] in joined)))
 
 
 def _without_joiners(words: Iterable[str]) -> set[str]:

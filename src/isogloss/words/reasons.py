@@ -8,6 +8,7 @@ class Ground(Enum):
     """Each has the words in which the Python API and the command line give it."""
 
     DICTIONARY = "dictionary"
+    VARIANT = "spelled like the headword {detail}"
     LINKED = "linked in {detail:,} line{s}"
     RELATED = "related form: {detail}"
     SPELLING = "similar spelling"
@@ -19,7 +20,7 @@ class Ground(Enum):
 
 
 class Reason(str):
-    """Code goes by ``ground``, and by ``detail``: the number of lines, or the related form.
+    """Code goes by ``ground``, and by ``detail``: a number of lines, a headword or a related form.
 
     It is also a string, as `Suggestion.evidence` is documented to hold.
     """

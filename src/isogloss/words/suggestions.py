@@ -1,18 +1,9 @@
-"""From ranked candidates to what `translate` answers: entries first, then names and guesses."""
+"""What `translate` answers: a dictionary's entries, and then the guesses."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-import regex
-from anyascii import anyascii
-
-from isogloss.space.language import Language
-from isogloss.text.capitals import has_capital
 from isogloss.words.reasons import Ground, Reason
 
-_DOUBTFUL = 0.25  # Below this confidence, a capitalised word is more likely a name.
-_LATIN = regex.compile(r"\p{Latin}")
-_NUMBER = regex.compile(r"\d[\d.,]*")
-_SAMPLED_WORDS = 300
 _LISTED = Reason(Ground.DICTIONARY)
 
 
@@ -30,6 +21,9 @@ class Suggestion:
     confidence: float | None = None
     evidence: tuple[Reason, ...] = ()
 
+    def has(self, ground: Ground) -> bool:
+        return any(reason.ground is ground for reason in self.evidence)
+
 
 def with_entries(guesses: list[Suggestion], entries: list[str]) -> list[Suggestion]:
     """Put a word's dictionary entries first, in the order of the ranking."""
@@ -40,30 +34,13 @@ def with_entries(guesses: list[Suggestion], entries: list[str]) -> list[Suggesti
     return sure + [each for each in guesses if each.word not in entries]
 
 
-def with_name(
-    found: list[Suggestion], typed: str, seen: bool, target: Language
-) -> list[Suggestion]:
-    """Lead with the word itself where it is written as a name and nothing speaks for another."""
-    name = typed.strip()
-    if any(each.in_dictionary for each in found):
-        return found
-    if not seen and _NUMBER.fullmatch(name):  # Its digits would only find other numbers.
-        return [Suggestion(anyascii(name), None, evidence=(Reason(Ground.NUMBER),))]
-    if not has_capital(name):
-        return found
-    letters = "".join(target.words[:_SAMPLED_WORDS])
-    mostly_latin = 2 * len(_LATIN.findall(letters)) > len(letters)
-    if 2 * sum(letter in letters for letter in name.lower()) > len(name):
-        copy = Suggestion(name, None, evidence=(Reason(Ground.NAME),))
-    elif mostly_latin:
-        copy = Suggestion(anyascii(name), None, evidence=(Reason(Ground.TRANSLITERATED),))
-    else:
-        return found
-    if found:
-        best = found[0]
-        supported = any(why.ground in (Ground.RELATED, Ground.SPELLING) for why in best.evidence)
-        unsure = best.confidence is not None and best.confidence < _DOUBTFUL
-        doubtful = unsure or not (seen or supported)
-        if best.word == target.spell(copy.word) or not doubtful:
-            return found
-    return [copy, *(each for each in found if each.word != target.spell(copy.word))]
+def as_variant(found: list[Suggestion], headword: str, chance: float | None) -> list[Suggestion]:
+    """Turn a headword's answers into those of a word that is only spelled like it."""
+
+    def doubted(each: Suggestion) -> Suggestion:
+        if each.in_dictionary:
+            return Suggestion(each.word, each.score, False, chance, (reason, *each.evidence[1:]))
+        return replace(each, confidence=chance and each.confidence and chance * each.confidence)
+
+    reason = Reason(Ground.VARIANT, headword)
+    return list(map(doubted, found))

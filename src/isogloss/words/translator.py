@@ -7,14 +7,15 @@ from itertools import zip_longest
 import numpy as np
 
 from isogloss.space.language import Language
-from isogloss.text.lexicon import Lexicon
 from isogloss.words.confidence import RIVALS, confidences
 from isogloss.words.features import Describer
+from isogloss.words.headwords import Headwords
+from isogloss.words.names import Names
 from isogloss.words.network import Network
 from isogloss.words.ranking import rank
 from isogloss.words.reasons import Ground, Reason
 from isogloss.words.retrieval import Retrieval, nearest
-from isogloss.words.suggestions import Suggestion, with_entries, with_name
+from isogloss.words.suggestions import Suggestion, as_variant, with_entries
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,8 @@ class Translator:
 
     source: Language
     target: Language
-    entries: Lexicon
+    headwords: Headwords
+    names: Names
     guesser: tuple[Describer, Network] | Retrieval
     calibration: Sequence[float] | None
 
@@ -36,18 +38,20 @@ class Translator:
             if word in index or (any(map(str.isalnum, word)) and " " not in word)
         ]
         guesses = dict(zip(asked, self._guesses(asked, max(k, RIVALS)), strict=True))
-        entries, results = self.entries.translations(), []
+        entries, results = self.headwords.entries.translations(), []
         for word, spelling in zip(typed, spellings, strict=True):
             found = with_entries(guesses.get(spelling, []), entries.get(spelling, []))
-            if spelling in guesses and self.source is not self.target:
-                found = with_name(found, word, spelling in index, self.target)
+            if spelling in entries and (headword := self.headwords.varied_by(word, spelling)):
+                found = as_variant(found, headword, self.headwords.chance)
+            elif spelling in guesses and self.source is not self.target:
+                found = self.names.lead(found, word, spelling)
             results.append(found[:k])
         return results
 
     def _guesses(self, words: list[str], count: int) -> list[list[Suggestion]]:
         lists: list[list[tuple[str, float, tuple[Reason, ...]]]]
         if isinstance(self.guesser, Retrieval):
-            entries, use = self.entries.translations(), (Reason(Ground.USE),)
+            entries, use = self.headwords.entries.translations(), (Reason(Ground.USE),)
             near = nearest(words, self.source, self.target, count, entries, self.guesser)
             lists = [[(word, score, use) for word, score in each.items()] for each in near]
         else:
