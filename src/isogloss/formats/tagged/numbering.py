@@ -53,8 +53,8 @@ def find_openings(
 
 def _changes(cells: Sequence[str]) -> list[bool]:
     """Where a column's value changes. An empty cell repeats the one above it."""
-    values = accumulate(cells, lambda above, cell: cell or above)
-    return [True, *(above != value for above, value in pairwise(values))]
+    values = accumulate(cells, lambda above, cell: cell or above, initial="")
+    return [above != value for above, value in pairwise(values)]
 
 
 def _counts_tokens(cells: Sequence[str]) -> bool:

@@ -9,7 +9,7 @@ OUTSIDE = "O"
 PREFIXES = "BIESLUM"
 SPAN_TAG = re.compile(rf"O|[{PREFIXES}](?:-\S.*)?")
 # The prefixes of a span's inner tokens, of its last one, and of a span of one token.
-_INNER_LAST_ONLY = {BIOES: "IES", BILUO: "ILU", BMES: "MES"}
+_INNER_LAST_ONLY = {BIOES: ("I", "E", "S"), BILUO: ("I", "L", "U"), BMES: ("M", "E", "S")}
 _CHUNKS = {"NP", "VP", "PP", "NC", "VC", "PC", "NX", "VX"}
 _LIKE_A_SPAN = re.compile(r"[A-Za-z][-_]\w.*|\w+[-_][BI]")
 
@@ -71,7 +71,7 @@ def tags_of(spans: Iterable[Span], length: int, scheme: str) -> list[str]:
             prefixes[0] = "B"
         if scheme in _INNER_LAST_ONLY:
             inner, last, only = _INNER_LAST_ONLY[scheme]
-            prefixes = ["B", *inner * (end - start - 2), last] if end - start > 1 else [only]
+            prefixes = ["B", *[inner] * (end - start - 2), last] if end - start > 1 else [only]
         tags[start:end] = [f"{prefix}-{kind}" if kind else prefix for prefix in prefixes]
     return tags
 
