@@ -1,10 +1,11 @@
 """The folder that keeps what a hub language cost, for the next language and the next try."""
 
+import json
 import logging
 import os
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from hashlib import blake2b
 from pathlib import Path
 
@@ -12,6 +13,8 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from isogloss.core.errors import InputError
+from isogloss.formats.files import visible_files
+from isogloss.store.files import local_path, replacing
 
 logger = logging.getLogger(__name__)
 
@@ -19,6 +22,41 @@ logger = logging.getLogger(__name__)
 def cache_path(kind: str, identity: str) -> Path:
     folder = os.environ.get("ISOGLOSS_HUB_CACHE") or user_cache_path("isogloss")
     return Path(folder).expanduser() / f"{kind}-{_key(identity).hex()}"
+
+
+def model_identity(name: str, downloads: str | None = None) -> str:
+    """What changes with any file of a model: of its folder, or of its downloaded revision.
+
+    Loading may download files, so ask again after that. Nothing here uses the network.
+    """
+    if (folder := local_path(name)).is_dir():
+        return _listing(folder.resolve())
+    # What was cached of a model outlasts its download.
+    record, last = cache_path("model", name), name
+    with suppress(OSError):
+        last = record.read_text("ascii")
+    identity = _listing(snapshot) if (snapshot := _snapshot(name, downloads)) else last
+    if identity != last:
+        with optional(record), replacing(record) as file:
+            file.write(identity.encode())
+    return identity
+
+
+def _snapshot(name: str, downloads: str | None) -> Path | None:
+    """The revision that Hugging Face's cache last found under a name."""
+    with suppress(ImportError, OSError):
+        from huggingface_hub.constants import HF_HUB_CACHE
+
+        folder = Path(downloads or HF_HUB_CACHE, f"models--{name.replace('/', '--')}")
+        snapshot = folder / "snapshots" / (folder / "refs/main").read_text("ascii").strip()
+        return snapshot if snapshot.is_dir() else None
+    return None
+
+
+def _listing(folder: Path) -> str:
+    """Copying can keep a file's size and its time of writing, but not its time of change."""
+    found = ((file, file.stat()) for file in visible_files(folder) if file.exists())
+    return json.dumps([[str(f), s.st_size, s.st_mtime_ns, s.st_ctime_ns] for f, s in found])
 
 
 def _key(text: str) -> bytes:
@@ -49,11 +87,9 @@ class VectorCache:
                     found[text] = np.frombuffer(vector, "<f2")
         return found
 
-    def put(self, vectors: Mapping[str, np.ndarray], anew: bool = False) -> None:
+    def put(self, vectors: Mapping[str, np.ndarray]) -> None:
         rows = ((_key(text), row.astype("<f2").tobytes()) for text, row in vectors.items())
         with optional(self._path), self._open() as database:
-            if anew:
-                database.execute("DELETE FROM vectors")
             database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
 
     @contextmanager

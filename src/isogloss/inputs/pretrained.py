@@ -1,6 +1,7 @@
 """What is already known about a language: word vectors, or a model that encodes any text."""
 
 import json
+import os
 import re
 import zlib
 from collections.abc import Sequence
@@ -13,7 +14,7 @@ from llvmlite.binding import get_host_cpu_features
 from isogloss.core.numerics import unit
 from isogloss.formats.sources import Source, exists
 from isogloss.formats.vectors.encoders import Encoder
-from isogloss.inputs.cache import VectorCache, cache_path, optional
+from isogloss.inputs.cache import VectorCache, cache_path, model_identity, optional
 from isogloss.inputs.vectors import read_language
 from isogloss.space.language import HALF_WEIGHT_IN_PHRASE, Language
 from isogloss.space.storage import SPACE
@@ -46,44 +47,47 @@ class PretrainedModel:
         folder = local_path(name)
         self._source = str(folder.resolve()) if folder.is_dir() else name
         self.name = self.fingerprint = folder.resolve().name if folder.is_dir() else name
-        files = [(file.name, file.stat().st_mtime_ns) for file in sorted(folder.glob("*"))]
-        self._identity = f"{self._source} {files}"
-        self._cache = VectorCache(self._identity)
-        self._probe = self._cache.get([_PROBE]).get(_PROBE)
-        if self._probe is None:
-            self._encoder  # noqa: B018  # A wrong name is refused before the long work.
+        self._identity = self._identify()
+        self.encode([_PROBE])  # A wrong name is refused before the long work.
+
+    def _identify(self) -> str:
+        return model_identity(self._source, os.environ.get("SENTENCE_TRANSFORMERS_HOME"))
 
     @cached_property
     def words(self) -> list[str]:
-        path = cache_path("words", self._identity).with_suffix(".json")
-        if path.exists():
-            return json.loads(path.read_bytes())
+        if self._words_path.exists():
+            return json.loads(self._words_path.read_bytes())
         words = self._encoder.whole_words()[:_MOST_WORDS]
-        with optional(path), replacing(path) as file:
+        with optional(self._words_path), replacing(self._words_path) as file:
             file.write(json.dumps(words).encode())
         return words
+
+    @property
+    def _words_path(self) -> Path:
+        return cache_path("words", self._identity).with_suffix(".json")
 
     @cached_property
     def _encoder(self) -> Encoder:
         # Where the processor has 16-bit products, they are several times as fast.
         encoder = Encoder(self._source, bfloat16=get_host_cpu_features().get("avx512bf16", False))
         encoder.shorten(_MOST_TOKENS)
-        [probe] = unit(encoder.embed([_PROBE]))
-        known = self._probe
-        if known is None or known.shape != probe.shape or known @ probe < 0.999:
-            self._cache.put({_PROBE: probe}, anew=known is not None)  # The name has a new model.
-            self._probe = probe
+        self._identity = self._identify()  # Loading may have fetched a newer revision.
         return encoder
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
-        found, probe = self._cache.get(texts), self._probe
-        if any(text not in found for text in texts) and self._encoder and self._probe is not probe:
-            found = {}
+        identity = self._identity
+        found = VectorCache(identity).get(texts)
+        if (
+            any(text not in found for text in texts)
+            and self._encoder
+            and self._identity != identity
+        ):
+            return self.encode(texts)
         missing = [text for text in dict.fromkeys(texts) if text not in found]
         for start in range(0, len(missing), _TEXTS_PER_BLOCK):
             block = missing[start : start + _TEXTS_PER_BLOCK]
             vectors = unit(self._encoder.embed(block, "texts")).astype(np.float16)
-            self._cache.put(new := dict(zip(block, vectors, strict=True)))
+            VectorCache(identity).put(new := dict(zip(block, vectors, strict=True)))
             found |= new
         return np.array([found[text] for text in texts] or np.zeros((0, 0)), np.float32)
 

@@ -18,7 +18,8 @@ from isogloss.core.numerics import blocks
 from isogloss.core.threads import limited_to
 from isogloss.evaluate.classification import Answers, ClassificationScore, signature_of
 from isogloss.formats.sources import Encoding, by_language
-from isogloss.research.pretrained import limited_torch, pretrained
+from isogloss.formats.vectors.encoders import limited_torch
+from isogloss.research.pretrained import pretrained
 from isogloss.space.language import Language
 from isogloss.space.space import Space
 from isogloss.tasks.classify.transfer import DEV, Labelled, Task, read_task

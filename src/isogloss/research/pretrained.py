@@ -1,11 +1,8 @@
 """What the baselines need of PyTorch and transformers, which are the `encoders` extra."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from isogloss.core.errors import InputError, import_extra
-from isogloss.core.threads import thread_count
 
 
 def pretrained(kind: str, name: str, device: str | None = None, **settings: Any) -> Any:
@@ -24,15 +21,3 @@ def pretrained(kind: str, name: str, device: str | None = None, **settings: Any)
         ) from None
     finally:
         library.logging.set_verbosity(level)
-
-
-@contextmanager
-def limited_torch() -> Iterator[Any]:
-    """Yield PyTorch, on as many threads as isogloss may use."""
-    torch = import_extra("torch", "encoders")
-    before = torch.get_num_threads()
-    torch.set_num_threads(thread_count())
-    try:
-        yield torch
-    finally:
-        torch.set_num_threads(before)

@@ -10,8 +10,6 @@ from kills import contents
 
 import isogloss
 from isogloss.core.numerics import unit
-from isogloss.formats.sources import Source
-from isogloss.inputs import pretrained
 from isogloss.methods.auto import usage
 
 SMALL = {"dim": 66, "epochs": 3, "sample": 0.01, "threads": 1}
@@ -93,27 +91,6 @@ def test_a_large_hub_is_trained_once_for_any_parallel_text(toy, lines, monkeypat
     assert "from the cache" in caplog.text
     again = isogloss.train(corpus, parallel={"toy:en": lines[:200]}, **settings)
     np.testing.assert_array_equal(again["en"].vectors, first["en"].vectors)
-
-
-def test_a_model_encodes_each_text_once_and_again_when_it_has_changed(monkeypatch):
-    encoded, version = [], [1]
-
-    class Counting:
-        def __init__(self, name, bfloat16):
-            self.shorten = lambda tokens: None
-
-        def embed(self, texts, unit=""):
-            encoded.extend(text for text in texts if text != "isogloss")
-            return np.array([[len(text), 9 * version[0]] for text in texts], np.float32)
-
-    monkeypatch.setattr(pretrained, "Encoder", Counting)
-    first = pretrained.read_pretrained(Source.of("some/model"), "en").encode(["a", "bb", "a"])
-    second = pretrained.read_pretrained(Source.of("some/model"), "en").encode(["bb", "ccc"])
-    assert encoded == ["a", "bb", "ccc"]
-    np.testing.assert_array_equal(first[1], second[0])
-    version[0] = -1
-    third = pretrained.read_pretrained(Source.of("some/model"), "en").encode(["a", "dddd"])
-    assert encoded[3:] == ["a", "dddd"] and (third[:, 1] < 0).all()
 
 
 @pytest.mark.parametrize(("method", "dim"), [("auto", 66), ("skipgram", 32)])

@@ -1,6 +1,8 @@
 """Vectors of words or documents from a Hugging Face encoder."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +14,18 @@ DEFAULT_MAX_TOKENS = 512
 _TOKENS_PER_BATCH = 2048
 
 
+@contextmanager
+def limited_torch() -> Iterator[Any]:
+    """Yield PyTorch, on as many threads as isogloss may use."""
+    torch = import_extra("torch", "encoders")
+    before = torch.get_num_threads()
+    torch.set_num_threads(thread_count())
+    try:
+        yield torch
+    finally:
+        torch.set_num_threads(before)
+
+
 class Encoder:
     """A frozen model, by its name on the Hub or its folder. None of its own code is run.
 
@@ -21,11 +35,11 @@ class Encoder:
     def __init__(
         self, name: str, max_tokens: int | None = None, bfloat16: bool = False, device: str = "cpu"
     ) -> None:
-        self._torch = import_extra("torch", "encoders")
+        torch = import_extra("torch", "encoders")
         library = import_extra("sentence_transformers", "encoders")
         try:
             self._model = library.SentenceTransformer(name, device=device, trust_remote_code=False)
-            self._model.to(self._torch.bfloat16 if bfloat16 else self._torch.float32)
+            self._model.to(torch.bfloat16 if bfloat16 else torch.float32)
         except (OSError, ValueError, RuntimeError, AssertionError) as error:
             raise InputError(
                 f"the encoder {name} cannot be loaded on {device} "
@@ -58,17 +72,13 @@ class Encoder:
         vectors = np.empty((len(texts), self._encode(["a"]).shape[1]), np.float32)
         # Longest first, so that a batch needs little padding. Tokens are fewer than letters.
         waiting = np.argsort([-len(text) for text in texts], kind="stable")
-        threads_before = self._torch.get_num_threads()
-        self._torch.set_num_threads(thread_count())
-        try:
-            with progress.task("Asking the pretrained model", len(texts), unit) as advance:
-                while len(waiting):
-                    size = 1 + _TOKENS_PER_BATCH // min(len(texts[waiting[0]]) + 2, self.max_tokens)
-                    rows, waiting = waiting[:size], waiting[size:]
-                    vectors[rows] = self._encode([texts[row] for row in rows])
-                    advance(len(rows))
-        finally:
-            self._torch.set_num_threads(threads_before)
+        asking = progress.task("Asking the pretrained model", len(texts), unit)
+        with limited_torch(), asking as advance:
+            while len(waiting):
+                size = 1 + _TOKENS_PER_BATCH // min(len(texts[waiting[0]]) + 2, self.max_tokens)
+                rows, waiting = waiting[:size], waiting[size:]
+                vectors[rows] = self._encode([texts[row] for row in rows])
+                advance(len(rows))
         return vectors
 
     def _encode(self, batch: list[str]) -> np.ndarray:

@@ -4,13 +4,14 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import chain, pairwise
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from isogloss.core import progress
 from isogloss.core.errors import InputError, import_extra
-from isogloss.inputs.cache import cache_path
+from isogloss.inputs.cache import cache_path, model_identity
 from isogloss.research.pretrained import pretrained
 from isogloss.store.files import local_path, replacing
 
@@ -38,10 +39,9 @@ class Layers:
         self._torch = import_extra("torch", "encoders")
         folder = local_path(name)
         self._name = str(folder.resolve()) if folder.is_dir() else name
-        files = [(file.name, file.stat().st_mtime_ns) for file in sorted(folder.glob("*"))]
         self._tokenizer = pretrained("AutoTokenizer", self._name)
         config = pretrained("AutoConfig", self._name)
-        self._identity = [self._name, files, getattr(config, "_commit_hash", None)]
+        self._identity = model_identity(self._name)
         if self._tokenizer.cls_token_id is None or config.num_hidden_layers < LAYERS:
             raise InputError(f"{name} is not an encoder like BERT, of {LAYERS} layers or more.")
         self.dim: int = config.hidden_size
@@ -49,7 +49,9 @@ class Layers:
 
     @cached_property
     def _model(self) -> Any:
-        return pretrained("AutoModel", self._name).float().eval()
+        model = pretrained("AutoModel", self._name).float().eval()
+        self._identity = model_identity(self._name)  # The weights may have been fetched just now.
+        return model
 
     def pieces(self, sentences: Sentences) -> list[list[list[int]]]:
         """Return the pieces of each word. A word with none, such as a joiner, is unknown."""
@@ -60,12 +62,14 @@ class Layers:
         return [[index[word] for word in sentence] for sentence in sentences]
 
     def cached(self, key: object, compute: Callable[[], np.ndarray]) -> np.ndarray:
-        path = cache_path("layers", json.dumps([self._identity, key])).with_suffix(".npy")
-        if not path.exists():
+        if not self._path(key).exists():
             values = compute()
-            with replacing(path) as file:
+            with replacing(self._path(key)) as file:
                 np.save(file, values)
-        return np.load(path, mmap_mode="r")
+        return np.load(self._path(key), mmap_mode="r")
+
+    def _path(self, key: object) -> Path:
+        return cache_path("layers", json.dumps([self._identity, key])).with_suffix(".npy")
 
     def encode(self, sentences: Sentences, keep: bool = True) -> Iterator[Encoded]:
         with progress.task("Encoding", len(sentences), "sentences") as advance:

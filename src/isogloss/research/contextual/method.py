@@ -13,9 +13,9 @@ from isogloss.core.errors import InputError
 from isogloss.core.numerics import blocks
 from isogloss.evaluate.tagging import TaggingScore, checked_test
 from isogloss.formats.tagged.read import Tagged
+from isogloss.formats.vectors.encoders import limited_torch
 from isogloss.research.contextual.layers import Layers
 from isogloss.research.contextual.maps import MOST_PAIRS, fit_maps
-from isogloss.research.pretrained import limited_torch
 from isogloss.sentences.seen import hashes_of
 from isogloss.tasks.tag.scores import Agreement
 from isogloss.tasks.tag.tagset import TagSet
