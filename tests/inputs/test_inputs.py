@@ -82,12 +82,40 @@ def test_unusable_dictionaries_are_refused(dictionaries, exclude, message):
         ({"de": list("abcdefg")}, "one word a line"),
         ({"de:en": CORPORA["de"]}, "no language code"),
         ({"zh": ["我们今天下午一起去图书馆看书。"]}, "--segment"),
-        ({}, "give a corpus"),
+        ({}, "no text in any language"),
     ],
 )
 def test_unusable_corpora_are_refused(corpora, message):
     with pytest.raises(InputError, match=message):
         read_inputs(Sources.of(corpora), {}).select(dict.fromkeys(corpora, 1))
+
+
+LEXICON = "\\lx Haus\n\\ge house\n\\gn maison\n\\xv Das Haus.\n\\xe The house.\n\\xn La maison.\n"
+
+
+@pytest.mark.parametrize(
+    ("corpora", "pair", "markers", "words"),
+    [
+        ({}, "de:en", "", {"the", "house"}),
+        ({}, "de:fr", "#lx:gn", {"la", "maison"}),
+        ({"en": ["A door."]}, "de:en", "", {"the", "house", "a", "door"}),
+        ({"de": ["Das Haus."], "en": ["A door."]}, "de:en", "", {"a", "door"}),
+    ],
+)
+def test_a_lexicons_examples_stand_in_for_missing_text(tmp_path, corpora, pair, markers, words):
+    (tmp_path / "a.db").write_text(LEXICON)
+    inputs = read_inputs(Sources.of(corpora, {pair: f"{tmp_path / 'a.db'}{markers}"}), {})
+    assert [set(each.words) for each in map(inputs.corpora.get, pair.split(":"))] == [
+        {"das", "haus"},
+        words,
+    ]
+    assert len(inputs.bitexts) == (len(corpora) < 2)
+
+
+def test_a_dictionary_with_no_text_is_told_all_that_would_do():
+    ways = "in German or English .*translated text.*each language.*examples.*model.*--pretrained"
+    with pytest.raises(InputError, match=ways):
+        read_inputs(Sources.of({}, {"de:en": PAIRS}), {})
 
 
 def test_files_each_with_its_own_encoding_equal_the_text_in_memory(tmp_path):

@@ -19,6 +19,7 @@ class Remedy(Enum):
     ORDER = "Give it as {pair}, or swap the columns."
     ONE_SIDE = "Give it as a corpus, or as one side of parallel text: --parallel LANG=PATH."
     SUPERVISION = "Add --dictionary or --parallel."
+    TEXT = "Use --corpus LANG=PATH, --parallel LANG:LANG=PATH or --pretrained LANG=MODEL."
     PARALLEL = "Give the sentences with --parallel."
     PRETRAINED = "Name the model with --pretrained."
     DEVICE = "Check its name or folder, and --device."

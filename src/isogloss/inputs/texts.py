@@ -12,6 +12,7 @@ import numpy as np
 from isogloss.core import progress
 from isogloss.core.errors import InputError, Remedy
 from isogloss.formats.corpora.read import CorpusSource, check_corpus, read_corpus
+from isogloss.formats.dictionaries.read import read_dictionary
 from isogloss.formats.languages import shown_name
 from isogloss.formats.sources import Encoding, Source, by_language
 from isogloss.inputs.dictionaries import (
@@ -20,6 +21,7 @@ from isogloss.inputs.dictionaries import (
     Supervision,
     dictionary_sources,
 )
+from isogloss.inputs.examples import example_sources
 from isogloss.inputs.linked import LinkedText
 from isogloss.inputs.parallel import Parallel, parallel_sources, read_parallel_texts
 from isogloss.inputs.parallel_checks import check_order
@@ -125,7 +127,8 @@ class Inputs:
                 raise InputError(
                     f"the {code} text is too small: in its {len(corpus.tokens):,} words, "
                     f"{len(vocabulary)} different ones occur {min_count} times or more. Give more "
-                    "text (100,000 words is a useful least).",
+                    "text (100,000 words is a useful least) or translated text, or else only a "
+                    "dictionary and a pretrained model.",
                     Remedy.MIN_COUNT,
                 )
             if 0 < corpus.sentence_count == len(corpus.tokens):
@@ -168,18 +171,19 @@ def read_inputs(
 ) -> Inputs:
     """``early_check`` sees the languages, and which of them are joined, before a corpus is read."""
     corpora, pretrained = sources.corpora, sources.pretrained
-    if not (corpora or sources.parallel or pretrained):
-        raise InputError(
-            "give a corpus for each language, or parallel text: --corpus de=PATH --corpus en=PATH, "
-            'or in Python {"de": "de.txt", "en": "en.txt"}'
-        )
     check_codes([*corpora, *pretrained])
     for corpus in corpora.values():
         check_corpus(corpus)
-    translated = read_parallel_texts(sources.parallel)
+    parallel = sources.parallel
+    if not pretrained:
+        with_text = {*corpora, *(code for pair, _ in parallel for code in pair)}
+        parallel = parallel + example_sources(sources.dictionaries, with_text)
+    translated = read_parallel_texts(parallel)
     codes = [*corpora, *(code for text in translated for code in text.pair), *pretrained]
     if len(set(codes)) == 1 and pretrained:  # A dictionary alone can place another language.
         codes += [code for pair, _ in sources.dictionaries for code in pair]
+    if len(set(codes)) < 2 and (sources.dictionaries or not codes):
+        _refuse_no_text(sources.dictionaries, codes)
     segment = reading.get("segment") or {}
     if unknown := sorted(segment.keys() - set(codes)):
         raise InputError(f"--segment names {unknown[0]!r}, which has no corpus.")
@@ -209,6 +213,19 @@ def read_inputs(
         check_order(bitext, _known_apart(bitext, encoded, supervision))
     as_read = {code: each.hexdigest() for code, each in digests.items()}
     return Inputs(encoded, tokenizers, supervision, bitexts, hubs, as_read)
+
+
+def _refuse_no_text(dictionaries: PairedSources, codes: list[str]) -> None:
+    for pair, source in dictionaries:
+        read_dictionary(source, pair)  # A fault in a file comes first.
+    lacking = dict.fromkeys(code for pair, _ in dictionaries for code in pair if code not in codes)
+    names = " or ".join(map(shown_name, lacking))
+    raise InputError(
+        f"there is no text in {names or 'any language'} to learn from. Any of these would do: "
+        "translated text; text in each language; a lexicon with translated examples; or a "
+        "dictionary with a pretrained model of one of its languages.",
+        Remedy.TEXT,
+    )
 
 
 def _known_apart(

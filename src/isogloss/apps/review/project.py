@@ -158,13 +158,15 @@ class Project:
         pair, files = self.pair, self.files
         sentences = [row[:2] for row in files.sentence_pairs(pair)]
         corpora, model = files.corpora(pair), self.database.setting("pretrained")
-        if not (sentences or (pair[0] in corpora and (model or pair[1] in corpora))):
-            raise InputError("Choose a translated text, or else some text in each language.")
+        dictionaries = files.tables("dictionary", pair)
+        has_text = pair[0] in corpora and (model or pair[1] in corpora)
+        if not (sentences or dictionaries or has_text):
+            raise InputError("Choose a translated text, a lexicon, or some text in each language.")
         return {
             "corpora": corpora,
             "pretrained": {pair[1]: model} if model else None,
             "hub": pair[1],
-            "dictionaries": files.tables("dictionary", pair),
+            "dictionaries": dictionaries,
             "parallel": {pair: sentences} if sentences else None,
             "threads": self._threads,
             **self.database.setting("training", {}),

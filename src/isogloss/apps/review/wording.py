@@ -14,6 +14,7 @@ REMEDIES = {
     Remedy.SUPERVISION: "Add a dictionary, or a translated text.",
     Remedy.DEVICE: "Check its name, and your connection.",
     # The page has no such option, or its box needs no pointing out.
+    Remedy.TEXT: None,
     **dict.fromkeys([Remedy.VECTOR_ENCODING, Remedy.PREFIXED, Remedy.SEGMENT, Remedy.PARALLEL]),
     Remedy.SEGMENT_ICU: None,
     **dict.fromkeys([Remedy.PRETRAINED, Remedy.MIN_COUNT, Remedy.EPOCHS, Remedy.RATE, Remedy.SIZE]),

@@ -20,6 +20,7 @@ _OTHER_FORMS = ("lc", "a", "va")
 _DEFINITIONS = {"ge": "de", "gn": "dn", "gr": "dr"}
 _MEANINGS = (*_DEFINITIONS, *_DEFINITIONS.values())
 _EXAMPLE = ("xv", "ex")
+_IN_EXAMPLES = {"lx": "xv", "ge": "xe", "gn": "xn", "gr": "xr"}
 _TEXT = ("tx", "t", "xv")
 _TRANSLATION = ("ft", "fte", "f", "xe")
 _MORPHEMES = ("mb", "m")
@@ -62,6 +63,12 @@ def read_sentences(file: Source) -> Tiers:
         return Tiers(_NOUN, list(_split(fields, _opens_example)), languages)
     languages = {_first_of(_TEXT, markers): ANY, _first_of(_TRANSLATION, markers): "en"}
     return Tiers(_NOUN, list(_records(fields, markers)), languages)
+
+
+def example_markers(named: str) -> str:
+    """From the markers that name a lexicon's words, as in ``lx:gn``, those of its examples."""
+    sides = (side.split(",")[0].strip("\\ ") for side in named.split(":"))
+    return ":".join(_IN_EXAMPLES[side] for side in sides if side in _IN_EXAMPLES)
 
 
 def _first_of(usual: tuple[str, ...], markers: Counter[str]) -> str:
