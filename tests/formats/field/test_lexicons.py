@@ -96,6 +96,7 @@ def pairs(path, languages=("lug", "en"), **options):
         ("palm (of hand)", ["palm"]),
         *((gloss, ["boy"]) for gloss in ("boy.M", "boy.M.SG", "boy-F", "M-boy", "C.boy:A-PL")),
         *((word, [word]) for word in ("I", "T-shirt", "U-Bahn", "vitamin C", "E. coli")),
+        ("W.wind", ["W wind"]),
         ("I.know", ["I know"]),
         ("wear.T-shirt.F", ["wear T-shirt"]),
         ("child (young; small)", ["child"]),

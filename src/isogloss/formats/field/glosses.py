@@ -15,10 +15,10 @@ _LABEL = regex.compile(
     r"(?:^|[-.=:_>])(?:[\p{Lu}\d]*\p{Lu}[\p{Lu}\d]+|[123]\p{Lu}|[123](?:s|p|d|sg|pl|du)"
     r"|[123](?:\+[123])?(?!.\d))(?=$|[-.=:_>])"
 )
-# One capital is a label too, as in "boy.M", but not in "T-shirt", "E. coli" or "I.know".
+# One capital is a label too, as in "boy.M", but not in "T-shirt", "E. coli", "W.wind" or "I.know".
 _CAPITAL = regex.compile(
     r"[-.=:_>][A-Z]$|^[MFNQ]$"
-    r"|(?:^(?!I)|[-.=:_>])(?:[MFN](?=-)|[A-Z](?=[.=:_>]\S|-(?!\p{Lu}?\p{Ll})))"
+    r"|(?:^(?!I|[ESW]\.\p{Ll})|[-.=:_>])(?:[MFN](?=-)|[A-Z](?=[.=:_>]\S|-(?!\p{Lu}?\p{Ll})))"
 )
 _JOINER = regex.compile(r"(?<=[\p{L}\p{M}])[.=](?=\p{L})|_")
 _LETTER = regex.compile(r"[\p{L}\p{N}]")
