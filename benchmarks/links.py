@@ -17,7 +17,7 @@ from harness import SMALL_LANGUAGES, command, header, measure, read_lines, row
 import isogloss
 from isogloss.inputs.linked import LinkedText
 from isogloss.inputs.parallel import ParallelText, parallel_sources, read_parallel_texts
-from isogloss.inputs.parallel_checks import check_correspondence
+from isogloss.inputs.parallel_checks import paired, slips
 from isogloss.text.tokenizer import Tokenizer
 
 LANGUAGES = "hu", "es", "et", "ru"
@@ -169,10 +169,10 @@ def repairings(lines: list[str]) -> dict[str, np.ndarray]:
 def verdict(text: LinkedText) -> tuple[str, float]:
     start = time.process_time()
     try:
-        check_correspondence(text)
+        paired(text)
     except isogloss.InputError:
         return "refused", time.process_time() - start
-    return "", time.process_time() - start
+    return "slips" if any(slips(text)) else "", time.process_time() - start
 
 
 def shuffles(data: Path, folder: Path, split: str) -> None:

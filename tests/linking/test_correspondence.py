@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import isogloss
+from isogloss.pipeline.plan import plan_run
 
 
 def translations(lengths):
@@ -38,7 +39,7 @@ def test_each_verb_refuses_shuffled_lines(verb):
     [
         pytest.param([12] * 600, slice(None), "1 to line 600", id="equal lengths"),
         pytest.param([12] * 600, slice(300, None), "301 to line 600", id="second half"),
-        pytest.param([12] * 2000, slice(None, None, 2), "1 to line 2,000", id="every other line"),
+        pytest.param([12] * 1000, slice(None, None, 2), "1 to line 1,000", id="every other line"),
         pytest.param(VARIED[:60], slice(None), "1 to line 60", id="few lines"),
     ],
 )
@@ -69,7 +70,19 @@ def test_text_that_cannot_tell_is_let_through():
     assert check(left, right[::-1])["parallel"]["x:y"]["lines"] == 300
 
 
-def test_a_slip_near_the_start_is_placed_and_not_called_a_shuffle():
+def test_slipped_lines_are_placed_and_get_their_partners_back():
     left, right = translations(VARIED)
-    warnings = check(left, [*right[:30], *right[31:], "y000"])["warnings"]
-    assert any("seems to slip at about line 3" in warning for warning in warnings)
+    slipped = [*right[:30], *right[31:300], *right[301:], "y000", "y000"]
+    plan = plan_run(parallel={"x": left, "y": slipped}, min_count=1)
+    first, second = (warning for warning in plan.warnings if "seems to slip" in warning)
+    assert "about line 3" in first and "line 1 above" in first and "line 2 above" in second
+    [text] = plan.run.bitexts
+    assert sum(line.replace("x", "y") == partner for line, partner in text.lines) >= 595
+    assert np.sum(text.lengths[0] == text.lengths[1]) >= 595
+
+
+@pytest.mark.parametrize("placeholder", ["???", "todo"])
+def test_long_lines_that_were_left_untranslated_are_no_slip(placeholder):
+    left, right = translations(VARIED)
+    right = [line if size < 24 else placeholder for line, size in zip(right, VARIED, strict=True)]
+    assert "slip" not in str(check(left, right)["warnings"])

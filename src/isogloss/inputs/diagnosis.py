@@ -39,7 +39,7 @@ def diagnose(
     ]
     problems += _alike(written)
     problems += _unequal({code: text for code, text in written.items() if code not in pretrained})
-    problems += [problem for bitext in bitexts for problem in slips(bitext)]
+    problems += [f"{slip} Training pairs them so." for each in bitexts for slip in slips(each)]
     for (source, target), lexicon in lexicons.items():
         entries = lexicon.word_by_word() if uses_phrases else lexicon
         sides = {source: texts[source], target: texts[target]}

@@ -1,6 +1,8 @@
 """What looks wrong in parallel text: sides in the wrong order, and lines shuffled or slipped."""
 
 from collections.abc import Container, Iterator, Mapping
+from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,7 +13,9 @@ from isogloss.text.corpus import Corpus
 
 _SHIFTS = (1, -1, 2, -2, 3, -3)
 _FEWEST_SLIPPED = 20
+_MOST_SLIPS = 20
 _SURE = 4.0  # Standard errors.
+_LEAST_CORRELATION = 0.5  # Of lengths. Real translations of sentences have over 0.7.
 
 
 def check_order(text: LinkedText, known: Mapping[str, Container[str]]) -> None:
@@ -31,24 +35,32 @@ def _share(corpus: Corpus, words: Container[str]) -> float:
     return corpus.counts[[word in words for word in corpus.words]].sum() / len(corpus.tokens)
 
 
-def check_correspondence(text: LinkedText) -> None:
-    """Refuse lines that are shown to be no translations. A slip is left for `slips` to place."""
-    usable = text.lengths.min(axis=0) > 0
-    start, end, _ = _slip(text)
-    usable[start:end] = False
-    if stretch := unrelated_stretch(text.sides, np.flatnonzero(usable)):
+def paired(text: LinkedText) -> LinkedText:
+    """Give lines that have slipped their partners. Refuse lines that then do not correspond."""
+    shifts = _shifts(text)
+    if shifts.any():
+        partners = (np.arange(len(shifts)) + shifts) % len(shifts)
+        (left, right), kept = text.sides, text.lines
+        lines = [
+            (line, kept[at][1] if at < len(kept) else "")
+            for (line, _), at in zip(kept, partners.tolist(), strict=False)
+        ]
+        text = replace(text, sides=(left, right.sentences(partners)), lines=lines)
+    if stretch := unrelated_stretch(text.sides, np.flatnonzero(text.lengths.min(axis=0))):
         first, last = map(text.place, stretch)
         raise InputError(
             f"the lines of the parallel text {':'.join(text.pair)} do not correspond: from {first} "
             f"to {last}, many or all fit another line as well as their own. Check that the sides "
             "are the same text, and that neither was sorted or shuffled alone."
         )
+    return text
 
 
 def slips(text: LinkedText) -> Iterator[str]:
-    start, end, shift = _slip(text)
-    if shift:
-        first, second = text.pair
+    (first, second), shifts = text.pair, _shifts(text)
+    for start, end in pairwise([0, *(np.flatnonzero(np.diff(shifts)) + 1).tolist(), len(shifts)]):
+        if not (shift := shifts[start]):
+            continue
         yield (
             f"the parallel text {first}:{second} seems to slip at about {text.place(start)}: up to "
             f"{text.place(end - 1)}, each {first} line fits the {second} line {abs(shift)} "
@@ -56,17 +68,31 @@ def slips(text: LinkedText) -> Iterator[str]:
         )
 
 
-def _slip(text: LinkedText) -> tuple[int, int, int]:
-    """Return the stretch whose lengths are far nearer to those some lines away, and how many."""
-    logs = np.log(text.lengths + 1.0)
-    left, right = logs - logs.mean(axis=1, keepdims=True)
-    best = _SURE, 0, 0, 0
-    for shift in _SHIFTS:
-        gains = abs(left - right) - abs(left - np.roll(right, -shift))
-        sums = np.r_[0, np.cumsum(gains)]
-        end = int(np.argmax(sums - np.minimum.accumulate(sums)))
-        start = int(np.argmin(sums[: end + 1]))
-        if end - start >= _FEWEST_SLIPPED:
-            sureness = (sums[end] - sums[start]) / np.sqrt(np.sum(gains[start:end] ** 2))
-            best = max(best, (sureness, start, end, shift))
-    return best[1:]
+def _shifts(text: LinkedText) -> np.ndarray:
+    """Return how many lines below each line of the first side its partner stands."""
+    logs = np.where(text.lengths > 0, np.log(text.lengths + 1.0), np.nan)
+    left, right = logs - np.nanmean(logs, axis=1, keepdims=True)
+    shifts = np.zeros(len(left), np.int64)
+    for _ in range(_MOST_SLIPS):
+        now = right.take(np.arange(len(left)) + shifts, mode="wrap")
+        found = [(*_stretch(left, now, np.roll(right, -shift)), shift) for shift in _SHIFTS]
+        sureness, start, end, shift = max(found)
+        if sureness <= _SURE:
+            break
+        shifts[start:end] = shift
+    return shifts
+
+
+def _stretch(left: np.ndarray, now: np.ndarray, moved: np.ndarray) -> tuple[float, int, int]:
+    """Return how surely some stretch of lengths is nearer to the moved ones, and its two ends."""
+    gains = np.nan_to_num(abs(left - now) - abs(left - moved))  # An empty line tells nothing.
+    sums = np.r_[0, np.cumsum(gains)]
+    end = int(np.argmax(sums - np.minimum.accumulate(sums)))
+    start = int(np.argmin(sums[: end + 1]))
+    told = start + np.flatnonzero(gains[start:end])
+    if len(told) < _FEWEST_SLIPPED:
+        return 0.0, 0, 0
+    # Any other line is nearer than a placeholder is, so the moved lines must also fit.
+    spreads = np.cov(left[told], moved[told])
+    fits = spreads[0, 1] > _LEAST_CORRELATION * np.sqrt(spreads[0, 0] * spreads[1, 1])
+    return float(fits * gains[told].sum() / np.linalg.norm(gains[told])), start, end

@@ -14,7 +14,7 @@ from isogloss.inputs.dictionaries import (
 )
 from isogloss.inputs.linked import LinkedText
 from isogloss.inputs.parallel import Parallel, ParallelText, parallel_sources, read_parallel_texts
-from isogloss.inputs.parallel_checks import check_correspondence, check_order, slips
+from isogloss.inputs.parallel_checks import check_order, paired, slips
 from isogloss.inputs.spelling import read_rules, spell_text
 from isogloss.space.space import Space, load
 from isogloss.store.files import FilePath
@@ -74,7 +74,7 @@ def linked_text(
     spellers = {code: tokenizer.words for code, tokenizer in tokenizers.items()}
     known = lexicon_between(supervision.spelled(spellers, False).merged(), *text.pair)
     check_order(linked, dict(zip(text.pair, map(set, (known.sources, known.targets)), strict=True)))
-    check_correspondence(linked)
+    paired(linked)  # Only to refuse: links are printed for the lines as they were given.
     for warning in slips(linked):
         logger.warning("%s", warning)
     return linked.knowing(known | _suggested(space, linked) if space else known)

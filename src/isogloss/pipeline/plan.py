@@ -17,7 +17,7 @@ from isogloss.formats.sources import Encoding
 from isogloss.inputs.diagnosis import diagnose
 from isogloss.inputs.dictionaries import Dictionaries
 from isogloss.inputs.parallel import Parallel
-from isogloss.inputs.parallel_checks import check_correspondence
+from isogloss.inputs.parallel_checks import paired
 from isogloss.inputs.texts import Inputs, Reading, Sources, read_inputs
 from isogloss.inputs.vectors import VectorSource
 from isogloss.methods.linked import with_links
@@ -80,8 +80,7 @@ def plan_run(
     sources = Sources.of(corpora, dictionaries, exclude, parallel, pretrained, encoding)
     with limited_to(given.get("threads")):
         inputs = read_inputs(sources, given, early_check, exclude_pairs_only)
-        for bitext in inputs.bitexts:
-            check_correspondence(bitext)
+        bitexts = list(map(paired, inputs.bitexts))
     sizes = {code: len(corpus.tokens) for code, corpus in inputs.corpora.items()}
 
     def options_for(*tokens: int) -> Options:
@@ -90,10 +89,10 @@ def plan_run(
     options = options_for(*sizes.values())
     min_counts = {code: options_for(size).min_count for code, size in sizes.items()}
     texts, lexicons = inputs.select(min_counts, options.max_words, chosen.uses_everything)
-    run = Run(texts, lexicons, options, settings, inputs.bitexts, inputs.pretrained)
+    run = Run(texts, lexicons, options, settings, bitexts, inputs.pretrained)
     if not chosen.uses_everything:
         with limited_to(options.threads):
-            run = replace(run, lexicons=with_links(lexicons, inputs.bitexts))
+            run = replace(run, lexicons=with_links(lexicons, bitexts))
     chosen.check_inputs(run)
     cost = chosen.estimate(run)
     warnings = diagnose(inputs, texts, run.lexicons, chosen.supervised, chosen.uses_everything)

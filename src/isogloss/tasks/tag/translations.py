@@ -9,7 +9,7 @@ from isogloss.core.errors import InputError
 from isogloss.inputs.dictionaries import PairedSources
 from isogloss.inputs.linked import LinkedText
 from isogloss.inputs.parallel import read_parallel_texts
-from isogloss.inputs.parallel_checks import check_correspondence
+from isogloss.inputs.parallel_checks import paired
 from isogloss.tasks.tag.text import Text
 from isogloss.text.corpus import Corpus, encode_corpus
 from isogloss.text.lexicon import Lexicon
@@ -31,8 +31,8 @@ def read_translations(parallel: PairedSources, source: str, target: str) -> list
             encode_corpus(text.blocks(code), Tokenizer(), f"the {code} side", keep_lines=True)
             for code in text.pair
         )
-        check_correspondence(LinkedText(text.pair, (left, right), verses=text.verses))
-        lines = text.lines if text.pair[0] == source else [(b, a) for a, b in text.lines]
+        pairs = paired(LinkedText(text.pair, (left, right), text.lines, text.verses)).lines
+        lines = list(pairs) if text.pair[0] == source else [(b, a) for a, b in pairs]
     usable = [(a, b) for a, b in lines if a.strip() and b.strip() and a != b]
     if len(usable) < len(lines):
         skipped = len(lines) - len(usable)
