@@ -49,11 +49,9 @@ class Names:
         # The confidences were learned from common words, and overrate what is spelled like a name.
         return [copy, *(replace(each, confidence=None) for each in others)]
 
-    def _with_capital(self, answer: Suggestion, name: str) -> Suggestion:
-        is_itself = has_capital(name) and answer.word == name.lower()
-        return (
-            replace(answer, word=name) if is_itself and not self.target.is_common(name) else answer
-        )
+    def _with_capital(self, entry: Suggestion, name: str) -> Suggestion:
+        is_name = self.target.tokenizer.spelling.cased and not self.target.is_common(name)
+        return replace(entry, word=name) if is_name and entry.word == name.lower() else entry
 
     def _copy(self, name: str) -> Suggestion | None:
         letters = self._letters
