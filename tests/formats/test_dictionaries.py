@@ -96,6 +96,11 @@ def test_a_name_or_a_greeting_in_the_first_row_is_a_pair(read, first):
     assert read(table("{}\t{}", [first, *rest])) == [first, *rest]
 
 
+def test_titles_known_by_their_look_alone_are_reported(read, caplog):
+    assert read("Vokabel\tSinn\n" + table("{}\t{}")) == PAIRS
+    assert "read line 1 (Vokabel, Sinn) as titles" in caplog.text
+
+
 def test_a_header_picks_the_columns(read):
     assert read("id,English,French,German\n" + table("{2},{1},mot{2},{0}")) == PAIRS
     assert read("de,en,example\n" + table("{0},{1},the {1} is here")) == PAIRS

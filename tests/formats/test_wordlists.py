@@ -20,7 +20,7 @@ MAORI = [("ringa", "hand"), ("rā", "sun")]
 def cldf(tmp_path):
     forms = "".join(f"{name}-{n},,{name[0]}1,{n}_c,{form}!,{form}\n" for n, name, _, form in ROWS)
     tables = {
-        "forms": f"ID,Local_ID,Language_ID,Parameter_ID,Value,Form\n{forms}",
+        "forms": f"ID,Local_ID,Language ID,Parameter_ID,Value,Form\n{forms}",
         "languages": "ID,Name,ISO639P3code\nM1,Te Reo,mri\nS1,Sāmoan,\n",
         "parameters": "ID,Name,French_Gloss\n1_c,hand,main\n2_c,sun (star),soleil\n3_c,x,\n",
     }
@@ -69,5 +69,6 @@ def test_what_cldf_lacks_is_named(cldf):
 )
 def test_lingpy(tmp_path, top):
     rows = "".join("\t".join(map(str, row)) + "\n" for row in ROWS)
+    rows = rows.replace("Maori", "maori.", 1)
     (tmp_path / "a.tsv").write_text(f"{top}\n{rows}", "utf-8")
     assert read_dictionary(tmp_path / "a.tsv", ("mi", "en")) == MAORI

@@ -121,6 +121,12 @@ def test_lift_in_both_directions_and_its_examples(tmp_path):
     assert "".join(read_corpus(Source.of(path), language="lug")) == "Omwana asoma.\n"
 
 
+@pytest.mark.parametrize("lexeme", ["-b", ";"])
+def test_the_citation_form_of_a_tiny_root_or_a_placeholder_is_read(tmp_path, lexeme):
+    text = lift(entry(lexeme, f"<citation>{form('lg', 'okubba')}</citation>", sense("steal")))
+    assert pairs(write(tmp_path / "a.lift", text)) == [("okubba", "steal")]
+
+
 def test_lift_zipped_packed_piped_in_a_folder_or_in_utf16(tmp_path):
     with zipfile.ZipFile(tmp_path / "export.zip", "w") as archive:
         archive.writestr("Project/Project.lift", LEXICON)

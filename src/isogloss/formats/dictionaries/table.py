@@ -34,6 +34,9 @@ def read_rows(table: Table, languages: tuple[str, str]) -> list[Pair]:
     if not header.roles:
         below = [row for row in opening if row.line > header.line]
         header = titles.unknown_header(below, languages) or header
+        if header.roles and not any(header.roles):
+            message = "%s: read line %d (%.60s) as titles; if it is an entry, move it down"
+            logger.warning(message, table.name, header.line, ", ".join(header.cells))
     sample = [row for row in opening if row.line > header.line and _is_filled(row)]
     accept = marks.find_column(opening, header)
     if accept is not None and not header.line:

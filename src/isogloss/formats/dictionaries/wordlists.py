@@ -1,5 +1,6 @@
 """Comparative word lists, with a row for each form of each language: CLDF's and LingPy's."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from itertools import islice
@@ -78,7 +79,8 @@ class _Dataset:
         return {record.get("id", ""): record for record in records}
 
     def header(self, kind: str, cells: list[str]) -> list[str]:
-        return titles([self.titles[kind].get(cell, cell) for cell in cells])
+        declared = titles([self.titles[kind].get(cell, cell) for cell in cells])
+        return [re.sub(r"[ -]", "_", title) for title in declared]
 
 
 def read_pairs(file: Source, languages: tuple[str, str]) -> list[Pair] | None:
@@ -114,14 +116,17 @@ def read_rows(
             raise InputError(f"{table.name} is CLDF, but not a word list's forms.csv. {LAYOUT}")
         return None
     by_concept: dict[str, Row] = {}
+    names: dict[str, str] = {}  # Each language's name, as it is first typed.
     for record in _records(header, rows):
         if record.get(concept) and record.get(language):
             words = glosses.headwords(alternatives(record.get(form, "").replace("_", " ")))
             row = by_concept.setdefault(record[concept], {})
-            row.setdefault(record[language], []).extend(words)
+            name = names.setdefault(_plain(record[language]), record[language])
+            row.setdefault(name, []).extend(words)
+    if not by_concept:
+        return []
     described = dataset.by_id("LanguageTable") if language == "language_id" else {}
-    names = dict.fromkeys(name for row in by_concept.values() for name in row)
-    tags = {name: _tag(name, described.get(name, {}), languages) for name in names}
+    tags = {name: _tag(name, described.get(name, {}), languages) for name in names.values()}
     if len(tags) == 1:
         tags = {name: tag if language_name(tag) else ANY for name, tag in tags.items()}
     if concept == "parameter_id":
@@ -163,8 +168,12 @@ def _parameters(keys: Iterable[str], dataset: _Dataset) -> dict[str, Record]:
     }
 
 
+def _plain(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+
+
 def _tag(identifier: str, described: Record, languages: tuple[str, str]) -> str:
-    name = unicodedata.normalize("NFD", described.get("name") or identifier).lower()
+    name = unicodedata.normalize("NFD", _plain(described.get("name") or identifier))
     name = "".join(letter for letter in name if not unicodedata.combining(letter))
     spellings = identifier.lower(), described.get("glottocode")
     declared = described.get("iso639p3code")

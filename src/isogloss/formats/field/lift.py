@@ -85,9 +85,16 @@ def forms(entry: Entry, system: str) -> list[str]:
     cited = [
         form
         for form in entry.citation.get(system, ())
-        if not lexeme or SequenceMatcher(None, lexeme[0], form).ratio() >= _LEAST_LIKENESS
+        if not lexeme or _is_alike(lexeme[0].strip(glosses.BOUND), form)
     ]
     return cited + lexeme + entry.allomorphs.get(system, [])
+
+
+def _is_alike(lexeme: str, cited: str) -> bool:
+    """A root may be a single letter of a long word, or be left out for a placeholder."""
+    if not any(map(str.isalpha, lexeme)) or (lexeme in cited and " " not in cited):
+        return True
+    return SequenceMatcher(None, lexeme, cited).ratio() >= _LEAST_LIKENESS
 
 
 def vernacular_systems(entries: list[Entry]) -> list[str]:
