@@ -149,7 +149,7 @@ def read_rows(
         )
     sides = tiers.choose(languages, named, table.name)
     cells = ([";".join(texts(row, side)) for side in sides] for row in tiers.rows)
-    return [pair for both in cells if all(both) for pair in pair_up(*both, table.name)]
+    return [pair for a, b in cells if a and b for pair in pair_up(a, b, table.name)]
 
 
 def _records(header: list[str], rows: Iterable[list[str]]) -> Iterable[Record]:
