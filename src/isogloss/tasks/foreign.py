@@ -63,14 +63,14 @@ class LanguageGuard:
             if is_foreign or not any(map(self.can_read, words)):
                 raise InputError(
                     f"{name} does not seem to be in {self._code}, but in another language or "
-                    f"script, as in {_opening(lines[np.argmax(odds)])}. Check the text and the "
+                    f"script, as in {_opening(lines[int(odds.argmax())])}. Check the text and the "
                     "language that you named for it."
                 )
             self._has_begun = True
         if foreign.any() and not self._has_warned:
             self._has_warned = True
             message = "%s: lines that do not seem to be in %s get no answer, such as %s"
-            logger.warning(message, name, self._code, _opening(lines[np.argmax(foreign)]))
+            logger.warning(message, name, self._code, _opening(lines[int(foreign.argmax())]))
         return foreign
 
     def _is_other_script(self, word: str) -> bool:

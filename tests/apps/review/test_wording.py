@@ -85,3 +85,12 @@ def test_a_saved_verdict_is_worded_anew(api):
     verdict = api.get("status")["verdict"]
     assert verdict["summary"] == "The model translates German into English well."
     assert verdict["advice"] == "What would help most: a pretrained model of English."
+
+
+def test_the_page_says_that_shuffled_lines_do_not_correspond(open_project, tmp_path, toy):
+    api = open_project(tmp_path / "project")
+    api.project.name_languages("toy", "en")
+    own, other = ([" ".join(pair.words[c]) for pair in toy.parallel[:300]] for c in ("toy", "en"))
+    for box, lines in {"source_side": own, "target_side": other[::-1]}.items():
+        api.client.put(f"/api/files/{box}", query_string={"name": "a.txt"}, data="\n".join(lines))
+    assert "do not correspond: from line 1 to line 300" in json.dumps(api.run("read"))
