@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import isogloss
 from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries.read import read_dictionary
 
@@ -240,3 +241,11 @@ def test_plain_and_untidy_files_give_their_pairs(tmp_path_factory, pairs, mark, 
     path = tmp_path_factory.getbasetemp() / "pairs.txt"
     path.write_text(("\xa0\n\n" if untidy else "\n").join(map(mark.join, pairs)), "utf-8")
     assert read_dictionary(path, ("de", "en")) == list(dict.fromkeys(pairs))
+
+
+def test_two_bare_columns_lose_the_apostrophe_that_guarded_a_cell(tmp_path):
+    (tmp_path / "pairs.tsv").write_text("'-soma\tread\n'ana\tchild\nmti\ttree\n")
+    pairs = isogloss.read_dictionary(tmp_path / "pairs.tsv", ("sw", "en"))
+    assert pairs == isogloss.read_dictionary(
+        [("-soma", "read"), ("'ana", "child"), ("mti", "tree")], ("sw", "en")
+    )

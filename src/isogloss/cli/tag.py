@@ -19,7 +19,9 @@ app = typer.Typer(no_args_is_help=True, help="Learn tags in one language, apply 
 
 _TRAIN = "Annotated sentences: CoNLL-U or token-tag columns. Repeat for the target's own."
 Dev = Annotated[list[str] | None, setting("Annotated sentences to score it on.", "LANG=PATH")]
-Scheme = Annotated[str | None, setting("plain, BIO, IOB1 or BIOES. [default: by the tags]", "NAME")]
+Scheme = Annotated[
+    str | None, setting("plain, BIO, IOB1, BIOES, BILUO or BMES. [default: by the tags]", "NAME")
+]
 
 
 @app.command()

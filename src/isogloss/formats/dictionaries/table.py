@@ -14,8 +14,8 @@ from isogloss.formats.dictionaries.entries import LAYOUT, Pair
 from isogloss.formats.languages import language_code
 from isogloss.formats.tables import headers
 from isogloss.formats.tables.columns import column
+from isogloss.formats.tables.guards import may_have_guards
 from isogloss.formats.tables.read import Row, Table
-from isogloss.formats.tables.write import unguarded
 
 logger = logging.getLogger(__name__)
 
@@ -74,7 +74,11 @@ def _is_filled(row: Row) -> bool:
 def _plain_pairs(table: Table, first_line: int) -> list[Pair] | None:
     """Split all at once a table in which every line is two bare words; otherwise give ``None``."""
     text, delimiter = table.text.split("\n", first_line - 1)[-1].strip("\n"), table.delimiter
-    if not text or any(mark in text for mark in _NOT_PLAIN - {delimiter, "\n"}):
+    if (
+        not text
+        or may_have_guards(text)
+        or any(mark in text for mark in _NOT_PLAIN - {delimiter, "\n"})
+    ):
         return None
     separators = text.encode(errors="replace").translate(None, _NOT_SEPARATORS) + b"\n"
     if separators != f"{delimiter}\n".encode() * (len(separators) // 2):
@@ -130,7 +134,7 @@ def _pairs_by_row(
                 if prefixes:
                     pairs += _unprefixed(source, target, prefixes)
                 else:
-                    pairs += entries.pair_up(unguarded(source), unguarded(target), place, clicks)
+                    pairs += entries.pair_up(source, target, place, clicks)
     _report_skipped(table, incomplete, unclear, read)
     return pairs
 
