@@ -57,3 +57,10 @@ def test_tagging_also_by_a_saved_tagger(space, tmp_path):
     for given in ({"train": train}, {"tagger": tmp_path / "tagger"}):
         scores = isogloss.evaluate_tagging(space, test, **given).as_dict()
         assert (scores["tokens"], scores["trained_on"]) == (50, 10)
+
+
+def test_spaces_are_compared_on_the_words_that_none_lists(planted_space):
+    spaces = {"a": planted_space(listed=20), "b": planted_space(listed=30)}
+    words = [(f"de{n}", f"en{n}") for n in range(15, 40)]
+    verdict = isogloss.compare(spaces, dictionary={"de:en": words}, samples=10)
+    assert (verdict["items"], verdict["trained_on"]) == (10, 15)

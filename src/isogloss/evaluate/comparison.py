@@ -154,8 +154,10 @@ def translation_contest(
 ) -> Contest:
     """P@1 on the words that every space covers, or on all."""
     entries, results = Lexicon.of(read_dictionary(dictionary, pair)), []
+    trained_on: set[str] = set()
     for name, space in spaces.items():
-        gold, _ = checked_test(space, entries, pair, dictionary.name, name)
+        gold, listed = checked_test(space, entries, pair, dictionary.name, name)
+        trained_on.update(listed)
         found = {each.word: each for each in score_lexicon(space, gold, *pair, retrieval).results}
         # Spaces may spell one entry differently, so they are matched by the file's rows.
         results.append([found.get(space[pair[0]].spell(word)) for word in entries.sources])
@@ -165,7 +167,7 @@ def translation_contest(
         if all(each and (all_items or each.covered) for each in row)
     ]
     hits = {name: np.array([row[i].rank == 1 for row in words]) for i, name in enumerate(spaces)}
-    return Contest.of_hits("p_at_1", hits)
+    return Contest.of_hits("p_at_1", hits, len(trained_on))
 
 
 def similarity_contest(
