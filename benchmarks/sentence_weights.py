@@ -8,6 +8,7 @@ The fit draws no random numbers, and the spaces and piles are seeded. Judge what
 
 import argparse
 import json
+from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
@@ -15,17 +16,19 @@ import numpy as np
 import torch
 from harness import SMALL_LANGUAGES
 from scipy.optimize import minimize
-from sentences import PILE, english_topics, held_out, mining_space, piles, queries, texts_of
+from scipy.special import log_softmax
+from sentences import MIXTURES, english_topics, held_out, mining_space, piles, queries, texts_of
 from words import trained
 
 from isogloss.core.threads import limited_to
-from isogloss.tasks.search.clues import Clues, gather_clues
+from isogloss.tasks.search.chances import PRIOR_PAIRS, log_likelihoods
+from isogloss.tasks.search.clues import PAIR_CLUES, Clues, gather_clues
 from isogloss.tasks.search.evidence import sides, translation
-from isogloss.tasks.search.fitted import FILE, NAMES, Calibration, Weights
+from isogloss.tasks.search.fitted import FILE, KINDS, NAMES, Weights
 from isogloss.tasks.search.mine import best_pairs, distinct_pile
 from isogloss.tasks.search.search import CANDIDATES
 
-RIVALS, PULL = 11, 0.3
+RIVALS, PULL, CALIBRATION_PULL = 11, 0.3, 0.1
 # Candidates and steps. The first round only has to find good rivals for the second.
 ROUNDS = (RIVALS + 1, 15), (CANDIDATES, 40)
 
@@ -79,23 +82,32 @@ def fit_weights(examples: list[Clues], start: Weights, steps: int) -> Weights:
     return Weights(*(each.detach().numpy().round(2) for each in scaled()))
 
 
-def fit_calibration(options: argparse.Namespace, weights: Weights) -> Calibration:
-    """On the pairs that the weights find in the Luganda dev piles."""
-    held, space = held_out(options, "lug", "dev")[0], mining_space(options, "dev")
-    own, english = (distinct_pile(space, texts, code) for code, texts in piles(held, "lug").items())
-    found = best_pairs(space, own, english, weights)
-    gold = {(a.strip(), b.strip()) for a, b in held[:PILE]}
-    pairs = zip(own.documents.texts(found.left), english.documents.texts(found.right), strict=True)
-    right = np.array([pair in gold for pair in pairs])
+def mined(options: argparse.Namespace, weights: Weights) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Yield the clues of the pairs found in each of the Luganda dev piles, and their kinds."""
+    held, space = held_out(options, "lug", "dev")[0], mining_space(options, "lug", "dev")
+    for sizes in MIXTURES:
+        documents, whole, partial = piles(held, "lug", *sizes)
+        own, english = (distinct_pile(space, texts, code) for code, texts in documents.items())
+        left, right, clues = best_pairs(space, own, english, weights)
+        pairs = zip(own.documents.texts(left), english.documents.texts(right), strict=True)
+        kinds = np.array([(pair in whole, pair in partial) for pair in pairs])
+        yield clues, np.c_[kinds, ~kinds.any(axis=1)]
+
+
+def fit_calibration(found: list[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
+    """Each pile's counts are given, so the weights say only what a pair itself shows."""
 
     def loss(values: np.ndarray) -> float:
-        logits = Calibration(*values, 0).log_odds(found.odds, found.rivals)
-        return np.logaddexp(0, (1 - 2 * right) * logits).sum()
+        total = CALIBRATION_PULL * values @ values
+        for clues, kinds in found:
+            logits = log_likelihoods(clues, values.reshape(len(KINDS), -1))
+            total -= log_softmax(logits + np.log(kinds.sum(0) + PRIOR_PAIRS), axis=1)[kinds].sum()
+        return total
 
-    return Calibration(*minimize(loss, [0, 1, 0]).x, right.mean())
+    return minimize(loss, np.zeros(len(KINDS) * len(PAIR_CLUES))).x.reshape(len(KINDS), -1)
 
 
-def by_name(names: tuple[str, ...], values: np.ndarray | Calibration) -> dict[str, float]:
+def by_name(names: tuple[str, ...], values: np.ndarray) -> dict[str, float]:
     return {name: round(float(value), 2) for name, value in zip(names, values, strict=True)}
 
 
@@ -112,9 +124,9 @@ def main() -> None:
         for depth, steps in ROUNDS:
             found = (contests(options, code, weights, depth) for code in options.languages)
             weights = fit_weights([*chain.from_iterable(found)], weights, steps)
-        calibration = fit_calibration(options, weights)
+        calibration = fit_calibration([*mined(options, weights)])
     values = dict(zip(Weights._fields, map(by_name, NAMES, weights), strict=True))
-    values["mining"] = by_name(Calibration._fields, calibration)
+    values |= {kind: by_name(PAIR_CLUES, row) for kind, row in zip(KINDS, calibration, strict=True)}
     options.out.write_text(json.dumps(values, indent=2) + "\n", "utf-8")
 
 

@@ -2,16 +2,17 @@
 
 python benchmarks/sentences.py DATA [PART ...] --keep FOLDER [--split dev] [--languages lug ...]
 
-Parts: scores, labse, mining, feeding, news, speed, million. Spaces stay in FOLDER, which
-benchmarks/words.py may share.
+Parts: scores, chances, labse, mining, feeding, news, speed, million. Spaces stay in FOLDER,
+which benchmarks/words.py may share.
 """
 
 import argparse
 import lzma
 import time
 from collections.abc import Callable
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from harness import MODEL, SMALL_LANGUAGES, command, header, read_lines, row, small_inputs
@@ -23,6 +24,17 @@ from isogloss.formats.vectors.encoders import Encoder
 
 LABSE = "sentence-transformers/LaBSE"
 PILE = 1000  # Whole pairs to mine, and as many lines of each language that have no partner.
+# Whole pairs, those that have lost half of a side, and those in which that half is another's.
+MIXTURES = (
+    (PILE, 0, 0),
+    (100, 0, 0),
+    (0, 0, 0),
+    (700, 300, 0),
+    (970, 30, 0),
+    (0, 30, 0),
+    (700, 0, 300),
+)
+ENOUGH_TO_MINE = "lug", "amh"  # They have the lines for both splits.
 
 Pairs = list[tuple[str, str]]
 
@@ -84,6 +96,20 @@ def scores(options: argparse.Namespace) -> None:
     score_row("On the English originals", [topics(code, False, "en") for code in spaces])
 
 
+def chances(options: argparse.Namespace) -> None:
+    """How often `classify label` is right, by its probability, over all the languages."""
+    found = []
+    for code in options.languages:
+        space, path = trained(options, code, "all"), topics_file(options, code)
+        classifier = isogloss.fit_classifier(space, *english_topics(options))
+        labelled = isogloss.label_documents(space, classifier, {code: texts_of(path)})
+        gold = [line.split("\t")[0] for line in read_lines(path)]
+        found += [(a.probability or 0, a.label == b) for a, b in zip(labelled, gold, strict=True)]
+    header("Fifth, by probability", "Mean probability", "Accuracy")
+    for number, fifth in enumerate(np.array_split(sorted(found, reverse=True), 5), 1):
+        row(number, *(100 * fifth.mean(axis=0)).tolist())
+
+
 def labse(options: argparse.Namespace) -> None:
     """It has the same classifier as a space, but no unlabelled text."""
     encoder, documents = Encoder(LABSE, bfloat16=options.bfloat16), pool(options)
@@ -123,37 +149,66 @@ def held_out(options: argparse.Namespace, code: str, split: str) -> tuple[Pairs,
     return held, [pair for pair in lines if seen.isdisjoint(pair)]
 
 
-def piles(held: Pairs, code: str, whole: int = PILE) -> dict[str, list[str]]:
-    """The first ``whole`` lines have partners."""
-    order = np.random.default_rng(0).permutation
-    own, english = held[:whole] + held[PILE : 2 * PILE], held[:whole] + held[2 * PILE :]
-    return {
+def halved(
+    pair: tuple[str, str], number: int, other: tuple[str, str] = ("", "")
+) -> tuple[str, str]:
+    """Either side in turn loses its first or its second half, and gets that of ``other``."""
+    texts, side = list(pair), number % 2
+    first, second = (each[side].split() for each in (pair, other)[:: -1 if number % 4 < 2 else 1])
+    texts[side] = " ".join(first[: len(first) // 2] + second[len(second) // 2 :])
+    return texts[0], texts[1]
+
+
+class Piles(NamedTuple):
+    """What to mine, with the ``whole`` translations in it, and the ``partial`` ones."""
+
+    documents: dict[str, list[str]]
+    whole: set[tuple[str, str]]
+    partial: set[tuple[str, str]]
+
+
+def piles(held: Pairs, code: str, whole: int = PILE, cut: int = 0, changed: int = 0) -> Piles:
+    """The pairs come from the first third of the lines. Each pile has another to itself."""
+    held, third = [(own.strip(), english.strip()) for own, english in held], len(held) // 3
+    halves = [*map(halved, held[whole : whole + cut], count())]
+    spare = held[third : 2 * third], held[2 * third :]  # Each has a side that is in no pile.
+    others = [(a[0], b[1]) for b, a in zip(*spare, strict=True)]
+    spliced = [*map(halved, held[whole + cut : whole + cut + changed], count(), others)]
+    paired, order = held[:whole] + halves + spliced, np.random.default_rng(0).permutation
+    own, english = paired + held[third : 2 * third], paired + held[2 * third :]
+    documents = {
         code: [own[at][0] for at in order(len(own))],
         "en": [english[at][1] for at in order(len(english))],
     }
+    return Piles(documents, set(held[:whole]), set(halves + spliced))
 
 
-def mining_space(options: argparse.Namespace, split: str) -> isogloss.Space:
-    rest = held_out(options, "lug", split)[1]
-    return trained(options, "lug", f"mining-{split}", parallel={"lug:en": rest})
+def mining_space(options: argparse.Namespace, code: str, split: str) -> isogloss.Space:
+    rest = held_out(options, code, split)[1]
+    return trained(options, code, f"mining-{split}", parallel={f"{code}:en": rest})
 
 
 def mining(options: argparse.Namespace) -> None:
-    held, space = held_out(options, "lug", options.split)[0], mining_space(options, options.split)
-    header("Pairs to find", "Found", "Mean score", "Precision", "Recall", "F1")
-    for whole in (PILE, PILE // 10, 0):
-        found = isogloss.mine(space, piles(held, "lug", whole))
-        gold = {(own.strip(), english.strip()) for own, english in held[:whole]}
-        right = 100 * sum(each.texts in gold for each in found)
-        sure = 100 * sum(each.score for each in found) / max(len(found), 1)
-        ratios = right / max(len(found), 1), right / max(len(gold), 1)
-        row(len(gold), len(found), sure, *ratios, 2 * right / max(len(found) + len(gold), 1))
+    """A pair that has lost or changed half of a sentence is no translation."""
+    for code in (each for each in options.languages if each in ENOUGH_TO_MINE):
+        held = held_out(options, code, options.split)[0]
+        space = mining_space(options, code, options.split)
+        header(
+            f"{code}: whole", "Cut", "Changed", "Found", "Partial", "Mean score", "Precision", "F1"
+        )
+        for sizes in MIXTURES:
+            documents, whole, partial = piles(held, code, *sizes)
+            found = isogloss.mine(space, documents)
+            right, size = 100 * sum(each.texts in whole for each in found), max(len(found), 1)
+            counts = *sizes, len(found), sum(each.texts in partial for each in found)
+            sure = 100 * sum(each.score for each in found) / size
+            row(*counts, sure, right / size, 2 * right / (size + len(whole)))
 
 
 def feeding(options: argparse.Namespace) -> None:
     held, rest = held_out(options, "lug", options.split)
-    before = mining_space(options, options.split)
-    mined = [each.texts for each in isogloss.mine(before, piles(held, "lug"))]
+    before = mining_space(options, "lug", options.split)
+    mined = [each.texts for each in isogloss.mine(before, piles(held, "lug").documents)]
     after = trained(options, "lug", f"fed-{options.split}", parallel={"lug:en": rest + mined})
     words = options.data / "lowres/lug" / f"words.{options.split}.tsv"
     header("Parallel lines", "Words, P@1", "`search`", "`--vectors-only`")
@@ -230,7 +285,7 @@ def million(options: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parts = {p.__name__: p for p in (million, scores, labse, mining, feeding, news, speed)}
+    parts = {p.__name__: p for p in (million, scores, chances, labse, mining, feeding, news, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", default=list(parts))

@@ -15,7 +15,8 @@ from isogloss import InputError
 from isogloss.formats.parallel.read import read_parallel
 from isogloss.formats.sources import Source
 from isogloss.store.records import signed
-from isogloss.tasks.search.fitted import FILE, NAMES, Calibration
+from isogloss.tasks.search.clues import PAIR_CLUES
+from isogloss.tasks.search.fitted import FILE, KINDS, NAMES
 
 RELEASED = Path(__file__).parents[1] / "released"
 DE, EN = (sentences(code, 300) for code in ("de", "en"))
@@ -151,7 +152,7 @@ def test_an_index_of_format_1_loses_its_paths_when_it_is_saved_again(tmp_path, f
 
 
 def test_the_fitted_file_has_a_value_for_each_name_and_no_other():
-    wanted = NAMES._asdict() | {"mining": Calibration._fields}
+    wanted = NAMES._asdict() | dict.fromkeys(KINDS, PAIR_CLUES)
     assert {k: tuple(values) for k, values in json.loads(FILE.read_bytes()).items()} == wanted
 
 
@@ -183,6 +184,25 @@ def test_mining_finds_the_pairs_and_leaves_the_rest(space):
     assert right >= 95 and len(pairs) - right <= 8
     assert [each.score for each in pairs] == sorted((each.score for each in pairs), reverse=True)
     assert len(isogloss.mine(space, {"de": DE[:150], "en": EN[150:]})) <= 3
+
+
+def test_lines_that_only_share_three_words_are_no_translations(space):
+    words = {code: [f"{code}{word}" for word in range(1900, 1960)] for code in ("de", "en")}
+    de, en = (
+        [" ".join([*words[code][3 * n : 3 * n + 3], lines[n]]) for n in range(20)]
+        for code, lines in (("de", DE[200:]), ("en", EN[250:]))
+    )
+    found = isogloss.mine(space, {"de": de + DE[:60], "en": en + EN[60:120]}, min_score=0)
+    assert sum(each.lines[0] == each.lines[1] <= 20 for each in found) >= 15
+    assert sum(each.score for each in found) < 2
+
+
+@pytest.mark.parametrize("whole", [0, 60])
+def test_a_sentence_that_has_lost_a_half_is_no_translation(space, whole):
+    de, en = ([" ".join(lines[n : n + 2]) for n in range(0, 180, 2)] for lines in (DE, EN))
+    cut = [" ".join(words[: len(words) // 2]) for words in map(str.split, en[:30])]
+    found = isogloss.mine(space, {"de": de[: 30 + whole], "en": cut + en[30 : 30 + whole]})
+    assert sorted(each.lines[0] for each in found) == [*range(31, 31 + whole)]
 
 
 def test_a_repeated_line_is_no_rival_of_itself_and_a_copy_is_no_translation(space):

@@ -20,6 +20,7 @@ from isogloss.text.likeness import sounds
 WORD_CLUES = ("constant", "crowding", "rarity", "listed", "number", "name")
 CELL_CLUES = ("cosine", "high cosine", "alike", "alike name", "same", "entry", "distance")
 TEXT_CLUES = ("length", "marks")
+PAIR_CLUES = ("constant", "margin", "size", "better side", "worst half", "lone names", *TEXT_CLUES)
 
 _LONGEST = 128, 1000  # Words that are read of a query, and of a document.
 _CHARACTERS_PER_GROUP = 1_000_000

@@ -12,13 +12,13 @@ _SENTENCE = 20  # Words in those that the weights were fitted on.
 _SCALE = 16  # Brings log odds to about the size of a cosine, for the reader.
 
 
-def sides(clues: Clues, weights: Weights, xp: Any = np) -> tuple[Any, Any]:
-    """Return each candidate's log odds from how well it covers the query, and from the rest.
+def word_odds(clues: Clues, weights: Weights, xp: Any = np) -> tuple[Any, Any]:
+    """Return the log odds of the query's words for each candidate, and those of the candidates'.
 
     As in IBM's model 1, a word comes from a random word of the other text, or else from nowhere.
     ``xp`` is NumPy, or PyTorch to fit the weights.
     """
-    cells, asked, offered, owners, texts, _ = clues
+    cells, asked, offered, owners, _, _ = clues
 
     def evidence(odds: Any, traits: Any) -> Any:
         prior = xp.exp(traits @ weights.linked)
@@ -27,9 +27,15 @@ def sides(clues: Clues, weights: Weights, xp: Any = np) -> tuple[Any, Any]:
     odds = xp.exp(cells @ weights.cells)
     forward = (odds * xp.exp(offered @ weights.partner)) @ owners / owners.sum(0)
     backward = xp.exp(asked @ weights.partner) @ odds / len(asked)
+    return evidence(forward.T, asked), evidence(backward, offered)
+
+
+def sides(clues: Clues, weights: Weights, xp: Any = np) -> tuple[Any, Any]:
+    """Return each candidate's log odds from how well it covers the query, and from the rest."""
+    asked, offered = word_odds(clues, weights, xp)
     return (
-        weights.blend[0] * evidence(forward.T, asked).sum(1),
-        weights.blend[0] * evidence(backward, offered) @ owners + texts @ weights.texts,
+        weights.blend[0] * asked.sum(1),
+        weights.blend[0] * offered @ clues.owners + clues.texts @ weights.texts,
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from isogloss.tasks.search.clues import CELL_CLUES, TEXT_CLUES, WORD_CLUES
+from isogloss.tasks.search.clues import CELL_CLUES, PAIR_CLUES, TEXT_CLUES, WORD_CLUES
 
 FILE = Path(__file__).with_name("fitted.json")
 
@@ -24,25 +24,16 @@ class Weights(NamedTuple):
 
 
 NAMES = Weights(CELL_CLUES, WORD_CLUES, WORD_CLUES, WORD_CLUES, TEXT_CLUES, ("words", "cosine"))
-
-
-class Calibration(NamedTuple):
-    """From a mined pair's margin to its chance."""
-
-    alone: float  # The log odds of having no partner, as one more rival.
-    slope: float
-    offset: float
-    share: float  # Of the pairs that it was fitted on, those that were translations.
-
-    def log_odds(self, odds: np.ndarray, rivals: np.ndarray) -> np.ndarray:
-        return self.slope * (odds - np.logaddexp(rivals, self.alone)) + self.offset
+KINDS = "whole", "partial"  # Of translation. The calibration weighs the `PAIR_CLUES` for each.
 
 
 @cache
-def fitted() -> tuple[Weights, Calibration]:
+def fitted() -> tuple[Weights, np.ndarray]:
+    """Return the weights, and `mine`'s calibration."""
     values = json.loads(FILE.read_bytes())
     weights = {
         group: np.array([values[group][name] for name in names], np.float32)
         for group, names in NAMES._asdict().items()
     }
-    return Weights(**weights), Calibration(**values["mining"])
+    calibration = [[values[kind][name] for name in PAIR_CLUES] for kind in KINDS]
+    return Weights(**weights), np.array(calibration)

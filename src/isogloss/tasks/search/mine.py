@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, logit
 
 from isogloss.core import progress
 from isogloss.core.errors import InputError
@@ -14,14 +14,14 @@ from isogloss.formats.sources import Encoding, by_language
 from isogloss.formats.tables.write import check_table, write_rows
 from isogloss.space.space import Space
 from isogloss.store.files import FilePath
+from isogloss.tasks.search.chances import chances, pair_clues
 from isogloss.tasks.search.clues import gather_clues
 from isogloss.tasks.search.collection import DocumentSource
 from isogloss.tasks.search.evidence import translation
-from isogloss.tasks.search.fitted import Calibration, Weights, fitted
+from isogloss.tasks.search.fitted import Weights, fitted
 from isogloss.tasks.search.index import Index, index_documents
 
 _CANDIDATES = 12  # For each sentence of either pile.
-_ROUNDS, _PRIOR_PAIRS = 50, 5
 
 
 class MinedPair(NamedTuple):
@@ -33,12 +33,11 @@ class MinedPair(NamedTuple):
 
 
 class Candidates(NamedTuple):
-    """Pairs of rows, with their log odds, and those of all other pairs that share a row."""
+    """Pairs of rows, with their `PAIR_CLUES`."""
 
     left: np.ndarray
     right: np.ndarray
-    odds: np.ndarray
-    rivals: np.ndarray
+    clues: np.ndarray
 
 
 def mine(
@@ -65,12 +64,12 @@ def mine(
     left, right = (distinct_pile(space, source, code) for code, source in sources.items())
     weights, calibration = fitted()
     found = best_pairs(space, left, right, weights)
-    chances = _chances(found, calibration)
-    order = np.lexsort((found.rivals - found.odds, -chances))
+    scores = chances(found.clues, calibration)
+    order = np.argsort(-scores, kind="stable")
     sides = (left.documents, found.left[order]), (right.documents, found.right[order])
     lines = zip(*(pile.lines[rows].tolist() for pile, rows in sides), strict=True)
     texts = zip(*(pile.texts(rows) for pile, rows in sides), strict=True)
-    ranked = map(MinedPair, lines, texts, chances[order].tolist())
+    ranked = map(MinedPair, lines, texts, scores[order].tolist())
     pairs = [each for each in ranked if each.score >= min_score and len(set(each.texts)) == 2]
     if out:
         write_rows(as_table(pairs, first, second), out)
@@ -111,20 +110,11 @@ def best_pairs(space: Space, pile: Index, other: Index, weights: Weights) -> Can
     (best, rivals), (also_best, more) = _rivals(left, odds), _rivals(right, odds)
     chosen = np.intersect1d(best, also_best)
     rivals = np.logaddexp(rivals[left[chosen]], more[right[chosen]])
-    return Candidates(left[chosen], right[chosen], odds[chosen], rivals)
-
-
-def _chances(found: Candidates, calibration: Calibration) -> np.ndarray:
-    """These piles' own share of translations is estimated along the way (Saerens et al. 2002).
-
-    Piles that have none would otherwise yield their luckiest pairs.
-    """
-    share = usual = calibration.share
-    evidence = calibration.log_odds(found.odds, found.rivals) - logit(usual)
-    for _ in range(_ROUNDS):
-        chances = expit(evidence + logit(share))
-        share = (chances.sum() + _PRIOR_PAIRS * usual) / (len(chances) + _PRIOR_PAIRS)
-    return chances
+    margins = odds[chosen] - np.logaddexp(rivals, 0)  # To have no partner is one more rival.
+    left, right = left[chosen], right[chosen]
+    texts = pile.documents.texts(left), texts[1]
+    alone = gather_clues(space, pair, texts, [*right[:, None]], [*cosines[chosen, None]])
+    return Candidates(left, right, np.array([*map(pair_clues, alone, repeat(weights), margins)]))
 
 
 def _nearest(pile: Index, other: Index) -> tuple[np.ndarray, np.ndarray]:
