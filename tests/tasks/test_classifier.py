@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
-from topics import documents
+from topics import TOPICS, documents
 
 import isogloss
 from isogloss import InputError, Space
@@ -144,3 +144,43 @@ def test_articles_get_the_network_on_words_unless_the_regression_has_more_to_lea
         isogloss.fit_classifier(space, train | test),
     ):
         assert other.pooling == "encoded"
+
+
+def vague(code, count, seed, share):
+    """This share of the labels is drawn at random."""
+    random, rows = np.random.default_rng(seed), documents(code, count, seed)
+    return [(random.choice(TOPICS) if random.random() < share else a, b) for a, b in rows]
+
+
+@pytest.mark.parametrize(("aligned", "share"), [(True, 0), (True, 0.3), (False, 0)])
+def test_a_probability_is_the_chance_of_being_right(planted_space, tmp_path, aligned, share):
+    space, test = planted_space(listed=60), vague("de", 1500, 2, share)
+    if not aligned:
+        vectors = np.random.default_rng(0).permutation(space["de"].vectors)
+        languages = {"de": replace(space["de"], vectors=vectors), "en": space["en"]}
+        space = Space(languages, lexicons=space.lexicons)
+    file, texts = tmp_path / "file", {"de": [text for _, text in test]}
+    fitted = isogloss.fit_classifier(space, TRAIN, {"en": vague("en", 1500, 1, share)}, out=file)
+    found = isogloss.label_documents(space, file, texts)
+    chance = np.mean([each.probability for each in found])
+    assert chance == pytest.approx(accuracy(space, fitted, test) if aligned else 1 / 3, abs=0.05)
+    raw = isogloss.label_documents(space, replace(fitted, sharpness=None), texts)
+    assert [each.label for each in found] == [each.label for each in raw]
+
+
+@pytest.mark.parametrize(
+    ("size", "listed", "dev", "known"),
+    [(15, 20, None, True), (9, 20, None, False), (60, 5, None, False), (9, 5, TEST, True)],
+)
+def test_there_is_no_probability_without_evidence(planted_space, size, listed, dev, known):
+    space = planted_space(listed=listed)
+    fitted = isogloss.fit_classifier(space, {"en": TRAIN["en"][:size]}, dev)
+    [found] = isogloss.label_documents(space, fitted, {"de": ["de0 de1 de2"]})
+    assert found.label == "farm" and (found.probability is not None) == known
+
+
+def test_a_document_in_another_language_gets_no_label(space):
+    fitted, own = isogloss.fit_classifier(space, TRAIN), [text for _, text in TEST["de"][:9]]
+    foreign = f"de0 {TRAIN['en'][1][1]}"
+    found = isogloss.label_documents(space, fitted, {"de": [*own, foreign]})
+    assert [each.label for each in found] == [*TOPICS * 3, None]

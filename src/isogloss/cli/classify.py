@@ -64,7 +64,7 @@ def label(
     encoding: options.Encodings = None,
     as_json: options.AsJson = False,
 ) -> None:
-    """Print a label and its probability for each document.
+    """Print each document's label, and the chance that it is right where that is known.
 
     \b
     Example:

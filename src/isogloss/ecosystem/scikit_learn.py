@@ -145,7 +145,8 @@ class DocumentClassifier(ClassifierMixin, _Reader):
     """The classifier of `isogloss classify`, on documents as `DocumentVectorizer` takes them.
 
     ``corpus`` maps languages to unlabelled text. A document that cannot be read gets each
-    class's share of the training documents.
+    class's share of the training documents. `predict_proba` is calibrated where `classify label`
+    gives a probability, and elsewhere only orders the classes.
     """
 
     def __init__(

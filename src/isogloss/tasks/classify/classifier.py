@@ -2,7 +2,8 @@
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,17 +18,31 @@ from isogloss.store.files import FilePath
 from isogloss.store.kinds import Kind
 from isogloss.store.migrations.classifiers import MIGRATIONS
 from isogloss.store.records import check_array
+from isogloss.tasks.classify.calibration import FEWEST_HELD_OUT, sharpened, sharpness_by_language
 from isogloss.tasks.classify.document_vectors import centred, embed, mean_document
-from isogloss.tasks.classify.fitting import Fitted, check_corpus_use, fit_task, suited
+from isogloss.tasks.classify.fitting import (
+    Fitted,
+    check_corpus_use,
+    fit_task,
+    suited,
+    unseen_answers,
+)
 from isogloss.tasks.classify.perceptron import Network, Pooling, Recipe, mean_probabilities
-from isogloss.tasks.classify.transfer import TRAIN, Labelled, only_item, paths_of, read_task
+from isogloss.tasks.classify.transfer import DEV, TRAIN, Labelled, only_item, paths_of, read_task
 from isogloss.tasks.classify.unlabelled import Corpora, encode_samples, sample_lines
+from isogloss.tasks.foreign import LanguageGuard
+from isogloss.tasks.tag.text import splitter
 
 logger = logging.getLogger(__name__)
 
+_OPENING = 1000  # Characters, which tell a document's language.
+
 
 class Prediction(NamedTuple):
-    """``document`` is its place. The others are None if the language cannot read it."""
+    """``document`` is its place. The others are None if it cannot be read as the language.
+
+    ``probability`` is the chance that the label is right, and also None where that is not known.
+    """
 
     document: str
     label: str | None
@@ -40,6 +55,7 @@ class Classifier:
 
     ``mean`` is the training mean, if documents are centred. ``majority`` is the dev accuracy of
     always giving the commonest label. Both accuracies are None if no document could be held out.
+    ``sharpness`` has the languages that could be calibrated, and is None if that was never tried.
     """
 
     labels: list[str]
@@ -50,6 +66,7 @@ class Classifier:
     pooling: Pooling
     dev_accuracy: float | None
     majority: float | None
+    sharpness: dict[str, float] | None = None
 
     def __post_init__(self) -> None:
         check_array(self.mean, "f", width := len(self.probe.vector))
@@ -65,7 +82,10 @@ class Classifier:
     def probabilities(
         self, space: Space, language: str, documents: Documents, segmenter: str | None = None
     ) -> np.ndarray:
-        """Return a row for each document. It is zero for one that cannot be read."""
+        """Return a row for each document. It is zero for one that cannot be read.
+
+        The rows are chances only in a language that has a ``sharpness``.
+        """
         if not self.probe.fits(space):
             raise InputError("the classifier was fitted in another space. Use that, or fit again.")
         vectors = embed(space, language, documents, self.pooling, segmenter)
@@ -75,7 +95,10 @@ class Classifier:
         elif self.mean is not None and readable.any():
             vectors = centred(vectors, documents.name)
         voters = [self.adapted[language]] if language in self.adapted else self.networks
-        return mean_probabilities(voters, vectors) * readable
+        shares = mean_probabilities(voters, vectors)
+        if self.sharpness and language in self.sharpness:
+            shares = sharpened(shares, self.sharpness[language])
+        return shares * readable
 
     def save(self, path: FilePath) -> None:
         CLASSIFIER.save(path, self)
@@ -119,9 +142,15 @@ def fit_classifier(
         fitted = fit_task(task, vectors, recipe, encode_samples(space, samples, segment))
     mean = mean_document(vectors[TRAIN]) if centre else None
     probe = Probe.of(space, task.parts[TRAIN].language, encoded=not recipe.is_network)
-    classifier = Classifier(
+    raw = Classifier(
         task.labels, fitted.networks, fitted.adapted, probe, mean, recipe.pooling, *_checked(fitted)
     )
+    language = task.parts.get(DEV, task.parts[TRAIN]).language
+    with limited_to(threads):
+        held, gold = unseen_answers(task, vectors, recipe, fitted)
+        shares = partial(raw.probabilities, space)
+        sharpness = sharpness_by_language(space, shares, language, held, gold)
+    classifier = replace(raw, sharpness=sharpness)
     if out:
         classifier.save(out)
     return classifier
@@ -151,12 +180,29 @@ def label_documents(
     model = classifier if isinstance(classifier, Classifier) else load_classifier(classifier)
     read = read_unlabelled(source)
     rows = model.probabilities(space, language, read, (segment or {}).get(language))
+    readable, split = np.flatnonzero(rows.any(axis=1)), splitter(space[language].tokenizer)
+    openings = [split(read.texts[at][:_OPENING]) for at in readable]
+    rows[readable[LanguageGuard(space, language).foreign_lines(openings, read.name)]] = 0
+    shown = _has_probabilities(model, language)
     return [
-        Prediction(place, model.labels[row.argmax()], float(row.max()))
+        Prediction(place, model.labels[row.argmax()], float(row.max()) if shown else None)
         if row.any()
         else Prediction(place, None, None)
         for place, row in zip(read.places, rows, strict=True)
     ]
+
+
+def _has_probabilities(model: Classifier, language: str) -> bool:
+    if model.sharpness is None:
+        logger.warning("this classifier's probabilities are not calibrated. Fit it again.")
+    elif language not in model.sharpness:
+        logger.warning(
+            "the labels have no probability. That takes %d held-out documents in %s, or in a "
+            "language with which the space has a large enough dictionary.",
+            *(FEWEST_HELD_OUT, language),
+        )
+        return False
+    return True
 
 
 def load_classifier(path: FilePath) -> Classifier:

@@ -8,10 +8,17 @@ import numpy as np
 from isogloss.core.errors import InputError
 from isogloss.space.space import Space
 from isogloss.tasks.classify.linear import fit_linear, self_trained
-from isogloss.tasks.classify.perceptron import Examples, Network, Recipe, fit_networks
+from isogloss.tasks.classify.perceptron import (
+    Examples,
+    Network,
+    Recipe,
+    fit_networks,
+    mean_probabilities,
+)
 from isogloss.tasks.classify.transfer import DEV, TRAIN, Task, Vectors
 
 _HELD_OUT = 5  # With no dev set, each fifth document of a class stands in.
+_FEW = 500  # Of fewer documents, one fifth is too little to calibrate on.
 _ARTICLE = 100  # Words. From this mean length on, documents count as articles.
 
 
@@ -70,6 +77,25 @@ def fit_task(task: Task, vectors: Vectors, recipe: Recipe, unlabelled: Vectors |
         rows = task.centred(vectors, rows, code, f"the corpus of {code}") if recipe.centre else rows
         adapted[code] = self_trained(sets, rows, classes)
     return Fitted([network], adapted, dev, [checked])
+
+
+def unseen_answers(
+    task: Task, vectors: Vectors, recipe: Recipe, fitted: Fitted
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the shares for documents that were not learned from, and their labels.
+
+    With no dev set, a regression holds out each fifth of its few documents in turn.
+    """
+    if DEV in task.parts or recipe.is_network or not _HELD_OUT <= len(vectors[TRAIN]) < _FEW:
+        return mean_probabilities(fitted.checked, fitted.dev.vectors), fitted.dev.labels
+    examples = task.examples(vectors, recipe.centre)
+    train, *others = (examples[role] for role in task.training)
+    folds = train.labels.argsort(kind="stable").argsort() % _HELD_OUT
+    shares = np.zeros((len(folds), len(task.labels)))
+    for held in (folds == fold for fold in range(_HELD_OUT)):
+        network = fit_linear([train.where(~held), *others], len(task.labels))
+        shares[held] = mean_probabilities([network], train.vectors[held])
+    return shares, train.labels
 
 
 def _every_fifth(labels: np.ndarray) -> np.ndarray:
