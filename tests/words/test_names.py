@@ -48,6 +48,7 @@ def test_a_shared_name_stays_itself_and_no_rival_is_confident(typed, guesses, ca
     ("typed", "guesses", "needs_capitals"),
     [
         ("Era", [("and", 0.4, LINKED)], False),
+        ("Ghana", [("and", 0.2, Reason(Ground.LINKED, 400))], False),
         ("Gift", [("poison", 0.6, USE), ("gift", 0.3, ALIKE)], False),
         ("Roma", [("rome", 0.9, ALIKE)], False),
         ("Mann", [("man", 0.9, ALIKE), ("mann", 0.1, ALIKE)], True),
@@ -76,7 +77,7 @@ def test_the_dictionary_outranks_a_name_and_keeps_its_capital():
 
 
 def test_a_text_tells_which_words_have_capitals():
-    text = ["Then we saw China and a hand.", "Era upon era in China."]
+    text = ["Then we saw China and a hand.", "Era upon era in China."] * 3 + ["Be frank."]
     tokenizers = read_inputs(Sources.of({"a": text, "b": [" ".join(text).lower()]}), {}).tokenizers
     assert " ".join(tokenizers["a"].spelling.cased) == "China a and era hand in saw upon we"
     assert tokenizers["b"].spelling.cased == ()

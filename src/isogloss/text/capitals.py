@@ -13,6 +13,7 @@ _INNER_WORD = regex.compile(
 )
 _LINES_READ = 50_000
 _USUAL_SHARE = 0.8
+_FEWEST_PLAIN = 3  # One "frank" does not show that Frank is no name.
 
 is_opener = regex.compile(f"[{_OPENERS}]+").fullmatch
 """Whether any word may take a capital after this token."""
@@ -40,4 +41,8 @@ def usual_forms(lines: Iterable[str], spell: Callable[[str], str]) -> dict[str, 
     for form, count in Counter(word for words in found for word in words).items():
         forms[spell(form)][form] = count
     usual = ((word, *each.most_common(1)[0], each.total()) for word, each in forms.items())
-    return {word: form for word, form, count, total in usual if count >= _USUAL_SHARE * total}
+    return {
+        word: form
+        for word, form, count, total in usual
+        if count >= _USUAL_SHARE * total and (form != form.lower() or count >= _FEWEST_PLAIN)
+    }

@@ -51,10 +51,11 @@ def examples(
     return Examples(stacked, np.array(right), describer.source.rows(words) < 0)
 
 
-def adapt(usual: Network, held: Examples, pairs: int = 0) -> Adapted:
+def adapt(usual: Network, held: Examples, pairs: int = 0, answerable: float = 1.0) -> Adapted:
     """Each half of the words is scored by a network that has learned only from the other.
 
-    ``pairs`` is the size of the dictionary.
+    ``pairs`` is the size of the dictionary. The words stand for its ``answerable`` share, and the
+    confidences allow for the others, whose answers would be wrong.
     """
     inputs, enough = usual.inputs(held.features), len(held.right) >= FEWEST_TO_ADAPT
 
@@ -76,5 +77,6 @@ def adapt(usual: Network, held: Examples, pairs: int = 0) -> Adapted:
         "p_at_1": 100 * float(scored[:, 0].mean()),
         "p_at_5": 100 * float(scored[:, :5].any(axis=1).mean()),
     }
-    calibration = calibrate(SCORE_PER_LOG_ODDS * odds, held.unseen, right) if enough else None
+    chances = answerable * right
+    calibration = calibrate(SCORE_PER_LOG_ODDS * odds, held.unseen, chances) if enough else None
     return Adapted(learned(slice(None)), score, calibration)

@@ -28,7 +28,7 @@ def confidences(
 
 
 def calibrate(scores: np.ndarray, unseen: np.ndarray, right: np.ndarray) -> list[float]:
-    """Fit the coefficients to each word's best scores, and to which of them were right."""
+    """Fit the coefficients to each word's best scores, and to how often each was right."""
     from scipy.optimize import minimize
 
     inputs = signals(scores.astype(float), unseen)

@@ -14,7 +14,7 @@ from isogloss.words.reasons import Ground, Reason
 from isogloss.words.suggestions import Suggestion
 
 _DOUBTFUL = 0.25  # Below this confidence, a capitalised word is more likely a name.
-_LIKELY = 0.5
+_LIKELY, _WELL_LINKED = 0.5, 30  # A confidence, and lines of parallel text.
 _LATIN = regex.compile(r"\p{Latin}")
 _NUMBER = regex.compile(r"\d[\d.,]*")
 _SAMPLED_WORDS = 300
@@ -79,13 +79,19 @@ class Names:
         if any(each.has(Ground.LINKED) for each in itself):
             return True
         is_alike, is_name = best.has(Ground.SPELLING), self.target.is_name(name)
-        if (best.confidence or 0) < _LIKELY:
+        if (best.confidence or 0) < _LIKELY and _lines(best) < _WELL_LINKED:
             return is_alike or is_name or bool(itself)
         # "man" is right for Mann, but "chinese" is only what is nearest to China.
         is_near_miss = is_alike or (is_name and not best.has(Ground.LINKED))
         return is_near_miss and not self.target.is_common(best.word)
 
 
+def _lines(guess: Suggestion) -> int:
+    return sum(int(why.detail or 0) for why in guess.evidence if why.ground is Ground.LINKED)
+
+
 def _is_doubtful(best: Suggestion, seen: bool) -> bool:
+    if _lines(best) >= _WELL_LINKED:
+        return False
     is_unsure = best.confidence is not None and best.confidence < _DOUBTFUL
     return is_unsure or not (seen or best.has(Ground.RELATED) or best.has(Ground.SPELLING))

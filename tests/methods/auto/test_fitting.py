@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
 
-from isogloss.methods.auto.held_out import across_frequencies, hold_out
+from isogloss.methods.auto.held_out import across_frequencies, answerable_share, hold_out
 from isogloss.methods.auto.parts import endings
 from isogloss.methods.auto.teaching import with_cores
 from isogloss.text.lexicon import Lexicon
@@ -107,6 +107,25 @@ def test_only_words_that_can_be_answered_are_held_out():
     assert [len(fold.gold["x", "y"]) for fold in folds] == [120] * 3
     for fold in folds:
         assert not set(fold.gold["x", "y"].sources) & set(fold.training["x", "y"].sources)
+
+
+@pytest.mark.parametrize(("tokens", "share"), [(2_000_000, 0.75), (200_000, 1)])
+def test_only_a_large_text_shows_that_a_word_cannot_be_answered(tokens, share):
+    lexicon = Lexicon.of((f"x{i}", f"y{i}" if i % 4 else "absent") for i in range(100, 900))
+    source, target = zipf_text("x"), zipf_text("y")
+    target.corpus = SimpleNamespace(tokens=range(tokens))
+    assert answerable_share(lexicon, source, target) == share
+
+
+def test_confidence_allows_for_the_words_that_could_not_be_held_out():
+    usual, random = Network.usual(), np.random.default_rng(0)
+    features = usual.mean + usual.spread * random.standard_normal((400, 4, len(usual.mean)))
+    odds = np.sort(usual.log_odds(usual.inputs(features)))[:, ::-1]
+    right, unseen = usual.log_odds(usual.inputs(features)) == odds[:, :1], np.zeros(400, bool)
+    for share in (1, 0.7):
+        calibration = adapt(usual, Examples(features, right, unseen), 120_000, share).calibration
+        firsts = confidences(0.1 * odds, unseen, calibration)[:, 0]
+        assert share - 0.15 < firsts.mean() < share
 
 
 def test_a_small_dictionary_adapts_the_ranking_and_a_complete_one_does_not():

@@ -7,6 +7,7 @@ import numpy as np
 
 from isogloss.inputs.texts import Text
 from isogloss.methods.auto.teaching import with_cores
+from isogloss.methods.auto.usage import LARGE
 from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
 
 _MOST_WORDS = 1500  # For each direction.
@@ -56,12 +57,8 @@ def _draw(
     removed: dict[str, set[str]] = {code: set() for code in texts}
     for source, target in (each for pair in lexicons for each in (pair, pair[::-1])):
         lexicon, text = lexicon_between(lexicons, source, target), texts[source]
-        # A word whose translations the other text lacks would measure that text, not the space.
-        answers = texts[target].index if len(texts[target].index) > len(text.index) / 2 else None
-        pairs = with_cores(lexicon, [], texts[target].words)
-        answerable = {word for word, entry in pairs if not answers or entry in answers}
-        answerable -= removed[source]
-        words = [w for w in dict.fromkeys(pairs.sources) if w in answerable and " " not in w]
+        answerable = _answerable(lexicon, text, texts[target]) - removed[source]
+        words = [w for w in dict.fromkeys(lexicon.sources) if w in answerable and " " not in w]
         known, unseen = ([w for w in words if (w in text.index) == seen] for seen in (True, False))
         count = min(round(len(known) * _SHARES[source == hub] * trials), _MOST_WORDS)
         drawn = across_frequencies(known, text, count, random) if count else []
@@ -72,6 +69,24 @@ def _draw(
             gold[source, target] = _only(lexicon, drawn)
             removed[source].update(drawn)
     return gold
+
+
+def _answerable(lexicon: Lexicon, source: Text, target: Text) -> set[str]:
+    """A word whose translations the other text lacks would measure that text, not the space."""
+    answers = target.index if len(target.index) > len(source.index) / 2 else None
+    pairs = with_cores(lexicon, [], target.words)
+    return {word for word, entry in pairs if not answers or entry in answers}
+
+
+def answerable_share(lexicon: Lexicon, source: Text, target: Text) -> float:
+    """The share of the text's listed words that could be held out. People ask about all of them.
+
+    A small text may lack a listed translation only because it has a synonym, which is as good.
+    """
+    words = {word for word, entry in lexicon if word in source.index and " " not in entry}
+    if len(target.corpus.tokens) < LARGE or not words:
+        return 1.0
+    return len(words & _answerable(_only(lexicon, list(words)), source, target)) / len(words)
 
 
 def _only(lexicon: Lexicon, words: list[str]) -> Lexicon:

@@ -7,7 +7,7 @@ from typing import Any
 
 from isogloss.core import progress
 from isogloss.methods.auto.assembly import Materials, assemble
-from isogloss.methods.auto.held_out import HeldOut, hold_out
+from isogloss.methods.auto.held_out import HeldOut, answerable_share, hold_out
 from isogloss.methods.auto.sizes import extra_passes, sized_settings, widths_of
 from isogloss.methods.auto.teaching import link_all, with_cores
 from isogloss.methods.auto.verdict import verdict
@@ -103,8 +103,9 @@ def _adapted(
         advance(1)
     adapted = {}
     for pair, sets in tried.items():
-        size = len(lexicon_between(lexicons, *pair))
-        adapted[pair] = adapt(Network.usual(), Examples.joined(sets), size)
+        lexicon = lexicon_between(lexicons, *pair)
+        share = answerable_share(lexicon, *(materials.run.texts[code] for code in pair))
+        adapted[pair] = adapt(Network.usual(), Examples.joined(sets), len(lexicon), share)
     return adapted
 
 
