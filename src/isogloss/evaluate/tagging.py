@@ -46,8 +46,8 @@ class TaggingScore:
             for key in ("precision", "recall", "f1")
         }
         spread = stdev(scores) if len(scores) > 1 else None
-        rest = {"sd": spread, "tokens": first.tokens, "trained_on": self.trained_on}
-        rest |= {"tags": first.by_tag()}
+        counts = {"tokens": first.tokens, "trained_on": self.trained_on}
+        rest = {"sd": spread, **counts, "tags": first.by_tag()}
         return {"accuracy": self.accuracy, **spans, **rest, "signature": self.signature}
 
 
