@@ -114,24 +114,24 @@ def test_the_first_screen_has_a_verdict_in_plain_words(phone):
 
 def test_scores_inputs_and_evidence_are_shown(page):
     scores = cells(page, "#scores")
-    assert scores[0][:3] == ["Test set, covered words", "4", "50.0%"]
+    assert scores[0][:3] == ["Test set, covered words", "3", "66.7%"]
     assert scores[2] == ["Held out, German → English", "1,234", "41.2%", "63.0%", "–"]
     assert page.inner_text("#unlisted li") == "en21 50% · similar use"
     for fact in ("seed=7", "8,000 lines of German and English", "Pretrained: some/model"):
         assert fact in page.inner_text("#made")
 
 
-def test_the_errors_say_that_they_are_a_sample_and_what_was_trained_on(page):
-    assert "A sample: 2 of the 2 errors on covered test words" in page.inner_text("#wrong")
-    assert "None of these" not in page.inner_text("#wrong")
+def test_the_errors_say_that_they_are_a_sample_with_no_word_that_was_trained_on(page):
+    assert "A sample: 1 of the 1 errors on covered test words" in page.inner_text("#wrong")
+    assert "None of these" in page.inner_text("#wrong")
     rows = [row[:2] for row in cells(page, "#wrong")]
-    assert rows == [["de1 trained on", "en1"], ["de34", "en34"]]
+    assert rows == [["de34", "en34"]]
 
 
 def test_the_charts_figures_can_be_read_with_a_keyboard(page):
     for chart in ("frequency", "curve"):
         page.press(f"#{chart}-figures summary", "Enter")
-    assert cells(page, "#frequency-figures")[0][:3] == ["2–35", "4", "50.0%"]
+    assert cells(page, "#frequency-figures")[0][:3] == ["21–35", "3", "66.7%"]
     assert page.inner_text("#curve-figures dd") == "3.000, 2.000, 1.500"
 
 
