@@ -49,7 +49,7 @@ def test_classification(space):
         isogloss.evaluate_classification(space, TRAIN, None, TRAIN)
 
 
-def test_tagging_also_by_a_saved_tagger(space, tmp_path):
+def test_tagging_also_by_a_saved_tagger(space, tmp_path, caplog):
     rows = np.random.default_rng(0).integers(60, size=(50, 5))
     tagged = [[(f"en{word}", "AB"[word % 2]) for word in row] for row in rows]
     train, test = {"en": tagged[:40]}, {"en": tagged[30:]}
@@ -57,6 +57,8 @@ def test_tagging_also_by_a_saved_tagger(space, tmp_path):
     for given in ({"train": train}, {"tagger": tmp_path / "tagger"}):
         scores = isogloss.evaluate_tagging(space, test, **given).as_dict()
         assert (scores["tokens"], scores["trained_on"]) == (50, 10)
+    scores = isogloss.evaluate_tagging(space, train, train=train).as_dict()
+    assert (scores["tokens"], scores["trained_on"]) == (200, 40) and "is no test" in caplog.text
 
 
 def test_spaces_are_compared_on_the_words_that_none_lists(planted_space):

@@ -67,6 +67,10 @@ def checked_test(tagset: TagSet, gold: Tagged, seen: np.ndarray | None) -> tuple
         message = "%s: the tagger lacks %.100s, so each of them counts as an error"
         logger.warning(message, gold.first_places[unknown[0]], ", ".join(unknown))
     known = are_seen(gold.tokens, seen)
+    if known.all():  # People give one file as both, to see how it is read.
+        message = "%s: all of it was trained on, so this shows only the fit, and is no test"
+        logger.warning(message, gold.name)
+        return gold, len(known)
     count = count_left_out(known, gold.name, "sentences")
     tokens, tags = ([*compress(each, ~known)] for each in (gold.tokens, gold.tags))
     return replace(gold, tokens=tokens, tags=tags), count
