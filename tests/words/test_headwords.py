@@ -68,3 +68,12 @@ def test_a_variant_is_as_sure_as_the_dictionarys_own_variants_agree(agreeing, ch
         pairs += [(f"v{ending}", ending), (f"w{ending}", ending if at < agreeing else "other")]
     space = space_of("wok wok vok wa", pairs, "v=w")
     assert first(space, "wok").confidence == pytest.approx(chance)
+
+
+@pytest.mark.parametrize("text", [f"{DAY} {DAY} {POOR}", f"{POOR} {POOR} {DAY}"])
+def test_a_gloss_and_an_update_go_by_the_letters_too(text):
+    space = space_of(f"{text} घर", [("घर", "house"), ("छत", "day")], "U+0940=U+093F")
+    space = isogloss.update(space, {"xx:en": [(DAY, "day")]})
+    [glosses] = isogloss.gloss(space, f"{DAY} {POOR}", "xx", "en")
+    found = [(each.gloss, each.basis, each.headword) for each in glosses]
+    assert found == [("day", "dictionary", None), ("day", "form", DAY)]

@@ -124,7 +124,8 @@ def decode(
 ) -> Iterator[str]:
     """Turn blocks of bytes into text with ``\\n`` line ends, and no byte-order mark or colours."""
     blocks, head = iter(blocks), b""
-    while len(head) < _OPENING_BYTES and (block := next(blocks, b"")):
+    # A pipe may bring nothing more until its first line is answered.
+    while b"\n" not in head and len(head) < _OPENING_BYTES and (block := next(blocks, b"")):
         head += block
     line, blank = 1, True
     try:

@@ -2,16 +2,19 @@
 
 import logging
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 
 from isogloss.core.errors import InputError
 from isogloss.formats.sources import Encoding
 from isogloss.inputs.dictionaries import Dictionaries, Supervision, dictionary_sources
 from isogloss.methods.auto.updating import teach
+from isogloss.space.language import Language
 from isogloss.space.space import Space, opened
 from isogloss.space.storage import SPACE, check_languages
 from isogloss.store.files import PATIENCE, FilePath, local_path, locked
 from isogloss.text.lexicon import Lexicon, Pair, lexicon_between
+from isogloss.text.usual import with_headwords
 
 logger = logging.getLogger(__name__)
 
@@ -45,13 +48,27 @@ def update(
     return space
 
 
+def _with_headwords(space: Space, code: str, supervision: Supervision) -> Language:
+    """Keep the new headwords' own letters, so that they are entries as they were given."""
+    language, tokenizer = space[code], space[code].tokenizer
+    rule = tokenizer.spelling
+    if not (rule.same or rule.similar):
+        return language
+    words = {w for to in space.languages for w in lexicon_between(space.lexicons, code, to).sources}
+    words = words.difference(map(language.spell, rule.headwords)).union(rule.headwords)
+    words.update(" ".join(tokenizer.split(word)) for word in supervision.entries(code))
+    rule = with_headwords(rule, words, language.spell)
+    return replace(language, tokenizer=replace(tokenizer, spelling=rule))
+
+
 def _with_pairs(space: Space, supervision: Supervision) -> Space:
     if not supervision.training:
         raise InputError("give the pairs to add, as in --dictionary lug:en=accepted.tsv")
     spellers = {code: partial(map, each.spell) for code, each in space.languages.items()}
+    languages = {code: _with_headwords(space, code, supervision) for code in space.languages}
     supervision = supervision.spelled(spellers, False)
     indexes = {code: each.index for code, each in space.languages.items()}
-    space = Space(space.languages, space.metadata, space.lexicons, None, space.models)
+    space = Space(languages, space.metadata, space.lexicons, None, space.models)
     for pair, given in supervision.checked(indexes, lenient=True).items():
         listed = lexicon_between(space.lexicons, *pair).translations()
         new = Lexicon.weighted(

@@ -31,9 +31,6 @@ class Headwords:
         listed: dict[str, list[str]] = {}
         for word in self.language.tokenizer.spelling.headwords:
             listed.setdefault(self.language.spell(word), []).append(word)
-        for pair in self.entries.pairs() if listed else ():
-            if pair.origin == "decision" and pair.source in listed:
-                listed[pair.source].append(pair.source)
         return listed
 
     @cached_property

@@ -74,7 +74,7 @@ def unknown_header(rows: Sequence[Row], languages: tuple[str, str]) -> Header | 
         return None  # "Deutsch, German" is a pair.
     is_named = any(
         title in _SURE_TITLES
-        or (len(title) >= _SHORTEST_TITLE and role in language_roles(languages))
+        or (sum(map(str.isalpha, title)) >= _SHORTEST_TITLE and role in language_roles(languages))
         for title, role in zip(titles(top.cells), roles, strict=False)
     )
     stands_out = len(below) >= _FEWEST_ROWS and (

@@ -17,6 +17,7 @@ from isogloss.tasks.gloss.usage import Usage
 from isogloss.text.capitals import names_in
 from isogloss.text.lexicon import lexicon_between
 from isogloss.text.tokenizer import refuse_unsegmented
+from isogloss.words.reasons import Ground
 
 CONTEXT_WEIGHT = 8.0  # Of a sense's cosine with the sentence, against its log chance.
 SCORE_WEIGHT = 8.0  # Turns a score into a log chance, where there is no confidence.
@@ -95,21 +96,22 @@ class Glosser:
         sentences = [list(self._units(masked(text))) for text in texts]
         written = [" ".join(blank.text for _, blank in units).split() for units in sentences]
         foreign = guard.foreign_lines(written, NAME)
-        words = [
-            word
-            for word in dict.fromkeys(word for units in sentences for word, _ in units)
-            if word in self.senses or guard.can_read(word)
-        ]
+        spelled = {blank.text: word for units in sentences for word, blank in units}
+        words = {w for w in set(spelled.values()) if w in self.senses or guard.can_read(w)}
+        # Only its own letters tell a headword from a variant of it.
+        asked = {text: text if w in self.senses else w for text, w in spelled.items() if w in words}
         k = max([_SCORED, *(len(self.senses.get(word, ())) for word in words)])
-        found = dict(zip(words, self.space.translate_all(words, *self.pair, k), strict=True))
+        found = dict(
+            zip(asked, self.space.translate_all(asked.values(), *self.pair, k), strict=True)
+        )
         for text, units, is_foreign in zip(texts, sentences, foreign, strict=True):
             if is_foreign:
                 yield [blank for _, blank in units]
                 continue
-            contexts = self._contexts([word if word in found else "" for word, _ in units])
+            contexts = self._contexts([word if word in words else "" for word, _ in units])
             names = names_in(text)
             yield [
-                self._choose(word, blank, found.get(word, []), context, blank.start in names)
+                self._choose(word, blank, found.get(blank.text, []), context, blank.start in names)
                 for (word, blank), context in zip(units, contexts, strict=True)
             ]
 
@@ -137,18 +139,19 @@ class Glosser:
     def _choose(
         self, word: str, blank: Gloss, found: list[Suggestion], context: np.ndarray, as_name: bool
     ) -> Gloss:
-        if word in self.senses:
-            senses = [each for each in found if each.in_dictionary]
+        if senses := [each for each in found if each.in_dictionary or each.has(Ground.VARIANT)]:
             chances = self._chances(found, listed=True)[: len(senses)]
             best, *others = self._ranked(senses, chances, context)
             names = tuple(each.word for each in others)
             return replace(
                 blank,
                 gloss=best.word,
-                basis="dictionary",
+                basis="dictionary" if best.in_dictionary else "form",
+                headword=None if best.in_dictionary else str(best.evidence[0].detail),
+                confidence=None if best.in_dictionary else best.confidence,
                 alternatives=names,
                 evidence=best.evidence,
-                usual=self._usage.missing_sense(word, self.senses[word]),
+                usual=self._usage.missing_sense(word, [self.target.spell(e.word) for e in senses]),
             )
         if not any(map(str.isalpha, word)):
             return replace(blank, gloss=blank.text, basis="number")
@@ -158,6 +161,8 @@ class Glosser:
         looks_like_name = as_name and is_foreign and len(word) <= MAX_TOKEN_LENGTH
         if not (found := found[:_CANDIDATES]):
             return copy if looks_like_name else blank
+        if found[0].has(Ground.NAME):
+            return copy
         headwords = self.headwords(word, found)
         support = HEADWORD_WEIGHT * np.array([each.word in headwords for each in found])
         best, *others = self._ranked(found, self._chances(found, listed=False) + support, context)
