@@ -23,8 +23,8 @@ import isogloss
 from isogloss.core import progress
 from isogloss.core.native.vectors import aligned_rows
 from isogloss.core.neighbours.search import csls_radii
-from isogloss.pipeline.plan import plan_run
 from isogloss.core.numerics import unit
+from isogloss.pipeline.plan import plan_run
 from isogloss.training.batches import Batches
 from isogloss.training.layout import lay_out, side_by_side
 from isogloss.training.models import stream_of

@@ -1,5 +1,6 @@
 """Fixtures that tests of every layer share."""
 
+import gc
 import io
 import logging
 import os
@@ -23,6 +24,7 @@ from isogloss.text.lexicon import Lexicon
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 
+gc.set_threshold(100_000)  # Imports and Numba make many objects, and little garbage.
 # Building the commands from their signatures takes longer than most of them take to run.
 typer.main.get_command = cache(typer.main.get_command)
 

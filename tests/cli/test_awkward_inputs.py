@@ -74,6 +74,6 @@ def test_fewer_pairs_or_words_than_dimensions_give_finite_answers(cli, sentences
     rows = map(str.split, Path("pairs.tsv").read_text("utf-8").splitlines())
     usable = [f"{left}\t{right}" for left, right in rows if left in words[0] and right in words[1]]
     Path("pairs.tsv").write_text("\n".join(usable[:pairs]), "utf-8")
-    space = train(cli, "--dim", 100, "--min-count", 1)
+    space = train(cli, "--dim", 84, "--min-count", 1)
     found = space.translate(space["toy"].words[0], "toy", "en", vectors_only=True)
     assert len(found) == 5 and np.isfinite([each.score for each in found]).all()

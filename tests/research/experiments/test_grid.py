@@ -135,7 +135,7 @@ def texts(value):
 def stand_in(name):
     """A file of `inputs` of the kind that an example's path stands for."""
     if re.search("topics|sib200|mldoc", name):
-        return "train.tsv"
+        return "train.tsv" if "train" in name else "other.tsv"
     return "rated.tsv" if "similarity" in name else "pairs.tsv"
 
 
@@ -146,6 +146,7 @@ def test_the_examples_are_valid(inputs, example):
     if example.name == "joint-align-paper.toml":
         pytest.importorskip("torch")  # It compares with MUSE.
     Path("pairs.tsv").write_text("hund\tdog\nkatze\tcat\n")
+    Path("other.tsv").write_text(Path("train.tsv").read_text().replace("\n", " again\n"))
     content = tomllib.loads(example.read_text())
     paths = {text.partition("=")[2] for text in texts(content) if "=" in text}
     for source, target in (pair.split(":") for pair in content["languages"]):

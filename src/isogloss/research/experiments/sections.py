@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, get_origin
+from typing import Any, get_args, get_origin
 
 import msgspec
 
@@ -90,7 +90,9 @@ class Section:
         value = self.values.pop(key)
         is_alone = get_origin(kind) is list and not isinstance(value, list)
         try:
-            return msgspec.convert([value] if is_alone else value, kind)
+            if is_alone:
+                return [msgspec.convert(value, get_args(kind)[0])]
+            return msgspec.convert(value, kind)
         except msgspec.ValidationError as error:
             raise InputError(f"{key} cannot be {value!r:.60}. {error}.") from None
 
