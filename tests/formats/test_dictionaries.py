@@ -249,3 +249,11 @@ def test_two_bare_columns_lose_the_apostrophe_that_guarded_a_cell(tmp_path):
     assert pairs == isogloss.read_dictionary(
         [("-soma", "read"), ("'ana", "child"), ("mti", "tree")], ("sw", "en")
     )
+
+
+@pytest.mark.parametrize("remark", ["not swahili word", "Not Swahili word"])
+def test_a_remark_that_names_the_language_is_no_title(tmp_path, remark):
+    rows = [("барча", remark), ("mti", "tree"), ("maji", "water"), ("mbwa", "dog")]
+    rows += [("книга", remark)] * remark[0].isupper()
+    (tmp_path / "pairs.tsv").write_text("\n".join(map("\t".join, rows)), "utf-8")
+    assert list(isogloss.read_dictionary(tmp_path / "pairs.tsv", ("sw", "en"))) == rows

@@ -72,15 +72,22 @@ def unknown_header(rows: Sequence[Row], languages: tuple[str, str]) -> Header | 
     known = [role for role in roles if role]
     if len(known) > 1 and len(set(known)) == 1 and NOTE not in known:
         return None  # "Deutsch, German" is a pair.
-    is_named = any(
-        title in _SURE_TITLES
-        or (sum(map(str.isalpha, title)) >= _SHORTEST_TITLE and role in language_roles(languages))
-        for title, role in zip(titles(top.cells), roles, strict=False)
-    )
+    is_named = _is_named(top, below, [role in language_roles(languages) for role in roles])
     stands_out = len(below) >= _FEWEST_ROWS and (
         _is_above_numbers(top, below) or _has_the_only_capitals(top, below, bool(known))
     )
     return Header(*top, roles) if is_named or stands_out else None
+
+
+def _is_named(top: Row, below: list[Row], mention_language: list[bool]) -> bool:
+    """One sure title is enough. A remark such as "not an English word" is none."""
+    cells = {cell for row in below for cell in row.cells}
+    for cell, title, mentions in zip(top.cells, titles(top.cells), mention_language, strict=False):
+        is_name = " " not in title or cell[:1].isupper()
+        is_long = sum(map(str.isalpha, title)) >= _SHORTEST_TITLE
+        if cell not in cells and (title in _SURE_TITLES or (mentions and is_name and is_long)):
+            return True
+    return False
 
 
 def _is_above_numbers(top: Row, below: list[Row]) -> bool:
