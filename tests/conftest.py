@@ -34,6 +34,12 @@ def pytest_xdist_setupnodes():
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
 
 
+def pytest_collection_modifyitems(items):
+    """Forks are cheap while a worker is small, and the kernels' tests would leave one idle last."""
+    first = "tests/store/", "tests/training/"
+    items.sort(key=lambda item: not item.nodeid.startswith(first))
+
+
 def pytest_terminal_summary(terminalreporter, config):
     """List the skipped tests, which .ci/run runs again once the extras are installed."""
     if hasattr(config, "cache") and not hasattr(config, "workerinput"):
