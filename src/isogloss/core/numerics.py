@@ -1,5 +1,7 @@
 """Arithmetic that several layers need. Each piece stands here once."""
 
+from collections.abc import Mapping, Sequence
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,11 @@ def blocks(count: int, size: int = _ROWS_PER_BLOCK) -> list[slice]:
 def evenly(total: int, count: int) -> np.ndarray:
     """Return ``count`` places among ``total``, at even steps."""
     return np.arange(count) * total // max(count, 1)
+
+
+def rows_in(index: Mapping[str, int], words: Sequence[str]) -> np.ndarray:
+    """Return each word's row, or -1 for one that is not indexed."""
+    return np.fromiter(map(index.get, words, repeat(-1)), np.int64, len(words))
 
 
 def lengths(vectors: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from isogloss.core.limits import MAX_WORD_BYTES
-from isogloss.core.numerics import unit
+from isogloss.core.numerics import lengths, rows_in, unit
 from isogloss.space.subwords import SubwordTable
 from isogloss.space.transform import Chain, apply_chain
 from isogloss.text.bags import add_rows, as_texts, bags
@@ -95,7 +95,7 @@ class Language:
 
     def rows(self, words: Sequence[str]) -> np.ndarray:
         """Return each spelling's row in the vocabulary, or -1."""
-        return np.array([self.index.get(word, -1) for word in words], np.int64)
+        return rows_in(self.index, words)
 
     def lookup(self, words: Sequence[str]) -> np.ndarray:
         """Return a vector for each spelling. A word that can get none has a zero row."""
@@ -129,8 +129,11 @@ class Language:
         """For each row of ``weights``, sum the words' unit vectors, and in a last column theirs."""
 
         def with_one(some: list[str]) -> np.ndarray:
-            vectors = self.lookup(some)
-            return np.column_stack([unit(vectors), vectors.any(axis=1)])
+            vectors, rows = self.lookup(some), np.empty((len(some), self.dim + 1), np.float32)
+            sizes = lengths(vectors)[:, None]
+            np.divide(vectors, np.where(sizes > 0, sizes, 1), out=rows[:, :-1])  # With no copy.
+            rows[:, -1] = vectors.any(axis=1)
+            return rows
 
         sums = np.zeros((weights.shape[0], self.dim + 1), np.float32)
         add_rows(sums, weights, words, with_one)

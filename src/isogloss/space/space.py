@@ -51,7 +51,7 @@ class Space:
         self.models = models or Models()
         self._radii = dict(radii or {})
         self._describers: dict[LanguagePair, Describer] = {}
-        self._headwords: dict[LanguagePair, Headwords] = {}
+        self._headwords: dict[tuple[str, str, bool], Headwords] = {}
         self._encoders: dict[str, SentenceEncoder] = {}
         self._soft_maxima: dict[LanguagePair, np.ndarray] = {}
 
@@ -132,9 +132,9 @@ class Space:
                 retrieval, self.penalties(source, target, retrieval, device), device
             )
         entries = lexicon_between({} if vectors_only else self.lexicons, source, target).entries
-        headwords = self._headwords.get((source, target))
+        headwords = self._headwords.get(key := (source, target, vectors_only))
         if not headwords or headwords.entries is not entries:
-            headwords = self._headwords[source, target] = Headwords(self[source], entries)
+            headwords = self._headwords[key] = Headwords(self[source], entries)
         names = Names(self[source], self[target], self.models.rare.get(target, ()))
         calibrations = self.metadata.get("confidence", {}) if retrieval == "csls" else {}
         calibration = calibrations.get(f"{source}:{target}")

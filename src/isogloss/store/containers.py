@@ -65,9 +65,9 @@ def read_folder(folder: Path, manifest: Manifest, verify: bool, mapped: bool) ->
     paths = {
         int(match[1]): path for path in data.iterdir() if (match := _PART.fullmatch(path.name))
     }
-    if verify:
+    if verify and "checksums" in manifest:
         found = dict(zip(paths.values(), in_parallel(_checksum, paths.values()), strict=True))
-        for name, checksum in manifest.get("checksums", {}).items():
+        for name, checksum in manifest["checksums"].items():
             if found.get(data / name) != checksum:
                 raise ValueError(f"{data.name}/{name} does not match its checksum")
 

@@ -4,12 +4,13 @@ import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress, product, repeat
+from itertools import compress, product
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from isogloss.core.errors import InputError
+from isogloss.core.numerics import rows_in
 
 LanguagePair = tuple[str, str]
 
@@ -134,10 +135,7 @@ class Lexicon:
         self, source_index: Mapping[str, int], target_index: Mapping[str, int]
     ) -> np.ndarray:
         """As `rows`, with -1 for a word that is not indexed."""
-        columns = [
-            np.fromiter(map(index.get, words, repeat(-1)), np.int64, len(words))
-            for index, words in ((source_index, self.sources), (target_index, self.targets))
-        ]
+        columns = rows_in(source_index, self.sources), rows_in(target_index, self.targets)
         return np.stack(columns, axis=1)
 
 

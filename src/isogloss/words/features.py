@@ -15,7 +15,7 @@ from scipy.sparse import csr_array
 
 from isogloss.core.errors import InputError
 from isogloss.core.neighbours.search import top_k
-from isogloss.core.numerics import unit
+from isogloss.core.numerics import rows_in, unit
 from isogloss.space.language import Language
 from isogloss.text.likeness import likeness, sounds
 from isogloss.words.blocks import Widths
@@ -60,7 +60,7 @@ class Describer:
 
     def candidates(self, words: list[str], count: int = CANDIDATES) -> Candidates:
         rows = self.source.rows(words)
-        places = np.array([self.evidence.index.get(word, -1) for word in words])
+        places = rows_in(self.evidence.index, words)
         vectors = unit(self.source.lookup(words))
         usage = (rows >= 0).astype(np.float32)[:, None] * self.usage[0][rows]
         links = self.evidence.links[places]

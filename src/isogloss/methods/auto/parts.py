@@ -8,7 +8,7 @@ from functools import cached_property, partial
 import numpy as np
 from scipy.sparse import csr_array
 
-from isogloss.core.numerics import blocks, unit
+from isogloss.core.numerics import blocks, rows_in, unit
 from isogloss.core.threads import in_parallel
 from isogloss.space.language import Language
 from isogloss.space.subwords import SubwordTable
@@ -139,11 +139,11 @@ class Translated:
         return Translated([self.words[row] for row in rows], self.vectors[rows], self.sure[rows])
 
     def sureness(self, words: Sequence[str]) -> np.ndarray:
-        return np.append(self.sure, np.float32(0))[[self.index.get(word, -1) for word in words]]
+        return np.append(self.sure, np.float32(0))[rows_in(self.index, words)]
 
     def entries(self, words: Sequence[str]) -> np.ndarray:
         """Return the vectors of any words, shortened by their doubt. Most are zero."""
-        rows = np.array([self.index.get(word, -1) for word in words], np.int64)
+        rows = rows_in(self.index, words)
         vectors, found = np.zeros((len(words), self.vectors.shape[1]), np.float32), rows >= 0
         vectors[found] = self.vectors[rows[found]] * self.sure[rows[found], None]
         return vectors

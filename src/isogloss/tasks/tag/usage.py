@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, diags_array, hstack
 
-from isogloss.core.numerics import unit, whitening
+from isogloss.core.numerics import rows_in, unit, whitening
 from isogloss.tasks.tag.words import Words
 from isogloss.text.corpus import by_frequency
 
@@ -51,7 +51,7 @@ class Usage:
         )
 
     def rows(self, spellings: list[str]) -> np.ndarray:
-        return np.array([self._index.get(word, -1) for word in spellings], np.int64)
+        return rows_in(self._index, spellings)
 
     @cached_property
     def _index(self) -> dict[str, int]:
