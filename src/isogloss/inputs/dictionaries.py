@@ -2,13 +2,14 @@
 
 import logging
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from isogloss.core.errors import InputError
-from isogloss.formats.dictionaries.read import DictionarySource, read_dictionary
+from isogloss.formats.dictionaries.read import DictionarySource, read_contents
 from isogloss.formats.sources import Encoding, Source
 from isogloss.inputs.lexicons import Speller, check_coverage, spelled
+from isogloss.text.grammar import Listed, respelled, without
 from isogloss.text.lexicon import LanguagePair, Lexicon, language_pair
 
 logger = logging.getLogger(__name__)
@@ -23,6 +24,12 @@ class Dictionary:
     pair: LanguagePair
     name: str
     lexicon: Lexicon
+    listed: dict[str, list[Listed]] = field(default_factory=dict)  # By the headwords' language.
+
+    def spelled(self, spellers: Mapping[str, Speller]) -> "Dictionary":
+        lexicon = spelled(self.lexicon, self.pair, self.name, spellers)
+        listed = {code: respelled(each, spellers[code]) for code, each in self.listed.items()}
+        return replace(self, lexicon=lexicon, listed=listed)
 
 
 @dataclass(frozen=True)
@@ -62,8 +69,7 @@ class Supervision:
     def spelled(self, spellers: Mapping[str, Speller], pairs_only: bool) -> "Supervision":
         """Spell as the languages do, and take out the tests' source words, or just their pairs."""
         training, tests = (
-            [replace(d, lexicon=spelled(d.lexicon, d.pair, d.name, spellers)) for d in group]
-            for group in (self.training, self.tests)
+            [each.spelled(spellers) for each in group] for group in (self.training, self.tests)
         )
         return Supervision([_cleared(each, tests, pairs_only) for each in training], tests)
 
@@ -77,6 +83,14 @@ class Supervision:
                 both = indexes[each.pair[0]], indexes[each.pair[1]]
                 check_coverage(lexicon, each.name, each.pair, *both, may_be_uncovered=may_miss)
         return self.merged()
+
+    def listed(self, earlier: Mapping[str, list[Listed]] | None = None) -> dict[str, list[Listed]]:
+        """Return what the dictionaries say of each language's grammar, after the ``earlier``."""
+        merged: dict[str, list[Listed]] = {}
+        for by_language in (earlier or {}, *(each.listed for each in self.training)):
+            for code, listed in by_language.items():
+                merged[code] = list(dict.fromkeys([*merged.get(code, ()), *listed]))
+        return merged
 
     def merged(self) -> dict[LanguagePair, Lexicon]:
         """Return one lexicon for each pair of languages, in the direction first given."""
@@ -110,8 +124,12 @@ def _read(pair: LanguagePair, source: Source, codes: Collection[str]) -> Diction
             f"the dictionary {':'.join(pair)} names {unknown[0]!r}, "
             f"but the languages are {', '.join(codes)}."
         )
-    lexicon, as_written = Lexicon.of(read_dictionary(source, pair)), dict.fromkeys(pair, list)
-    return Dictionary(pair, source.name, spelled(lexicon, pair, source.name, as_written))
+    pairs, grammar = read_contents(source, pair)
+    lexicon = spelled(Lexicon.of(pairs), pair, source.name, dict.fromkeys(pair, list))
+    listed: dict[str, list[Listed]] = {}
+    for each in grammar:
+        listed.setdefault(pair[each.glossed_in == pair[0]], []).append(each)
+    return Dictionary(pair, source.name, lexicon, listed)
 
 
 def _cleared(dictionary: Dictionary, tests: list[Dictionary], pairs_only: bool) -> Dictionary:
@@ -123,10 +141,19 @@ def _cleared(dictionary: Dictionary, tests: list[Dictionary], pairs_only: bool) 
             lexicon = _without(lexicon.reversed(), dictionary.pair[0], test, pairs_only).reversed()
     if not lexicon:
         raise InputError(f"{dictionary.name}: --exclude leaves none of its pairs.")
-    if tests:
-        removed = len(dictionary.lexicon) - len(lexicon)
-        logger.info("%s: excluded %d test pairs", dictionary.name, removed)
-    return replace(dictionary, lexicon=lexicon)
+    if not tests:
+        return dictionary
+    removed = len(dictionary.lexicon) - len(lexicon)
+    logger.info("%s: excluded %d test pairs", dictionary.name, removed)
+    listed = {}
+    for code, grammar in dictionary.listed.items():
+        # An entry that has lost a pair would give it away by its glosses.
+        side = dictionary.pair.index(code)
+        words = {pair[side] for pair in set(dictionary.lexicon) - set(lexicon)}
+        if not pairs_only:
+            words.update(*(test.lexicon.sources for test in tests if test.pair[0] == code))
+        listed[code] = without(grammar, words)
+    return replace(dictionary, lexicon=lexicon, listed=listed)
 
 
 def _without(lexicon: Lexicon, target: str, test: Dictionary, pairs_only: bool) -> Lexicon:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_COLUMNS
 from isogloss.formats.sources import Source
+from isogloss.text.grammar import Listed
 
 logger = logging.getLogger(__name__)
 
@@ -39,6 +40,13 @@ _SPLIT = re.compile(rf"{_BETWEEN}|\|").split
 _SPLIT_BESIDE_CLICKS = re.compile(rf"{_BETWEEN}|\|(?![|\w])").split
 _CLICK = re.compile(r"(?:\|\|?|//?)\w[^|/]*")
 _SLASHED = re.compile(r"[^\s\d/]{2,}(?:/[^\s\d/]{2,})+")
+
+
+class Contents(NamedTuple):
+    """A dictionary's pairs, and the grammar of its headwords, which may be in either language."""
+
+    pairs: list[Pair]
+    listed: Sequence[Listed] = ()
 
 
 class Accepted(NamedTuple):

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from isogloss.core.errors import InputError
-from isogloss.formats.dictionaries import anki, cedict, dictd, ding, table, wordlists
-from isogloss.formats.dictionaries.entries import LAYOUT, Pair
+from isogloss.formats.dictionaries import anki, cedict, dictd, ding, grammar, table, wordlists
+from isogloss.formats.dictionaries.entries import LAYOUT, Contents, Pair
 from isogloss.formats.dictionaries.frames import frame_pairs
 from isogloss.formats.field import read as field
 from isogloss.formats.sources import Encoding, Source, cells_of
@@ -14,16 +14,17 @@ from isogloss.store.files import FilePath
 DictionarySource = FilePath | Source | Iterable[Sequence[str]] | Mapping[str, str | Iterable[str]]
 
 
-def _read_table(file: Source, languages: tuple[str, str]) -> list[Pair]:
+def _read_table(file: Source, languages: tuple[str, str]) -> Contents:
     found = read_table(file)
-    listed = wordlists.read_rows(found, file, languages)
-    return table.read_rows(found, languages) if listed is None else listed
+    pairs = wordlists.read_rows(found, file, languages)
+    return table.read_rows(found, languages) if pairs is None else Contents(pairs)
 
 
-# Each gives the pairs of a file in its own format, and None for any other. The first answer counts.
-READERS: tuple[Callable[[Source, tuple[str, str]], list[Pair] | None], ...] = (
+# Each gives the pairs of a file in its own format, with their grammar if it has any, and None for
+# any other format. The first answer counts.
+READERS: tuple[Callable[[Source, tuple[str, str]], list[Pair] | Contents | None], ...] = (
     wordlists.read_pairs,
-    field.read_pairs,
+    field.read_lexicon,
     dictd.read_pairs,
     anki.read_pairs,
     ding.read_pairs,
@@ -39,16 +40,21 @@ def read_dictionary(
 
     Where a header or prefixes name the columns' languages, ``languages`` picks the columns.
     """
-    given = Source.of(source, encoding, "the dictionary")
+    return read_contents(Source.of(source, encoding, "the dictionary"), languages).pairs
+
+
+def read_contents(given: Source, languages: tuple[str, str]) -> Contents:
     if given.path:
-        pairs = next(found for read in READERS if (found := read(given, languages)) is not None)
+        found = next(each for read in READERS if (each := read(given, languages)) is not None)
     else:
         rows = given.content
         rows = frame_pairs(rows, languages) if hasattr(rows, "columns") else rows
-        pairs = list(_from_memory(rows))
+        found = list(_from_memory(rows))
+    pairs, listed = found if isinstance(found, Contents) else Contents(found)
     if not pairs:
         raise InputError(f"{given.name} holds no pair of words. {LAYOUT}")
-    return list(dict.fromkeys(pairs))
+    pairs = list(dict.fromkeys(pairs))
+    return Contents(pairs, listed or grammar.of_pairs(pairs, languages))
 
 
 def _from_memory(source: Iterable[object]) -> Iterator[Pair]:

@@ -8,9 +8,9 @@ from itertools import islice
 
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_COLUMNS, MAX_ROWS
-from isogloss.formats.dictionaries import entries, marks, titles
+from isogloss.formats.dictionaries import entries, grammar, marks, titles
 from isogloss.formats.dictionaries.columns import choose_columns, refuse_junk
-from isogloss.formats.dictionaries.entries import LAYOUT, Pair
+from isogloss.formats.dictionaries.entries import LAYOUT, Contents, Pair
 from isogloss.formats.languages import language_code
 from isogloss.formats.tables import headers
 from isogloss.formats.tables.columns import column
@@ -28,7 +28,7 @@ _NOT_PLAIN = {*entries.MARKS, "#", *_RARE_SPACES}
 _NOT_SEPARATORS = bytes(set(range(256)) - set(b"\t\n ,;|"))
 
 
-def read_rows(table: Table, languages: tuple[str, str]) -> list[Pair]:
+def read_rows(table: Table, languages: tuple[str, str]) -> Contents:
     opening = list(islice(_rows(table), _SAMPLE_ROWS))
     header = titles.dictionary_header(opening, languages)
     if not header.roles:
@@ -49,12 +49,15 @@ def read_rows(table: Table, languages: tuple[str, str]) -> list[Pair]:
     if columns[:2] == [0, 1] and not prefixes and sample and accept is None:
         pairs = _plain_pairs(table, sample[0].line)
         if pairs is not None:
-            return pairs
+            return Contents(pairs)
     rows: Iterable[Row] = (r for r in _rows(table) if r.line > header.line and _is_filled(r))
     if accept is not None:
         rows = marks.accepted(list(rows), accept, table.name)
     clicks = [entries.writes_clicks(column(sample, at)) for at in columns[:2]]
-    return _pairs_by_row(table, rows, columns, prefixes, clicks)
+    if prefixes or not (layout := grammar.Layout.find(sample, header, columns, languages)):
+        return Contents(_pairs_by_row(table, rows, columns, prefixes, clicks))
+    rows = list(rows)
+    return Contents(_pairs_by_row(table, rows, columns, prefixes, clicks), layout.read(rows))
 
 
 def _rows(table: Table) -> Iterator[Row]:

@@ -1,5 +1,6 @@
 """LIFT lexicons, as FLEx, WeSay and The Combine export them."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
@@ -7,12 +8,13 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from isogloss.formats.field import glosses
-from isogloss.formats.field.tiers import Row, Tiers
+from isogloss.formats.field.tiers import Grammar, Row, Tiers
 from isogloss.formats.field.xml_files import elements, text_of
 from isogloss.formats.sources import Source
 
 _NOUN = "writing systems"
 _LEAST_LIKENESS = 1 / 3
+_INFLECTED = re.compile(r"plur|sing|dual|inflect|past|perfect", re.IGNORECASE)
 
 
 class Sense(NamedTuple):
@@ -22,6 +24,7 @@ class Sense(NamedTuple):
     definitions: Row
     note: Row
     meaning: Row  # The words that the glosses or definitions give.
+    part_of_speech: str = ""
 
 
 class Entry(NamedTuple):
@@ -33,6 +36,7 @@ class Entry(NamedTuple):
     senses: list[Sense]
     variant_of: list[str]
     note: Row
+    inflected: tuple[Row, ...] = ()  # From a project's own fields, such as "Plural".
 
 
 def read_entries(file: Source) -> Iterator[Entry]:
@@ -40,6 +44,7 @@ def read_entries(file: Source) -> Iterator[Entry]:
         morph_type = entry.find("trait[@name='morph-type']")
         variant_of = entry.iterfind("relation/trait[@name='variant-type']/..")
         senses = (inner for inner in entry.iter() if inner.tag in ("sense", "subsense"))
+        fields = entry.iterfind("field")
         yield Entry(
             dict(entry.attrib),
             _forms(entry, "lexical-unit/form"),
@@ -49,6 +54,7 @@ def read_entries(file: Source) -> Iterator[Entry]:
             list(map(_sense, senses)),
             [relation.get("ref", "") for relation in variant_of],
             _note(entry),
+            tuple(_forms(f, "form") for f in fields if _INFLECTED.match(f.get("type", ""))),
         )
 
 
@@ -71,7 +77,29 @@ def as_tiers(entries: list[Entry]) -> Tiers:
         borrowed = [meaning for key in entry.variant_of for meaning in meanings.get(key, ())]
         for meaning in own or borrowed or [{}]:
             rows.append({key: meaning[key] for key in meaning if key not in vernacular} | words)
-    return Tiers(_NOUN, rows)
+    return Tiers(_NOUN, rows, grammar=list(_grammar(entries, vernacular)))
+
+
+def _grammar(entries: list[Entry], vernacular: list[str]) -> Iterator[Grammar]:
+    """A variant with no sense of its own is one more form of its main entry."""
+    variants: dict[str, list[Entry]] = {}
+    for entry in entries:
+        for key in () if entry.senses else filter(None, entry.variant_of):
+            variants.setdefault(key, []).append(entry)
+    for entry in entries:
+        keys = (*map(entry.attributes.get, ("id", "guid")), *(sense.id for sense in entry.senses))
+        family = [entry, *(variant for key in keys for variant in variants.get(key or "", ()))]
+        written = {system: [f for e in family for f in forms(e, system)] for system in vernacular}
+        for row in entry.inflected:
+            for system in (system for system in row if written.get(system)):
+                written[system] += glosses.listed_forms(row[system])
+        by_category: dict[str, Row] = {} if entry.senses or entry.variant_of else {"": {}}
+        for sense in entry.senses:
+            row = by_category.setdefault(sense.part_of_speech, {})
+            for system, words in sense.meaning.items():
+                row.setdefault(system, []).extend(sense.glosses.get(system, words))
+        for category, row in by_category.items():
+            yield Grammar(written, row, category, entry.morph_type)
 
 
 def headwords(entry: Entry, system: str) -> list[str]:
@@ -125,7 +153,10 @@ def _sense(sense: Element) -> Sense:
         system: glosses.translations(short.get(system, []), long.get(system))
         for system in short | long
     }
-    return Sense(sense.get("id", ""), sense.tag == "subsense", short, long, _note(sense), meaning)
+    info = sense.find("grammatical-info")
+    category = "" if info is None else info.get("value", "")
+    is_subsense = sense.tag == "subsense"
+    return Sense(sense.get("id", ""), is_subsense, short, long, _note(sense), meaning, category)
 
 
 def _note(parent: Element) -> Row:

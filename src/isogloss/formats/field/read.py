@@ -6,16 +6,19 @@ from itertools import product
 
 from isogloss.core.errors import InputError, Remedy
 from isogloss.core.limits import MAX_COLUMNS
+from isogloss.formats.dictionaries.entries import Contents
+from isogloss.formats.field import glosses
 from isogloss.formats.field.kinds import Scripture, Tiered
 from isogloss.formats.field.numbering import Verse
 from isogloss.formats.field.projects import Project, find_project
 from isogloss.formats.field.tiers import Tiers, texts
 from isogloss.formats.sources import Source
+from isogloss.text.grammar import Listed
 
 logger = logging.getLogger(__name__)
 
 
-def read_pairs(file: Source, languages: tuple[str, str]) -> list[tuple[str, str]] | None:
+def read_lexicon(file: Source, languages: tuple[str, str]) -> Contents | None:
     """Headwords with their glosses, or ``None`` if the file is in no field format."""
     if not (project := find_project(file)):
         return None
@@ -44,7 +47,18 @@ def read_pairs(file: Source, languages: tuple[str, str]) -> list[tuple[str, str]
             skipped,
             len(tiers.rows),
         )
-    return pairs
+    listed = _listed(tiers, source, target, languages[1])
+    return Contents(pairs, listed or _listed(tiers, target, source, languages[0]))
+
+
+def _listed(tiers: Tiers, heads: list[str], meanings: list[str], glossed_in: str) -> list[Listed]:
+    return [
+        listed
+        for forms, senses, category, morph_type in tiers.grammar
+        for listed in glosses.listed(
+            texts(forms, heads), texts(senses, meanings), category, morph_type, glossed_in
+        )
+    ]
 
 
 def read_sentences(project: Project, languages: Sequence[str]) -> Iterator[list[str]]:
@@ -102,7 +116,8 @@ def _tiers(project: Project, unit: str) -> Tiers:
                         f"{project.path} mixes languages: {name} is {tag} in {file.name}, and "
                         f"{languages[name]} in an earlier file. Give the files of one language."
                     )
-    tiers = Tiers(parts[0].noun, [row for part in parts for row in part.rows], languages)
+    rows = [row for part in parts for row in part.rows]
+    tiers = Tiers(parts[0].noun, rows, languages, [each for p in parts for each in p.grammar])
     if not tiers.counts:
         raise InputError(f"{project.path} is {project.kind.name}, but holds no {unit} to read.")
     _report_others(project)

@@ -4,10 +4,11 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from isogloss.formats.field import glosses
 from isogloss.formats.field.homographs import unnumbered
-from isogloss.formats.field.tiers import ANY, Row, Tiers
+from isogloss.formats.field.tiers import ANY, Grammar, Row, Tiers
 from isogloss.formats.sources import Source
 
 Field = tuple[str, str]
@@ -17,6 +18,7 @@ MARKER = re.compile(r"^[ \t]*\\([\w@.-]+)(?=\s|$)", re.MULTILINE)
 _NOUN = "markers"
 _HEADWORDS = ("lx", "se")
 _OTHER_FORMS = ("lc", "a", "va")
+_INFLECTED = ("pl", "sg", "rd", "pdv", "1e", "1i", *(a + b for a in "1234" for b in "sdp"))
 _DEFINITIONS = {"ge": "de", "gn": "dn", "gr": "dr"}
 _MEANINGS = (*_DEFINITIONS, *_DEFINITIONS.values())
 _EXAMPLE = ("xv", "ex")
@@ -27,6 +29,12 @@ _MORPHEMES = ("mb", "m")
 _GLOSS = ("ge", "gl", "g")
 _REMARK = re.compile(r" \([^()]*\)")
 _FONT = re.compile(r"\bf[venrs]:(?=\w)|\|\w+\{([^{}]*)\}")
+
+
+class _Sense(NamedTuple):
+    part_of_speech: str
+    words: Row
+    written: Row
 
 
 def read_fields(file: Source) -> list[Field]:
@@ -44,7 +52,7 @@ def read_words(file: Source) -> Tiers:
     markers = Counter(marker for marker, _ in fields)
     running = " ".join(text for marker, text in fields if marker in _TEXT + _EXAMPLE)
     if "lx" in markers:
-        return Tiers(_NOUN, list(_senses(fields, running)), {"lx": ANY, "ge": "en"})
+        return _lexicon(fields, running)
     records = list(_records(fields, markers))
     form = _first_of(_MORPHEMES + _TEXT, markers)
     if form not in markers:  # A lexicon with markers of its own.
@@ -118,7 +126,7 @@ def _columns(record: Row, form: str) -> Iterator[Row]:
         yield row | {form: glosses.headwords([word.strip('.,;!?"“”')])}
 
 
-def _senses(fields: list[Field], running: str) -> Iterator[Row]:
+def _lexicon(fields: list[Field], running: str) -> Tiers:
     """A row for each sense, where ``lx`` holds the entry's forms."""
     entries: list[list[Field]] = []
     for field in fields:
@@ -133,10 +141,19 @@ def _senses(fields: list[Field], running: str) -> Iterator[Row]:
         heads, number = _listed(entry, (*_HEADWORDS, "lc")), "".join(_listed(entry, ("hm",)))
         for name in {_name(form) for head in heads for form in (head + number, bare[head])}:
             by_name.setdefault(name, []).append(entry)
-    for entry, forms in zip(entries, written, strict=True):
+    rows: list[Row] = []
+    grammar: dict[tuple[int, str], Grammar] = {}
+    for number, (entry, forms) in enumerate(zip(entries, written, strict=True)):
         words = glosses.headwords([bare[form] for form in forms])
-        for category, row in _borrowed(entry, by_name) or _meanings(entry):
-            yield row | {"lx": [] if glosses.is_affix(category) else words}
+        cited = [bare[form] for form in _listed(entry, ("lc",)) + forms if form]
+        cited += glosses.listed_forms(_listed(entry, _INFLECTED))
+        for category, row, sense in _borrowed(entry, by_name) or _meanings(entry):
+            rows.append(row | {"lx": [] if glosses.is_affix(category) else words})
+            kept = grammar.setdefault((number, category), Grammar({"lx": cited}, {}, category))
+            for marker, texts in row.items():
+                as_written = list(filter(None, sense.get(marker, ())))
+                kept.glosses.setdefault(marker, []).extend(as_written or texts)
+    return Tiers(_NOUN, rows, {"lx": ANY, "ge": "en"}, list(grammar.values()))
 
 
 def _listed(entry: list[Field], markers: tuple[str, ...]) -> list[str]:
@@ -149,7 +166,7 @@ def _name(form: str) -> str:
     return re.sub(r"[ _](?=\d)", "", unicodedata.normalize("NFKC", form).strip(glosses.BOUND))
 
 
-def _meanings(entry: list[Field]) -> list[tuple[str, Row]]:
+def _meanings(entry: list[Field]) -> list[_Sense]:
     """Each sense with its part of speech. ``ge`` falls back on ``de``."""
     senses, category = [], ""
     for sense in _split(entry[1:], _opens_sense):
@@ -157,11 +174,11 @@ def _meanings(entry: list[Field]) -> list[tuple[str, Row]]:
         row = {marker: glosses.translations(texts) for marker, texts in sense.items()}
         for gloss, definition in _DEFINITIONS.items():
             row[gloss] = glosses.translations(sense.get(gloss, []), sense.get(definition))
-        senses.append((category, row))
+        senses.append(_Sense(category, row, sense))
     return senses
 
 
-def _borrowed(entry: list[Field], by_name: dict[str, list[list[Field]]]) -> list[tuple[str, Row]]:
+def _borrowed(entry: list[Field], by_name: dict[str, list[list[Field]]]) -> list[_Sense]:
     """A variant's senses are those of the entry that its ``mn`` names, if it names just one."""
     senses = []
     for reference in _listed(entry, ("mn",)):

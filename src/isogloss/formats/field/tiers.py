@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from isogloss.core.errors import InputError, Remedy
 from isogloss.formats.languages import same_language, spelled_tag
@@ -19,6 +19,15 @@ ANY = "*"
 _LISTED = 40
 
 
+class Grammar(NamedTuple):
+    """A lexicon's entry in one part of speech, as it is written. The headword is its first form."""
+
+    forms: Row
+    glosses: Row
+    part_of_speech: str
+    morph_type: str = ""
+
+
 @dataclass(frozen=True)
 class Tiers:
     """``languages`` gives the language of some tiers. Without it, their names are language tags."""
@@ -26,6 +35,7 @@ class Tiers:
     noun: str
     rows: list[Row]
     languages: Mapping[str, str] | None = None
+    grammar: Sequence[Grammar] = ()
 
     @cached_property
     def counts(self) -> Counter[str]:

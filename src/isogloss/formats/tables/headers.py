@@ -82,6 +82,10 @@ def is_note(cell: str) -> bool:
     return bool(_NOTE.fullmatch(cell))
 
 
+def is_part_of_speech(cell: str) -> bool:
+    return bool(re.fullmatch(_PART_OF_SPEECH, cell.strip("()[]{}<>."), re.IGNORECASE))
+
+
 def are_notes(cells: list[str]) -> bool:
     return bool(cells) and sum(map(is_note, cells[:200])) >= 0.6 * len(cells[:200])
 
