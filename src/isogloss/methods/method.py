@@ -13,6 +13,7 @@ from isogloss.inputs.texts import Text
 from isogloss.space.language import Language
 from isogloss.space.models import Models
 from isogloss.space.space import Space
+from isogloss.text.grammar import Listed
 from isogloss.text.lexicon import LanguagePair, Lexicon
 from isogloss.training.checkpoint import Checkpoint
 from isogloss.training.options import Options
@@ -35,6 +36,7 @@ class Run:
     pretrained: Mapping[str, Pretrained] = field(default_factory=dict)
     checkpoints: Path | None = None
     trained: Space | None = None
+    listed: Mapping[str, list[Listed]] = field(default_factory=dict)  # The lexicons' grammar.
 
     @property
     def sizes(self) -> list[int]:

@@ -19,6 +19,7 @@ from isogloss.methods.hub import align_languages, choose_hub
 from isogloss.pipeline.checkpoints import holding_out
 from isogloss.pipeline.settings import AlignerSettings, spelled_out
 from isogloss.space.language import Language
+from isogloss.space.models import Models
 from isogloss.space.space import Space
 from isogloss.space.transform import apply_chain
 from isogloss.store.files import FilePath
@@ -80,7 +81,8 @@ def align(
     with limited_to(threads):
         languages, notes = align_languages(languages, lexicons, method, hub, **options)
         metadata = {"method": method, "version": __version__, "options": options, "inputs": inputs}
-        space = Space(languages, metadata | notes, lexicons)
+        models = Models(listed=supervision.listed())
+        space = Space(languages, metadata | notes, lexicons, None, models)
         if out is not None:
             space.save(out, options["device"])
     return space

@@ -89,7 +89,8 @@ def plan_run(
     options = options_for(*sizes.values())
     min_counts = {code: options_for(size).min_count for code, size in sizes.items()}
     texts, lexicons = inputs.select(min_counts, options.max_words, chosen.uses_everything)
-    run = Run(texts, lexicons, options, settings, bitexts, inputs.pretrained)
+    listed = inputs.supervision.listed()
+    run = Run(texts, lexicons, options, settings, bitexts, inputs.pretrained, listed=listed)
     if not chosen.uses_everything:
         with limited_to(options.threads):
             run = replace(run, lexicons=with_links(lexicons, bitexts))

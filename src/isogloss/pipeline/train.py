@@ -48,9 +48,8 @@ def carry_out(plan: Plan, trained: Space | None = None) -> Space:
             "tokens": dict(zip(run.texts, run.sizes, strict=True)),
         }
         metadata |= {"bits": plan.bits} if plan.bits else {}
-        space = Space(
-            outcome.languages, metadata | outcome.notes, run.lexicons, None, outcome.models
-        )
+        models = replace(outcome.models, listed=dict(run.listed))
+        space = Space(outcome.languages, metadata | outcome.notes, run.lexicons, None, models)
         space.models = with_sentences(space, run.bitexts, run.pretrained)
         if out:
             space.save(out)

@@ -68,7 +68,8 @@ def _with_pairs(space: Space, supervision: Supervision) -> Space:
     languages = {code: _with_headwords(space, code, supervision) for code in space.languages}
     supervision = supervision.spelled(spellers, False)
     indexes = {code: each.index for code, each in space.languages.items()}
-    space = Space(languages, space.metadata, space.lexicons, None, space.models)
+    models = replace(space.models, listed=supervision.listed(space.models.listed))
+    space = Space(languages, space.metadata, space.lexicons, None, models)
     for pair, given in supervision.checked(indexes, lenient=True).items():
         listed = lexicon_between(space.lexicons, *pair).translations()
         new = Lexicon.weighted(

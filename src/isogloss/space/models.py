@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from isogloss.sentences.encoder import SentenceModel
+from isogloss.text.grammar import Listed
 from isogloss.text.lexicon import LanguagePair
 from isogloss.words.blocks import Widths
 from isogloss.words.ranking import Ranking
@@ -48,6 +49,7 @@ class Models:
     rankings: tuple[Ranking, ...] = ()
     sentences: SentenceModel = field(default_factory=SentenceModel)
     seen_lines: dict[str, np.ndarray] = field(default_factory=dict)
+    listed: dict[str, list[Listed]] = field(default_factory=dict)
 
     def ranking(self, pair: LanguagePair) -> Ranking | None:
         return next((each for each in self.rankings if each.pair == pair), None)

@@ -30,6 +30,7 @@ _NAMED_KINDS: dict[Kind, regex.Pattern[str]] = {
     "suffix": regex.compile(r"(?i)\b(?:suf(?:\b|f|i)|sfx)"),
     "infix": regex.compile(r"(?i)\binfi"),
 }
+_GAP = regex.compile(r"\s*(?:\.\.+|…)\s*|\s+")
 _ZERO = {"0", "Ø", "ø", "∅"}
 _JOINER = regex.compile(r"(?<=[\p{L}\p{M}])[.=](?=\p{L})|_")
 _LETTER = regex.compile(r"[\p{L}\p{N}]")
@@ -69,20 +70,23 @@ def listed(
     forms: list[str], texts: list[str], part_of_speech: str, morph_type: str, glossed_in: str
 ) -> Iterator[Listed]:
     """An entry's grammar, from its forms and glosses as written. A circumfix is two affixes."""
-    if "circumfix" in morph_type and forms and len(halves := forms[0].split()) == 2:
+    if "circumfix" in morph_type and forms and len(halves := _GAP.split(forms[0])) == 2:
         for half, side in zip(halves, ("prefix", "suffix"), strict=True):
             yield from listed([half], texts, part_of_speech, side, glossed_in)
         return
-    forms = [form for form in forms if _LETTER.search(form) and form.strip(BOUND + "^") not in _ZERO]
+    forms = [
+        form for form in forms if _LETTER.search(form) and form.strip(BOUND + "^") not in _ZERO
+    ]
     if words := list(dict.fromkeys(form.strip(BOUND) for form in forms)):
         written = forms[0]
         kept = tuple(dict.fromkeys(part.lstrip("$") for text in texts for part in _parts(text)))
-        kind = _kind(written, bool(translations(texts)), part_of_speech, morph_type)
+        has_meaning = bool(translations(texts) or (part_of_speech and not texts))
+        kind = _kind(written, has_meaning, part_of_speech, morph_type)
         yield Listed(words[0], kind, tuple(words[1:]), part_of_speech, kept, glossed_in, written)
 
 
 def _kind(form: str, has_meaning: bool, part_of_speech: str, morph_type: str) -> Kind:
-    """What the lexicon calls it, or else what its hyphens show: ``-soma`` is a stem, ``-ni`` not."""
+    """What the lexicon calls it, or else what its hyphens show. ``-soma`` is a stem."""
     category, word = morph_type or part_of_speech, form.strip(BOUND)
     if named := [kind for kind, name in _NAMED_KINDS.items() if name.search(category)]:
         return named[0]
