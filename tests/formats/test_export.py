@@ -76,13 +76,12 @@ def test_spacy_makes_a_pipeline_of_the_text_format(space, tmp_path):
 
 
 @pytest.mark.parametrize("format", ["word2vec", "word2vec-binary"])
-def test_phrases_load_in_gensim_and_never_repeat_a_word(space, tmp_path, format, caplog):
+def test_phrases_load_in_gensim_and_never_repeat_a_word(space, tmp_path, format):
     space["en"].words[:4] = "ice cream", "give up", "ice_cream", "no\u00a0break"
     export(space, "en", tmp_path / "en.vec", format)
     theirs = KeyedVectors.load_word2vec_format(str(tmp_path / "en.vec"), binary="binary" in format)
-    assert theirs.index_to_key == ["give_up", *space["en"].words[2:]]
-    np.testing.assert_array_equal(theirs.vectors, space["en"].vectors[1:])
-    assert "in 1 phrases, and left out 1" in caplog.text
+    assert theirs.index_to_key == ["ice__cream", "give_up", *space["en"].words[2:]]
+    np.testing.assert_array_equal(theirs.vectors, space["en"].vectors)
 
 
 def is_kept(space, path, format):
@@ -110,9 +109,23 @@ def test_another_tools_vectors_of_the_same_words_are_kept(space, tmp_path, binar
     assert is_kept(space, tmp_path / "mine", "word2vec")
 
 
+@pytest.mark.parametrize("format", WORD2VEC)
+def test_an_export_whose_last_row_was_changed_is_kept(space, tmp_path, format):
+    export(space, "de", path := tmp_path / "de.vec", format)
+    path.write_bytes(path.read_bytes().replace(b"\nde59 ", b"\nmine "))
+    assert is_kept(space, path, format)
+
+
+def test_the_projectors_labels_are_kept_once_edited(space, tmp_path):
+    export(space, "de", tmp_path / "board", "projector")
+    (tmp_path / "board/metadata.tsv").write_text("word\ttopic\n")
+    with pytest.raises(InputError, match=r"metadata\.tsv exists and is not as isogloss wrote"):
+        export(space, "de", tmp_path / "board", "projector")
+
+
 def test_the_original_tools_binary_rows_are_kept(space, tmp_path):
     row = np.ones(2, "<f4").tobytes()
-    (tmp_path / "mine").write_bytes(b"2 2\n</s> %s\nde0 %s\n" % (row, row))
+    (tmp_path / "mine").write_bytes(b"2 2\nde1 %s\nde0 %s\n" % (row, row))
     assert is_kept(space, tmp_path / "mine", "word2vec-binary")
 
 
@@ -159,7 +172,7 @@ def stall(*arguments):
     sys.stdin.read()
 
 space = isogloss.load(sys.argv[1])
-word2vec.as_rows = stall
+word2vec._as_rows = stall
 isogloss.export(space, "en", sys.argv[2])
 """
 

@@ -100,17 +100,18 @@ def test_only_earlier_output_that_nobody_marked_may_be_replaced(tmp_path, name):
     check_table(path, header, "a ranking")
     with pytest.raises(InputError, match="also an input"):
         check_table(path, header, "a ranking", [path])
-    for rows, message in (
-        (["de en"], "not a ranking"),
-        (["en score"], "not a ranking"),
-        (["pupil class score", "Ana 3 7"], "not a ranking"),
-        (["de en score Accept?"], "marked"),
-        (["de en score remark"], "marked"),
-        (["de en score", "Haus house 1", "Hund dog 1 x"], "marked"),
-    ):
+    for rows in (["de en"], ["en score"], ["pupil class score", "Ana 3 7"], ["de en score ok"]):
         write_rows(map(str.split, rows), path)
-        with pytest.raises(InputError, match=message):
+        with pytest.raises(InputError, match="not a ranking"):
             check_table(path, header, "a ranking")
+
+
+@pytest.mark.parametrize("rows", ["Haus\thome\n", "Haus\thouse\tx\n", "Haus\thouse\nEi\tegg\n", ""])
+def test_a_table_with_a_changed_marked_added_or_deleted_row_is_kept(tmp_path, rows):
+    write_rows([["de", "en"], ["Haus", "house"]], path := tmp_path / "t.tsv")
+    path.write_text(f"de\ten\n{rows}")
+    with pytest.raises(InputError, match="someone's work"):
+        check_table(path, ["de", "en"], "a ranking")
 
 
 @pytest.mark.parametrize(
@@ -125,7 +126,7 @@ def test_a_workbook_with_a_colour_a_comment_or_a_further_sheet_is_kept(tmp_path,
     write_rows([["de", "en"], ["Haus", "house"]], tmp_path / "t.xlsx")
     mark(book := openpyxl.load_workbook(tmp_path / "t.xlsx"))
     book.save(tmp_path / "t.xlsx")
-    with pytest.raises(InputError, match="marked"):
+    with pytest.raises(InputError, match="someone's work"):
         check_table(tmp_path / "t.xlsx", ["de", "en"], "a ranking")
 
 

@@ -2,26 +2,19 @@
 
 import json
 import logging
-import os
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from hashlib import blake2b
 from pathlib import Path
 
 import numpy as np
-from platformdirs import user_cache_path
 
 from isogloss.core.errors import InputError
 from isogloss.formats.files import visible_files
+from isogloss.store.cache import cache_path, text_key
 from isogloss.store.files import local_path, replacing
 
 logger = logging.getLogger(__name__)
-
-
-def cache_path(kind: str, identity: str) -> Path:
-    folder = os.environ.get("ISOGLOSS_HUB_CACHE") or user_cache_path("isogloss")
-    return Path(folder).expanduser() / f"{kind}-{_key(identity).hex()}"
 
 
 def model_identity(name: str, downloads: str | None = None) -> str:
@@ -59,10 +52,6 @@ def _listing(folder: Path) -> str:
     return json.dumps([[str(f), s.st_size, s.st_mtime_ns, s.st_ctime_ns] for f, s in found])
 
 
-def _key(text: str) -> bytes:
-    return blake2b(text.encode(errors="surrogatepass"), digest_size=12).digest()
-
-
 @contextmanager
 def optional(path: Path) -> Iterator[None]:
     """A cache that cannot be used costs time, and stops nothing."""
@@ -83,12 +72,12 @@ class VectorCache:
         with optional(self._path), self._open() as database:
             database.execute("BEGIN")  # Or each query would lock the file anew.
             for text in texts:
-                for (vector,) in database.execute(select, [_key(text)]):
+                for (vector,) in database.execute(select, [text_key(text)]):
                     found[text] = np.frombuffer(vector, "<f2")
         return found
 
     def put(self, vectors: Mapping[str, np.ndarray]) -> None:
-        rows = ((_key(text), row.astype("<f2").tobytes()) for text, row in vectors.items())
+        rows = ((text_key(text), row.astype("<f2").tobytes()) for text, row in vectors.items())
         with optional(self._path), self._open() as database:
             database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
 

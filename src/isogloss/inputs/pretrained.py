@@ -14,10 +14,11 @@ from llvmlite.binding import get_host_cpu_features
 from isogloss.core.numerics import unit
 from isogloss.formats.sources import Source, exists
 from isogloss.formats.vectors.encoders import Encoder
-from isogloss.inputs.cache import VectorCache, cache_path, model_identity, optional
+from isogloss.inputs.cache import VectorCache, model_identity, optional
 from isogloss.inputs.vectors import read_language
 from isogloss.space.language import HALF_WEIGHT_IN_PHRASE, Language
 from isogloss.space.storage import SPACE
+from isogloss.store.cache import cache_path
 from isogloss.store.files import local_path, replacing
 
 is_model_name = re.compile(r"\w[\w.-]*/(?!.*\.(?:vec|txt|bin|gz|xz|bz2|zip)$)[\w.-]+").fullmatch

@@ -1,16 +1,23 @@
-"""The rule for every ``--out``: never an input, and never anything but output of the same kind."""
+"""The rule for every ``--out``: never an input, and never anything but output of the same kind.
 
+Tables and other tools' formats have no room for a mark, and people edit them. So writing one
+leaves a receipt, an empty file named by its hash, and only a file that has one is replaced.
+"""
+
+import hashlib
 import lzma
 import os
 import re
 import zlib
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 from isogloss.core.errors import InputError
-from isogloss.store.files import FilePath, compressed, is_stream, local_path
+from isogloss.store.cache import cache_path
+from isogloss.store.files import FilePath, compressed, is_stream, local_path, replacing
 
 _OPENING = 4096
 
@@ -47,6 +54,34 @@ class Output:
             raise InputError(f"{path} is also an input. Choose another {unit} to write to.")
         if not (_is_empty(place) or self.is_earlier(place)):
             raise InputError(f"{path} exists and is not {self.noun}. Choose another {unit}.")
+
+
+@contextmanager
+def writing(path: FilePath) -> Iterator[BinaryIO]:
+    """As `replacing`, and leave the receipt. Without one, the file is only never replaced."""
+    with replacing(path) as file:
+        yield file
+    if not is_stream(path):
+        with suppress(OSError):
+            receipt = _receipt(local_path(path))
+            receipt.parent.mkdir(parents=True, exist_ok=True)
+            receipt.touch()
+
+
+def refuse_changed(path: Path) -> bool:
+    """Return True for a file that is, byte for byte, from `writing`. Refuse any other."""
+    with suppress(OSError):
+        if _receipt(path).exists():
+            return True
+    raise InputError(
+        f"{path} exists and is not as isogloss wrote it here, so it may hold someone's work. "
+        "Choose another name, or delete it."
+    )
+
+
+def _receipt(path: Path) -> Path:
+    with path.open("rb") as file:
+        return cache_path("receipts", "") / hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def begins_with(path: Path, pattern: bytes) -> bool:

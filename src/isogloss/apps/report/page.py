@@ -15,15 +15,15 @@ from isogloss.formats.dictionaries.read import DictionarySource
 from isogloss.formats.languages import shown_name
 from isogloss.formats.sources import Encoding
 from isogloss.space.space import Space
-from isogloss.store.files import FilePath, replacing
-from isogloss.store.outputs import Output, begins_with
+from isogloss.store.files import FilePath
+from isogloss.store.outputs import Output, begins_with, refuse_changed, writing
 from isogloss.text.lexicon import LanguagePair
 from isogloss.version import __version__
 
 MAX_MAP_WORDS = 10_000
 
 _MARK = b'.{0,300}<meta name="generator" content="isogloss'
-_REPORT = Output("a report", lambda path: begins_with(path, _MARK))
+_REPORT = Output("a report", lambda path: begins_with(path, _MARK) and refuse_changed(path))
 
 
 def write_report(
@@ -74,7 +74,7 @@ def write_report(
         style=_asset("page.css"),
         scripts=[plotly.get_plotlyjs(), _asset("page.js")],
     )
-    with replacing(path) as file:
+    with writing(path) as file:
         file.write(page.encode())
 
 

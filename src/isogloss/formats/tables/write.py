@@ -12,8 +12,8 @@ from isogloss.formats.sources import Source
 from isogloss.formats.tables.guards import guard, unguarded
 from isogloss.formats.tables.headers import titles
 from isogloss.formats.tables.read import SHEET_ROWS, read_table
-from isogloss.store.files import FilePath, replacing
-from isogloss.store.outputs import Output
+from isogloss.store.files import FilePath
+from isogloss.store.outputs import Output, refuse_changed, writing
 
 Rows = Iterable[Sequence[object]]
 
@@ -32,32 +32,20 @@ def delimited(rows: Rows, delimiter: str, *, guarded: bool = True) -> str:
 def check_table(
     path: FilePath, header: Sequence[str | None], noun: str, inputs: Iterable[object] = ()
 ) -> None:
-    """Refuse to write over anything but an unmarked table with ``header``. None is any title."""
+    """Refuse to write over anything but an unchanged table with ``header``. None is any title."""
     if Path(path).suffix.lower() in (".xls", ".ods"):
         raise InputError(f"{path}: that format cannot be written. Use .xlsx, .csv or .tsv.")
     Output(noun, partial(_is_earlier, header)).check(path, inputs)
 
 
 def _is_earlier(header: Sequence[str | None], path: Path) -> bool:
-    file = Source(str(path), path)
     try:
-        top, *rows = read_table(file).rows()
-    except (InputError, ValueError):  # It is no table, or has no row.
+        top = next(read_table(Source(str(path), path)).rows())
+    except (InputError, StopIteration):  # It is no table, or has no row.
         return False
     if not {*titles(list(filter(None, header)))} <= {*titles(top.cells)}:
         return False
-    width = max(len(row.cells) for row in (top, *rows))
-    if width > len(header) or (file.is_zip and _look(file.data) != _look(workbook([], path))):
-        raise InputError(f"{path} holds rows that someone has marked. Choose another file name.")
-    return len(top.cells) == len(header)
-
-
-def _look(book: bytes) -> dict[str, int]:
-    """A workbook's parts and styles, which a comment, a further sheet or a colour changes."""
-    from zipfile import ZipFile
-
-    parts = ZipFile(io.BytesIO(book)).infolist()
-    return {part.filename: part.CRC if "styles" in part.filename else 0 for part in parts}
+    return refuse_changed(path) and len(top.cells) == len(header)
 
 
 def write_rows(rows: Rows, path: FilePath) -> None:
@@ -70,7 +58,7 @@ def write_rows(rows: Rows, path: FilePath) -> None:
         data = delimited(rows, ",").encode("utf-8-sig")
     else:
         data = delimited(rows, "\t").encode()
-    with replacing(path) as file:
+    with writing(path) as file:
         file.write(data)
 
 

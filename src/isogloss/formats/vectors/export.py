@@ -12,12 +12,12 @@ from isogloss.core.errors import InputError
 from isogloss.formats.sources import Source
 from isogloss.formats.vectors.projector import PROJECTOR, write_projector
 from isogloss.formats.vectors.read import read_vectors
-from isogloss.formats.vectors.word2vec import as_rows, write_word2vec
+from isogloss.formats.vectors.word2vec import write_word2vec
 from isogloss.space.language import Language
 from isogloss.space.space import Space
 from isogloss.space.transform import apply_chain
 from isogloss.store.files import FilePath
-from isogloss.store.outputs import Output, begins_with
+from isogloss.store.outputs import Output, begins_with, refuse_changed
 
 FORMATS = ("word2vec", "word2vec-binary", "projector")
 _COMPARED_ROWS = 5
@@ -60,29 +60,16 @@ def check_export(space: Space, path: FilePath, format: str, inputs: Iterable[obj
 
 
 def _is_earlier(space: Space, path: Path) -> bool:
-    """The formats have no room for a mark, so the first rows must be as `export` writes them.
-
-    Other tools write text with other digits. Some write the same binary rows, so these must also
-    be of the space's words. What the space was made from is an input, whoever wrote it.
-    """
+    """What the space was made from is an input, whoever wrote it."""
     pretrained = space.metadata.get("inputs", {}).get("pretrained", {})
     if path.name in pretrained.values() or not begins_with(path, rb"\d+ \d+\n"):
         return False
+    refuse_changed(path)
     file = Source(str(path), path)
-    try:
-        first = read_vectors(file, max_words=_COMPARED_ROWS)
-    except InputError:
-        return False
+    first = read_vectors(file, max_words=_COMPARED_ROWS)
     with closing(file.blocks()) as blocks:
-        header, _, rows = next(blocks).partition(b"\n")
-    languages = space.languages.values()
-    if any(_was_aligned_from(each, first, int(header.split()[0])) for each in languages):
-        return False
-    is_text, is_binary = (
-        rows.startswith(as_rows(first.words, first.vectors, binary)) for binary in (False, True)
-    )
-    is_known = any(all(_row(each, word) is not None for word in first.words) for each in languages)
-    return is_text or (is_binary and is_known)
+        count = int(next(blocks).partition(b" ")[0])
+    return not any(_was_aligned_from(each, first, count) for each in space.languages.values())
 
 
 def _was_aligned_from(language: Language, first: Language, count: int) -> bool:

@@ -10,13 +10,15 @@ from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_DIMENSIONS
 from isogloss.formats.labelled.rated_pairs import parse_number
 from isogloss.formats.sources import Source
-from isogloss.store.files import FilePath, replacing
-from isogloss.store.outputs import Output, begins_with
+from isogloss.store.files import FilePath
+from isogloss.store.outputs import Output, begins_with, refuse_changed, writing
 
 FeatureSource = FilePath | Source | np.ndarray
 
 _MATRIX = rb"\x93NUMPY.{4}\{'descr': '<f4', 'fortran_order': False, 'shape': \(\d+, \d+\)"
-FEATURES = Output("a file of saved features", lambda path: begins_with(path, _MATRIX))
+FEATURES = Output(
+    "a file of saved features", lambda path: begins_with(path, _MATRIX) and refuse_changed(path)
+)
 
 _PRINTABLE = bytes(range(32, 127)) + b"\t\r\n"
 _LARGEST_VALUE = 1e9  # Other bytes, read as floats, are soon far beyond this.
@@ -45,7 +47,7 @@ def read_features(source: Source, rows: int) -> np.ndarray:
 
 
 def write_features(matrix: np.ndarray, path: FilePath) -> None:
-    with replacing(path) as file:
+    with writing(path) as file:
         np.save(file, np.ascontiguousarray(matrix, "<f4"))
 
 

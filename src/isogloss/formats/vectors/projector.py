@@ -8,9 +8,10 @@ import numpy as np
 
 from isogloss.space.language import Language
 from isogloss.store.files import FilePath, local_path, replacing
-from isogloss.store.outputs import Output, begins_with
+from isogloss.store.outputs import Output, begins_with, refuse_changed, writing
 
 _CONFIG = "projector_config.pbtxt"
+_TABLES = "vectors.tsv", "metadata.tsv"
 _SETTINGS = b"""embeddings {
   tensor_name: "isogloss"
   tensor_path: "vectors.tsv"
@@ -20,9 +21,11 @@ _SETTINGS = b"""embeddings {
 
 
 def _is_earlier(folder: Path) -> bool:
-    return not any(folder.glob("[!.]*")) or begins_with(
-        folder / _CONFIG, re.escape(_SETTINGS) + b"$"
-    )
+    if not any(folder.glob("[!.]*")):
+        return True
+    tables = filter(Path.exists, (folder / name for name in _TABLES))
+    is_ours = begins_with(folder / _CONFIG, re.escape(_SETTINGS) + b"$")
+    return is_ours and all(map(refuse_changed, tables))
 
 
 PROJECTOR = Output("an export for the projector", _is_earlier, is_folder=True)
@@ -32,8 +35,8 @@ def write_projector(path: FilePath, languages: Mapping[str, Language]) -> None:
     """Write the languages as one table of unit vectors, labelled by word, language and rank."""
     folder = local_path(path)
     with (
-        replacing(folder / "vectors.tsv") as vectors,
-        replacing(folder / "metadata.tsv") as labels,
+        writing(folder / _TABLES[0]) as vectors,
+        writing(folder / _TABLES[1]) as labels,
         replacing(folder / _CONFIG) as config,
     ):
         config.write(_SETTINGS)

@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, count, filterfalse, islice
 
 import numpy as np
 
@@ -13,7 +13,8 @@ from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_WORD_BYTES
 from isogloss.formats.sources import Source
 from isogloss.formats.vectors.rows import VectorRows, check_shape
-from isogloss.store.files import FilePath, replacing
+from isogloss.store.files import FilePath
+from isogloss.store.outputs import writing
 
 logger = logging.getLogger(__name__)
 
@@ -29,22 +30,21 @@ def write_word2vec(
 ) -> None:
     """Write one row a word, atomically and without loss, compressed if the extension says so.
 
-    Neither format can hold a space inside a word, so it is written as ``_``. A phrase is left out
+    Neither format can hold a space inside a word, so it is written as ``_``, or as more of them
     if that spelling is taken.
     """
     if vectors.ndim != 2 or len(words) != len(vectors):
         raise InputError(f"need one vector a word, got {len(words)} words and {vectors.shape}")
-    if any(map(_SEPARATOR.search, words)):
-        words, vectors = _without_spaces(path, words, vectors)
-    with replacing(path) as stream, progress.task("Writing vectors", len(words), "words") as done:
+    words = _without_spaces(words)
+    with writing(path) as stream, progress.task("Writing vectors", len(words), "words") as done:
         stream.write(b"%d %d\n" % vectors.shape)
         for start in range(0, len(words), _BATCH):
             batch = slice(start, start + _BATCH)
-            stream.write(as_rows(words[batch], vectors[batch], binary))
+            stream.write(_as_rows(words[batch], vectors[batch], binary))
             done(len(words[batch]))
 
 
-def as_rows(words: Sequence[str], vectors: np.ndarray, binary: bool) -> bytes:
+def _as_rows(words: Sequence[str], vectors: np.ndarray, binary: bool) -> bytes:
     # Nine significant digits tell any two float32 values apart.
     template = " ".join(["%.9g"] * vectors.shape[1]).encode()
     vectors = np.asarray(vectors, dtype="<f4")
@@ -52,20 +52,15 @@ def as_rows(words: Sequence[str], vectors: np.ndarray, binary: bool) -> bytes:
     return b"".join(b"%s %s\n" % (w.encode(), row) for w, row in zip(words, rows, strict=True))
 
 
-def _without_spaces(
-    path: FilePath, words: Sequence[str], vectors: np.ndarray
-) -> tuple[list[str], np.ndarray]:
+def _without_spaces(words: Sequence[str]) -> list[str]:
     """gensim leaves a hole for a repeated word, which later comes back as a neighbour."""
-    taken, rows = set(words), dict[str, int]()
+    taken, written = set(words), list(words)
     for row, word in enumerate(words):
-        if (joined := _SEPARATOR.sub("_", word)) == word or joined not in taken:
-            rows.setdefault(joined, row)
-    message = f"wrote '_' for the spaces in {len(rows.keys() - taken):,} phrases"
-    if lost := len(words) - len(rows):
-        message += f", and left out {lost:,} that would then repeat another word"
-        vectors = vectors[list(rows.values())]
-    logger.warning("%s: %s", path, message)
-    return list(rows), vectors
+        if _SEPARATOR.search(word):
+            spellings = (_SEPARATOR.sub("_" * size, word) for size in count(1))
+            written[row] = next(filterfalse(taken.__contains__, spellings))
+            taken.add(written[row])
+    return written
 
 
 def is_binary(head: bytes) -> bool:

@@ -10,13 +10,13 @@ import numpy as np
 
 from isogloss.core.errors import InputError
 from isogloss.core.numerics import unit, whitening
-from isogloss.inputs.cache import cache_path
 from isogloss.inputs.texts import Text
 from isogloss.methods.auto.sizes import extra_passes
 from isogloss.methods.method import Run
 from isogloss.methods.monolingual import train_apart
 from isogloss.space.language import Language
 from isogloss.space.transform import Chain, Step, apply_chain
+from isogloss.store.cache import cache_path
 from isogloss.store.kinds import Kind
 from isogloss.training.models import Trained
 from isogloss.training.options import Options

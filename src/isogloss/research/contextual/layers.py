@@ -11,8 +11,9 @@ import numpy as np
 
 from isogloss.core import progress
 from isogloss.core.errors import InputError, import_extra
-from isogloss.inputs.cache import cache_path, model_identity
+from isogloss.inputs.cache import model_identity
 from isogloss.research.pretrained import pretrained
+from isogloss.store.cache import cache_path
 from isogloss.store.files import local_path, replacing
 
 LAYERS = 4
