@@ -18,6 +18,7 @@ from harness import MODEL, SMALL_LANGUAGES, header, large_inputs, row, small_inp
 
 import isogloss
 from isogloss import read_dictionary
+from isogloss.core.network import Network, descend
 from isogloss.core.numerics import unit
 from isogloss.methods.auto.assembly import Materials, assemble
 from isogloss.methods.auto.held_out import HeldOut, hold_out
@@ -30,7 +31,6 @@ from isogloss.pipeline.plan import plan_run
 from isogloss.text.lexicon import Lexicon
 from isogloss.words.adapting import Examples, adapt
 from isogloss.words.evidence import LinkCounts
-from isogloss.words.network import Network, descend
 
 HIDDEN, MOST_WORDS = 32, 700
 # What each trial leaves out.

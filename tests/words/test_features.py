@@ -11,7 +11,7 @@ import pytest
 import isogloss
 from isogloss.words.blocks import Widths
 from isogloss.words.features import Describer
-from isogloss.words.network import Network
+from isogloss.words.ranking import usual_network
 from isogloss.words.reasons import Ground, Reason
 
 # Each feature's mean and spread in the stored space, by the release that first had the feature.
@@ -40,7 +40,7 @@ def test_every_feature_means_what_it_meant(ranked):
 
 def test_the_usual_network_and_a_migrated_one_name_the_features_in_their_order(ranked):
     assert ranked.models.ranking(("toy", "en")).network.features == list(RECORDED)[:60]
-    assert set(Network.usual().features) <= set(RECORDED)
+    assert set(usual_network().features) <= set(RECORDED)
 
 
 def test_a_new_feature_in_any_place_changes_no_answer(ranked, monkeypatch):

@@ -8,6 +8,7 @@ import numpy as np
 
 from isogloss.core.errors import InputError
 from isogloss.core.neighbours.search import csls_radii, soft_maxima, top_k
+from isogloss.core.network import Network
 from isogloss.core.numerics import unit
 from isogloss.sentences.encoder import SentenceEncoder
 from isogloss.space.language import Language
@@ -20,7 +21,6 @@ from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
 from isogloss.words.features import Describer
 from isogloss.words.headwords import Headwords
 from isogloss.words.names import Names
-from isogloss.words.network import Network
 from isogloss.words.retrieval import ISF_BETA, RETRIEVALS, Retrieval
 from isogloss.words.suggestions import Suggestion
 from isogloss.words.translator import Translator

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from isogloss.core.network import Network, descend
 from isogloss.core.numerics import blocks
 from isogloss.core.threads import in_parallel
 from isogloss.words.confidence import RIVALS, calibrate
 from isogloss.words.features import Describer
-from isogloss.words.network import Network, descend
 from isogloss.words.ranking import SCORE_PER_LOG_ODDS
 
 FEWEST_TO_ADAPT = 50  # With fewer held-out words there are no confidences either.

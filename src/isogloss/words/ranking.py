@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from isogloss.core.network import Network, shipped
 from isogloss.core.numerics import blocks
 from isogloss.text.lexicon import LanguagePair
 from isogloss.words.evidence import Evidence
 from isogloss.words.features import CANDIDATES, Candidates, Describer
-from isogloss.words.network import Network
 from isogloss.words.reasons import Ground, Reason
 
 SCORE_PER_LOG_ODDS = 0.1  # So that scores have about the range of CSLS.
@@ -67,3 +67,8 @@ def _reasons(
     tables = [*(found.features[name] for name in names), found.relatives]
     chosen = np.stack([np.take_along_axis(table, order, axis=1) for table in tables], axis=-1)
     return [[why(*values) for values in row] for row in chosen.tolist()]
+
+
+def usual_network() -> Network:
+    """Return the network that `benchmarks/ranker.py` fits to several languages."""
+    return shipped("isogloss.words", "usual_network.json")

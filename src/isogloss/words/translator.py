@@ -6,12 +6,12 @@ from itertools import zip_longest
 
 import numpy as np
 
+from isogloss.core.network import Network
 from isogloss.space.language import Language
 from isogloss.words.confidence import RIVALS, confidences
 from isogloss.words.features import Describer
 from isogloss.words.headwords import Headwords
 from isogloss.words.names import Names
-from isogloss.words.network import Network
 from isogloss.words.ranking import rank
 from isogloss.words.reasons import Ground, Reason
 from isogloss.words.retrieval import Retrieval, nearest

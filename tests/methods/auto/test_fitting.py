@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
 
+from isogloss.core.network import Network, descend, gradients
 from isogloss.methods.auto.held_out import across_frequencies, answerable_share, hold_out
 from isogloss.methods.auto.parts import endings
 from isogloss.methods.auto.teaching import with_cores
@@ -14,7 +15,7 @@ from isogloss.text.ngrams import ngram_hashes
 from isogloss.training.ridge import fit_subwords
 from isogloss.words.adapting import Examples, adapt
 from isogloss.words.confidence import calibrate, confidences
-from isogloss.words.network import Network, descend, gradients
+from isogloss.words.ranking import usual_network
 
 
 def test_ridge_reaches_the_closed_form():
@@ -118,7 +119,7 @@ def test_only_a_large_text_shows_that_a_word_cannot_be_answered(tokens, share):
 
 
 def test_confidence_allows_for_the_words_that_could_not_be_held_out():
-    usual, random = Network.usual(), np.random.default_rng(0)
+    usual, random = usual_network(), np.random.default_rng(0)
     features = usual.mean + usual.spread * random.standard_normal((400, 4, len(usual.mean)))
     odds = np.sort(usual.log_odds(usual.inputs(features)))[:, ::-1]
     right, unseen = usual.log_odds(usual.inputs(features)) == odds[:, :1], np.zeros(400, bool)
@@ -129,7 +130,7 @@ def test_confidence_allows_for_the_words_that_could_not_be_held_out():
 
 
 def test_a_small_dictionary_adapts_the_ranking_and_a_complete_one_does_not():
-    usual, random = Network.usual(), np.random.default_rng(0)
+    usual, random = usual_network(), np.random.default_rng(0)
     noise = random.standard_normal((200, 4, len(usual.mean)), np.float32)
     right = noise[..., 3] == noise[..., 3].max(axis=1, keepdims=True)
     held = Examples(usual.mean + usual.spread * noise, right, np.zeros(200, bool))

@@ -41,8 +41,7 @@ from isogloss.space.transform import Chain, Step, apply_chain
 from isogloss.text.lexicon import lexicon_between
 from isogloss.words.blocks import Widths
 from isogloss.words.evidence import Evidence
-from isogloss.words.network import Network
-from isogloss.words.ranking import Ranking
+from isogloss.words.ranking import Ranking, usual_network
 
 _CROWD, _CROWD_NEIGHBOURS = 600, 2
 
@@ -162,7 +161,7 @@ def assemble(materials: Materials, lexicons: Lexicons) -> Space:
         )
         crowd = languages[source].vectors[:: -(-len(bare[source].words) // _CROWD)]
         crowding = top_k(languages[target].vectors, crowd, _CROWD_NEIGHBOURS)[1].mean(axis=1)
-        rankings.append(Ranking((source, target), evidence, crowding, Network.usual()))
+        rankings.append(Ranking((source, target), evidence, crowding, usual_network()))
     rare = {code: _rare_words(run, bare[code], code) for code in languages}
     return Space(languages, lexicons=lexicons, models=Models(widths, usage, rare, tuple(rankings)))
 

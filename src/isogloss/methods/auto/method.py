@@ -18,7 +18,7 @@ from isogloss.space.space import Space
 from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
 from isogloss.training.options import FASTTEXT, Options
 from isogloss.words.adapting import Adapted, Examples, adapt, examples
-from isogloss.words.network import Network
+from isogloss.words.ranking import usual_network
 
 logger = logging.getLogger(__name__)
 
@@ -105,14 +105,14 @@ def _adapted(
     for pair, sets in tried.items():
         lexicon = lexicon_between(lexicons, *pair)
         share = answerable_share(lexicon, *(materials.run.texts[code] for code in pair))
-        adapted[pair] = adapt(Network.usual(), Examples.joined(sets), len(lexicon), share)
+        adapted[pair] = adapt(usual_network(), Examples.joined(sets), len(lexicon), share)
     return adapted
 
 
 def _trial(materials: Materials, held: HeldOut) -> dict[LanguagePair, Examples]:
     if not held.gold:
         return {}
-    trial, features = assemble(materials, held.training), Network.usual().features
+    trial, features = assemble(materials, held.training), usual_network().features
     ranked = (pair for pair in held.gold if trial.is_ranked(*pair))
     return {pair: examples_in(trial, pair, held.gold[pair], features) for pair in ranked}
 

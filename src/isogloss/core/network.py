@@ -1,8 +1,8 @@
-"""The network that ranks translations, and its fit to words whose answers are known."""
+"""A small network that ranks a word's candidates, and its fit to words whose answers are known."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 from importlib.resources import files
-from typing import Self
 
 import msgspec
 import numpy as np
@@ -24,12 +24,6 @@ class Network:
     output: np.ndarray
     direct: np.ndarray
 
-    @classmethod
-    def usual(cls) -> Self:
-        """Return the network that `benchmarks/ranker.py` fits to several languages."""
-        text = files(__package__).joinpath("usual_network.json").read_bytes()
-        return msgspec.json.decode(text, type=cls, dec_hook=lambda _, a: np.array(a, np.float32))
-
     def inputs(self, features: np.ndarray) -> np.ndarray:
         """Standardise the features, bound those that the training never saw, and add a constant."""
         scaled = np.clip((features - self.mean) / self.spread, -8, 8)
@@ -37,6 +31,13 @@ class Network:
 
     def log_odds(self, inputs: np.ndarray) -> np.ndarray:
         return np.maximum(inputs @ self.hidden, 0) @ self.output + inputs @ self.direct
+
+
+@cache
+def shipped(package: str, name: str) -> Network:
+    """Return the network in a JSON file of the package. It is shared, so change only a copy."""
+    text = files(package).joinpath(name).read_bytes()
+    return msgspec.json.decode(text, type=Network, dec_hook=lambda _, a: np.array(a, np.float32))
 
 
 def gradients(network: Network, inputs: np.ndarray, right: np.ndarray) -> list[np.ndarray]:
