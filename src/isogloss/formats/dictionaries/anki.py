@@ -18,7 +18,7 @@ _TOP = re.compile(r"\s*(?:(?:#|```).*\n\s*)*")
 _SEPARATORS = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "colon": ":", "space": " "}
 
 
-def read_pairs(file: Source, languages: tuple[str, str]) -> list[entries.Pair] | None:
+def read_pairs(file: Source, languages: tuple[str, str]) -> entries.Contents | None:
     top = "" if file.is_zip else _TOP.findall(file.text[:10_000])[0]
     settings = {key.lower(): value for key, value in _SETTING.findall(top)}
     if not settings:

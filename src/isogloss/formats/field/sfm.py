@@ -143,13 +143,13 @@ def _lexicon(fields: list[Field], running: str) -> Tiers:
             by_name.setdefault(name, []).append(entry)
     rows: list[Row] = []
     grammar: dict[tuple[int, str], Grammar] = {}
-    for number, (entry, forms) in enumerate(zip(entries, written, strict=True)):
+    for place, (entry, forms) in enumerate(zip(entries, written, strict=True)):
         words = glosses.headwords([bare[form] for form in forms])
         cited = [bare[form] for form in _listed(entry, ("lc",)) + forms if form]
         cited += glosses.listed_forms(_listed(entry, _INFLECTED))
         for category, row, sense in _borrowed(entry, by_name) or _meanings(entry):
             rows.append(row | {"lx": [] if glosses.is_affix(category) else words})
-            kept = grammar.setdefault((number, category), Grammar({"lx": cited}, {}, category))
+            kept = grammar.setdefault((place, category), Grammar({"lx": cited}, {}, category))
             for marker, texts in row.items():
                 as_written = list(filter(None, sense.get(marker, ())))
                 kept.glosses.setdefault(marker, []).extend(as_written or texts)
