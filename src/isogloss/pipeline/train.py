@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 from isogloss.core.threads import limited_to
 from isogloss.methods.registry import method_named
 from isogloss.methods.sentences import with_sentences
+from isogloss.methods.terms.pairing import find_terms
 from isogloss.pipeline.checkpoints import checkpoint_folder, holding_out
 from isogloss.pipeline.plan import Plan, after, plan_run
 from isogloss.space.space import Space
@@ -51,6 +52,7 @@ def carry_out(plan: Plan, trained: Space | None = None) -> Space:
         models = replace(outcome.models, listed=dict(run.listed))
         space = Space(outcome.languages, metadata | outcome.notes, run.lexicons, None, models)
         space.models = with_sentences(space, run.bitexts, run.pretrained)
+        space.models = replace(space.models, terms=find_terms(space, run.bitexts))
         if out:
             space.save(out)
     return space

@@ -12,6 +12,7 @@ import numpy as np
 from isogloss.sentences.encoder import SentenceModel
 from isogloss.text.grammar import Listed
 from isogloss.text.lexicon import LanguagePair
+from isogloss.text.terms import Terms
 from isogloss.words.blocks import Widths
 from isogloss.words.ranking import Ranking
 
@@ -50,6 +51,10 @@ class Models:
     sentences: SentenceModel = field(default_factory=SentenceModel)
     seen_lines: dict[str, np.ndarray] = field(default_factory=dict)
     listed: dict[str, list[Listed]] = field(default_factory=dict)
+    terms: tuple[Terms, ...] = ()
+
+    def terms_of(self, pair: LanguagePair) -> Terms:
+        return next((each for each in self.terms if each.pair == pair), Terms(pair))
 
     def ranking(self, pair: LanguagePair) -> Ranking | None:
         return next((each for each in self.rankings if each.pair == pair), None)

@@ -1,0 +1,1 @@
+"""Finds, in parallel text, the phrases that are translated as a whole."""
