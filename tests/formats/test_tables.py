@@ -141,3 +141,25 @@ def test_sheets_with_one_header_are_read_together(tmp_path):
     book.save(tmp_path / "a.xlsx")
     rows = read_table(Source.of(tmp_path / "a.xlsx")).rows()
     assert [row.cells[0] for row in rows] == ["lug", "a", "b", "c"]
+
+
+def rows_of_sheets(path, **sheets):
+    book = openpyxl.Workbook()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row.split())
+    book.save(path / "a.xlsx")
+    return [" ".join(row.cells) for row in read_table(Source.of(path / "a.xlsx")).rows()]
+
+
+def test_sheets_are_joined_by_their_titles_in_any_order_and_below_a_heading(tmp_path):
+    nouns, verbs = ["Nouns", "lug en", "embwa dog"], ["Verbs", "EN Lug", "go genda", "read soma"]
+    found = rows_of_sheets(tmp_path, Prose=["words"] * 20, Nouns=nouns, Verbs=verbs)
+    assert found == [*nouns, "genda go", "soma read"]
+
+
+@pytest.mark.parametrize("other", [["omuti tree"], ["wol en", "xaj dog"], ["a b c"] * 11])
+def test_a_sheet_of_rows_under_other_titles_is_neither_lost_nor_guessed_at(tmp_path, other):
+    with pytest.raises(InputError, match="sheets 'A' and 'B' have different first rows"):
+        rows_of_sheets(tmp_path, A=["lug en", *["embwa dog"] * 20], B=other)

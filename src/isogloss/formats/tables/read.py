@@ -2,7 +2,6 @@
 
 import csv
 import io
-import logging
 import re
 import warnings
 from collections import Counter
@@ -19,8 +18,7 @@ from isogloss.formats.archives import Archive
 from isogloss.formats.files import BLOCK_SIZE, check_limit, refuse_structured, split_lines
 from isogloss.formats.sources import Source
 from isogloss.formats.tables.guards import may_have_guards, unguarded
-
-logger = logging.getLogger(__name__)
+from isogloss.formats.tables.sheets import Sheet, joined
 
 _SAMPLE_LINES = 500
 SHEET_ROWS = 1 << 20  # Excel's own limit.
@@ -168,27 +166,17 @@ def _read_workbook(file: Source) -> tuple[Row, ...]:
         ) from None
     if not sheets:
         raise InputError(f"{path} is empty: no sheet of the workbook has any text.")
-    title = max(sheets, key=lambda title: len(sheets[title]))
-    header = sheets[title][0].cells
-    alike = [name for name, rows in sheets.items() if rows[0].cells == header]
-    if len(alike) < len(sheets):
-        kept = f"the longest of {len(sheets)} sheets, {title!r}, and any with the same header"
-        logger.warning("%s: read only %s", path, kept)
-    rows = sheets[alike[0]]
-    for name in alike[1:]:  # Their lines are counted on, after a gap.
-        last = rows[-1].line
-        rows += [Row(last + line, cells) for line, cells in sheets[name][1:]]
-    return tuple(rows)
+    return tuple(map(Row._make, joined(sheets, path)))
 
 
-def _read_sheets(file: Source) -> dict[str, list[Row]]:
+def _read_sheets(file: Source) -> dict[str, Sheet]:
     import openpyxl
     from openpyxl.utils.escape import unescape
 
     archive = Archive(file)
     for part in archive.sizes:
         archive.read(part)  # openpyxl itself has no limits.
-    sheets: dict[str, list[Row]] = {}
+    sheets: dict[str, Sheet] = {}
     count = 0
     for sheet in openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=True):
         if sheet.sheet_state != "visible":
@@ -200,7 +188,7 @@ def _read_sheets(file: Source) -> dict[str, list[Row]]:
             check_limit(count, MAX_CELLS, "cells", file.name)
             cells = ["" if value is None else unescape(str(value)).strip() for value in values]
             if any(cells):
-                sheets.setdefault(sheet.title, []).append(Row(number, cells))
+                sheets.setdefault(sheet.title, []).append((number, cells))
     return sheets
 
 
