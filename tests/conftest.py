@@ -21,6 +21,7 @@ from isogloss.space.space import Space
 from isogloss.space.subwords import SubwordTable
 from isogloss.text.lexicon import Lexicon
 
+os.environ["HF_HUB_OFFLINE"] = "1"
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 

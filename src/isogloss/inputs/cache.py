@@ -28,14 +28,14 @@ def model_identity(name: str, downloads: str | None = None) -> str:
     record, last = cache_path("model", name), name
     with suppress(OSError):
         last = record.read_text("ascii")
-    identity = _listing(snapshot) if (snapshot := _snapshot(name, downloads)) else last
+    identity = _listing(snapshot) if (snapshot := downloaded(name, downloads)) else last
     if identity != last:
         with optional(record), replacing(record) as file:
             file.write(identity.encode())
     return identity
 
 
-def _snapshot(name: str, downloads: str | None) -> Path | None:
+def downloaded(name: str, downloads: str | None) -> Path | None:
     """The revision that Hugging Face's cache last found under a name."""
     with suppress(ImportError, OSError):
         from huggingface_hub.constants import HF_HUB_CACHE

@@ -9,7 +9,7 @@ import pytest
 
 from isogloss import InputError
 from isogloss.research.experiments.grid import read_experiment
-from isogloss.research.experiments.steps import in_order
+from isogloss.research.experiments.steps import HubModel, Step, in_order
 
 GRID = """
 languages = ["de:en"]
@@ -60,7 +60,7 @@ def test_a_model_is_named_and_a_space_may_be_saved_in_fewer_bits(read):
     system = f'train = "auto"\npretrained = "en=some/model"\nbits = [8, 16]{CORPORA}'
     spaces = [cell.step.arguments["space"].arguments for cell in read(GRID.replace(ALIGN, system))]
     assert [each["bits"] for each in spaces] == [8, 16]
-    assert spaces[0]["pretrained"] == [("en", "some/model")]
+    assert spaces[0]["pretrained"] == [("en", HubModel("some/model"))]
 
 
 def test_an_encoder_reads_each_file_once(read):
@@ -156,3 +156,18 @@ def test_the_examples_are_valid(inputs, example):
             shutil.copy(stand_in(path), file)
     cells = read_experiment(example, "data")
     assert {":".join(cell.pair) for cell in cells} == set(content["languages"])
+
+
+def test_a_step_is_redone_for_another_revision_of_a_model(tmp_path, monkeypatch):
+    pytest.importorskip("huggingface_hub")
+    monkeypatch.setenv("SENTENCE_TRANSFORMERS_HOME", str(tmp_path))
+    (folder := tmp_path / "models--some--model/refs").mkdir(parents=True)
+
+    def step(revision):
+        (folder / "main").write_text(revision)
+        (folder.parent / "snapshots" / revision).mkdir(parents=True, exist_ok=True)
+        return Step("encode", {"encoder": HubModel("some/model")}, "")
+
+    first, second, again = (step(revision).key for revision in "aba")
+    assert first == again != second
+    assert step("a").arguments_in(tmp_path) == {"encoder": "some/model"}

@@ -2,12 +2,15 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+from isogloss.inputs.cache import downloaded
 from isogloss.version import __version__
 
 
@@ -30,6 +33,29 @@ class File:
             with path.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
         return digest.hexdigest()
+
+
+@dataclass(frozen=True)
+class HubModel:
+    """A model by its name. Its revision counts too, since a name may lead to a newer one."""
+
+    source: str
+
+    @cached_property
+    def key(self) -> str:
+        downloads = os.environ.get("SENTENCE_TRANSFORMERS_HOME")
+        snapshot = downloaded(self.source, downloads) or downloaded(self.source, None)
+        return f"{self.source}@{snapshot.name if snapshot else _newest(self.source)}"
+
+
+@cache
+def _newest(name: str) -> str:
+    """The revision that a download will get. If none can be found, the step says why."""
+    with suppress(Exception):  # The library's errors are those of its changing HTTP client.
+        from huggingface_hub import model_info
+
+        return model_info(name, timeout=10).sha or ""
+    return ""
 
 
 @cache
@@ -69,7 +95,7 @@ class Step:
         def placed(part: Any) -> Any:
             if isinstance(part, Step):
                 return folder / part.key
-            return part.source if isinstance(part, File) else part
+            return part.source if isinstance(part, File | HubModel) else part
 
         return mapped(self.arguments, placed)
 

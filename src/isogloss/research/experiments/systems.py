@@ -17,7 +17,7 @@ from isogloss.inputs.spelling import read_rules
 from isogloss.methods.hub import choose_hub
 from isogloss.methods.registry import check_pretrained, method_named
 from isogloss.research.experiments.sections import NamedFiles, Section, underscored
-from isogloss.research.experiments.steps import File, Step
+from isogloss.research.experiments.steps import File, HubModel, Step
 from isogloss.research.fine_tuning import Tuning
 from isogloss.space.space import load
 from isogloss.space.storage import check_bits
@@ -88,7 +88,7 @@ def read_system(section: Section, title: str, seed: int | None) -> System:
         file = section.files.find(folder)
         system = System(file, list(load(file.path).languages))
     elif name := section.take("encoder", str, None):
-        model = section.files.find(name) if (section.files.base / name).is_dir() else name
+        model = section.files.find(name) if (section.files.base / name).is_dir() else HubModel(name)
         options, tuning = section.given(max_tokens=int, device=str), None
         if section.take("fine_tune", bool, False):
             tuning = asdict(Tuning(**section.given(steps=int, batch=int, rate=float, layers=int)))
@@ -122,9 +122,9 @@ def read_texts(section: Section) -> tuple[dict[str, Any], list[str]]:
     return given, list(dict.fromkeys(codes))
 
 
-def _model(name: str, section: Section) -> File | str:
+def _model(name: str, section: Section) -> File | HubModel:
     is_local = (section.files.base / local_path(name)).exists() or not is_model_name(name)
-    return section.files.find(name) if is_local else name
+    return section.files.find(name) if is_local else HubModel(name)
 
 
 def _check_parallel(named: list[tuple[str, Source]]) -> None:

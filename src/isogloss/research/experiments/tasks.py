@@ -104,5 +104,5 @@ def _features(documents: File, section: Section, system: System) -> Step | File:
     if system.encoder:
         arguments = system.encoder | {"documents": documents, "encoding": section.encoding}
         model = system.encoder["encoder"]
-        return Step("encode", arguments, f"encode {name} with {getattr(model, 'path', model)}")
+        return Step("encode", arguments, f"encode {name} with {model.source}")
     return section.files.find(str(system.features).replace("{file}", name))
