@@ -169,7 +169,7 @@ def repairings(lines: list[str]) -> dict[str, np.ndarray]:
 def verdict(text: LinkedText) -> tuple[str, float]:
     start = time.process_time()
     try:
-        paired(text)
+        text = paired(text)
     except isogloss.InputError:
         return "refused", time.process_time() - start
     return "slips" if any(slips(text)) else "", time.process_time() - start

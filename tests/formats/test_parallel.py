@@ -116,3 +116,12 @@ def test_lengths_tell_stray_blank_lines_from_missing_translations(stray):
     left[2 : 3 - stray], right[35 : 36 - stray] = [""], [""]
     found = list(filter(all, read_parallel(Source.of((left, right)), ("lug", "en"))))
     assert found == [pair for at, pair in enumerate(pairs) if stray or at not in (2, 35)]
+
+
+def test_a_book_that_one_side_of_the_ebible_layout_lacks_is_named(caplog):
+    whole, lacking = [""] * 41_899, [""] * 41_899
+    # The last verses of Matthew and of the layout, and the first of Mark.
+    whole[24_283] = lacking[24_283] = whole[24_284] = lacking[-1] = "text"
+    list(read_parallel(Source.of((lacking, whole)), ("wol", "en")))
+    assert "the wol side lacks Mark (MRK), which" in caplog.text
+    assert "the en side lacks ENO, which" in caplog.text

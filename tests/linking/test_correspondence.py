@@ -81,6 +81,12 @@ def test_slipped_lines_are_placed_and_get_their_partners_back():
     assert np.sum(text.lengths[0] == text.lengths[1]) >= 595
 
 
+def test_link_joins_no_words_of_lines_that_have_slipped():
+    left, right = translations(VARIED)
+    links = isogloss.link({"x": left, "y": [*right[:400], *right[401:], "y000"]})
+    assert all(links[:397]) and not any(links[403:597])
+
+
 @pytest.mark.parametrize("placeholder", ["???", "todo"])
 def test_long_lines_that_were_left_untranslated_are_no_slip(placeholder):
     left, right = translations(VARIED)

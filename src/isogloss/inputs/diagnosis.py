@@ -1,12 +1,13 @@
 """What looks wrong in the inputs of a run. `check` and `train` both warn of it."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations, islice, pairwise
 
 import numpy as np
 
 from isogloss.core.errors import Message, Remedy
+from isogloss.inputs.linked import LinkedText
 from isogloss.inputs.parallel_checks import slips
 from isogloss.inputs.texts import Inputs, Text
 from isogloss.text.corpus import Corpus
@@ -24,13 +25,14 @@ _GARBLED = re.compile(r"[Ãã][¼½¾³²¹ªºŸÿ]|^[Ãã]$|[ÐðÑñ][¼½¾�
 
 def diagnose(
     inputs: Inputs,
+    bitexts: Sequence[LinkedText],
     texts: Mapping[str, Text],
     lexicons: Mapping[LanguagePair, Lexicon],
     supervised: bool,
     uses_phrases: bool,
 ) -> list[str]:
     """Return one message, with its remedy, for each likely cause of a poor result."""
-    bitexts, pretrained = inputs.bitexts, inputs.pretrained_words
+    pretrained = inputs.pretrained_words
     written = {code: text for code, text in texts.items() if text.index}
     problems = [
         problem

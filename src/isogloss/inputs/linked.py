@@ -26,6 +26,7 @@ class LinkedText:
     ``lines`` are the first pairs as they were written, and ``verses`` the references of the lines
     that have one. A pair that was the same on both sides is counted in ``untranslated``, and is
     empty in ``sides``. Links are found when they are asked for, with ``known`` pairs as a prior.
+    ``shifts`` say how far below each line its partner stood, if any had slipped.
     """
 
     pair: LanguagePair
@@ -34,6 +35,7 @@ class LinkedText:
     verses: Mapping[int, str] = field(default_factory=dict)
     untranslated: int = 0
     known: Lexicon | None = None
+    shifts: np.ndarray | None = None
 
     @property
     def lengths(self) -> np.ndarray:
@@ -63,10 +65,12 @@ class LinkedText:
         return Links(*map(np.concatenate, zip(nothing, *found, strict=True)))
 
     def links_by_line(self) -> Iterator[list[tuple[int, int]]]:
+        """For the lines as they were given. One that stood beside another's partner has none."""
         links = self.links
         positions = list(zip(links.left.tolist(), links.right.tolist(), strict=True))
         starts = np.searchsorted(links.line, np.arange(len(self.sides[0].starts)))
-        return (positions[start:end] for start, end in pairwise(starts.tolist()))
+        for line, (start, end) in enumerate(pairwise(starts.tolist())):
+            yield [] if self.shifts is not None and self.shifts[line] else positions[start:end]
 
     def link_counts(self) -> LinkCounts:
         """Hold one batch of links at a time. Words are in a vocabulary's order, not the text's."""

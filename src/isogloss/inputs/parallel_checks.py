@@ -45,7 +45,7 @@ def paired(text: LinkedText) -> LinkedText:
             (line, kept[at][1] if at < len(kept) else "")
             for (line, _), at in zip(kept, partners.tolist(), strict=False)
         ]
-        text = replace(text, sides=(left, right.sentences(partners)), lines=lines)
+        text = replace(text, sides=(left, right.sentences(partners)), lines=lines, shifts=shifts)
     if stretch := unrelated_stretch(text.sides, np.flatnonzero(text.lengths.min(axis=0))):
         first, last = map(text.place, stretch)
         raise InputError(
@@ -57,7 +57,10 @@ def paired(text: LinkedText) -> LinkedText:
 
 
 def slips(text: LinkedText) -> Iterator[str]:
-    (first, second), shifts = text.pair, _shifts(text)
+    """Say where a text that was `paired` had slipped."""
+    (first, second), shifts = text.pair, text.shifts
+    if shifts is None:
+        return
     for start, end in pairwise([0, *(np.flatnonzero(np.diff(shifts)) + 1).tolist(), len(shifts)]):
         if not (shift := shifts[start]):
             continue

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from isogloss.core.numerics import unit
+from isogloss.core.numerics import evenly, unit
 from isogloss.text.corpus import Corpus
 
 _FEWEST_LINES = 20
@@ -31,10 +31,11 @@ def unrelated_stretch(sides: Sequence[Corpus], lines: np.ndarray) -> tuple[int, 
     if len(lines) < _FEWEST_LINES:
         return None
     blocks = np.array_split(lines, -(-len(lines) // _BLOCK))
-    blocks = [blocks[at] for at in _spread(len(blocks), _MOST_BLOCKS)]
+    blocks = [blocks[at] for at in evenly(len(blocks), min(len(blocks), _MOST_BLOCKS))]
     by_length = (block[np.argsort(_letters(sides[1], block), kind="stable")] for block in blocks)
     sample = np.concatenate([block[: len(block) // 2 * 2] for block in by_length])
-    rivals = np.arange(len(sample)).reshape(-1, 2)[_spread(len(sample) // 2, _MOST_RIVALRIES)]
+    rivals = np.arange(len(sample)).reshape(-1, 2)
+    rivals = rivals[evenly(len(rivals), min(len(rivals), _MOST_RIVALRIES))]
     bags = [_bags(side.sentences(sample)) for side in sides]
     lengths = np.array([_letters(side, sample) for side in sides])
 
@@ -59,10 +60,6 @@ def unrelated_stretch(sides: Sequence[Corpus], lines: np.ndarray) -> tuple[int, 
         others = (sample[rivals[:, 0]] < failed[0][0]) | (sample[rivals[:, 0]] > failed[0][1])
         return failed[0] if _is_above_zero(votes[others]) else whole
     return whole if failed or is_unrelated(*whole) else None
-
-
-def _spread(count: int, most: int) -> np.ndarray:
-    return np.linspace(0, count - 1, min(count, most)).round().astype(int)
 
 
 def _letters(side: Corpus, lines: np.ndarray) -> np.ndarray:

@@ -74,9 +74,9 @@ def linked_text(
     spellers = {code: tokenizer.words for code, tokenizer in tokenizers.items()}
     known = lexicon_between(supervision.spelled(spellers, False).merged(), *text.pair)
     check_order(linked, dict(zip(text.pair, map(set, (known.sources, known.targets)), strict=True)))
-    paired(linked)  # Only to refuse: links are printed for the lines as they were given.
+    linked = paired(linked)
     for warning in slips(linked):
-        logger.warning("%s", warning)
+        logger.warning("%s Until then, those lines have no links.", warning)
     return linked.knowing(known | _suggested(space, linked) if space else known)
 
 

@@ -96,7 +96,9 @@ def plan_run(
             run = replace(run, lexicons=with_links(lexicons, bitexts))
     chosen.check_inputs(run)
     cost = chosen.estimate(run)
-    warnings = diagnose(inputs, texts, run.lexicons, chosen.supervised, chosen.uses_everything)
+    warnings = diagnose(
+        inputs, bitexts, texts, run.lexicons, chosen.supervised, chosen.uses_everything
+    )
     if cost.memory_bytes > machine_memory():
         cause = (
             f"training needs about {cost.memory_bytes / 1e9:.1f} GB of memory, and this machine "

@@ -1,10 +1,11 @@
 """Scripture as research corpora hold it: the eBible layout, and the Bible corpus's XML."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from isogloss.core.errors import InputError
 from isogloss.formats.field.numbering import Verse
+from isogloss.formats.field.schemes import book_names, standard_scheme
 from isogloss.formats.field.xml_files import elements, text_of
 from isogloss.formats.sources import Source
 from isogloss.store.files import FilePath, local_path
@@ -14,6 +15,9 @@ RANGE = "<range>"
 
 EBIBLE_LINES = 41_899
 
+_AFTER_REVELATION = (
+    "TOB JDT ESG WIS SIR BAR LJE S3Y SUS BEL 1MA 2MA 3MA 4MA 1ES 2ES MAN PS2 ODA PSS EZA JUB ENO"
+)
 _KEY = re.compile(r"(?:b\.)?(\w{3})[ .](\d{1,3})[:.](\d{1,3})")
 _USFM_BOOKS = {
     "SON": "SNG",
@@ -28,6 +32,16 @@ _USFM_BOOKS = {
     "2JO": "2JN",
     "3JO": "3JN",
 }
+
+
+def ebible_books(filled: Sequence[object]) -> list[str]:
+    """The books that have any text, among the lines of the eBible layout."""
+    books, scheme, start = [], standard_scheme("org"), 0
+    for book in [*list(book_names())[:66], *_AFTER_REVELATION.split()]:
+        end = start + sum(scheme[book].ends.values())
+        books += [book] * any(filled[start:end])
+        start = end
+    return books
 
 
 def read_bible_corpus(file: Source) -> Iterator[Verse]:

@@ -167,9 +167,11 @@ def _report_missing_books(sides: Sequence[Translation], placed: list[_Placed]) -
     for translation, ours, theirs in zip(sides, codes, reversed(codes), strict=True):
         held = set().union(*ours.values())
         if missing := [book for book, parts in theirs.items() if held.isdisjoint(parts)]:
-            logger.warning(
-                "%s lacks %s, which the other side has", translation.name, _book_list(missing)
-            )
+            warn_of_missing(translation.name, missing)
+
+
+def warn_of_missing(name: str, books: list[str]) -> None:
+    logger.warning("%s lacks %s, which the other side has", name, _book_list(books))
 
 
 def _book_list(codes: list[str]) -> str:

@@ -8,8 +8,9 @@ from itertools import zip_longest
 import numpy as np
 
 from isogloss.core.errors import InputError
-from isogloss.formats.field.bibles import EBIBLE_LINES, RANGE
+from isogloss.formats.field.bibles import EBIBLE_LINES, RANGE, ebible_books
 from isogloss.formats.field.projects import kind_of_text
+from isogloss.formats.field.verses import warn_of_missing
 from isogloss.formats.sources import Source
 
 logger = logging.getLogger(__name__)
@@ -31,8 +32,13 @@ def read_pairs(sides: Sequence[Source]) -> Iterator[tuple[str, str]]:
     else:
         _check_counts(lengths, names)
     pairs = _joined_ranges(zip(left, right, strict=False))
-    # In that layout, the books that neither side has are thousands of blank lines.
-    return filter(any, pairs) if len(lengths[0]) == len(lengths[1]) == EBIBLE_LINES else pairs
+    if not len(lengths[0]) == len(lengths[1]) == EBIBLE_LINES:
+        return pairs
+    books = [ebible_books(each.tolist()) for each in lengths]
+    for name, ours, theirs in zip(names, books, reversed(books), strict=True):
+        if missing := [book for book in theirs if book not in ours]:
+            warn_of_missing(name, missing)
+    return filter(any, pairs)  # The books that neither side has are thousands of blank lines.
 
 
 def _joined_ranges(pairs: Iterator[tuple[str, str]]) -> Iterator[tuple[str, str]]:
