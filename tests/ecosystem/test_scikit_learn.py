@@ -100,3 +100,17 @@ def test_the_classifier_takes_pandas_columns(space):
         )
     with pytest.raises(InputError, match="document 40 has no label"):
         DocumentClassifier(space, "en").fit(frame["text"], frame["label"].mask(frame.index == 0))
+
+
+def test_another_language_is_refused_and_a_foreign_document_gets_no_answer(space):
+    own = documents("de", 0)
+    foreign = [f"de0 {text}" for text in documents("en", 0)]
+    model, vectorizer = (
+        DocumentClassifier(space, "de").fit(own, LABELS),
+        DocumentVectorizer(space, "de"),
+    )
+    for answer in (model.predict_proba, vectorizer.transform):
+        with pytest.raises(InputError, match="does not seem to be in de"):
+            answer(foreign)
+    assert model.predict_proba([*own, foreign[0]])[-1].tolist() == [0.5, 0.5]
+    assert vectorizer.transform([*own, foreign[0]]).any(axis=1).tolist() == [True] * 40 + [False]

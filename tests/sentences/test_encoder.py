@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from isogloss import InputError, Space
-from isogloss.sentences.letters import Letters
 from isogloss.space.probe import Probe
 from isogloss.text import bags
+from isogloss.text.letters import Letters
 from isogloss.text.tokenizer import Tokenizer
 
 

@@ -165,7 +165,7 @@ def test_the_fitted_file_has_a_value_for_each_name_and_no_other():
         ("search space --from de --to en --documents . --index . x", "is also an input"),
         ("search space --from de --to en --documents en.txt --index de.txt x", "is a file"),
         ("search space --from de --to en --index nothing x", "is not a saved index"),
-        ("search space --from de --to en --documents other.txt x", "cannot be read as en"),
+        ("search space --from de --to en --documents other.txt x", "not seem to be in en"),
         ("mine space --documents de=de.txt", "two languages"),
         ("mine space --documents de=de.txt --documents en=en.txt --out en.txt", "also an input"),
         ("mine space --documents de=de.txt --documents en=en.txt --out other.txt", "exists"),
@@ -239,3 +239,38 @@ def test_retrieval_is_scored_and_compared(run, planted_space):
 def test_k_below_one_is_refused(space):
     with pytest.raises(InputError, match="k must be"):
         isogloss.search(space, DE[0], EN, "de", "en", 0)
+
+
+def test_documents_in_another_language_are_refused(space):
+    with pytest.raises(InputError, match="does not seem to be in en"):
+        isogloss.search(space, DE[0], [f"{line} en1" for line in DE], "de", "en")
+    with pytest.raises(InputError, match="does not seem to be in de"):
+        isogloss.mine(space, {"de": [f"{line} de1" for line in EN], "en": EN})
+
+
+def test_a_query_in_another_language_has_no_matches(space):
+    foreign, own = isogloss.search(space, [EN[0], DE[1]], EN, "de", "en")
+    assert foreign == [] and own[0].line == 2
+
+
+def test_a_foreign_line_is_not_mined(space):
+    half_translated = " ".join([*DE[50].split()[:4], *EN[50].split()[4:], *EN[51].split()])
+    piles = {"de": [*DE[:20], half_translated], "en": [*EN[:20], f"{EN[50]} {EN[51]}"]}
+    found = isogloss.mine(space, piles, min_score=0)
+    assert sorted(each.lines for each in found) == [(line, line) for line in range(1, 21)]
+
+
+def test_mining_reads_a_long_line_to_its_end(space, caplog):
+    def long(lines, ending):
+        return " ".join([*lines[100:115], *lines[ending : ending + 15]])
+
+    piles = {
+        "de": [*DE[:30], long(DE, 130), " ".join(DE[200:])],
+        "en": [*EN[:30], long(EN, 130), " ".join(EN[200:])],
+    }
+    scores = {each.lines: each.score for each in isogloss.mine(space, piles)}
+    assert scores[31, 31] > 0.9 and (32, 32) not in scores
+    assert "left out 1 lines of over 500 words" in caplog.text
+    piles["de"][30] = long(DE, 160)  # It differs only after its first 140 words.
+    changed = {each.lines: each.score for each in isogloss.mine(space, piles)}
+    assert 1 - changed.get((31, 31), 0) > 100 * (1 - scores[31, 31])

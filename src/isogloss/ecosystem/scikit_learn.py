@@ -19,6 +19,7 @@ from isogloss.space.storage import SPACE
 from isogloss.store.migrations import pickles
 from isogloss.tasks.classify.classifier import CLASSIFIER, fit_classifier
 from isogloss.tasks.classify.unlabelled import Corpora
+from isogloss.tasks.foreign import LanguageGuard
 
 import_extra("sklearn", "sklearn")
 
@@ -101,7 +102,9 @@ class _Reader(BaseEstimator):
         found = np.zeros((len(documents), width), np.float32)
         for code in dict.fromkeys(code for code, _ in documents):
             rows = [row for row, document in enumerate(documents) if document[0] == code]
-            found[rows] = of([documents[row][1] for row in rows], code)
+            texts, guard = [documents[row][1] for row in rows], LanguageGuard(self._opened(), code)
+            foreign = guard.foreign_lines(guard.openings(texts), "the input")
+            found[rows] = np.where(foreign[:, None], 0, of(texts, code))
         return found
 
 
@@ -144,9 +147,9 @@ class DocumentVectorizer(TransformerMixin, _Reader):
 class DocumentClassifier(ClassifierMixin, _Reader):
     """The classifier of `isogloss classify`, on documents as `DocumentVectorizer` takes them.
 
-    ``corpus`` maps languages to unlabelled text. A document that cannot be read gets each
-    class's share of the training documents. `predict_proba` is calibrated where `classify label`
-    gives a probability, and elsewhere only orders the classes.
+    ``corpus`` maps languages to unlabelled text. A document that cannot be read, or is foreign,
+    gets each class's share of the training documents. `predict_proba` is calibrated where
+    `classify label` gives a probability, and elsewhere only orders the classes.
     """
 
     def __init__(

@@ -9,7 +9,6 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from isogloss.core.numerics import lengths, unit
-from isogloss.sentences.letters import Letters
 from isogloss.sentences.whitening import mean_word, word_whitening
 from isogloss.space.language import Language
 from isogloss.space.subwords import SubwordTable
@@ -99,10 +98,6 @@ class SentenceEncoder:
     def dim(self) -> int:
         return self.whitening.shape[1]
 
-    @cached_property
-    def _letters(self) -> Letters:
-        return Letters(self.language.words)
-
     def encode(self, texts: Iterable[str] | str, tokenizer: Tokenizer | None = None) -> np.ndarray:
         texts, width = as_texts(texts), self.ngrams.rows.shape[1] if self.ngrams else 0
         vectors, spelled = (np.zeros((len(texts), size), np.float32) for size in (self.dim, width))
@@ -157,5 +152,7 @@ class SentenceEncoder:
         doubtful = np.flatnonzero(weighed.counts @ (letters * (plausible - _READABLE)) <= 0)
         columns = np.unique(weighed.counts[doubtful].indices)
         if words := [weighed.words[at] for at in columns.tolist()]:
-            plausible[columns] |= self._letters.plausible(words) | [*map(str.isdigit, words)]
+            plausible[columns] |= self.language.letters.plausible(words) | [
+                *map(str.isdigit, words)
+            ]
         return weighed.counts @ (letters * (plausible - _READABLE))

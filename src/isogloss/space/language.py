@@ -13,6 +13,7 @@ from isogloss.space.subwords import SubwordTable
 from isogloss.space.transform import Chain, apply_chain
 from isogloss.text.bags import add_rows, as_texts, bags
 from isogloss.text.capitals import has_capital
+from isogloss.text.letters import Letters
 from isogloss.text.tokenizer import Tokenizer, refuse_long
 
 HALF_WEIGHT = 2e-3  # The share of a corpus at which a word counts half.
@@ -48,6 +49,10 @@ class Language:
     @cached_property
     def unit_vectors(self) -> np.ndarray:
         return unit(self.vectors)
+
+    @cached_property
+    def letters(self) -> Letters:
+        return Letters(self.words)
 
     def spell(self, entry: str) -> str:
         """Return the spelling under which a query or a dictionary entry is looked up."""

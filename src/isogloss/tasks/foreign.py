@@ -3,15 +3,16 @@
 import logging
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import chain
 
 import numpy as np
 
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_TOKEN_LENGTH
-from isogloss.sentences.letters import Letters
 from isogloss.space.space import Space
+from isogloss.tasks.tag.text import splitter
 from isogloss.text.capitals import has_capital
 
 logger = logging.getLogger(__name__)
@@ -29,33 +30,55 @@ _LEAST_SHARE = 1e-5
 _FEWEST_WORDS = 1000  # A smaller vocabulary does not show how words are spelled.
 _RARE_SCRIPT = 0.03  # Of the commonest words. So many are quoted from other languages.
 _HEADLINE = 8  # So many words in capitals are no list of acronyms.
+_OPENING = 1000  # Characters, which tell a document's language.
 
 
 class LanguageGuard:
-    """Watches one text, a batch of lines at a time. Names and numbers are no evidence."""
+    """Watches one text, a batch of lines at a time. Names and numbers are no evidence.
 
-    def __init__(self, space: Space, code: str) -> None:
+    Unless it ``refuses``, each line is judged alone.
+    """
+
+    def __init__(self, space: Space, code: str, *, refuses: bool = True) -> None:
         self._code, self._language = code, space[code]
         words = self._language.words
         scripts = Counter(chain.from_iterable(map(_scripts, words[:_FEWEST_WORDS])))
         self._scripts = {name for name, n in scripts.items() if n > _RARE_SCRIPT * scripts.total()}
         counts = self._language.counts
-        has_text = len(words) >= _FEWEST_WORDS and (counts is None or counts.any())
-        self._letters = Letters(words) if has_text else None
+        self._has_text = len(words) >= _FEWEST_WORDS and (counts is None or counts.any())
         self._others = [other for name, other in space.languages.items() if name != code]
         self._common = np.searchsorted(np.cumsum(self._language.shares), _COMMON_TEXT)
-        self._has_begun = self._has_warned = False
+        self._has_begun, self._has_warned = not refuses, False
 
     def can_read(self, word: str) -> bool:
         """Whether a spelling is known, or else of a word's length and in the language's script."""
         is_word = len(word) <= MAX_TOKEN_LENGTH and not self._is_other_script(word)
         return is_word or word in self._language.index
 
+    def openings(self, texts: Iterable[str]) -> list[list[str]]:
+        """Return as many of each text's written tokens as it takes to judge it."""
+        split = splitter(self._language.tokenizer)
+        return [split(text[:_OPENING]) for text in texts]
+
+    def blank_foreign(self, rows: np.ndarray, texts: Sequence[str], name: str) -> np.ndarray:
+        """Zero the ``rows`` of foreign texts, in place. A row that is zero tells nothing."""
+        read = np.flatnonzero(rows.any(axis=1))
+        rows[read[self.foreign_lines(self.openings(texts[at] for at in read.tolist()), name)]] = 0
+        return rows
+
     def foreign_lines(self, lines: Sequence[Sequence[str]], name: str) -> np.ndarray:
+        """As `judge`, and say once that the foreign lines get no answer."""
+        foreign = self.judge(lines, name)
+        if foreign.any() and not self._has_warned:
+            self._has_warned = True
+            message = "%s: lines that do not seem to be in %s get no answer, such as %s"
+            logger.warning(message, name, self._code, _opening(lines[int(foreign.argmax())]))
+        return foreign
+
+    def judge(self, lines: Sequence[Sequence[str]], name: str) -> np.ndarray:
         """Mark the foreign ones among lines of written tokens. Refuse a text that opens foreign."""
         telling = list(map(_telling, lines))
         odds, sizes = self._odds(telling), np.array([*map(len, telling)])
-        foreign = (odds > _SURE) & (odds > _MOST_PER_WORD * sizes)
         if not self._has_begun and sizes.any():
             tempered = np.minimum(odds, _MOST_PER_WORD * sizes).sum()
             is_foreign = odds.sum() > _SURE and tempered > _LEAST_PER_WORD * sizes.sum()
@@ -67,11 +90,7 @@ class LanguageGuard:
                     "language that you named for it."
                 )
             self._has_begun = True
-        if foreign.any() and not self._has_warned:
-            self._has_warned = True
-            message = "%s: lines that do not seem to be in %s get no answer, such as %s"
-            logger.warning(message, name, self._code, _opening(lines[int(foreign.argmax())]))
-        return foreign
+        return (odds > _SURE) & (odds > _MOST_PER_WORD * sizes)
 
     def _is_other_script(self, word: str) -> bool:
         return bool(scripts := _scripts(word)) and scripts.isdisjoint(self._scripts)
@@ -92,10 +111,10 @@ class LanguageGuard:
         least = _TIMES_COMMONER * self._language.shares[rows] + _LEAST_SHARE
         elsewhere = np.array([*map(self._is_other_script, words)], bool)
         odd = np.zeros(len(words), bool)
-        if self._letters and words:
-            odd = ~self._letters.plausible(words)
-        else:  # So small a vocabulary may lack even short words of its own.
+        if not self._has_text:  # So small a vocabulary may lack even short words of its own.
             least[is_short] = np.inf
+        elif len(unseen := np.flatnonzero(rows < 0)):
+            odd[unseen] = ~self._language.letters.plausible([words[at] for at in unseen])
         for other in self._others:
             elsewhere |= other.shares[other.rows(words)] > least
         kinds = [elsewhere, is_short, rows > self._common, rows >= 0, odd]
@@ -103,8 +122,13 @@ class LanguageGuard:
 
 
 def _scripts(word: str) -> set[str]:
+    return {_script(letter) for letter in word if letter.isalpha()}
+
+
+@cache
+def _script(letter: str) -> str:
     """Unicode's name of a letter opens with that of its script."""
-    return {unicodedata.name(letter, "").partition(" ")[0] for letter in word if letter.isalpha()}
+    return unicodedata.name(letter, "").partition(" ")[0]
 
 
 def _telling(tokens: Sequence[str]) -> list[str]:

@@ -31,11 +31,8 @@ from isogloss.tasks.classify.perceptron import Network, Pooling, Recipe, mean_pr
 from isogloss.tasks.classify.transfer import DEV, TRAIN, Labelled, only_item, paths_of, read_task
 from isogloss.tasks.classify.unlabelled import Corpora, encode_samples, sample_lines
 from isogloss.tasks.foreign import LanguageGuard
-from isogloss.tasks.tag.text import splitter
 
 logger = logging.getLogger(__name__)
-
-_OPENING = 1000  # Characters, which tell a document's language.
 
 
 class Prediction(NamedTuple):
@@ -180,9 +177,7 @@ def label_documents(
     model = classifier if isinstance(classifier, Classifier) else load_classifier(classifier)
     read = read_unlabelled(source)
     rows = model.probabilities(space, language, read, (segment or {}).get(language))
-    readable, split = np.flatnonzero(rows.any(axis=1)), splitter(space[language].tokenizer)
-    openings = [split(read.texts[at][:_OPENING]) for at in readable]
-    rows[readable[LanguageGuard(space, language).foreign_lines(openings, read.name)]] = 0
+    LanguageGuard(space, language).blank_foreign(rows, read.texts, read.name)
     shown = _has_probabilities(model, language)
     return [
         Prediction(place, model.labels[row.argmax()], float(row.max()) if shown else None)

@@ -23,6 +23,7 @@ TEXT_CLUES = ("length", "marks")
 PAIR_CLUES = ("constant", "margin", "size", "better side", "worst half", "lone names", *TEXT_CLUES)
 
 _LONGEST = 128, 1000  # Words that are read of a query, and of a document.
+CHARACTERS_PER_WORD = 20  # No more of a text is tokenised.
 _CHARACTERS_PER_GROUP = 1_000_000
 _BACKGROUND, _SHARPNESS = 1500, 15.0
 _MARKS = [re.compile(marks) for marks in ('["“”«»„]', "[()]", "[?？؟፧]", "[,،፣，]", "[.。።।]")]
@@ -46,7 +47,10 @@ class _Texts:
         self, space: Space, pair: LanguagePair, texts: Sequence[str], longest: int
     ) -> None:
         encoder, ids = space.encoder(pair[0]), dict[str, int]()
-        tokenizer, texts = encoder.language.tokenizer, [text[: 20 * longest] for text in texts]
+        tokenizer, texts = (
+            encoder.language.tokenizer,
+            [text[: CHARACTERS_PER_WORD * longest] for text in texts],
+        )
         self.tokens = [
             np.array(
                 [
@@ -95,12 +99,13 @@ def gather_clues(
     texts: tuple[Sequence[str], Sequence[str]],
     candidates: Sequence[np.ndarray],
     cosines: Sequence[np.ndarray],
+    longest: tuple[int, int] = _LONGEST,
 ) -> Iterator[Clues]:
     """Yield the clues of each query, whose ``candidates`` are numbers of documents."""
     for first, last in pairwise(_groups(texts, candidates)):
         used = np.unique(np.concatenate(candidates[first:last]))
-        queries = _Texts(space, pair, texts[0][first:last], _LONGEST[0])
-        documents = _Texts(space, (pair[1], pair[0]), [texts[1][at] for at in used], _LONGEST[1])
+        queries = _Texts(space, pair, texts[0][first:last], longest[0])
+        documents = _Texts(space, (pair[1], pair[0]), [texts[1][at] for at in used], longest[1])
         entries = _entries(queries, documents)
         for at in range(first, last):
             chosen = np.searchsorted(used, candidates[at])

@@ -8,7 +8,7 @@ import numpy as np
 from isogloss.core import progress
 from isogloss.core.errors import InputError
 from isogloss.core.neighbours.search import top_k
-from isogloss.core.numerics import blocks, quantised
+from isogloss.core.numerics import blocks, evenly, quantised
 from isogloss.formats.sources import Encoding, Source
 from isogloss.space.probe import Probe
 from isogloss.space.space import Space
@@ -16,12 +16,14 @@ from isogloss.store.files import FilePath
 from isogloss.store.kinds import Kind
 from isogloss.store.migrations import indexes
 from isogloss.store.records import check_array
+from isogloss.tasks.foreign import LanguageGuard
 from isogloss.tasks.search.collection import Collection, DocumentSource, read_collection
 from isogloss.text.tokenizer import refuse_unsegmented
 
 logger = logging.getLogger(__name__)
 
 _TEXTS_PER_BATCH = 16_384
+_JUDGED = 300  # Documents, for their language. A stray foreign one may still be what is sought.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -103,6 +105,8 @@ def _encoded(space: Space, documents: Collection, probe: Probe, name: str) -> In
     count, language = len(documents), probe.language
     if not space[language].tokenizer.segmenter:
         refuse_unsegmented("\n".join(documents.texts(range(min(count, 100)))), name)
+    guard, sample = LanguageGuard(space, language), evenly(count, min(count, _JUDGED))
+    guard.judge(guard.openings(documents.texts(sample)), name)
     codes, scales = np.empty((count, len(probe.vector)), np.int8), np.empty(count, np.float32)
     with progress.task("Encoding", count if count > _TEXTS_PER_BATCH else 0, "texts") as advance:
         for rows in blocks(count, _TEXTS_PER_BATCH):

@@ -1,5 +1,6 @@
 """The sentences of two piles that translate each other."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import repeat
@@ -9,19 +10,25 @@ import numpy as np
 
 from isogloss.core import progress
 from isogloss.core.errors import InputError
+from isogloss.core.limits import MAX_LINKED_WORDS
 from isogloss.core.numerics import blocks
-from isogloss.formats.sources import Encoding, by_language
+from isogloss.formats.sources import Encoding, Source, by_language
 from isogloss.formats.tables.write import check_table, write_rows
 from isogloss.space.space import Space
 from isogloss.store.files import FilePath
+from isogloss.tasks.foreign import LanguageGuard
 from isogloss.tasks.search.chances import chances, pair_clues
-from isogloss.tasks.search.clues import gather_clues
+from isogloss.tasks.search.clues import CHARACTERS_PER_WORD, gather_clues
 from isogloss.tasks.search.collection import DocumentSource
 from isogloss.tasks.search.evidence import translation
 from isogloss.tasks.search.fitted import Weights, fitted
 from isogloss.tasks.search.index import Index, index_documents
 
+logger = logging.getLogger(__name__)
+
 _CANDIDATES = 12  # For each sentence of either pile.
+_AT_ONCE = 32  # Candidates, whose every word is set beside each of the sentence's.
+_WHOLE = MAX_LINKED_WORDS, MAX_LINKED_WORDS
 
 
 class MinedPair(NamedTuple):
@@ -84,12 +91,35 @@ def as_table(pairs: Sequence[MinedPair], first: str, second: str) -> list[Sequen
 
 
 def distinct_pile(space: Space, documents: DocumentSource, language: str) -> Index:
-    """Leave out all but the first of lines that have the same words, or each would be a rival."""
-    pile = index_documents(space, documents, language)
+    """Leave out foreign and overlong lines, and repeated ones, each of which would be a rival."""
+    source = Source.of(documents, name="the documents")
+    pile, guard = (
+        index_documents(space, source, language),
+        LanguageGuard(space, language, refuses=False),
+    )
     scales, seen = pile.scales.copy(), set[int]()
     for row, code in enumerate(pile.codes):
         scales[row] *= (key := hash(code.tobytes())) not in seen
         seen.add(key)
+    texts, tokenizer = pile.documents.texts(range(len(pile))), space[language].tokenizer
+    for rows in blocks(len(pile)):
+        guard.blank_foreign(scales[rows, None], texts[rows], source.name)
+    too_long = [
+        row
+        for row, text in enumerate(texts)
+        if len(text) > MAX_LINKED_WORDS
+        if len(text) > CHARACTERS_PER_WORD * MAX_LINKED_WORDS
+        or len(tokenizer(text)) > MAX_LINKED_WORDS
+    ]
+    scales[too_long] = 0
+    if not scales.any():
+        raise InputError(
+            f"{source.name} has no line in {language} of up to {MAX_LINKED_WORDS} words. "
+            "Put a sentence on each line."
+        )
+    if too_long:
+        message = "%s: left out %d lines of over %d words, which cannot be parallel text"
+        logger.warning(message, source.name, len(too_long), MAX_LINKED_WORDS)
     return replace(pile, scales=scales)
 
 
@@ -98,12 +128,12 @@ def best_pairs(space: Space, pile: Index, other: Index, weights: Weights) -> Can
     forward, backward = _nearest(pile, other), _nearest(other, pile)
     pairs, first = np.unique(np.hstack([forward[0], backward[0][::-1]]), axis=1, return_index=True)
     (left, right), cosines = pairs, np.r_[forward[1], backward[1]][first]
-    rows, starts = np.unique(left, return_index=True)
-    texts = pile.documents.texts(rows), other.documents.texts(range(len(other)))
+    starts = np.flatnonzero((np.arange(len(left)) - np.searchsorted(left, left)) % _AT_ONCE == 0)
+    texts = pile.documents.texts(left[starts]), other.documents.texts(range(len(other)))
     candidates, nearness = np.split(right, starts[1:]), np.split(cosines, starts[1:])
     pair, scores = (pile.language, other.language), []
-    with progress.task("Comparing", len(rows), "sentences") as advance:
-        for clues in gather_clues(space, pair, texts, candidates, nearness):
+    with progress.task("Comparing", len(starts), "sentences") as advance:
+        for clues in gather_clues(space, pair, texts, candidates, nearness, _WHOLE):
             scores.append(translation(clues, weights))
             advance(1)
     odds = np.concatenate(scores)
@@ -113,7 +143,7 @@ def best_pairs(space: Space, pile: Index, other: Index, weights: Weights) -> Can
     margins = odds[chosen] - np.logaddexp(rivals, 0)  # To have no partner is one more rival.
     left, right = left[chosen], right[chosen]
     texts = pile.documents.texts(left), texts[1]
-    alone = gather_clues(space, pair, texts, [*right[:, None]], [*cosines[chosen, None]])
+    alone = gather_clues(space, pair, texts, [*right[:, None]], [*cosines[chosen, None]], _WHOLE)
     return Candidates(left, right, np.array([*map(pair_clues, alone, repeat(weights), margins)]))
 
 

@@ -9,6 +9,7 @@ from isogloss.core.errors import InputError
 from isogloss.core.numerics import blocks
 from isogloss.formats.sources import Encoding
 from isogloss.space.space import Space
+from isogloss.tasks.foreign import LanguageGuard
 from isogloss.tasks.search.clues import gather_clues
 from isogloss.tasks.search.collection import DocumentSource
 from isogloss.tasks.search.evidence import relevance
@@ -42,8 +43,8 @@ def search(
 ) -> list[list[Match]]:
     """Return the best ``k`` documents in ``target`` for each query in ``source``.
 
-    ``documents`` are a path, texts or an `Index`. A query that cannot be read has no matches.
-    With ``vectors_only`` the words are not compared, and a score is a cosine.
+    ``documents`` are a path, texts or an `Index`. A query that cannot be read, or is in another
+    language, has no matches. With ``vectors_only`` no words are compared, and a score is a cosine.
     """
     if k < 1:
         raise InputError(f"k must be at least 1, not {k}")
@@ -66,8 +67,9 @@ def _search(
 ) -> list[list[Match]]:
     vectors, documents = space.encode(queries, source), index.documents
     # A foreign name may look like no word of the query's language, yet stand in the documents.
-    foreign = np.flatnonzero(~vectors.any(axis=1))
-    vectors[foreign] = space.encode([queries[at] for at in foreign], index.language)
+    unread = np.flatnonzero(~vectors.any(axis=1))
+    vectors[unread] = space.encode([queries[at] for at in unread], index.language)
+    LanguageGuard(space, source, refuses=False).blank_foreign(vectors, queries, "the queries")
     readable = np.flatnonzero(vectors.any(axis=1))
     rows, scores = index.nearest(vectors[readable], k if vectors_only else max(k, CANDIDATES))
     if not vectors_only and len(readable):
