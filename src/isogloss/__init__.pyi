@@ -31,7 +31,7 @@ from .tasks.classify.classifier import fit_classifier as fit_classifier
 from .tasks.classify.classifier import label_documents as label_documents
 from .tasks.classify.classifier import load_classifier as load_classifier
 from .tasks.gloss.glosser import gloss as gloss
-from .tasks.induce import induce as induce
+from .tasks.induce.propose import induce as induce
 from .tasks.search.index import index_documents as index_documents
 from .tasks.search.index import load_index as load_index
 from .tasks.search.mine import mine as mine

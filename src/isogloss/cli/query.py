@@ -86,25 +86,32 @@ def induce(
     folder: options.SpaceFolder,
     source: options.Source,
     target: options.Target,
-    out: Annotated[Path | None, setting(".xlsx, .csv or .tsv. [default: print]", "FILE")] = None,
-    k: Annotated[int, typer.Option("-k", metavar="N", help="Translations for each word.")] = 5,
+    out: Annotated[
+        Path | None, setting(".xlsx, .csv, .tsv, .lift or .sfm. [default: print]", "FILE")
+    ] = None,
+    k: Annotated[int, typer.Option("-k", metavar="N", help="Translations for each entry.")] = 5,
     min_count: MinCount = 0,
     limit: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Only the surest entries.")
     ] = None,
+    kind: Annotated[str | None, setting("Only one of lexeme, term, form and name.", "KIND")] = None,
+    tagger: Annotated[
+        Path | None, setting("Take parts of speech from this tagger.", "FILE")
+    ] = None,
     device: options.Device = "cpu",
 ) -> None:
-    """Propose entries for the corpus words that the dictionary lacks, the surest first.
+    """Propose the lexemes, terms and names that the dictionary lacks, the surest first.
 
     \b
     Example:
       isogloss induce space --from de --to en --out new-entries.csv
     """
-    from isogloss.tasks.induce import as_table
+    from isogloss.tasks.induce.entry import as_table, written
 
     entries = isogloss.induce(isogloss.load(folder), **options.arguments(context))
     if out:
-        logger.info("Wrote %s entries to %s", f"{len(entries):,}", out)
+        count = len(written(entries, out))
+        logger.info("Wrote %s entries to %s", f"{count:,}", out)
     else:
         print_rows(as_table(entries, source, target))
 

@@ -10,11 +10,17 @@ from isogloss.formats.dictionaries.entries import Accepted
 from isogloss.formats.dictionaries.write import write_lexicon
 from isogloss.formats.field.kinds import LIFT
 from isogloss.formats.field.projects import find_project
+from isogloss.tasks.induce.headwords import under_headwords
 
 
 def export(project: Project, kind: str, report_listed: Callable[[int], object]) -> bytes:
     with project.database.transaction() as tables:
-        entries = _accepted(tables)
+        accepted = _accepted(tables)
+    entries = [entry for entry, _ in accepted]
+    if project.learner:
+        filed = under_headwords(entries, project.learner.trained.space, project.pair)
+        entries = [own if named else new for (own, named), new in zip(accepted, filed, strict=True)]
+    entries = _merged(entries)
     if not entries:
         raise InputError("There is nothing to export yet. Accept a word first.")
     for order, file in project.files.tables("dictionary", project.pair) if kind == "lift" else ():
@@ -25,16 +31,27 @@ def export(project: Project, kind: str, report_listed: Callable[[int], object]) 
     return write_lexicon(entries, project.pair, kind)
 
 
-def _accepted(tables: Connection) -> list[Accepted]:
-    origins = _origins(tables)
-    pairs: dict[tuple[str, str], list[Accepted]] = {}  # Several forms may have one headword.
+def _accepted(tables: Connection) -> list[tuple[Accepted, bool]]:
+    """Each sense, and whether the person has named its headword."""
+    origins, accepted = _origins(tables), []
     for each in (each for each in decisions.standing(tables) if each["state"] == "accepted"):
         for sense in decisions.senses(each["translation"]):
             pair = each["headword"] or each["word"], sense
             entry = Accepted(*pair, each["note"], origins[each["id"]][sense], each["word"])
-            pairs.setdefault(pair, []).append(entry)
+            accepted.append((entry, bool(each["headword"])))
+    return accepted
+
+
+def _merged(entries: list[Accepted]) -> list[Accepted]:
+    """Several forms may have one headword."""
+    pairs: dict[tuple[str, str], list[Accepted]] = {}
+    for each in entries:
+        pairs.setdefault((each.word, each.translation), []).append(each)
     return [
-        same[0]._replace(note="; ".join(dict.fromkeys(each.note for each in same if each.note)))
+        same[0]._replace(
+            note="; ".join(dict.fromkeys(each.note for each in same if each.note)),
+            forms=tuple(dict.fromkeys(form for each in same for form in each.forms)),
+        )
         for same in pairs.values()
     ]
 

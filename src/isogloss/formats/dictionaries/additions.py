@@ -35,7 +35,7 @@ def write_additions(
         found = by_form.get(_key(word)) or by_form.get(_key(word).strip(glosses.BOUND), [])
         owner = _owner(found, _new_entry(word, senses, vernacular))
         new = []
-        for sense in senses:
+        for sense in (_with_forms_noted(sense) for sense in senses):
             if not (place := _find(sense.translation, found, analysis)):
                 new.append(sense)
                 continue
@@ -49,6 +49,12 @@ def write_additions(
         raise InputError("The lexicon already has all that was accepted. There is nothing to add.")
     indent(additions.root)
     return tostring(additions.root, encoding="utf-8", xml_declaration=True) + b"\n", listed
+
+
+def _with_forms_noted(sense: Accepted) -> Accepted:
+    """LIFT's own place for other forms is for allomorphs, which FLEx's parser would use."""
+    forms = f"Forms: {', '.join(sense.other_forms)}" if sense.other_forms else ""
+    return sense._replace(note="; ".join(filter(None, (sense.note, forms))))
 
 
 class _Additions:
@@ -69,6 +75,8 @@ class _Additions:
                 guid = _guid(guid)
             self._guids.add(guid)
             self._senses[key] = SubElement(self._entry(entry), "sense", id=guid)
+            if sense.part_of_speech:
+                SubElement(self._senses[key], "grammatical-info", value=sense.part_of_speech)
             _add_forms(self._senses[key], "gloss", {self._analysis: [sense.translation]})
         self._extend_note(self._senses[key], [sense.note])
 

@@ -50,13 +50,22 @@ class Contents(NamedTuple):
 
 
 class Accepted(NamedTuple):
-    """The origins are the two sides as first accepted, where they may have been corrected."""
+    """The origins are the two sides as first accepted, where they may have been corrected.
+
+    ``part_of_speech`` and the inflected ``forms`` are those of ``word``.
+    """
 
     word: str
     translation: str
     note: str = ""
     origin: str = ""
     word_origin: str = ""
+    part_of_speech: str = ""
+    forms: tuple[str, ...] = ()
+
+    @property
+    def other_forms(self) -> list[str]:
+        return [form for form in self.forms if form.casefold() != self.word.casefold()]
 
     def reversed(self) -> "Accepted":
         return Accepted(self.translation, self.word, self.note, self.word_origin, self.origin)

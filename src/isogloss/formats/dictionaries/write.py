@@ -1,7 +1,8 @@
 """Accepted pairs as a lexicon: a workbook, Toolbox's MDF, or LIFT that adds to an original."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import PurePath
 
 from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries.additions import write_additions
@@ -9,6 +10,8 @@ from isogloss.formats.dictionaries.entries import Accepted, by_headword
 from isogloss.formats.languages import same_language
 from isogloss.formats.sources import Source
 from isogloss.formats.tables.write import workbook
+from isogloss.store.files import FilePath
+from isogloss.store.outputs import Output, refuse_changed, writing
 
 _NOT_XML = re.compile("[\0-\x08\x0e-\x1b\ud800-\udfff\ufffe\uffff]")
 
@@ -25,11 +28,13 @@ def write_lexicon(
     If ``original`` is a LIFT lexicon, the LIFT that is written uses its writing systems, and
     holds only what it lacks. ``report_listed`` gets the number of senses that it already has.
     """
-    cleaned = (Accepted(*(_clean(text or "") for text in entry)) for entry in entries)
+    cleaned = (
+        Accepted(*map(_clean, texts), forms=tuple(map(_clean, forms))) for *texts, forms in entries
+    )
     accepted = list({each[:2]: each for each in cleaned if each.word and each.translation}.values())
     match kind:
         case "xlsx":
-            return workbook([(*languages, "note"), *(each[:3] for each in accepted)], "the lexicon")
+            return workbook(_sheet(accepted, languages), "the lexicon")
         case "sfm":
             return _mdf(accepted, languages)
         case "lift":
@@ -39,8 +44,33 @@ def write_lexicon(
     raise InputError(f"a lexicon is written as xlsx, sfm or lift, not as {kind!r}.")
 
 
-def _clean(text: str) -> str:
-    return " ".join(_NOT_XML.sub("", text).split())
+def lexicon_kind(path: FilePath) -> str | None:
+    """The kind of lexicon that a file's name asks for, if it asks for no table."""
+    return {".lift": "lift", ".sfm": "sfm"}.get(PurePath(path).suffix.lower())
+
+
+def check_lexicon(path: FilePath) -> None:
+    Output("a lexicon", refuse_changed).check(path)
+
+
+def save_lexicon(entries: list[Accepted], languages: tuple[str, str], path: FilePath) -> None:
+    if not entries:
+        raise InputError(f"there is no new headword to write to {path}. Name a table instead.")
+    data = write_lexicon(entries, languages, lexicon_kind(path) or "")
+    with writing(path) as file:
+        file.write(data)
+
+
+def _clean(text: str | None) -> str:
+    return " ".join(_NOT_XML.sub("", text or "").split())
+
+
+def _sheet(accepted: list[Accepted], languages: tuple[str, str]) -> list[Sequence[object]]:
+    """A column of grammar is there only if some entry has any."""
+    rows = [(*each[:3], each.part_of_speech, ", ".join(each.other_forms)) for each in accepted]
+    kept = [at for at in range(5) if at < 3 or any(row[at] for row in rows)]
+    titles = *languages, "note", "part of speech", "forms"
+    return [[row[at] for at in kept] for row in (titles, *rows)]
 
 
 def _mdf(accepted: list[Accepted], languages: tuple[str, str]) -> bytes:
@@ -50,7 +80,10 @@ def _mdf(accepted: list[Accepted], languages: tuple[str, str]) -> bytes:
     for word, senses in by_headword(accepted, swap=is_english[0]).items():
         lines += ["", f"\\lx {word}"]
         for number, sense in enumerate(senses, 1):
+            lines += [f"\\ps {sense.part_of_speech}"] if sense.part_of_speech else []
             lines += [f"\\sn {number}"] if len(senses) > 1 else []
             lines += [f"\\{gloss} {sense.translation}"]
             lines += [f"\\nt {sense.note}"] if sense.note else []
+        forms = dict.fromkeys(form for sense in senses for form in sense.other_forms)
+        lines += [f"\\pdv {form}" for form in forms]
     return "".join(f"{line}\r\n" for line in lines).encode()

@@ -1,0 +1,1 @@
+"""New dictionary entries: the lexemes, terms and names that the dictionary lacks."""
