@@ -7,7 +7,6 @@ reads every feature that there is, and starts from random weights.
 """
 
 import argparse
-import json
 import pickle
 from dataclasses import replace
 from hashlib import sha256
@@ -18,7 +17,7 @@ from harness import MODEL, SMALL_LANGUAGES, header, large_inputs, row, small_inp
 
 import isogloss
 from isogloss import read_dictionary
-from isogloss.core.network import Network, descend
+from isogloss.core.network import Network, as_json, descend
 from isogloss.core.numerics import unit
 from isogloss.methods.auto.assembly import Materials, assemble
 from isogloss.methods.auto.held_out import HeldOut, hold_out
@@ -130,13 +129,7 @@ def main() -> None:
         names, found = pickle.loads(kept.read_bytes())
         sets |= found
     if options.out:
-        network = fit(names, list(sets.values()), 6000)
-        rounded = {
-            name: np.round(part.astype(float), 4).tolist()
-            for name, part in vars(network).items()
-            if name != "features"
-        }
-        options.out.write_text(json.dumps({"features": names} | rounded) + "\n")
+        options.out.write_text(as_json(fit(names, list(sets.values()), 6000)))
         return
     header(
         "Language",

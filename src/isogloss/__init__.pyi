@@ -27,6 +27,7 @@ from .research.experiments.run import run_experiment as run_experiment
 from .research.fine_tuning import evaluate_fine_tuning as evaluate_fine_tuning
 from .space.space import Space as Space
 from .space.space import load as load
+from .tasks.analyse import analyse as analyse
 from .tasks.classify.classifier import fit_classifier as fit_classifier
 from .tasks.classify.classifier import label_documents as label_documents
 from .tasks.classify.classifier import load_classifier as load_classifier

@@ -12,6 +12,7 @@ import typer
 
 from isogloss.cli import (
     align,
+    analyse,
     check,
     classify,
     compare,
@@ -49,6 +50,7 @@ app.command()(align.apply_map)
 app.command()(link.link)
 app.command()(query.translate)
 app.command()(query.neighbours)
+app.command()(analyse.analyse)
 app.command()(query.induce)
 app.command()(gloss.gloss)
 app.command()(review.review)

@@ -100,6 +100,9 @@ def update(
     folder: options.SpaceFolder,
     dictionary: options.Dictionaries = None,
     out: Annotated[Path | None, setting("Save here. [default: in place]", "DIR")] = None,
+    lemmas: Annotated[
+        list[str] | None, setting("A table of forms, each with its headword.", "LANG=PATH")
+    ] = None,
     encoding: options.Encodings = None,
 ) -> None:
     """Add accepted pairs to a space, so that related forms improve, with no retraining.
@@ -109,7 +112,8 @@ def update(
       isogloss update space --dictionary lug:en=accepted.xlsx
     """
     pairs = options.dictionary_paths(dictionary)
-    isogloss.update(folder, pairs, out=out, encoding=options.encodings(encoding))
+    forms = dict(options.assignments(lemmas, "--lemmas", "lug=PATH"))
+    isogloss.update(folder, pairs, lemmas=forms, out=out, encoding=options.encodings(encoding))
     logger.info("Saved the space in %s", out or folder)
 
 

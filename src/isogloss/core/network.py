@@ -1,5 +1,6 @@
 """A small network that ranks a word's candidates, and its fit to words whose answers are known."""
 
+import json
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
@@ -38,6 +39,13 @@ def shipped(package: str, name: str) -> Network:
     """Return the network in a JSON file of the package. It is shared, so change only a copy."""
     text = files(package).joinpath(name).read_bytes()
     return msgspec.json.decode(text, type=Network, dec_hook=lambda _, a: np.array(a, np.float32))
+
+
+def as_json(network: Network) -> str:
+    """Return what `shipped` reads."""
+    parts = {name: part for name, part in vars(network).items() if name != "features"}
+    rounded = {name: np.round(part.astype(float), 4).tolist() for name, part in parts.items()}
+    return json.dumps({"features": network.features} | rounded) + "\n"
 
 
 def gradients(network: Network, inputs: np.ndarray, right: np.ndarray) -> list[np.ndarray]:

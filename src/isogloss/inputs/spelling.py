@@ -89,8 +89,7 @@ def spell_text(
     tokenizer = _with_alphabet(tokenizer, entries, opening, stated)
     sample: list[str] = []
     corpus = encode_corpus(_sampled(chain([opening], blocks), sample), tokenizer, name)
-    ranked = corpus.vocabulary(1)
-    counts = dict(zip(corpus.spell(ranked), corpus.counts[ranked].tolist(), strict=True))
+    counts = corpus.counted()
     rule, meanings = _with_variants(tokenizer, entries, counts, stated)
     words, headwords = variable(rule, list(counts), meanings, tokenizer.keep_case)
     rule = with_usual(rule, words, headwords, meanings, tokenizer.keep_case)

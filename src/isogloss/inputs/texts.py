@@ -184,12 +184,7 @@ def read_inputs(
         codes += [code for pair, _ in sources.dictionaries for code in pair]
     if len(set(codes)) < 2 and (sources.dictionaries or not codes):
         _refuse_no_text(sources.dictionaries, codes)
-    segment = reading.get("segment") or {}
-    if unknown := sorted(segment.keys() - set(codes)):
-        raise InputError(f"--segment names {unknown[0]!r}, which has no corpus.")
-    keep_case, pretokenized = reading.get("keep_case", False), reading.get("pretokenized", False)
-    tokenizers = {c: Tokenizer(keep_case, pretokenized, segment.get(c)).for_code(c) for c in codes}
-
+    tokenizers = _tokenizers(codes, reading)
     rules = read_rules(reading.get("spelling"), tokenizers)
     supervision = Supervision.read(sources.dictionaries, sources.tests, tokenizers)
     early_check(list(tokenizers), supervision.linked + [text.pair for text in translated])
@@ -213,6 +208,29 @@ def read_inputs(
         check_order(bitext, _known_apart(bitext, encoded, supervision))
     as_read = {code: each.hexdigest() for code, each in digests.items()}
     return Inputs(encoded, tokenizers, supervision, bitexts, hubs, as_read)
+
+
+def read_alone(
+    corpus: Source, code: str, headwords: list[str], reading: Reading
+) -> tuple[Corpus, Tokenizer]:
+    """Read one language's text as `read_inputs` would, with headwords that have no translations."""
+    check_codes([code])
+    check_corpus(corpus)
+    tokenizer, rules = (
+        _tokenizers([code], reading)[code],
+        read_rules(reading.get("spelling"), [code]),
+    )
+    blocks = _blocks(corpus.parts(), [], code, reading, lambda _: None)
+    entries = {word: [word.lower()] for word in headwords}  # So no two are taken for one word.
+    return spell_text(blocks, tokenizer, entries, rules[code], corpus.parts()[0].name)
+
+
+def _tokenizers(codes: list[str], reading: Reading) -> dict[str, Tokenizer]:
+    segment = reading.get("segment") or {}
+    if unknown := sorted(segment.keys() - set(codes)):
+        raise InputError(f"--segment names {unknown[0]!r}, which has no corpus.")
+    keep_case, pretokenized = reading.get("keep_case", False), reading.get("pretokenized", False)
+    return {c: Tokenizer(keep_case, pretokenized, segment.get(c)).for_code(c) for c in codes}
 
 
 def _refuse_no_text(dictionaries: PairedSources, codes: list[str]) -> None:

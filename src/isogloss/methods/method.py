@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from isogloss.inputs.linked import LinkedText
 from isogloss.inputs.pretrained import Pretrained
 from isogloss.inputs.texts import Text
+from isogloss.morphology.model import Morphology
 from isogloss.space.language import Language
 from isogloss.space.models import Models
 from isogloss.space.space import Space
@@ -37,6 +38,7 @@ class Run:
     checkpoints: Path | None = None
     trained: Space | None = None
     listed: Mapping[str, list[Listed]] = field(default_factory=dict)  # The lexicons' grammar.
+    morphologies: Mapping[str, Morphology] = field(default_factory=dict)  # Of those with text.
 
     @property
     def sizes(self) -> list[int]:

@@ -4,6 +4,7 @@ import logging
 from dataclasses import asdict, replace
 
 from isogloss.core.threads import limited_to
+from isogloss.methods.morphologies import learn_morphologies
 from isogloss.methods.registry import method_named
 from isogloss.methods.sentences import with_sentences
 from isogloss.methods.terms.pairing import find_terms
@@ -40,7 +41,9 @@ def carry_out(plan: Plan, trained: Space | None = None) -> Space:
     identity = {"method": plan.method, **fingerprints, **asdict(run.options), "threads": None}
     identity |= {"version": __version__}
     with limited_to(run.options.threads), checkpoint_folder(out, identity, plan.resume) as kept:
-        outcome = method.run(replace(run, checkpoints=kept, trained=trained))
+        run = replace(run, checkpoints=kept, trained=trained)
+        morphologies = learn_morphologies(run)
+        outcome = method.run(replace(run, morphologies=morphologies))
         metadata: dict[str, object] = {
             "method": plan.method,
             "version": __version__,
@@ -49,7 +52,7 @@ def carry_out(plan: Plan, trained: Space | None = None) -> Space:
             "tokens": dict(zip(run.texts, run.sizes, strict=True)),
         }
         metadata |= {"bits": plan.bits} if plan.bits else {}
-        models = replace(outcome.models, listed=dict(run.listed))
+        models = replace(outcome.models, listed=dict(run.listed), morphologies=morphologies)
         space = Space(outcome.languages, metadata | outcome.notes, run.lexicons, None, models)
         space.models = with_sentences(space, run.bitexts, run.pretrained)
         space.models = replace(space.models, terms=find_terms(space, run.bitexts))

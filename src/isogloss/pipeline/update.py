@@ -1,12 +1,14 @@
 """More pairs into a finished space, with no retraining."""
 
 import logging
+from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 
 from isogloss.core.errors import InputError
-from isogloss.formats.sources import Encoding
+from isogloss.formats.dictionaries.read import DictionarySource, read_contents
+from isogloss.formats.sources import Encoding, by_language
 from isogloss.inputs.dictionaries import Dictionaries, Supervision, dictionary_sources
 from isogloss.methods.auto.updating import teach
 from isogloss.space.language import Language
@@ -21,17 +23,25 @@ logger = logging.getLogger(__name__)
 
 def update(
     space: Space | FilePath,
-    dictionaries: Dictionaries,
+    dictionaries: Dictionaries = None,
     *,
+    lemmas: Mapping[str, DictionarySource] | None = None,
     out: FilePath | None = None,
     encoding: Encoding = "utf-8",
 ) -> Space:
     """Return the space with the pairs of ``{"lug:en": dictionary}`` added and learned from.
 
+    ``lemmas`` has, by language, pairs of a form and its headword, which outrank the morphology.
     It is saved in ``out``, or else in the folder that it came from, if it was given as one. Its
     words and axes stay, so classifiers and taggers go on working.
     """
     sources = dictionary_sources(dictionaries, encoding)
+    decided = {
+        code: read_contents(each, ("form", "lemma")).pairs
+        for code, each in by_language(lemmas, encoding, "lemmas").items()
+    }
+    if not (sources or decided):
+        raise InputError("give the pairs to add, as in --dictionary lug:en=accepted.tsv")
     out = out or (None if isinstance(space, Space) else space)
     with ExitStack() as held:
         if out:  # Held from before the space is read, so that two updates both count.
@@ -42,10 +52,39 @@ def update(
             space = opened(SPACE.load(space, mapped=False))
         if out:
             check_languages(out, space.languages)
-        space = _with_pairs(space, Supervision.read(sources, [], space.languages))
+        supervision = Supervision.read(sources, [], space.languages)
+        space = _with_pairs(_with_lemmas(space, decided), supervision)
+        space = _relearned(space, {*decided, *(code for pair, _ in sources for code in pair)})
         if out:
             space.save(out)
     return space
+
+
+def _with_lemmas(space: Space, decided: Mapping[str, list[tuple[str, str]]]) -> Space:
+    lemmas = dict(space.models.lemmas)
+    for code, pairs in decided.items():
+        spell = space[code].spell
+        lemmas[code] = lemmas.get(code, {}) | {spell(form): spell(lemma) for form, lemma in pairs}
+    models = replace(space.models, lemmas=lemmas)
+    return Space(space.languages, space.metadata, space.lexicons, None, models)
+
+
+def _relearned(space: Space, codes: set[str]) -> Space:
+    """New headwords draw their forms to them. A language that only glosses stays as it was."""
+    stored = space.models.morphologies
+    stale = [code for code in codes if code in stored and not _knows(space, code)]
+    space.models = replace(space.models, morphologies={c: stored[c] for c in stored.keys() - stale})
+    fresh = {code: space.morphology(code) for code in stale}
+    space.models = replace(space.models, morphologies=stored | fresh)
+    return space
+
+
+def _knows(space: Space, code: str) -> bool:
+    morphology, listed = space.morphology(code), space.models.listed.get(code, ())
+    headwords = (word for word in space.headwords(code) if " " not in word)
+    return not (listed or code in space.models.lemmas) and morphology.headwords.issuperset(
+        headwords
+    )
 
 
 def _with_headwords(space: Space, code: str, supervision: Supervision) -> Language:
@@ -62,8 +101,6 @@ def _with_headwords(space: Space, code: str, supervision: Supervision) -> Langua
 
 
 def _with_pairs(space: Space, supervision: Supervision) -> Space:
-    if not supervision.training:
-        raise InputError("give the pairs to add, as in --dictionary lug:en=accepted.tsv")
     spellers = {code: partial(map, each.spell) for code, each in space.languages.items()}
     languages = {code: _with_headwords(space, code, supervision) for code in space.languages}
     supervision = supervision.spelled(spellers, False)

@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
+from isogloss.morphology.model import Morphology
 from isogloss.sentences.encoder import SentenceModel
 from isogloss.text.grammar import Listed
 from isogloss.text.lexicon import LanguagePair
@@ -52,6 +53,8 @@ class Models:
     seen_lines: dict[str, np.ndarray] = field(default_factory=dict)
     listed: dict[str, list[Listed]] = field(default_factory=dict)
     terms: tuple[Terms, ...] = ()
+    morphologies: dict[str, Morphology] = field(default_factory=dict)
+    lemmas: dict[str, dict[str, str]] = field(default_factory=dict)  # As people decided them.
 
     def terms_of(self, pair: LanguagePair) -> Terms:
         return next((each for each in self.terms if each.pair == pair), Terms(pair))

@@ -10,6 +10,8 @@ from isogloss.core.errors import InputError
 from isogloss.core.neighbours.search import csls_radii, soft_maxima, top_k
 from isogloss.core.network import Network
 from isogloss.core.numerics import unit
+from isogloss.morphology.learning import headwords_in, learn
+from isogloss.morphology.model import Morphology
 from isogloss.sentences.encoder import SentenceEncoder
 from isogloss.space.language import Language
 from isogloss.space.models import Models
@@ -53,6 +55,7 @@ class Space:
         self._describers: dict[LanguagePair, Describer] = {}
         self._headwords: dict[tuple[str, str, bool], Headwords] = {}
         self._encoders: dict[str, SentenceEncoder] = {}
+        self._morphologies: dict[str, Morphology] = {}
         self._soft_maxima: dict[LanguagePair, np.ndarray] = {}
 
     def __repr__(self) -> str:
@@ -91,6 +94,24 @@ class Space:
             self[language]  # Refuses an unknown one.
             self._encoders[language] = self.models.sentences.encoder(self.languages, language)
         return self._encoders[language]
+
+    def morphology(self, language: str) -> Morphology:
+        """Return how a language builds its words. If none is stored, it is learned on first use."""
+        own, models = self[language], self.models
+        if language in models.morphologies:
+            return models.morphologies[language]
+        if language not in self._morphologies:
+            # Imported vectors have only an order: Zipf's law.
+            words = enumerate(self.words(language, int(own.counts is not None)).items(), 1)
+            counts = {word: count or len(own.words) // rank for rank, (word, count) in words}
+            stated = models.listed.get(language, ()), models.lemmas.get(language)
+            self._morphologies[language] = learn(counts, self.headwords(language), *stated)
+        return self._morphologies[language]
+
+    def headwords(self, language: str) -> list[str]:
+        pretrained = self.metadata.get("inputs", {}).get("pretrained", ())
+        hub = self.metadata.get("options", {}).get("hub") or next(iter(pretrained), None)
+        return headwords_in(self.lexicons, language, hub)
 
     def translate(
         self,

@@ -46,6 +46,11 @@ class Corpus:
     def _ranked(self) -> np.ndarray:
         return by_frequency(self.words, self.counts)
 
+    def counted(self) -> dict[str, int]:
+        """Return every word with its count, the commonest first."""
+        ranked = self.vocabulary(1)
+        return dict(zip(self.spell(ranked), self.counts[ranked].tolist(), strict=True))
+
     def spell(self, ids: np.ndarray) -> list[str]:
         return [self.words[index] for index in ids.tolist()]
 

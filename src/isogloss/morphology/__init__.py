@@ -1,0 +1,1 @@
+"""How a language builds its words: lemmas, families and morphemes."""
