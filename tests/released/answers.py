@@ -52,7 +52,9 @@ def entries(space, words):
 def rare_words(space, source, target):
     """The words outside the vocabulary. Only those that `induce` lists have a count."""
     near = space.neighbours(space[source].words[0], source, 10_000, min_count=1)
-    counts = {e.word: e.count for e in isogloss.induce(space, source, target, k=1, min_count=1)}
+    entries = isogloss.induce(space, source, target, k=1, min_count=1)
+    forms = (form for e in entries for form in getattr(e, "forms", [(e.word, e.count)]))
+    counts = {space[source].spell(word): count for word, count in forms}
     vocabulary = set(space[source].words)
     return {word: counts.get(word) for word in sorted({each.word for each in near} - vocabulary)}
 

@@ -108,9 +108,6 @@ class Morphology:
     def lemmas(self, words: Iterable[str]) -> list[str]:
         return [each.lemma for each in self.ties(words)]
 
-    def citation(self, word: str) -> str:
-        return self.lemmas([word])[0]
-
     @cached_property
     def _bases(self) -> Bases:
         return Bases(self._spellings[: len(self.listed)], np.asarray(self.listed))

@@ -12,6 +12,7 @@ from isogloss import Space
 from isogloss.formats.sources import Source
 from isogloss.inputs.parallel import parallel_sources
 from isogloss.space.language import Language
+from isogloss.space.models import Models
 from isogloss.text.lexicon import Lexicon
 
 # Each word, the one that it means, and its count. The first three are in the dictionary.
@@ -48,7 +49,9 @@ def garden(tmp_path):
         "en": Language(english, axes),
     }
     lexicon = Lexicon.of(word[:2] for word in WORDS[:3])
-    Space(languages, {"method": "planted"}, {("de", "en"): lexicon}).save(tmp_path / "space")
+    space = Space(languages, {"method": "planted"}, {("de", "en"): lexicon})
+    space.models = Models(lemmas={"de": {"pferde": "pferd"}})  # Ten words can teach no morphology.
+    space.save(tmp_path / "space")
     for code, lines in zip(languages, zip(*SENTENCES, strict=True), strict=True):
         (tmp_path / f"{code}.txt").write_text("\n".join(lines), "utf-8")
     return tmp_path / "space"

@@ -95,15 +95,38 @@ def test_a_card_has_suggestions_forms_and_marked_sentences(api):
 
 
 def test_a_look_up_counts_each_rendering_in_either_language(api):
-    found = api.get("lookup", word="pferd")
-    assert (found["uses"], found["renderings"]) == (5, [["horse", 3], ["steed", 2]])
+    found = api.get("lookup", word="pferde")
+    assert (found["uses"], found["renderings"]) == (6, [["horse", 4], ["steed", 2]])
+    assert found["forms"] == [["pferd", 5], ["pferde", 1]]
+    assert api.get("lookup", word='"pferd"')["renderings"] == [["horse", 3], ["steed", 2]]
+    assert api.get("lookup", word="der pferde")["forms"] == [["der pferd", 5]]
     steeds = api.get("lookup", word="pferd", rendering="steed")["sentences"]
     assert [each["target"][1] for each in steeds] == ["steed", "steed"]
-    assert api.get("lookup", word="Horse", side=1)["renderings"] == [["pferd", 3], ["pferde", 1]]
+    assert api.get("lookup", word="Horse", side=1)["renderings"] == [["pferd", 4]]
+    assert api.get("lookup", word="“Horse”", side=1)["renderings"] == [["pferd", 3], ["pferde", 1]]
     assert api.get("lookup", word="hund sieht")["renderings"] == [["dog sees", 3]]
     garden = api.get("lookup", word="garten")  # One of its sentences has no translation.
     assert (garden["uses"], garden["renderings"]) == (2, [["garden", 1]])
     assert api.get("lookup", word='"*')["uses"] == 0
+
+
+def test_a_look_up_finds_a_word_in_a_compound(api):
+    texts = parallel_sources({"de:en": [("Das Holz-Pferd, die See-Pferde, der Pferdestall", "x")]})
+    api.project.files.take(("de", "en"), {}, [], texts)
+    assert api.run("index")["error"] == ""
+    forms = dict(api.get("lookup", word="pferd")["forms"])
+    assert forms == {"pferd": 5, "pferde": 1, "holz-pferd": 1, "see-pferde": 1}
+
+
+def test_a_form_is_exported_under_its_headword_unless_the_person_says_otherwise(api):
+    assert [api.get("word", word=word)["lexeme"] for word in ("pferde", "pferd")] == ["pferd", ""]
+    api.decide("pferd", "accepted", "horse")
+    api.decide("pferde", "accepted", "horse")
+    api.decide("zumhund", "accepted", "dog")
+    assert exported(api) == [("Pferd", "horse", None, "Pferde"), ("hund", "dog", None, "zumhund")]
+    api.decide("pferde", "accepted", "horse", headword="Pferde")
+    api.decide("zumhund", "accepted", "ruined")
+    assert [row[0] for row in exported(api)] == ["Pferd", "Pferde", "zumhund"]
 
 
 def test_only_what_a_person_accepted_is_exported(api):
@@ -272,7 +295,7 @@ def test_decisions_survive_a_space_that_now_lists_one_word_and_lacks_another(api
     assert api.run("open")["error"] == ""
     assert "Hund" in api.words() and api.words(state="deferred") == ["kindergarten"]
     assert exported(api) == [("Pferd", "steed", None)]
-    assert api.get("lookup", word="pferd")["uses"] == 5
+    assert api.get("lookup", word='"pferd"')["uses"] == 5
     assert api.undo().json["words"][0]["word"] == "kindergarten"
 
 

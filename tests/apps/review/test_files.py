@@ -60,7 +60,7 @@ def test_new_text_is_added_and_text_given_again_counts_once(api):
             ("de", "en"), {"de": Source.of(["Ein Tor", "Ein Garten."])}, [], texts
         )
     assert api.run("index")["error"] == ""
-    uses = {"pferd": 5, "garten": 2, "haus": 1, "dach": 1, "katze": 1, "tor": 1, "كتاب": 1}
+    uses = {"pferd": 6, "garten": 2, "haus": 1, "dach": 1, "katze": 1, "tor": 1, "كتاب": 1}
     assert {word: api.get("lookup", word=word)["uses"] for word in uses} == uses
 
 

@@ -112,7 +112,7 @@ def test_a_confirmed_decision_survives_a_kill_and_the_space_is_left_alone(serve,
     server = serve("space.review")
     assert status_once_open(server)["tally"]["accepted"] == 1
     assert "\\ge steed" in ask(server, "GET", "/api/export/sfm").text
-    assert json.loads(ask(server, "GET", "/api/lookup?word=pferd").text)["uses"] == 5
+    assert json.loads(ask(server, "GET", "/api/lookup?word=pferd").text)["uses"] == 6
     server.send_signal(signal.SIGINT)
     assert server.wait(30) == 0
     assert {path: path.read_bytes() for path in garden.rglob("*") if path.is_file()} == before

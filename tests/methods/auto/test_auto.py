@@ -60,7 +60,11 @@ def test_induce_writes_the_unlisted_words_surest_first(toy, folder, cli, tmp_pat
     with (tmp_path / "new.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
     listed = {word for word, _ in toy.dictionary}
-    assert {row["toy"] for row in rows} == set(isogloss.load(folder)["toy"].words) - listed
+    forms = [form.split(" (")[0].lower() for row in rows for form in row["forms"].split(", ")]
+    assert len(forms) == len({*forms}) > len(rows) and not listed & {*forms}
+    assert {*forms} >= set(isogloss.load(folder)["toy"].words) - listed
+    rows = [row for row in rows if row["kind"] == "lexeme"]
+    assert not listed & {row["toy"] for row in rows}
     chances = [float(row["confidence"]) for row in rows]
     assert chances == sorted(chances, reverse=True)
     gold = dict(toy.held_out)
@@ -128,8 +132,8 @@ def test_an_unseen_number_is_only_copied(folder, number):
 def test_words_seen_once_can_be_listed(toy, folder):
     space = isogloss.load(folder)
     usual, everything = (isogloss.induce(space, "toy", "en", min_count=n) for n in (0, 1))
-    once = {entry.word for entry in everything if entry.count == 1}
-    assert len(once) > 50 and not once & {entry.word for entry in usual}
+    once = {entry.forms[0].word for entry in everything if entry.count == 1}
+    assert len(once) > 50 and not once & {form.word for entry in usual for form in entry.forms}
     near = space.neighbours(toy.dictionary[0][0], "toy", 10_000, min_count=1)
     assert once <= {each.word for each in near}
 

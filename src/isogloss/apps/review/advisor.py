@@ -7,18 +7,18 @@ from typing import Any, NamedTuple
 
 import isogloss
 from isogloss.apps.review.decisions import senses
+from isogloss.apps.review.families import Families
 from isogloss.apps.review.queue import Proposal, Row
-from isogloss.apps.review.stems import Stems
 from isogloss.apps.review.wording import isolated, plain_reason
+from isogloss.formats.dictionaries.entries import Accepted
 from isogloss.space.space import Space, Suggestion
-from isogloss.tasks.gloss.forms import same_meaning, stem_share
 from isogloss.tasks.gloss.glosser import Gloss, Glosser
+from isogloss.tasks.induce.headwords import Filer
 from isogloss.text.lexicon import LanguagePair, lexicon_between
 
 SUGGESTIONS = 5
 _RANKED = 20
 _FORMS = 8
-_SAME_WORD = 0.7
 
 
 class Advice(NamedTuple):
@@ -47,8 +47,12 @@ class Trained:
 
     space: Space
     pair: LanguagePair
-    stems: Stems
+    families: Sequence[Families]
     capitals: Sequence[Mapping[str, str]]
+
+    @cached_property
+    def filer(self) -> Filer:
+        return Filer(self.space, self.pair)
 
 
 class Advisor:
@@ -58,6 +62,7 @@ class Advisor:
         self, trained: Trained, decided: Sequence[Row] = (), before: "Advisor | None" = None
     ) -> None:
         self._trained, self.pair, self.space = trained, trained.pair, trained.space
+        self.families = trained.families
         self.languages = source, target = self.space[self.pair[0]], self.space[self.pair[1]]
         # For each verdict, the words about which it was given, by their translation.
         self._verdicts: dict[str, dict[str, list[str]]] = {"accepted": {}, "rejected": {}}
@@ -75,6 +80,8 @@ class Advisor:
         """What was rejected for one form of a word comes last for the others."""
         spellings, results = [*map(self.languages[side].spell_query, words)], []
         lists = self.space.translate_all(spellings, self.pair[side], self.pair[1 - side], _RANKED)
+        if not side and any(self._verdicts.values()):
+            self.families[0].lemmas(spellings)  # In one batch, for `_form`.
         for word, found in zip(spellings, lists, strict=True):
             kept, doubted = [], []
             for each in (found if side else self._upheld(word, found))[:SUGGESTIONS]:
@@ -89,8 +96,10 @@ class Advisor:
 
     def _form(self, verdict: str, word: str, translation: str) -> str | None:
         """Return a form of the word for which the translation got this verdict."""
-        forms = self._verdicts[verdict].get(translation, ())
-        return next((f for f in forms if f == word or stem_share(f, word) >= _SAME_WORD), None)
+        if not (forms := self._verdicts[verdict].get(translation)):
+            return None
+        own, *lemmas = self.families[0].lemmas([word, *forms])
+        return forms[lemmas.index(own)] if own in lemmas else None
 
     def _upheld(self, word: str, found: list[Suggestion]) -> list[Suggestion]:
         """Accepting a translation for one form must not lower it for the others.
@@ -135,19 +144,17 @@ class Advisor:
             for line in filter(None, self._glossers[side](lines))
         ]
 
-    def forms(self, spelling: str, meanings: Sequence[str]) -> list[dict[str, Any]]:
-        """Return the words that share a stem with this one, and one of these meanings.
-
-        The commonest come first: the most alike are often slips of the pen.
-        """
-        names, ranks = self._trained.capitals[0], self.languages[0].index
-        near = sorted(self._trained.stems.sharing(spelling), key=lambda w: ranks.get(w, len(ranks)))
-        alike = [names.get(word, word) for word in near]
+    def forms(self, spelling: str) -> list[dict[str, Any]]:
+        """Return the commonest other forms of a word's lexeme."""
+        names = self._trained.capitals[0]
+        others = [names.get(word, word) for word in self.families[0].forms(spelling)[1:][:_FORMS]]
         return [
             {"word": word, "translation": found[0].word, "listed": found[0].listed}
-            for word, found in zip(alike, self.suggestions(alike), strict=True)
+            for word, found in zip(others, self.suggestions(others), strict=True)
             if found
-            and same_meaning(
-                meanings, [each.word for each in found if each.listed] or [found[0].word]
-            )
-        ][:_FORMS]
+        ]
+
+    def headword(self, word: str, translation: str) -> str:
+        """Return the headword that an export would put this pair under, or "" for the word."""
+        [filed] = self._trained.filer.filed([Accepted(word, translation)])
+        return filed.word if filed.forms else ""

@@ -1,5 +1,7 @@
 """What the page shows of a project, as plain data."""
 
+import re
+from collections import Counter
 from typing import Any
 
 from isogloss.apps.review import concordance, decisions, queue
@@ -16,6 +18,7 @@ MAX_GLOSSED = 20_000
 """Characters."""
 
 _EXAMPLES_READ = 400
+_QUOTED = re.compile('["“„«]([^"]+)["”“»]').fullmatch
 
 
 def status(project: Project) -> dict[str, Any]:
@@ -65,7 +68,7 @@ def card(project: Project, word: str) -> dict[str, Any]:
     with project.database.transaction() as tables:
         row = queue.find(tables, word, spelling) or decisions.blank(spelling or word)
         history = decisions.history(tables, row["word"])
-        found = concordance.hits(tables, 0, source.tokenizer(word), _EXAMPLES_READ)
+        found = concordance.hits(tables, 0, [{w} for w in source.tokenizer(word)], _EXAMPLES_READ)
     [suggestions] = advisor.suggestions([row["word"]])
     meanings = [target.spell(each.word) for each in suggestions]
     examples = [
@@ -73,9 +76,11 @@ def card(project: Project, word: str) -> dict[str, Any]:
         | {"suggestion": meanings.index(hit.rendering) if hit.rendering in meanings else None}
         for hit in concordance.examples(found, meanings)
     ]
+    meant = [*decisions.senses(row["translation"] or ""), *(each.word for each in suggestions)]
     return row | {
         "suggestions": [each._asdict() for each in suggestions],
-        "forms": advisor.forms(spelling, [each.word for each in suggestions[:2]]),
+        "forms": advisor.forms(spelling),
+        "lexeme": advisor.headword(row["word"], meant[0]) if meant else "",
         "examples": examples,
         "history": history,
     }
@@ -84,14 +89,24 @@ def card(project: Project, word: str) -> dict[str, Any]:
 def look_up(
     project: Project, word: str, side: int, rendering: str | None, offset: int
 ) -> dict[str, Any]:
-    """Count a word's renderings, and list its sentences: all, or those of one ``rendering``."""
-    advisor = project.advisor
+    """Count a lexeme's renderings, and list its sentences: all, or those of one ``rendering``.
+
+    A word in quotation marks stands for that form alone.
+    """
+    advisor, exact = project.advisor, _QUOTED(word)
+    word, own, other = exact[1] if exact else word, *advisor.families[:: -1 if side else 1]
+    wanted = [
+        {each} if exact else own.uses(each) for each in advisor.languages[side].tokenizer(word)
+    ]
     with project.database.transaction() as tables:
-        found = concordance.hits(tables, side, advisor.languages[side].tokenizer(word))
+        found = concordance.hits(tables, side, wanted)
+    found = found if exact else concordance.by_lexeme(found, other.lemmas)
     chosen = [hit for hit in found if rendering in (None, hit.rendering)]
     [suggestions] = advisor.suggestions([word], side)
     return {
+        "word": word,
         "uses": len(found),
+        "forms": Counter(hit.form for hit in found).most_common(),
         "capped": len(found) >= concordance.MAX_COUNTED,
         "renderings": concordance.renderings(found),
         "suggestions": [each._asdict() for each in suggestions],

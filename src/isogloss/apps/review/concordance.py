@@ -1,11 +1,12 @@
 """The project's sentences, indexed by word, with the links between their two sides."""
 
 import json
+import re
 import textwrap
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice, repeat
-from sqlite3 import Connection
+from sqlite3 import Connection, Row
 from typing import Any, NamedTuple
 
 from isogloss.apps.review.database import quoted
@@ -15,11 +16,12 @@ MAX_UNPAIRED = 200_000
 """Lines of each language's untranslated text that are kept as examples."""
 
 MAX_COUNTED = 50_000
-"""Sentences that one look-up reads."""
+"""Uses that one look-up counts."""
 
 PAGE = 20
 _LONGEST_LINE = 600
 _FAR_COMMONER = 4
+_IS_INDEXED = re.compile("[0-9A-Za-z]|[^\0-\x7f]").search
 _SIDES = ("source", "target")
 
 Languages = tuple[Language, Language]
@@ -44,6 +46,7 @@ class Hit(NamedTuple):
     places: tuple[Sequence[int], Sequence[int]]
     rendering: str | None
     verse: str
+    form: str
 
 
 def rows(
@@ -71,26 +74,56 @@ def fill(tables: Connection, sentences: Iterable[Line]) -> None:
     tables.executemany("INSERT INTO sentences VALUES (?, ?, ?, ?, ?, ?)", sentences)
 
 
-def hits(tables: Connection, side: int, words: list[str], limit: int = MAX_COUNTED) -> list[Hit]:
-    """Find a word or phrase. The index ignores ASCII case and punctuation, so each is checked."""
-    match = f"{_SIDES[side]}_words: {quoted(' '.join(words))}"
-    select = "SELECT * FROM sentences WHERE sentences MATCH ? ORDER BY rowid LIMIT ?"
-    uses = []
-    for row in tables.execute(select, [match, limit]) if words else ():
-        own, other, links = row[side].split(), row[1 - side].split(), json.loads(row["links"])
-        for start in (at for at, word in enumerate(own) if word == words[0]):
-            if own[start : start + len(words)] == words:
-                places = range(start, start + len(words))
-                linked = sorted({link[1 - side] for link in links if link[side] in places})
-                uses.append((row, places, other, linked))
+def vocabulary(tables: Connection, side: int) -> list[str]:
+    """Return one side's words, the commonest first."""
+    lines = tables.execute(f"SELECT {_SIDES[side]}_words FROM sentences")
+    counts = Counter(chain.from_iterable(line.split() for (line,) in lines))
+    return [word for word, _ in counts.most_common()]
+
+
+def hits(
+    tables: Connection, side: int, phrase: Sequence[set[str]], limit: int = MAX_COUNTED
+) -> list[Hit]:
+    """Find a ``phrase``, which has the forms that may stand in each of its places."""
+    uses = list(islice(_uses(tables, side, phrase), limit))
     counts = Counter(tuple(other[at] for at in linked) for *_, other, linked in uses)
     found = []
     for row, places, other, linked in uses:
         linked = _steadied(linked, other, counts)
         rendering = " ".join(other[at] for at in linked) if other else None
         both = (linked, places) if side else (places, linked)
-        found.append(Hit((row["source"], row["target"]), both, rendering, row["verse"]))
+        form = " ".join(row[side].split()[places.start : places.stop])
+        found.append(Hit((row["source"], row["target"]), both, rendering, row["verse"], form))
     return found
+
+
+def _uses(
+    tables: Connection, side: int, phrase: Sequence[set[str]]
+) -> Iterator[tuple[Row, range, list[str], list[int]]]:
+    """The index ignores ASCII case and punctuation, so each sentence that it gives is checked."""
+    indexed = (forms for forms in phrase if all(map(_IS_INDEXED, forms)))
+    match = " AND ".join(f"({' OR '.join(map(quoted, forms))})" for forms in indexed)
+    select = "SELECT * FROM sentences WHERE sentences MATCH ? ORDER BY rowid"
+    for row in tables.execute(select, [f"{_SIDES[side]}_words: ({match})"]) if match else ():
+        own = row[side].split()
+        for start in (at for at in range(len(own) - len(phrase) + 1) if own[at] in phrase[0]):
+            places = range(start, start + len(phrase))
+            if all(own[at] in forms for at, forms in zip(places, phrase, strict=True)):
+                links = json.loads(row["links"])
+                linked = sorted({link[1 - side] for link in links if link[side] in places})
+                yield row, places, row[1 - side].split(), linked
+
+
+def by_lexeme(found: list[Hit], lemmas: Callable[[list[str]], list[str]]) -> list[Hit]:
+    """Renderings that differ only in the forms of their words become the commonest of them."""
+    counted = [each for each, _ in renderings(found)]
+    words = [word for each in counted for word in each.split()]
+    lemma = dict(zip(words, lemmas(words), strict=True))
+    firsts: dict[tuple[str, ...], str] = {}
+    same = {
+        each: firsts.setdefault(tuple(lemma[w] for w in each.split()), each) for each in counted
+    }
+    return [hit._replace(rendering=hit.rendering and same[hit.rendering]) for hit in found]
 
 
 def _steadied(linked: list[int], other: list[str], counts: Counter[tuple[str, ...]]) -> list[int]:

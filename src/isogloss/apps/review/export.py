@@ -10,7 +10,6 @@ from isogloss.formats.dictionaries.entries import Accepted
 from isogloss.formats.dictionaries.write import write_lexicon
 from isogloss.formats.field.kinds import LIFT
 from isogloss.formats.field.projects import find_project
-from isogloss.tasks.induce.headwords import under_headwords
 
 
 def export(project: Project, kind: str, report_listed: Callable[[int], object]) -> bytes:
@@ -18,7 +17,7 @@ def export(project: Project, kind: str, report_listed: Callable[[int], object]) 
         accepted = _accepted(tables)
     entries = [entry for entry, _ in accepted]
     if project.learner:
-        filed = under_headwords(entries, project.learner.trained.space, project.pair)
+        filed = project.learner.trained.filer.filed(entries)
         entries = [own if named else new for (own, named), new in zip(accepted, filed, strict=True)]
     entries = _merged(entries)
     if not entries:
@@ -43,10 +42,12 @@ def _accepted(tables: Connection) -> list[tuple[Accepted, bool]]:
 
 
 def _merged(entries: list[Accepted]) -> list[Accepted]:
-    """Several forms may have one headword."""
+    """Several forms may have one headword. It keeps the capitals with which it was accepted."""
+    written = {e.word.casefold(): e.word for e in sorted(entries, key=lambda e: not e.forms)}
     pairs: dict[tuple[str, str], list[Accepted]] = {}
     for each in entries:
-        pairs.setdefault((each.word, each.translation), []).append(each)
+        word = written[each.word.casefold()] if each.forms else each.word
+        pairs.setdefault((word, each.translation), []).append(each._replace(word=word))
     return [
         same[0]._replace(
             note="; ".join(dict.fromkeys(each.note for each in same if each.note)),

@@ -4,16 +4,17 @@ import logging
 import threading
 import time
 from collections.abc import Iterable
+from functools import partial
 from itertools import islice
 from typing import Any
 
-from isogloss.apps.review import decisions, queue
+from isogloss.apps.review import concordance, decisions, queue
 from isogloss.apps.review.advisor import Advisor, Trained
 from isogloss.apps.review.database import Database
-from isogloss.apps.review.stems import Stems
+from isogloss.apps.review.families import Families
 from isogloss.core.threads import limited_to
 from isogloss.space.space import Space
-from isogloss.text.lexicon import LanguagePair, lexicon_between
+from isogloss.text.lexicon import LanguagePair
 
 logger = logging.getLogger(__name__)
 
@@ -33,12 +34,15 @@ class Learner:
         self._lock, self._wanted = threading.Lock(), threading.Event()
         self._closed, self._quiet_from = False, 0.0
         with database.transaction() as tables:
-            spellings, self._unranked = queue.spellings(tables), queue.unranked(tables)
-            decided = decisions.standing(tables)
-        stems = Stems([*spellings, *lexicon_between(space.lexicons, *pair).sources])
-        self.trained = Trained(space, pair, stems, database.setting("capitals", [{}, {}]))
+            self._unranked, decided = queue.unranked(tables), decisions.standing(tables)
+        families = [Families(space, pair[side], partial(self._words, side)) for side in (0, 1)]
+        self.trained = Trained(space, pair, families, database.setting("capitals", [{}, {}]))
         self.advisor = Advisor(self.trained)
         self._news += [each["word"] for each in decided[-1:]]  # All are learned with the last.
+
+    def _words(self, side: int) -> list[str]:
+        with self._database.transaction() as tables:
+            return concordance.vocabulary(tables, side) + ([] if side else queue.spellings(tables))
 
     def describe(self) -> dict[str, Any]:
         return {
@@ -96,7 +100,7 @@ class Learner:
             decided = decisions.standing(tables)
         self.advisor = Advisor(self.trained, decided, self.advisor)
         spellings = [self.advisor.languages[0].spell(word) for word in dict.fromkeys(news)]
-        spellings += [form for each in spellings for form in self.trained.stems.sharing(each)]
+        spellings = [form for each in spellings for form in self.trained.families[0].forms(each)]
         with self._database.transaction() as tables:
             rows = [row for each in spellings if (row := queue.find(tables, each, each))]
             rows += queue.most_useful(tables, _HEAD)

@@ -1,12 +1,15 @@
 """What the dictionary has already, and whether a word is a form of one of its headwords."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 
+from isogloss.morphology.morphemes import stem_of
 from isogloss.space.space import Space
 from isogloss.text.lexicon import LanguagePair, lexicon_between
 
 COMPARED = 5  # Meanings of a form, of which one must be its lexeme's.
 _FUNCTION_WORDS = 30
+_LEAST_STEM, _LEAST_SHARE = 3, 0.75  # What a form has of a headword, where nothing else ties them.
 _AGREEING, _DIFFERING = 6.0, 0.7  # What the meanings do to the odds that two words are one lexeme.
 
 
@@ -24,6 +27,7 @@ class Known:
     def __init__(self, space: Space, pair: LanguagePair) -> None:
         source, target = pair
         self._morphology = space.morphology(target)
+        self._lemmas: dict[str, str] = {}
         self._function_words = set(space[target].words[:_FUNCTION_WORDS])
         self.senses = dict(lexicon_between(space.lexicons, *pair).entries.translations())
         stems = [each for each in space.models.listed.get(source, ()) if not each.is_bound]
@@ -43,12 +47,32 @@ class Known:
     def part_of_speech(self, headword: str) -> str:
         return entry.part_of_speech if (entry := self._entries.get(headword)) else ""
 
-    def lemmas(self, senses: Iterable[str]) -> set[str]:
+    def analyse(self, senses: Iterable[str]) -> None:
+        """Prepare `lemmas` for many translations at once, which is far quicker."""
+        words = dict.fromkeys(word for sense in senses for word in sense.split())
+        if new := [word for word in words if word not in self._lemmas]:
+            self._lemmas.update(zip(new, self._morphology.lemmas(new), strict=True))
+
+    def lemmas(self, senses: Sequence[str]) -> set[str]:
         """The target's lexemes in some translations. "to eat" gives only "eat"."""
-        words = [
-            word
-            for sense in senses
-            for word in sense.split()
-            if word == sense or word not in self._function_words
-        ]
-        return set(self._morphology.lemmas(words))
+        self.analyse(senses)
+        found: set[str] = set()
+        for words in map(str.split, senses):
+            found.update([each for each in words if each not in self._function_words] or words)
+        return {self._lemmas[word] for word in found}
+
+    @cached_property
+    def meanings(self) -> dict[str, set[str]]:
+        """The `lemmas` of each headword of one word."""
+        self.analyse(sense for senses in self.senses.values() for sense in senses)
+        return {word: self.lemmas(each) for word, each in self.senses.items() if " " not in word}
+
+    def inside(self, word: str, meant: set[str]) -> list[str]:
+        """The headwords with one of these meanings that the word holds, or nearly."""
+        shares = {}
+        for other in (other for other, own in self.meanings.items() if own & meant):
+            start, end = stem_of(other, word)
+            if end - start >= _LEAST_STEM and other[start:end] in word:
+                shares[self.headword(other)] = (end - start) / len(other)
+        found = sorted(shares, key=shares.__getitem__, reverse=True)
+        return [each for each in found if shares[each] >= _LEAST_SHARE and each in self.senses]

@@ -65,7 +65,7 @@ class Lexemes:
             found = self.meanings.of([head])[:1] + meanings[:1]
             found += [each for each in meanings if each.chance >= _OWN_SHARE * meanings[0].chance]
             own, forms = self._sorted(head, forms, {each.lemma for each in found})
-            headword = self.known.headword(self._morphology.citation(head)) if is_first else head
+            headword = self.known.headword(self._analyses[head].lemma) if is_first else head
             headword = head if headword in self.known.senses else headword
             if pooled := self.meanings.of(own):
                 yield Lexeme(headword, own, pooled)

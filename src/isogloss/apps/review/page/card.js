@@ -26,6 +26,7 @@ export async function open(word) {
   fill($("word-count"), card.count && `seen ${counted(card.count, "time")}`);
   $("translation").value = card.state === "accepted" ? card.translation : (card.suggestions[0]?.word ?? "");
   $("headword").value = card.headword;
+  $("headword").placeholder = card.lexeme;
   $("note").value = card.note;
   $("reopen").hidden = card.state === "waiting";
   $("all-sentences").href = address("lookup", { word: card.word, side: 0 });

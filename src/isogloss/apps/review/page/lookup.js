@@ -3,6 +3,7 @@
 import { $, address, bar, counted, fill, h, isolated, number, sentence, sureness } from "./dom.js";
 import { get, languageName, newestOnly } from "./server.js";
 
+const FORMS_SHOWN = 30;
 const lookUp = newestOnly((values) => get("lookup", values));
 
 export async function show(values) {
@@ -16,7 +17,11 @@ export async function show(values) {
   $("found").hidden = false;
   fill($("found-word"), isolated(asked.word));
   fill($("found-count"), `${found.capped ? "the first " : ""}${counted(found.uses, "use")} in your ${languageName(side)} texts`);
-  Object.assign($("found-review"), { hidden: side === 1, href: address("review", { word: asked.word }) });
+  const forms = found.forms.slice(0, FORMS_SHOWN).map(([text, count], at) => [at ? ", " : "Counted: ", isolated(text), ` (${number(count)})`]);
+  const unshown = found.forms.length - forms.length;
+  fill($("found-forms"), ...forms.flat(), unshown > 0 && ` and ${number(unshown)} more`, ". Put a word in quotation marks to find only that form.");
+  $("found-forms").hidden = found.forms.length < 2;
+  Object.assign($("found-review"), { hidden: side === 1, href: address("review", { word: found.word }) });
   const total = found.renderings.reduce((sum, [, count]) => sum + count, 0);
   fill($("renderings"), found.renderings.map(([text, count]) => rendering(text, count, total, asked)));
   $("renderings-panel").hidden = !total;
