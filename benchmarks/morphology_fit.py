@@ -3,10 +3,13 @@
 python benchmarks/morphology_fit.py DATA --keep FOLDER --out src/isogloss/morphology
 
 Each language is tried with all its headwords, with half, and with none. No test word is used.
+The candidates stay in FOLDER, as they would fill the memory. Empty it when the features change.
 """
 
 import argparse
+import pickle
 import random
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -21,9 +24,12 @@ from isogloss.morphology.learning import concluded, first_trial
 from isogloss.morphology.sounds import to_sounds
 from isogloss.morphology.tallies import Book
 
-TEACHING = "wol", "hun", "lug", "amh", "en", "sw", "tr", "fi", "ar", "es"
+TEACHING = (
+    *("wol", "hun", "lug", "amh", "lug:150000", "ddo", "ntu", "nyb", "en", "en:180000"),
+    *("sw:140000", "tr:500000", "fi:50000", "ar:150000", "es:150000", "tl:150000"),
+)
 _WORDS = 1500  # Of one language and condition.
-_REST = 0.15  # The weight of the text's other words, whose headwords are mostly missing.
+_REST = 0.4  # The weight of the text's other words, whose headwords are mostly missing.
 _CANDIDATES, _HIDDEN, _BATCH = 10, 48, 256
 
 Examples = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]  # Features, real, right, weight.
@@ -35,11 +41,11 @@ class Case:
     def __init__(self, lemmas: LemmaSet, condition: str) -> None:
         self.lemmas, self.condition = lemmas, condition
         self.listed, self.clitics = set(lemmas.headwords[condition]), Clitics.of(lemmas.counts)
-        self.words, self.trial = first_trial(
-            lemmas.counts, lemmas.headwords[condition], self.clitics
-        )
+        affixes = lemmas.affixes if self.listed else ()
+        given = lemmas.counts, lemmas.headwords[condition], affixes, self.clitics
+        self.words, self.trial = first_trial(*given)
         gold = [word for word in lemmas.gold if word not in self.listed]
-        self.weights = dict.fromkeys(set(lemmas.rest) - self.listed, _REST)
+        self.weights = dict.fromkeys(sorted(set(lemmas.rest) - self.listed), _REST)
         self.weights |= dict.fromkeys(random.Random(1).sample(gold, min(len(gold), _WORDS)), 1)
         self.rare = sorted(self.weights.keys() - set(self.words))
         book = Book(self.trial.candidates.book.tallies)
@@ -77,9 +83,18 @@ class Case:
             rows[at, : len(own)], real[at, : len(own)], right[at, : len(own)] = own, True, good
         return rows, real, right, np.array([self.weights[words[at]] for at in chosen])
 
-    def judge(self, network: Network) -> None:
-        self.trial.judge(network)
-        self.asked.judge(network)
+
+def judged(options: argparse.Namespace, code: str, condition: str, networks: list[Network]) -> Case:
+    path = options.keep / f"{code.replace(':', '-')}.{condition}.case"
+    if path.exists():
+        case = pickle.loads(path.read_bytes())
+    else:
+        case = Case(lemma_set(options.data, code, "dev", options.keep), condition)
+        path.write_bytes(pickle.dumps(case, 5))
+    for network in networks:
+        case.trial.judge(network)
+        case.asked.judge(network)
+    return case
 
 
 def fit(names: list[str], examples: Examples, steps: int) -> Network:
@@ -116,21 +131,17 @@ def main() -> None:
     parser.add_argument("--teaching", nargs="*", default=TEACHING)
     parser.add_argument("--checked", nargs="*", default=[], help="languages that do not teach")
     options = parser.parse_args()
-    codes = [*options.teaching, *options.checked]
-    sets = {code: lemma_set(options.data, code, "dev", options.keep) for code in codes}
-    cases = {(code, each): Case(sets[code], each) for code in codes for each in CONDITIONS}
     networks = []
     for number in range(ROUNDS):
-        found = [case.examples() for key, case in cases.items() if key[0] in options.teaching]
+        cases = product(options.teaching, CONDITIONS)
+        found = [judged(options, *case, networks).examples() for case in cases]
         examples = tuple(map(np.concatenate, zip(*(each[1] for each in found), strict=False)))
         networks.append(fit(found[0][0], examples, 3000))
-        for case in cases.values():
-            case.judge(networks[-1])
         if options.out:
             (options.out / f"round_{number}.json").write_text(as_json(networks[-1]))
     header("Language", *CONDITIONS)
-    for code in codes:
-        row(code, *(_score(cases[code, each], networks) for each in CONDITIONS))
+    for code in *options.teaching, *options.checked:
+        row(code, *(_score(judged(options, code, each, networks), networks) for each in CONDITIONS))
 
 
 def _score(case: Case, networks: list[Network]) -> float:

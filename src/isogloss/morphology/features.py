@@ -71,6 +71,10 @@ class Candidates:
         for side, (own, name) in enumerate(zip(self._edges, ("opening", "ending"), strict=False)):
             having = book.tally(f"{name}s", own, np.ones(len(own.values))).at(self._affixes[side])
             features[f"words with the {name}"] = _log(having)
+        for side, name in enumerate(("prefix", "suffix")):
+            known = book.tallies[f"listed {name}"]
+            is_judged = (getattr(ties, ("front", "back")[side]) > 0) * (len(known.keys) > 0)
+            features[f"{name} is listed"] = (known.at(self._affixes[side]) - 0.3) * is_judged
         return features | self._likeness("headwords", self.listed[: self.count], _ENDS)
 
     def of_round(self, number: int, chances: np.ndarray) -> Features:

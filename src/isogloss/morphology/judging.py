@@ -57,7 +57,7 @@ class Trial:
         rewrites = Rewrites(ties, spans, bases.spans)
         odds = likelihood.log_odds(ties, rewrites, spans, bases.spans, bases.listed, book)
         chances = likelihood.shares(ties.word, np.exp(odds))
-        kept = best(ties, odds, _KEPT)
+        kept = best(ties, chances, _KEPT)
         found = ties.where(kept)
         self.rules = rules or Rules.of(ties, rewrites, chances, spans, bases.sounds)
         proposed, lemmas, shares = self.rules.propose(sounds, spans, _PROPOSED)

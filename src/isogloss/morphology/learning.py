@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, product
 
 import numpy as np
 
@@ -16,7 +16,9 @@ from isogloss.morphology.tallies import Book, Keys
 from isogloss.text.grammar import Listed
 from isogloss.text.lexicon import LanguagePair, Lexicon
 
-_COMMON = 20_000  # The words that teach, and as many headwords. Any other is analysed when asked.
+_COMMON = 12_000  # The words that teach. Any other is analysed when it is asked about.
+_HEADWORDS = 40_000
+_PAIRED = 200
 _COUNTED = 100_000  # The words that are known to occur.
 
 
@@ -36,15 +38,15 @@ def learn(
     forms = {form: each.headword for each in stems for form in each.forms if form not in entries}
     forms |= decided or {}
     given = dict.fromkeys([*headwords, *(each.headword for each in stems), *forms.values()])
-    lemmas = [word for word in given if forms.get(word, word) == word]
+    bound = [each for each in listed if each.is_bound]
     clitics = Clitics.of({*islice(counts, _COUNTED), *given})
-    words, trial = first_trial(counts, lemmas, clitics)
+    # A listed form is a base too, as it may be an allomorph, and it leads on to its headword.
+    words, trial = first_trial(counts, [*given, *forms], bound, clitics)
     for network in networks():
         trial.judge(network)
     taught = set(words)
-    stated = {word: word for word in lemmas if word not in taught and " " not in word} | forms
-    affixes = [each for each in listed if each.is_bound]
-    return replace(concluded(words, trial, clitics), given=stated, affixes=affixes)
+    stated = {word: word for word in given if word not in taught and " " not in word} | forms
+    return replace(concluded(words, trial, clitics), given=stated, affixes=bound)
 
 
 def headwords_in(lexicons: Mapping[LanguagePair, Lexicon], code: str, hub: str | None) -> list[str]:
@@ -78,7 +80,7 @@ def concluded(words: list[str], trial: Trial, clitics: Clitics) -> Morphology:
 
 
 def first_trial(
-    counts: Mapping[str, int], headwords: Sequence[str], clitics: Clitics
+    counts: Mapping[str, int], headwords: Sequence[str], bound: Sequence[Listed], clitics: Clitics
 ) -> tuple[list[str], Trial]:
     """Choose the words that teach, and find their candidates."""
     listed = dict.fromkeys(filter(is_analysable, headwords))
@@ -87,11 +89,23 @@ def first_trial(
         if is_analysable(word):
             host = word if word in listed else clitics.split(word)[1]
             hosts[host] = hosts.get(host, 0) + count
-    chosen = sorted(listed, key=lambda word: -hosts.get(word, 0))[: 2 * _COMMON]
+    chosen = sorted(listed, key=lambda word: -hosts.get(word, 0))[:_HEADWORDS]
     words = list(dict.fromkeys([*islice(hosts, _COMMON), *chosen]))
     bases = Bases(words, np.array([word in listed for word in words], bool))
     book = Book()
     seen = Keys(Spans.of(to_sounds(list(hosts))).wholes)
     book.tally("counts", seen, np.array(list(hosts.values()), float))
     book.tally("listed", Keys(bases.spans.wholes), bases.listed)
+    for side in "prefix", "suffix":
+        chains = _chains(bound, side)
+        keys = Keys(Spans.of(to_sounds(list(chains))).wholes)
+        book.tally(f"listed {side}", keys, np.array(list(chains.values()), float))
     return words, Trial(words, bases, book, None)
+
+
+def _chains(bound: Sequence[Listed], side: str) -> dict[str, float]:
+    """A lexicon's affixes of one side, and at half the weight any two of them in a row."""
+    entries = (each for each in bound if each.kind in (side, "clitic"))
+    affixes = dict.fromkeys(form for each in entries for form in (each.headword, *each.forms))
+    pairs = product(islice(affixes, _PAIRED), repeat=2)
+    return dict.fromkeys(map("".join, pairs), 0.5) | dict.fromkeys(affixes, 1.0)

@@ -92,7 +92,7 @@ class Morphology:
     @cached_property
     def headwords(self) -> frozenset[str]:
         listed = (self._spellings[row] for row in np.flatnonzero(self.listed).tolist())
-        return frozenset([*listed, *self.given.values()])
+        return frozenset(self.given.get(each, each) for each in [*listed, *self.given])
 
     def ties(self, words: Iterable[str], judges: Sequence[Network] = ()) -> list[Tie]:
         """Return each word's lemma with its chance. No answer depends on the other words."""

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from isogloss.morphology.spans import Spans, joined, mixed, ranks
+from isogloss.morphology.spans import Index, Spans, mixed, ranks
 from isogloss.morphology.ties import MAX_BACK, MAX_FRONT, Rewrites, Ties
 from isogloss.store.records import check_array
 
@@ -42,7 +42,7 @@ class Rules:
         affixes = mixed(rewrites.prefixes[0][example], rewrites.suffixes[0][example])
         order = np.lexsort((-uses, affixes))
         affixes, uses, shown = affixes[order], uses[order], ties.where(example[order])
-        fitting = np.bincount(joined(_cut(words)[0], affixes, _PER_AFFIXES)[1], minlength=len(uses))
+        fitting = np.bincount(_index(affixes).find(_cut(words)[0])[1], minlength=len(uses))
         lemmas = [bases[row] for row in shown.base.tolist()]
         return cls(
             affixes,
@@ -63,7 +63,7 @@ class Rules:
     ) -> tuple[Ties, list[str], np.ndarray]:
         """Return each word's likeliest lemmas: the ties to them, their sounds and their shares."""
         affixes, *cuts = _cut(words)
-        found, rules = joined(affixes, self.affixes, _PER_AFFIXES)
+        found, rules = _index(self.affixes).find(affixes)
         kept = ranks(cuts[0][found], self.shares[rules]) < most
         rows, fronts, backs = (each[found[kept]] for each in cuts)
         rules, ends = rules[kept], words.lengths[rows] - backs
@@ -74,6 +74,10 @@ class Rules:
         ]
         ties = Ties(rows, fronts, backs, np.arange(len(rows)), *self._sizes[:, rules])
         return ties, lemmas, self.shares[rules]
+
+
+def _index(affixes: np.ndarray) -> Index:
+    return Index(affixes, np.arange(len(affixes)), _PER_AFFIXES)
 
 
 def _cut(words: Spans) -> tuple[np.ndarray, ...]:

@@ -11,6 +11,8 @@ from functools import cache
 
 from anyascii import anyascii
 
+from isogloss.text.words import code_points
+
 LONG = "\ue000"  # The sound before, again.
 REPEATED = "\ue001"  # The stem before, again, as in Malay "anak-anak".
 _FIRST_VOWEL = 0xE010
@@ -27,6 +29,7 @@ _SYLLABARIES = (
     (0xAB00, 0xABC0),
 )
 _HAS_SYLLABLE = re.compile("|".join(f"[{chr(a)}-{chr(b - 1)}]" for a, b in _SYLLABARIES)).search
+_TWICE = re.compile(r"([^-]{3,})-\1").sub
 _WITH_VOWEL = re.compile(f".[{chr(_FIRST_VOWEL)}-\ue0ff]")
 
 
@@ -50,13 +53,18 @@ def to_sounds(words: Sequence[str]) -> list[str]:
     if _HAS_SYLLABLE(text):
         text = text.translate(_syllables())
     if "-" in text:
-        text = re.sub(r"(?m)^([^-\n]*?)([^-\n]{3,})-\2", rf"\1\2{REPEATED}", text)
-    return re.sub(r"(.)\1", rf"\1{LONG}", text).split("\n")
+        lines = text.split("\n")
+        text = "\n".join(
+            [_TWICE(rf"\1{REPEATED}", each) if "-" in each else each for each in lines]
+        )
+    codes = code_points(text).copy()
+    codes[1:][(codes[1:] == codes[:-1]) & (codes[1:] != ord("\n"))] = ord(LONG)
+    return codes.tobytes().decode("utf-32-le", "surrogatepass").split("\n")
 
 
 def to_letters(sounds: str) -> str | None:
     """Return the word that has these sounds, or None if none can be written."""
-    text = re.sub(f"(.){LONG}", r"\1\1", sounds)
+    text = re.sub(f"(.){LONG}+", lambda found: found[1] * len(found[0]), sounds)
     text = re.sub(f"^(.+){REPEATED}", r"\1-\1", text)
     text = _WITH_VOWEL.sub(lambda found: _signs().get(found[0], found[0]), text)
     word = unicodedata.normalize("NFC", text)

@@ -10,6 +10,7 @@ from isogloss.text.words import code_points
 
 _BASE = 0x9E3779B97F4A7C15
 _END = ord("\n")
+_ROWS = np.uint64((1 << 24) - 1)  # The bits that hold a row, while hashes are sorted.
 
 
 def mixed(*columns: np.ndarray) -> np.ndarray:
@@ -86,26 +87,37 @@ def runs(sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return rows, np.arange(len(rows)) - (sizes.cumsum() - sizes)[rows]
 
 
-def joined(keys: np.ndarray, ordered: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
-    """Pair the row of each key with the first ``most`` rows of sorted keys that equal it."""
-    if not len(ordered):
-        return np.zeros(0, np.int64), np.zeros(0, np.int64)
-    # Most keys match nothing, and a table of bits says so faster than a search.
-    shift = np.uint64(64 - min(len(ordered).bit_length() + 3, 24))
-    present = np.zeros(1 << (64 - int(shift)), bool)
-    present[ordered >> shift] = True
-    rows = np.flatnonzero(present[keys >> shift])
-    rows = rows[np.argsort(keys[rows])]
-    first = np.searchsorted(ordered, keys[rows])
-    found, places = runs(np.minimum(np.searchsorted(ordered, keys[rows], "right") - first, most))
-    return rows[found], first[found] + places
+class Index:
+    """Finds the rows of some hashes by their value: the first ``most`` in the given ``order``."""
+
+    def __init__(self, keys: np.ndarray, order: np.ndarray, most: int) -> None:
+        # A bucket for each value of the first bits, so that a look-up needs no search.
+        bits = min(len(keys).bit_length() + 1, 24)
+        self._shift = np.uint64(64 - bits)
+        packed = (keys[order] & ~_ROWS) | np.arange(len(order), dtype=np.uint64)
+        packed.sort()
+        is_first = np.diff(packed & ~_ROWS, prepend=_ROWS) != 0
+        kept = runs(np.diff(np.r_[np.flatnonzero(is_first), len(packed)]))[1] < most
+        self._rows = order[(packed[kept] & _ROWS).astype(np.int64)]
+        self._keys = keys[self._rows]
+        sizes = np.bincount((self._keys >> self._shift).astype(np.int64), minlength=1 << bits)
+        self._starts = np.r_[0, sizes.cumsum()].astype(np.int32)
+
+    def find(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return pairs of a row of ``keys`` and a row of the index, in the order of the former."""
+        buckets = (keys >> self._shift).astype(np.int64)
+        starts = self._starts[buckets]
+        own, places = runs(self._starts[buckets + 1] - starts)
+        places += starts[own]
+        same = np.flatnonzero(self._keys[places] == keys[own])
+        return own[same], self._rows[places[same]]
 
 
 def ranks(groups: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    """Return each row's place in its group, from 0 for the highest score."""
-    by_score = np.empty(len(scores), np.int64)
-    by_score[np.argsort(-scores, kind="stable")] = np.arange(len(scores))
-    order = np.argsort(groups.astype(np.int64) * len(scores) + by_score)
+    """Return each row's place in its group, from 0 for the highest score. None is negative."""
+    # Such floats sort as their bits do, so one sort does it all. Equals keep their order.
+    worse = ~scores.astype(np.float32).view(np.uint32) >> np.uint32(11)
+    order = np.argsort(groups.astype(np.int64) << 21 | worse, kind="stable")
     places = np.empty(len(order), np.int64)
     places[order] = runs(np.bincount(groups))[1]
     return places

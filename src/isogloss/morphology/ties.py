@@ -1,17 +1,21 @@
 """The candidates for a word's lemma: forms that share a stem with it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cached_property
 
 import numpy as np
 
-from isogloss.morphology.spans import Spans, joined, ranks
+from isogloss.core.numerics import blocks
+from isogloss.morphology.spans import Index, Spans, ranks, runs
 from isogloss.morphology.tallies import Keys
 
 MAX_FRONT, MAX_BACK = 9, 10  # The sounds that a word may have before and after its stem.
 LEAST_STEM = 2
 _BASE_AFFIX = 4  # The same for a base.
 _PER_STEM = 5  # The bases that are tried for one stem.
+_EXACT, _LOOSE = (10, 10), (5, 3)  # The ties of a word to headwords, and to other words.
+_BLOCK = 1000  # Words whose candidates fit in the processor's cache.
 _LONGER_BY = 1  # A base that is not listed may be so much longer than its word.
 
 
@@ -38,7 +42,12 @@ class Ties:
         return Ties(*(column[rows] for column in self.columns))
 
     def __add__(self, other: "Ties") -> "Ties":
-        return Ties(*map(np.concatenate, zip(self.columns, other.columns, strict=True)))
+        return Ties.joined([self, other])
+
+    @classmethod
+    def joined(cls, parts: Iterable["Ties"]) -> "Ties":
+        columns = zip([np.zeros(0, np.int64)] * 6, *(each.columns for each in parts), strict=True)
+        return cls(*map(np.concatenate, columns))
 
 
 class Rewrites:
@@ -73,6 +82,18 @@ class Rewrites:
         }
 
 
+class Cuts:
+    """Ways to cut some strings to a stem, each with its hash and the sounds on its two sides."""
+
+    def __init__(
+        self, spans: Spans, rows: np.ndarray, fronts: np.ndarray, backs: np.ndarray
+    ) -> None:
+        self.columns = rows, fronts, backs
+        starts, ends = spans.starts[rows] + fronts, spans.ends[rows] - backs
+        self.keys = spans.key(starts, ends)
+        self.before, self.after = spans.codes[starts - 1], spans.codes[ends]
+
+
 class Stems:
     """The stems of some bases, by their sounds and by their consonants alone."""
 
@@ -84,34 +105,53 @@ class Stems:
         spare = np.minimum(np.where(listed, 2, 1), consonants - np.where(listed, 2, 3))
         self._loose = self._index(bases.skeleton[0], spare, 2)
 
-    def _index(self, spans: Spans, spare: np.ndarray, most: int) -> tuple[np.ndarray, ...]:
+    def _index(self, spans: Spans, spare: np.ndarray, most: int) -> tuple[Cuts, Index]:
         """Among the bases of one stem, headwords and those that add little to it come first."""
         rows, fronts, backs = spans.cuts(spare, most, most)
-        keys = spans.middle(rows, fronts, backs)
-        worse = (fronts + backs + 2 * ~self._listed[rows]) * len(spare) + rows
-        order = np.argsort(worse, kind="stable")
-        order = order[np.argsort(keys[order], kind="stable")]
-        return keys[order], rows[order], fronts[order], backs[order]
+        cuts = Cuts(spans, rows, fronts, backs)
+        worse = (fronts + backs + 2 * ~self._listed[rows]).astype(np.uint8)
+        return cuts, Index(cuts.keys, np.argsort(worse, kind="stable"), _PER_STEM)
 
     def ties(self, words: Spans) -> Ties:
         """Each stem is the longest that its word and base share at that place."""
-        loose = _shared(words.skeleton[0], self._bases.skeleton[0], self._loose, 4, 5)
+        found = (self._ties(words, rows) for rows in blocks(len(words.lengths), _BLOCK))
+        return Ties.joined(found)
+
+    def _ties(self, words: Spans, rows: slice) -> Ties:
+        loose = self._shared(words.skeleton[0], rows, self._loose, (4, 5), _LOOSE)
         loose = _widened(_in_sounds(loose, words, self._bases), words, self._bases)
         stems = words.middle(loose.word, loose.front, loose.back)
         is_changed = stems != self._bases.middle(loose.base, loose.base_front, loose.base_back)
-        ties = _shared(words, self._bases, self._exact, MAX_FRONT, MAX_BACK)
+        ties = self._shared(words, rows, self._exact, (MAX_FRONT, MAX_BACK), _EXACT)
         ties += loose.where(is_changed & (loose.front <= MAX_FRONT) & (loose.back <= MAX_BACK))
         is_short = self._bases.lengths[ties.base] <= words.lengths[ties.word] + _LONGER_BY
         is_other = words.wholes[ties.word] != self._bases.wholes[ties.base]
         return ties.where(is_other & (is_short | self._listed[ties.base]))
 
-
-def _shared(words: Spans, bases: Spans, index: tuple[np.ndarray, ...], *most: int) -> Ties:
-    cuts = words.cuts(words.lengths - LEAST_STEM, *most)
-    own, other = joined(words.middle(*cuts), index[0], _PER_STEM)
-    ties = Ties(*(each[own] for each in cuts), *(each[other] for each in index[1:]))
-    before, after = _could_grow(ties, words, bases)
-    return ties.where(~(before | after))
+    def _shared(
+        self,
+        words: Spans,
+        rows: slice,
+        index: tuple[Cuts, Index],
+        affixes: tuple[int, int],
+        most: tuple[int, int],
+    ) -> Ties:
+        """Keep ``most`` ties to headwords and to other words: those with the longest stems."""
+        local, fronts, backs = words.cuts(words.lengths[rows] - LEAST_STEM, *affixes)
+        cuts, stems = Cuts(words, local + rows.start, fronts, backs), index[0]
+        own, other = index[1].find(cuts.keys)
+        grows = (cuts.before[own] == stems.before[other]) & (fronts[own] > 0)
+        grows |= (cuts.after[own] == stems.after[other]) & (backs[own] > 0)
+        listed = self._listed[stems.columns[0][other]]
+        kinds = np.flatnonzero(listed & ~grows), np.flatnonzero(~(listed | grows))
+        kept = np.concatenate(
+            [
+                each[runs(np.bincount(local[own[each]]))[1] < count]
+                for each, count in zip(kinds, most, strict=True)
+            ]
+        )
+        own, other = own[kept], other[kept]
+        return Ties(*(each[own] for each in cuts.columns), *(e[other] for e in stems.columns))
 
 
 def _could_grow(ties: Ties, words: Spans, bases: Spans) -> tuple[np.ndarray, np.ndarray]:
@@ -145,9 +185,9 @@ def _widened(ties: Ties, words: Spans, bases: Spans) -> Ties:
     return ties
 
 
-def best(ties: Ties, scores: np.ndarray, most: int) -> np.ndarray:
+def best(ties: Ties, chances: np.ndarray, most: int) -> np.ndarray:
     """Return the rows of each word's ``most`` best ties, with one for each base."""
-    rows = np.flatnonzero(ranks(ties.word, scores) < 2 * most)
-    pairs = np.unique(ties.word[rows] << 32 | ties.base[rows], return_inverse=True)[1]
-    rows = rows[ranks(pairs, scores[rows]) == 0]
-    return rows[ranks(ties.word[rows], scores[rows]) < most]
+    rows = np.flatnonzero(ranks(ties.word, chances) < 2 * most)
+    rows = rows[np.argsort(-chances[rows], kind="stable")]
+    rows = rows[np.unique(ties.word[rows] << 32 | ties.base[rows], return_index=True)[1]]
+    return rows[ranks(ties.word[rows], chances[rows]) < most]

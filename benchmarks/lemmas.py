@@ -1,0 +1,146 @@
+"""Lemmas and families by `analyse`, and what learning them costs.
+
+python benchmarks/lemmas.py DATA [PART ...] [--split dev]
+
+Parts: scores, others, speed. The last two need the `peers` extra, and `others` also wordfreq and
+simplemma.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from itertools import islice
+from pathlib import Path
+from statistics import mean
+from unittest import mock
+
+import numpy as np
+from harness import MODEL, header, large_inputs, read_lines, row, small_inputs
+from lemma_sets import ANNOTATED, CONDITIONS, TEXTS, counts_of, gold_lemmas, lemma_set, score
+
+import isogloss
+from isogloss.methods.morphologies import learn_morphologies
+from isogloss.morphology.learning import learn
+
+HEADWORDS = {"all": "headwords.tsv", "half": "headwords.half.txt", "none": None}
+OTHERS = "de:300000", "lez", "id:150000", "ru:150000"  # None of these taught the networks.
+
+
+def analysed(data: Path, code: str, headwords: Path | None, words: list[str]) -> list[dict]:
+    command = [sys.executable, "-m", "isogloss", "analyse", "--language", code, "--json"]
+    command += [f"--corpus={code}={data / name}" for name in TEXTS[code]]
+    command += [f"--headwords={code}={headwords}"] if headwords else []
+    typed = "\n".join(words).encode()
+    printed = subprocess.run(command, input=typed, stdout=subprocess.PIPE, check=True).stdout
+    return [json.loads(line) for line in printed.splitlines()]
+
+
+def scores(options: argparse.Namespace) -> None:
+    header("Headwords", *ANNOTATED, "Mean")
+    tied = []
+    for condition, name in HEADWORDS.items():
+        cells = []
+        for code in ANNOTATED:
+            gold = gold_lemmas(options.data, code, options.split)
+            path = name and options.data / "morphology" / "lemmas" / code / name
+            listed = {line.split("\t")[0] for line in read_lines(path)} if path else set()
+            found = analysed(options.data, code, path, list(gold))
+            lemmas = {each["word"]: each["lemma"] for each in found}
+            cells.append(score(condition, gold, lemmas, listed))
+            tied += [
+                (each["confidence"], each["lemma"] in gold[each["word"]])
+                for each in found
+                if each["listed"] and each["word"] not in listed
+            ]
+        row(condition, *cells, mean(cells))
+    _fifths(tied)
+
+
+def _fifths(tied: list[tuple[float, bool]]) -> None:
+    header("Ties to headwords, in fifths", "Mean confidence", "Right")
+    for number, fifth in enumerate(np.array_split(np.array(sorted(tied, reverse=True)), 5), 1):
+        row(number, *(100 * fifth.mean(axis=0)))
+
+
+def others(options: argparse.Namespace) -> None:
+    """Beside each score, that of the best cut of first or last letters, where it applies."""
+    header("Language", *CONDITIONS, "The best cut, for none")
+    for name in OTHERS:
+        with tempfile.TemporaryDirectory() as folder:
+            known = lemma_set(options.data, name, options.split, Path(folder))
+        cells = []
+        for condition, headwords in known.headwords.items():
+            morphology = learn(known.counts, headwords, known.affixes if headwords else ())
+            found = dict(zip(known.gold, morphology.lemmas(known.gold), strict=True))
+            cells.append(score(condition, known.gold, found, set(headwords)))
+        cuts = [cut for size in range(3, 9) for cut in (slice(size), slice(-size, None))]
+        plain = (score("none", known.gold, {w: w[cut] for w in known.gold}, set()) for cut in cuts)
+        row(name, *cells, max(plain))
+
+
+def seconds(work: Callable[..., object], *arguments: object, **keywords: object) -> float:
+    start = time.perf_counter()
+    work(*arguments, **keywords)
+    return time.perf_counter() - start
+
+
+def _every_lemma(counts: dict[str, int]) -> None:
+    learn(counts).lemmas(counts)
+
+
+def _morfessor(counts: dict[str, int]) -> None:
+    import morfessor
+
+    morfessor.utils.show_progress_bar = False
+    model = morfessor.BaselineModel()
+    model.load_data([(1, word) for word in counts])
+    model.train_batch(max_epochs=3)
+
+
+def speed(options: argparse.Namespace) -> None:
+    """Both learn, and end with an analysis of every word."""
+    counts, took = counts_of(options.data, "hun", 0), {}
+    header("Hungarian words", "Seconds", "Morfessor, three epochs", "Ratio")
+    _every_lemma(dict(islice(counts.items(), 100)))
+    for size in 1200, 12_000, 120_000:
+        words = dict(islice(counts.items(), size))
+        took[size] = seconds(_every_lemma, words)
+        peer = seconds(_morfessor, words) if size <= 12_000 else None
+        row(size, f"{took[size]:.2f}", peer or "", peer / took[size] if peer else "")
+    header("`train`", "Seconds", "Of those, morphologies", "Added, per cent")
+    luganda = small_inputs(options.data, "lug") | {"pretrained": {"en": MODEL}}
+    for name, inputs in ("Luganda", luganda), ("German", large_inputs(options.data, "de")):
+        whole, part = _timed_training(inputs)
+        row(name, whole, part, 100 * part / (whole - part))
+
+
+def _timed_training(inputs: dict) -> tuple[float, float]:
+    parts = []
+
+    def timed(run):
+        start = time.perf_counter()
+        learned = learn_morphologies(run)
+        parts.append(time.perf_counter() - start)
+        return learned
+
+    with mock.patch("isogloss.pipeline.train.learn_morphologies", timed):
+        return seconds(isogloss.train, **inputs), sum(parts)
+
+
+def main() -> None:
+    parts = {each.__name__: each for each in (scores, others, speed)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("--split", default="test")
+    options = parser.parse_args()
+    for name in options.parts:
+        parts[name](options)
+
+
+if __name__ == "__main__":
+    main()
