@@ -30,7 +30,7 @@ TEACHING = (
 )
 _WORDS = 1500  # Of one language and condition.
 _REST = 0.4  # The weight of the text's other words, whose headwords are mostly missing.
-_CANDIDATES, _HIDDEN, _BATCH = 10, 48, 256
+_CANDIDATES, _HIDDEN, _BATCH = 9, 64, 256
 
 Examples = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]  # Features, real, right, weight.
 
@@ -136,7 +136,7 @@ def main() -> None:
         cases = product(options.teaching, CONDITIONS)
         found = [judged(options, *case, networks).examples() for case in cases]
         examples = tuple(map(np.concatenate, zip(*(each[1] for each in found), strict=False)))
-        networks.append(fit(found[0][0], examples, 3000))
+        networks.append(fit(found[0][0], examples, 6000))
         if options.out:
             (options.out / f"round_{number}.json").write_text(as_json(networks[-1]))
     header("Language", *CONDITIONS)

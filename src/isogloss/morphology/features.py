@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from isogloss.morphology.likelihood import edges
-from isogloss.morphology.spans import Spans
+from isogloss.morphology.spans import Spans, ranks
 from isogloss.morphology.tallies import Book, Keys
 from isogloss.morphology.ties import MAX_BACK, Rewrites, Ties
 
@@ -25,7 +24,7 @@ class Candidates:
         self.listed = book.tallies["listed"].at(self.wholes) > 0
         self.counts = book.tallies["counts"].at(self.wholes)
         self.is_tie = np.arange(len(ties)) >= count
-        self._edges = edges(forms, np.arange(count), MAX_BACK)
+        self._edges = _edges(forms, count)
         rows = np.arange(len(forms.lengths))
         self._ends = [
             {size: Keys(end(rows, size)) for size in _ENDS} for end in (forms.opening, forms.ending)
@@ -92,6 +91,7 @@ class Candidates:
                 book.others(f"{number} {name}: listed", keys, to_listed)
             )
         forms = book.others(f"{number} forms", self.rewrites.base, tied)
+        features |= self._company(f"{number} company", tied)
         is_form = book.tally(f"{number} is form", self._of_words(self.wholes), 1 - alone)
         features |= {
             "base's forms": _log(forms),
@@ -104,6 +104,25 @@ class Candidates:
         )
         features["covered"] = np.full(len(word), covered)
         return features | self._likeness(f"{number} lemmas", alone, _ENDS)
+
+    def _company(self, name: str, tied: np.ndarray) -> Features:
+        """Rewrites come in sets: does this one go with those of the base's other forms?"""
+        book, rewrites, features = self.book, self.rewrites, {}
+        # A base's paradigm is known by the commonest rewrite among its sure forms.
+        usual = book.tally(f"{name}: rewrites", rewrites.whole, tied).at(rewrites.whole)
+        sure = np.flatnonzero(tied > 0.5)
+        first = sure[ranks(self.ties.base[sure], usual[sure]) == 0]
+        marks = np.zeros(len(tied), np.float32)
+        marks[first] = (rewrites.whole.values[first] >> 9) + 1  # Exact in a float.
+        paradigm = book.others(f"{name}: paradigms", rewrites.base, marks).astype(np.int64)
+        size = book.others(f"{name}: sizes", Keys(paradigm), tied)
+        total = book.total(name, tied) + 1
+        for side in "prefix", "suffix":
+            keys = rewrites.by_name[side]
+            both = book.others(f"{name}: {side}", Keys(keys.values, paradigm), tied)
+            expected = size * book.others(f"{name}: any {side}", keys, tied) / total
+            features[f"{side}'s company"] = np.log((both + 0.5) / (expected + 0.5)) * (paradigm > 0)
+        return features
 
     def _of_words(self, keys: Keys) -> Keys:
         return keys.first(self.count)
@@ -127,6 +146,12 @@ class Candidates:
             features[f"word's {side} among {kind}"] = likeness[self.ties.word]
             features[f"base's {side} among {kind}"] = likeness[self.ties.base]
         return features
+
+
+def _edges(spans: Spans, count: int) -> tuple[Keys, Keys]:
+    """Return every opening and every ending of the first strings that could be an affix."""
+    rows, sizes = np.nonzero(spans.lengths[:count, None] >= np.arange(MAX_BACK + 1))
+    return Keys(spans.opening(rows, sizes)), Keys(spans.ending(rows, sizes))
 
 
 def _log(counts: np.ndarray) -> np.ndarray:

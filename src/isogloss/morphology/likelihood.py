@@ -7,20 +7,13 @@ learns the chances of the lemmas and of the rewrites.
 import numpy as np
 
 from isogloss.morphology.spans import Spans
-from isogloss.morphology.tallies import Book, Keys, Tally
+from isogloss.morphology.tallies import Book
 from isogloss.morphology.ties import Rewrites, Ties
 
 _ROUNDS = 4
-_NATS_PER_SOUND = 2.0  # What it costs to spell a word out.
-_UNLISTED = 0.1  # A word of the text as a lemma, beside a headword.
-_NOT_SHORTER = 0.1  # And beside that, one that is as long as its form.
-_LONGEST_EDGE = 4
-
-
-def edges(spans: Spans, rows: np.ndarray, most: int) -> tuple[Keys, Keys, np.ndarray]:
-    """Return the strings' first and last 0 to ``most`` sounds, and the row that each is from."""
-    at, sizes = np.nonzero(spans.lengths[rows, None] >= np.arange(most + 1))
-    return Keys(spans.opening(rows[at], sizes)), Keys(spans.ending(rows[at], sizes)), at
+_NATS_PER_SOUND = 2.5  # What it costs to spell a word out.
+_UNLISTED = 0.05  # A word of the text as a lemma, beside a headword.
+_NOT_SHORTER = 0.03  # And beside that, one that is as long as its form.
 
 
 def log_odds(
@@ -30,15 +23,20 @@ def log_odds(
     sizes = words.lengths[ties.word]
     unlisted = np.where(bases.lengths[ties.base] < sizes, _UNLISTED, _UNLISTED * _NOT_SHORTER)
     prior = np.where(listed[ties.base], 1, unlisted)
-    fixed = np.exp(_NATS_PER_SOUND * sizes.clip(max=30)) / _fitting(rewrites, bases, listed, book)
+    fixed = np.exp(_NATS_PER_SOUND * sizes.clip(max=30))
     stems = sizes - ties.front - ties.back
     odds = prior * np.exp(stems.clip(max=30) - 3.0 - 2 * rewrites.is_changed)
+    unseen = {
+        "prefix": _unseen(ties.front, ties.base_front),
+        "suffix": _unseen(ties.back, ties.base_back),
+        "inner": 0.3,
+    }
     for _ in range(_ROUNDS if book.learns else 1):
         chances = shares(ties.word, odds)
         total = book.total("first: ties", chances) + 1
         apart = [
-            (book.others(f"first: {name}", getattr(rewrites, name), chances) + 1e-3) / total
-            for name in ("prefix", "suffix", "inner")
+            (book.others(f"first: {name}", getattr(rewrites, name), chances) + new) / total
+            for name, new in unseen.items()
         ]
         together = book.others("first: whole", rewrites.whole, chances) / total
         lemma = prior * (1 + book.others("first: base", rewrites.base, chances)) / total
@@ -46,17 +44,10 @@ def log_odds(
     return np.log(odds)
 
 
+def _unseen(dropped: np.ndarray, added: np.ndarray) -> np.ndarray:
+    """The uses granted to any rewrite, so that a new one is likelier the less it changes."""
+    return 30 * np.exp(-1.5 * dropped - 3.0 * added)
+
+
 def shares(words: np.ndarray, odds: np.ndarray) -> np.ndarray:
     return odds / (1 + np.bincount(words, odds))[words]
-
-
-def _fitting(rewrites: Rewrites, bases: Spans, listed: np.ndarray, book: Book) -> np.ndarray:
-    """Return the share of lemmas that begin and end as each rewrite needs."""
-    if book.learns:
-        weights = np.where(listed, 1, _UNLISTED)
-        openings, endings, rows = edges(bases, np.arange(len(listed)), _LONGEST_EDGE)
-        for name, keys in ("first: openings", openings), ("first: endings", endings):
-            book.tallies[name] = Tally.of(keys, weights[rows] * 1000 / weights.sum())
-    front = book.tallies["first: openings"].at(Keys(rewrites.prefixes[1]))
-    back = book.tallies["first: endings"].at(Keys(rewrites.suffixes[1]))
-    return (front / 1000 + 0.02) * (back / 1000 + 0.02)

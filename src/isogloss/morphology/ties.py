@@ -13,8 +13,8 @@ from isogloss.morphology.tallies import Keys
 MAX_FRONT, MAX_BACK = 9, 10  # The sounds that a word may have before and after its stem.
 LEAST_STEM = 2
 _BASE_AFFIX = 4  # The same for a base.
-_PER_STEM = 5  # The bases that are tried for one stem.
-_EXACT, _LOOSE = (10, 10), (5, 3)  # The ties of a word to headwords, and to other words.
+_PER_STEM = 8  # The bases that are tried for one stem.
+_EXACT, _LOOSE = (4, 3), (5, 2)  # A word's ties of each shape, to headwords and to other words.
 _BLOCK = 1000  # Words whose candidates fit in the processor's cache.
 _LONGER_BY = 1  # A base that is not listed may be so much longer than its word.
 
@@ -90,6 +90,7 @@ class Cuts:
     ) -> None:
         self.columns = rows, fronts, backs
         starts, ends = spans.starts[rows] + fronts, spans.ends[rows] - backs
+        self.shapes = (fronts > 0) + 2 * (backs > 0)
         self.keys = spans.key(starts, ends)
         self.before, self.after = spans.codes[starts - 1], spans.codes[ends]
 
@@ -136,20 +137,20 @@ class Stems:
         affixes: tuple[int, int],
         most: tuple[int, int],
     ) -> Ties:
-        """Keep ``most`` ties to headwords and to other words: those with the longest stems."""
+        """Keep ``most`` ties of each shape to headwords and to others, with the longest stems.
+
+        A shape says on which sides the base has affixes. Words that only share an affix, as
+        "using" and "rising" do, would else crowd out the true base.
+        """
         local, fronts, backs = words.cuts(words.lengths[rows] - LEAST_STEM, *affixes)
         cuts, stems = Cuts(words, local + rows.start, fronts, backs), index[0]
         own, other = index[1].find(cuts.keys)
         grows = (cuts.before[own] == stems.before[other]) & (fronts[own] > 0)
         grows |= (cuts.after[own] == stems.after[other]) & (backs[own] > 0)
+        own, other = own[~grows], other[~grows]
         listed = self._listed[stems.columns[0][other]]
-        kinds = np.flatnonzero(listed & ~grows), np.flatnonzero(~(listed | grows))
-        kept = np.concatenate(
-            [
-                each[runs(np.bincount(local[own[each]]))[1] < count]
-                for each, count in zip(kinds, most, strict=True)
-            ]
-        )
+        kinds = local[own] * 8 + listed * 4 + stems.shapes[other]
+        kept = ranks(kinds, np.zeros(len(own))) < np.where(listed, *most)
         own, other = own[kept], other[kept]
         return Ties(*(each[own] for each in cuts.columns), *(e[other] for e in stems.columns))
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries.read import READERS, DictionarySource, read_contents
+from isogloss.formats.field import read as field
 from isogloss.formats.sources import Source
 from isogloss.formats.tables.read import read_table
 from isogloss.text.grammar import Listed
@@ -14,6 +15,8 @@ HeadwordSource = DictionarySource | Iterable[str]
 def read_headwords(source: Source, language: str) -> tuple[list[str], list[Listed]]:
     """Return the headwords as they are written, and what the lexicon says of their grammar."""
     languages = language, "fr" if language in ("en", "eng") else "en"
+    if source.path and (found := field.read_headwords(source, language)):
+        return found
     if source.path:
         words = _listed_in(source, languages)
     elif isinstance(source.content, Mapping) or hasattr(source.content, "columns"):

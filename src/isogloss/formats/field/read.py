@@ -11,7 +11,7 @@ from isogloss.formats.field import glosses
 from isogloss.formats.field.kinds import Scripture, Tiered
 from isogloss.formats.field.numbering import Verse
 from isogloss.formats.field.projects import Project, find_project
-from isogloss.formats.field.tiers import Tiers, texts
+from isogloss.formats.field.tiers import ANY, Tiers, texts
 from isogloss.formats.sources import Source
 from isogloss.text.grammar import Listed
 
@@ -49,6 +49,18 @@ def read_lexicon(file: Source, languages: tuple[str, str]) -> Contents | None:
         )
     listed = _listed(tiers, source, target, languages[1])
     return Contents(pairs, listed or _listed(tiers, target, source, languages[0]))
+
+
+def read_headwords(file: Source, language: str) -> tuple[list[str], list[Listed]] | None:
+    """Every headword, glossed or not, and its grammar in the commonest language of the glosses."""
+    if not (project := find_project(file)):
+        return None
+    tiers = _tiers(project, "words")
+    (own,) = tiers.choose([language], project.named, project.path)
+    tags = tiers.languages or {name: name for name in tiers.counts}
+    others = [n for n, _ in tiers.counts.most_common() if tags.get(n, ANY) != ANY and n not in own]
+    listed = _listed(tiers, own, others[:1], tags[others[0]] if others else "")
+    return [word for row in tiers.rows for word in texts(row, own)], listed
 
 
 def _listed(tiers: Tiers, heads: list[str], meanings: list[str], glossed_in: str) -> list[Listed]:
