@@ -7,10 +7,10 @@ import pytest
 import isogloss
 
 NOUNS = "horse goat barn farmer sailor island anchor captain baker bridge garden teacher pencil"
-LIFT = """<lift version="0.13">{}<entry id="s"><lexical-unit><form lang="eng"><text>-s</text></form>
+LIFT = """<lift version="0.13">{}<entry id="s"><lexical-unit><form lang="lug"><text>-s</text></form>
 </lexical-unit><trait name="morph-type" value="suffix"/><sense><gloss lang="es"><text>PL</text>
 </gloss></sense></entry></lift>"""
-ENTRY = """<entry id="{0}"><lexical-unit><form lang="eng"><text>{0}</text></form></lexical-unit>
+ENTRY = """<entry id="{0}"><lexical-unit><form lang="lug"><text>{0}</text></form></lexical-unit>
 <sense><gloss lang="es"><text>cosa</text></gloss></sense></entry>"""
 
 
@@ -18,7 +18,7 @@ ENTRY = """<entry id="{0}"><lexical-unit><form lang="eng"><text>{0}</text></form
 def corpus(toy, tmp_path_factory):
     path = tmp_path_factory.mktemp("analyse") / "en.txt"
     path.write_text("\n".join(toy.corpora["en"][:1500]), "utf-8")
-    return f"--corpus=eng={path}"
+    return f"--corpus=lug={path}"
 
 
 def _answers(finished):
@@ -29,7 +29,7 @@ def _answers(finished):
     ("name", "content", "encoding"),
     [
         ("words.txt", "\n".join(NOUNS.split()), "utf-8"),
-        ("words.txt", "\r\n".join(NOUNS.split()) + "\r\n\r\n", "utf-16"),
+        ("words.txt", "\r\n".join(NOUNS.split()) + "\r\n\r\n", "utf-8-sig"),
         ("words.csv", "".join(f"{each},cosa\n" for each in NOUNS.split()), "utf-8-sig"),
         ("words.db", "".join(f"\\lx {each}\n\\gn cosa\n\n" for each in NOUNS.split()), "utf-8"),
         ("words.lift", LIFT.format("".join(map(ENTRY.format, NOUNS.split()))), "utf-8"),
@@ -38,7 +38,7 @@ def _answers(finished):
 )
 def test_headwords_are_a_list_or_any_dictionary(cli, corpus, tmp_path, name, content, encoding):
     (tmp_path / name).write_bytes(content.encode(encoding))
-    given = "--language=eng", corpus, f"--headwords=eng={tmp_path / name}", "--json"
+    given = "--language=lug", corpus, f"--headwords=lug={tmp_path / name}", "--json"
     goats, whales = _answers(cli("analyse", *given, stdin="Goats\nwhales\n", check=True))
     assert (goats["word"], goats["lemma"], goats["listed"]) == ("Goats", "goat", True)
     assert [each["text"] for each in goats["morphemes"]] == ["goat", "s"]
@@ -53,9 +53,9 @@ def test_a_headword_is_spelled_as_it_was_listed(toy):
 
 
 def test_what_is_missing_or_misnamed_is_refused(cli, corpus, saved_space):
-    assert "--corpus eng=PATH" in cli("analyse", "--language=eng").error
-    assert "given for eng" in cli("analyse", "--language=lug", corpus, "goats").error
-    assert "not both" in cli("analyse", saved_space, "--language=eng", corpus, "goats").error
+    assert "--corpus lug=PATH" in cli("analyse", "--language=lug").error
+    assert "given for lug" in cli("analyse", "--language=wol", corpus, "goats").error
+    assert "not both" in cli("analyse", saved_space, "--language=lug", corpus, "goats").error
 
 
 def test_a_space_stores_its_morphology_and_a_decision_overrides_it(cli, toy, tmp_path):

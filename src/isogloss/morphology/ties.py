@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from isogloss.core.numerics import blocks
-from isogloss.morphology.spans import Index, Spans, ranks, runs
+from isogloss.morphology.spans import Index, Spans, ranks
 from isogloss.morphology.tallies import Keys
 
 MAX_FRONT, MAX_BACK = 9, 10  # The sounds that a word may have before and after its stem.
