@@ -10,6 +10,7 @@ from .ecosystem.keyed_vectors import from_gensim as from_gensim
 from .ecosystem.keyed_vectors import to_gensim as to_gensim
 from .evaluate.classification import evaluate_classification as evaluate_classification
 from .evaluate.comparison import compare as compare
+from .evaluate.glossing import evaluate_glossing as evaluate_glossing
 from .evaluate.retrieval import evaluate_retrieval as evaluate_retrieval
 from .evaluate.similarity import evaluate_similarity as evaluate_similarity
 from .evaluate.translation import evaluate_translation as evaluate_translation
@@ -31,6 +32,7 @@ from .tasks.analyse import analyse as analyse
 from .tasks.classify.classifier import fit_classifier as fit_classifier
 from .tasks.classify.classifier import label_documents as label_documents
 from .tasks.classify.classifier import load_classifier as load_classifier
+from .tasks.gloss.documents import gloss_documents as gloss_documents
 from .tasks.gloss.glosser import gloss as gloss
 from .tasks.induce.propose import induce as induce
 from .tasks.search.index import index_documents as index_documents

@@ -41,6 +41,7 @@ ENGLISH = {
     "duck": "cream",
 }
 LISTED = "bank:bank,bank:bench,geld:money,park:park,pferd:horse,kalte:cold,ente:duck"
+LEMMAS = {"de": {"pferde": "pferd"}, "en": {"horses": "horse"}}  # Nine words teach no morphology.
 
 
 def language(meanings):
@@ -51,7 +52,8 @@ def language(meanings):
 def make_space(*more):
     pairs = [Pair(*pair.split(":")) for pair in LISTED.split(",")]
     lexicon = Lexicon.weighted([*pairs, Pair("kalte ente", "wine punch"), *more])
-    return Space({"de": language(GERMAN), "en": language(ENGLISH)}, {}, {("de", "en"): lexicon})
+    languages = {"de": language(GERMAN), "en": language(ENGLISH)}
+    return Space(languages, {}, {("de", "en"): lexicon}, None, Models(lemmas=LEMMAS))
 
 
 SPACE = make_space()
@@ -72,7 +74,7 @@ def test_a_phrase_stays_together_but_not_across_punctuation():
     assert [g.gloss for g in glosses("kalte, Ente")] == ["cold", "duck"]
 
 
-def test_a_form_needs_both_the_stem_and_the_meaning_of_its_headword():
+def test_a_form_needs_both_the_lemma_and_the_meaning_of_its_headword():
     assert [(g.gloss, g.basis, g.headword, g.guessed) for g in glosses("pferde pferch ross")] == [
         ("horses", "form", "pferd", True),
         ("pen", "guess", None, True),
@@ -128,7 +130,7 @@ def test_a_listed_word_shows_a_far_commoner_sense_that_its_entry_lacks(
     linked = LinkCounts(["pferd"], list(ENGLISH), counts, np.array([uses]), np.ones(len(ENGLISH)))
     space = make_space()
     evidence = Evidence.gather(space.lexicons["de", "en"], linked, space["en"])
-    space.models = Models(rankings=(Ranking(("de", "en"), evidence, None, None),))
+    space.models = Models(lemmas=LEMMAS, rankings=(Ranking(("de", "en"), evidence, None, None),))
     monkeypatch.setattr(space, "translate_all", SPACE.translate_all)  # It has no network.
     assert [*map(layout.label, glosses("Pferd Geld", space))] == [shown, "money"]
 
@@ -200,11 +202,13 @@ def test_the_command_prints_text_json_and_a_page(cli, tmp_path):
     typed = "\ufeffBank Park\r\npferde\r\n"
     first, second = map(json.loads, cli(*command, "--json", stdin=typed).out.splitlines())
     assert (first["text"], first["glosses"][1]["start"]) == ("Bank Park", 5)
-    assert {"headword": "pferd", "guessed": True}.items() <= second["glosses"][0].items()
+    [form] = second["glosses"]
+    assert (form["headword"], form["guessed"]) == ("pferd", True)
+    assert [(each["text"], each["gloss"]) for each in form["morphemes"]] == [("pferde", "horses")]
 
     page, shown = HTMLParser(), []
     page.handle_data = shown.append
     page.feed(cli(*command, "--html", "ross pferde").out)
-    assert {'<b x="1">&amp;', "horses?", "<pferd"} <= set(shown)
+    assert {'<b x="1">&amp;', "horses?"} <= set(shown)
     assert "choose one" in cli(*command, "--html", "--json", "ross").error
     assert "no language 'fr'" in cli(*command[:-1], "fr").error

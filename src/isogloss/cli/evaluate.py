@@ -120,6 +120,26 @@ def retrieval(
 
 
 @app.command()
+def glossing(
+    folder: options.SpaceFolder,
+    interlinear: Annotated[str, setting("A glossed text.", "SRC:TGT=PATH")],
+    encoding: options.Encodings = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Score the glosses of words and morphemes against a linguist's, as SIGMORPHON 2023 did.
+
+    \b
+    Example:
+      isogloss evaluate glossing space --interlinear lez:en=test.sfm
+    """
+    test, names = options.one_pair(interlinear, "--interlinear"), options.encodings(encoding)
+    scores = isogloss.evaluate_glossing(isogloss.load(folder), *test, encoding=names).as_dict()
+    header = ["", "words", "morphemes", "90% sure", "of those right", "sentences", "trained on"]
+    figures = [value for key, value in scores.items() if key != "signature"]
+    _show(scores, as_json, [header, [":".join(test[1:]), *figures]])
+
+
+@app.command()
 def classification(
     context: typer.Context,
     train: options.Train,

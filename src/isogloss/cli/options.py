@@ -32,6 +32,10 @@ Parallel = Annotated[
     list[str] | None,
     setting("Translated lines: once for each side, or SRC:TGT=PATH for both.", "LANG=PATH"),
 ]
+Interlinear = Annotated[
+    list[str] | None,
+    setting("Glossed text: flextext, ELAN or SFM. Repeat as needed.", "SRC:TGT=PATH"),
+]
 Pretrained = Annotated[
     list[str] | None,
     setting("Vectors, a space or a sentence-transformers model to build on.", "LANG=NAME"),
@@ -124,8 +128,8 @@ def _read(name: str, value: Any) -> Any:
             return parallel_paths(value)
         case "corpus":
             return corpus_paths(value)
-        case "exclude":
-            return dictionary_paths(value, "--exclude")
+        case "exclude" | "interlinear":
+            return dictionary_paths(value, f"--{name}")
     if name not in _EXAMPLES:
         return value
     pairs = assignments([value] if isinstance(value, str) else value, f"--{name}", _EXAMPLES[name])

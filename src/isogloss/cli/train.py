@@ -21,6 +21,7 @@ def train(
     corpus: options.Corpora = None,
     dictionary: options.Dictionaries = None,
     parallel: options.Parallel = None,
+    interlinear: options.Interlinear = None,
     pretrained: options.Pretrained = None,
     method: Annotated[
         str | None,
@@ -100,12 +101,13 @@ def update(
     folder: options.SpaceFolder,
     dictionary: options.Dictionaries = None,
     out: Annotated[Path | None, setting("Save here. [default: in place]", "DIR")] = None,
+    interlinear: options.Interlinear = None,
     lemmas: Annotated[
         list[str] | None, setting("A table of forms, each with its headword.", "LANG=PATH")
     ] = None,
     encoding: options.Encodings = None,
 ) -> None:
-    """Add accepted pairs to a space, so that related forms improve, with no retraining.
+    """Add accepted pairs or corrected glosses to a space. They count with no retraining.
 
     \b
     Example:
@@ -113,7 +115,11 @@ def update(
     """
     pairs = options.dictionary_paths(dictionary)
     forms = dict(options.assignments(lemmas, "--lemmas", "lug=PATH"))
-    isogloss.update(folder, pairs, lemmas=forms, out=out, encoding=options.encodings(encoding))
+    texts, names = (
+        options.dictionary_paths(interlinear, "--interlinear"),
+        options.encodings(encoding),
+    )
+    isogloss.update(folder, pairs, interlinear=texts, lemmas=forms, out=out, encoding=names)
     logger.info("Saved the space in %s", out or folder)
 
 

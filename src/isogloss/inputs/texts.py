@@ -1,17 +1,17 @@
 """Everything that `train` reads, checked before the long work starts."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import sha256
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import Any, TypedDict
 
 import numpy as np
 
 from isogloss.core import progress
 from isogloss.core.errors import InputError, Remedy
-from isogloss.formats.corpora.read import CorpusSource, check_corpus, read_corpus
+from isogloss.formats.corpora.read import CorpusSource, check_corpus, corpus_items, read_corpus
 from isogloss.formats.dictionaries.read import read_dictionary
 from isogloss.formats.languages import shown_name
 from isogloss.formats.sources import Encoding, Source, by_language
@@ -22,6 +22,7 @@ from isogloss.inputs.dictionaries import (
     dictionary_sources,
 )
 from isogloss.inputs.examples import example_sources
+from isogloss.inputs.interlinear import AnalysedText
 from isogloss.inputs.linked import LinkedText
 from isogloss.inputs.parallel import Parallel, parallel_sources, read_parallel_texts
 from isogloss.inputs.parallel_checks import check_order
@@ -74,6 +75,21 @@ class Sources:
             dictionary_sources(exclude, encoding),
             parallel_sources(parallel, encoding),
             by_language(pretrained, encoding, "vectors"),
+        )
+
+    def with_interlinear(self, texts: Sequence[AnalysedText]) -> "Sources":
+        """Add the running text, the translations and the entries that they hold."""
+        corpora = dict(self.corpora)
+        for text in texts:
+            if lines := text.untranslated():
+                own = corpora.get(text.pair[0], Source(text.name, content=[]))
+                content = chain(corpus_items(own), lines)
+                corpora[text.pair[0]] = Source(own.name, "", own.encodings, content=content)
+        return replace(
+            self,
+            corpora=corpora,
+            dictionaries=self.dictionaries + [own for each in texts for own in each.entries()],
+            parallel=self.parallel + [own for each in texts for own in each.translated()],
         )
 
 

@@ -4,7 +4,7 @@ import inspect
 import logging
 import math
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial, wraps
 from pathlib import Path
@@ -16,6 +16,7 @@ from isogloss.formats.corpora.read import CorpusSource
 from isogloss.formats.sources import Encoding
 from isogloss.inputs.diagnosis import diagnose
 from isogloss.inputs.dictionaries import Dictionaries
+from isogloss.inputs.interlinear import AnalysedText, Interlinear, read_interlinear
 from isogloss.inputs.parallel import Parallel
 from isogloss.inputs.parallel_checks import paired
 from isogloss.inputs.texts import Inputs, Reading, Sources, read_inputs
@@ -44,6 +45,7 @@ class Plan:
     out: Path | None
     resume: bool
     bits: int | None = None
+    analysed: Sequence[AnalysedText] = ()
 
 
 @spelled_out
@@ -52,6 +54,7 @@ def plan_run(
     dictionaries: Dictionaries = None,
     *,
     parallel: Parallel = None,
+    interlinear: Interlinear = None,
     pretrained: Mapping[str, VectorSource] | None = None,
     method: str = "auto",
     exclude: Dictionaries = None,
@@ -78,6 +81,8 @@ def plan_run(
 
     early_check = partial(chosen.check_settings, settings=settings)
     sources = Sources.of(corpora, dictionaries, exclude, parallel, pretrained, encoding)
+    analysed = read_interlinear(interlinear, encoding)
+    sources = sources.with_interlinear(analysed)
     with limited_to(given.get("threads")):
         inputs = read_inputs(sources, given, early_check, exclude_pairs_only)
         bitexts = list(map(paired, inputs.bitexts))
@@ -99,6 +104,8 @@ def plan_run(
     warnings = diagnose(
         inputs, bitexts, texts, run.lexicons, chosen.supervised, chosen.uses_everything
     )
+    if analysed and not (corpora or parallel or dictionaries):
+        warnings = []  # They are about translating words, which needs far more text than glossing.
     if cost.memory_bytes > machine_memory():
         cause = (
             f"training needs about {cost.memory_bytes / 1e9:.1f} GB of memory, and this machine "
@@ -107,7 +114,7 @@ def plan_run(
         warnings.append(Message(cause, Remedy.SIZE))
     for warning in warnings:
         logger.warning("%s", warning)
-    return Plan(method, inputs, run, cost, warnings, folder, resume, bits)
+    return Plan(method, inputs, run, cost, warnings, folder, resume, bits, analysed)
 
 
 def after(

@@ -4,6 +4,7 @@ import logging
 from dataclasses import asdict, replace
 
 from isogloss.core.threads import limited_to
+from isogloss.methods.glossing import find_frames, with_analyses
 from isogloss.methods.morphologies import learn_morphologies
 from isogloss.methods.registry import method_named
 from isogloss.methods.sentences import with_sentences
@@ -56,6 +57,8 @@ def carry_out(plan: Plan, trained: Space | None = None) -> Space:
         space = Space(outcome.languages, metadata | outcome.notes, run.lexicons, None, models)
         space.models = with_sentences(space, run.bitexts, run.pretrained)
         space.models = replace(space.models, terms=find_terms(space, run.bitexts))
+        space.models = replace(space.models, frames=find_frames(space, run.bitexts))
+        space.models = with_analyses(space, plan.analysed)
         if out:
             space.save(out)
     return space

@@ -10,7 +10,9 @@ from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries.read import DictionarySource, read_contents
 from isogloss.formats.sources import Encoding, by_language
 from isogloss.inputs.dictionaries import Dictionaries, Supervision, dictionary_sources
+from isogloss.inputs.interlinear import Interlinear, read_interlinear
 from isogloss.methods.auto.updating import teach
+from isogloss.methods.glossing import with_analyses
 from isogloss.space.language import Language
 from isogloss.space.space import Space, opened
 from isogloss.space.storage import SPACE, check_languages
@@ -25,22 +27,26 @@ def update(
     space: Space | FilePath,
     dictionaries: Dictionaries = None,
     *,
+    interlinear: Interlinear = None,
     lemmas: Mapping[str, DictionarySource] | None = None,
     out: FilePath | None = None,
     encoding: Encoding = "utf-8",
 ) -> Space:
     """Return the space with the pairs of ``{"lug:en": dictionary}`` added and learned from.
 
+    ``interlinear`` has glossed texts. A sentence that comes again corrects its earlier analyses.
     ``lemmas`` has, by language, pairs of a form and its headword, which outrank the morphology.
     It is saved in ``out``, or else in the folder that it came from, if it was given as one. Its
     words and axes stay, so classifiers and taggers go on working.
     """
+    analysed = read_interlinear(interlinear, encoding)
     sources = dictionary_sources(dictionaries, encoding)
+    sources += [own for each in analysed for own in each.entries()]
     decided = {
         code: read_contents(each, ("form", "lemma")).pairs
         for code, each in by_language(lemmas, encoding, "lemmas").items()
     }
-    if not (sources or decided):
+    if not (sources or decided or analysed):
         raise InputError("give the pairs to add, as in --dictionary lug:en=accepted.tsv")
     out = out or (None if isinstance(space, Space) else space)
     with ExitStack() as held:
@@ -55,6 +61,7 @@ def update(
         supervision = Supervision.read(sources, [], space.languages)
         space = _with_pairs(_with_lemmas(space, decided), supervision)
         space = _relearned(space, {*decided, *(code for pair, _ in sources for code in pair)})
+        space.models = with_analyses(space, analysed)
         if out:
             space.save(out)
     return space

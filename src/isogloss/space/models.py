@@ -9,6 +9,8 @@ from functools import cached_property
 
 import numpy as np
 
+from isogloss.glossing.frames import Frames
+from isogloss.glossing.memory import Analyses
 from isogloss.morphology.model import Morphology
 from isogloss.sentences.encoder import SentenceModel
 from isogloss.text.grammar import Listed
@@ -55,6 +57,14 @@ class Models:
     terms: tuple[Terms, ...] = ()
     morphologies: dict[str, Morphology] = field(default_factory=dict)
     lemmas: dict[str, dict[str, str]] = field(default_factory=dict)  # As people decided them.
+    analyses: tuple[Analyses, ...] = ()
+    frames: tuple[Frames, ...] = ()
+
+    def frames_of(self, pair: LanguagePair) -> Frames | None:
+        return next((each for each in self.frames if each.pair == pair), None)
+
+    def analyses_of(self, pair: LanguagePair) -> Analyses | None:
+        return next((each for each in self.analyses if each.pair == pair), None)
 
     def terms_of(self, pair: LanguagePair) -> Terms:
         return next((each for each in self.terms if each.pair == pair), Terms(pair))

@@ -62,7 +62,7 @@ def read_corpus(source: Source, *, prefix: str | None = None, language: str = ""
 
 def check_corpus(source: Source) -> None:
     """Check the opening of every file, leaving pipes and iterators unread."""
-    items = _items(source)
+    items = corpus_items(source)
     if not (source.path or isinstance(source.content, Sequence)):
         return
     if not (source.path or source.content):
@@ -81,7 +81,7 @@ def _warn_of_prefixes(tokens: list[str], name: FilePath) -> None:
         logger.warning("%s", Message(cause, Remedy.PREFIXED))
 
 
-def _items(source: Source) -> Iterator[Source | str]:
+def corpus_items(source: Source) -> Iterator[Source | str]:
     """In a corpus, a list of strings may also be a list of paths."""
     if isinstance(source.content, list | tuple) and all(map(_names_file, source.content)):
         return map(source.inner, source.content)
@@ -109,7 +109,7 @@ def _blocks(source: Source, language: str) -> Iterator[str]:
 
 
 def _pieces(source: Source, language: str) -> Iterator[str]:
-    for item in _items(source):
+    for item in corpus_items(source):
         if isinstance(item, str):
             yield item if item.endswith("\n") else item + "\n"
         elif project := find_unread(item):

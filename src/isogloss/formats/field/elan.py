@@ -21,23 +21,24 @@ _LONGEST_WORD = 30  # In bytes, so that a sentence in a script with no spaces is
 
 
 @dataclass(eq=False)
-class _Annotation:
+class Annotation:
     """One with no time has its rank as ``start``. A timed one's ``parent`` encloses it."""
 
     tier: str
     text: str
     is_timed: bool
+    key: str = ""
     start: _Moment = (0, 0)
     end: _Moment = (0, 0)
-    parent: "_Annotation | None" = None
+    parent: "Annotation | None" = None
 
 
-_ByTier = dict[str, list[_Annotation]]
+_ByTier = dict[str, list[Annotation]]
 
 
 def read_sentences(file: Source) -> Tiers:
     """A row for each stretch of time, with all that lies in it or refers to it."""
-    tiers, languages = _read(file)
+    tiers, languages = read_annotations(file)
     tops = _tiers_of_sentences(tiers)
     lineages = [_lineage(each, tops) for annotations in tiers.values() for each in annotations]
     rows: dict[tuple[_Moment, _Moment], Row] = {}
@@ -50,8 +51,8 @@ def read_sentences(file: Source) -> Tiers:
 
 def read_words(file: Source) -> Tiers:
     """A row for each annotation, with the annotations that refer to it."""
-    tiers, languages = _read(file)
-    rows: dict[_Annotation, Row] = {}
+    tiers, languages = read_annotations(file)
+    rows: dict[Annotation, Row] = {}
     for tier, annotations in tiers.items():
         # Timed parts of a phrase are no glosses of the other parts.
         are_parts = len({each.parent for each in annotations}) < len(annotations)
@@ -69,7 +70,7 @@ def _tiers(rows: list[Row], languages: dict[str, str]) -> Tiers:
     return Tiers("tiers", rows, {tier: tag for tier, tag in languages.items() if tag})
 
 
-def _lineage(annotation: _Annotation, tops: set[str]) -> list[_Annotation]:
+def _lineage(annotation: Annotation, tops: set[str]) -> list[Annotation]:
     """An annotation after its ancestors, of which the first has no parent or is on ``tops``."""
     lineage = [annotation]
     while lineage[-1].parent and lineage[-1].tier not in tops:
@@ -83,14 +84,14 @@ def _tiers_of_sentences(tiers: _ByTier) -> set[str]:
     prose = defaultdict(set)  # The tiers that have several words in each stretch of time.
     for tier, annotations in tiers.items():
         for each in annotations:
-            if _is_prose(each.text):
+            if is_prose(each.text):
                 top = _lineage(each, timed)[0]
                 prose[top.start, top.end].add(tier)
 
     def holds_sentences(tier: str) -> bool:
         parts = tiers[tier]
         wholes = {_lineage(each, set())[0] for each in parts}
-        if len(wholes) == len(parts) or _are_words([each.text for each in parts]):
+        if len(wholes) == len(parts) or are_words([each.text for each in parts]):
             return False
         # Clauses whose translation is one for all of them must be joined to meet it.
         spans = {(each.start, each.end) for each in parts} - {(w.start, w.end) for w in wholes}
@@ -101,20 +102,20 @@ def _tiers_of_sentences(tiers: _ByTier) -> set[str]:
     return set(filter(holds_sentences, timed))
 
 
-def _is_prose(text: str) -> bool:
+def is_prose(text: str) -> bool:
     return " " in text or len(text.encode()) > _LONGEST_WORD
 
 
-def _are_words(texts: list[str]) -> bool:
+def are_words(texts: list[str]) -> bool:
     """Whether a tier has neither sentences nor their numbers, such as "story.001"."""
     are_numbers = len({re.sub(r"[\W\d]", "", text) for text in texts}) == 1
-    return not are_numbers and 2 * sum(map(_is_prose, texts)) < len(texts)
+    return not are_numbers and 2 * sum(map(is_prose, texts)) < len(texts)
 
 
-def _read(file: Source) -> tuple[_ByTier, dict[str, str]]:
+def read_annotations(file: Source) -> tuple[_ByTier, dict[str, str]]:
     times: dict[str, str] = {}
     languages, parent_tiers = {}, {}
-    found: dict[str, tuple[_Annotation, dict[str, str]]] = {}
+    found: dict[str, tuple[Annotation, dict[str, str]]] = {}
     for element in elements(file, "TIME_SLOT", "TIER"):
         if element.tag == "TIME_SLOT":
             times[element.get("TIME_SLOT_ID", "")] = element.get("TIME_VALUE", "")
@@ -138,12 +139,13 @@ def _read(file: Source) -> tuple[_ByTier, dict[str, str]]:
     return tiers, languages
 
 
-def _annotation(tier: str, element: Element) -> _Annotation:
-    return _Annotation(tier, text_of(element), is_timed="ANNOTATION_REF" not in element.attrib)
+def _annotation(tier: str, element: Element) -> Annotation:
+    is_timed = "ANNOTATION_REF" not in element.attrib
+    return Annotation(tier, text_of(element), is_timed, element.get("ANNOTATION_ID", ""))
 
 
 def _place(
-    found: dict[str, tuple[_Annotation, dict[str, str]]], times: dict[str, str], name: str
+    found: dict[str, tuple[Annotation, dict[str, str]]], times: dict[str, str], name: str
 ) -> None:
     """Give each annotation its time, or else its parent and its rank among that one's parts."""
     spans = {
@@ -184,7 +186,7 @@ def _moments(times: dict[str, str], spans: list[tuple[str, str]]) -> dict[str, _
     return moments
 
 
-def _enclose(parts: list[_Annotation], parents: list[_Annotation]) -> None:
+def _enclose(parts: list[Annotation], parents: list[Annotation]) -> None:
     """Give each timed part the annotation of its parent tier in which it starts."""
     # A parent with no time of its own has that of what it refers to, but no timed parts.
     parents = sorted((each for each in parents if each.is_timed), key=lambda each: each.start)

@@ -16,9 +16,9 @@ def read_sentences(file: Source) -> Tiers:
     for phrase in _phrases(file):
         words: Row = {}
         for word in phrase.iterfind("words/word"):
-            for system, texts in _items(word, "txt", "punct").items():
+            for system, texts in items(word, "txt", "punct").items():
                 words.setdefault(system, []).extend(texts)
-        rows.append(_items(phrase, "gls") | words | _items(phrase, "txt"))
+        rows.append(items(phrase, "gls") | words | items(phrase, "txt"))
     return Tiers(_NOUN, rows)
 
 
@@ -27,7 +27,7 @@ def read_words(file: Source) -> Tiers:
     rows = []
     for phrase in _phrases(file):
         for unit in (*phrase.iter("word"), *phrase.iter("morph")):
-            forms, meanings = _items(unit, "txt", "cf"), _items(unit, "gls")
+            forms, meanings = items(unit, "txt", "cf"), items(unit, "gls")
             if forms and not glosses.is_affix(unit.get("type", "")):
                 row = {system: glosses.translations(texts) for system, texts in meanings.items()}
                 rows.append(row | {system: glosses.headwords(forms[system]) for system in forms})
@@ -39,7 +39,7 @@ def _phrases(file: Source) -> Iterator[Element]:
         yield from phrases  # Some versions call a phrase "word".
 
 
-def _items(parent: Element, *types: str) -> Row:
+def items(parent: Element, *types: str) -> Row:
     row: Row = {}
     for item in parent.iterfind("item"):
         if item.get("type") in types and (text := text_of(item)):

@@ -1,5 +1,6 @@
 """Toolbox's standard format markers: MDF lexicons, interlinear texts and other records."""
 
+import logging
 import re
 import unicodedata
 from collections import Counter
@@ -11,9 +12,16 @@ from isogloss.formats.field.homographs import unnumbered
 from isogloss.formats.field.tiers import ANY, Grammar, Row, Tiers
 from isogloss.formats.sources import Source
 
+logger = logging.getLogger(__name__)
+
 Field = tuple[str, str]
 
 MARKER = re.compile(r"^[ \t]*\\([\w@.-]+)(?=\s|$)", re.MULTILINE)
+
+TEXT = ("tx", "t", "xv")
+TRANSLATION = ("ft", "fte", "f", "xe", "l")
+MORPHEMES = ("mb", "m")
+GLOSS = ("ge", "gl", "g")
 
 _NOUN = "markers"
 _HEADWORDS = ("lx", "se")
@@ -23,10 +31,6 @@ _DEFINITIONS = {"ge": "de", "gn": "dn", "gr": "dr"}
 _MEANINGS = (*_DEFINITIONS, *_DEFINITIONS.values())
 _EXAMPLE = ("xv", "ex")
 _IN_EXAMPLES = {"lx": "xv", "ge": "xe", "gn": "xn", "gr": "xr"}
-_TEXT = ("tx", "t", "xv")
-_TRANSLATION = ("ft", "fte", "f", "xe")
-_MORPHEMES = ("mb", "m")
-_GLOSS = ("ge", "gl", "g")
 _REMARK = re.compile(r" \([^()]*\)")
 _FONT = re.compile(r"\bf[venrs]:(?=\w)|\|\w+\{([^{}]*)\}")
 
@@ -37,39 +41,58 @@ class _Sense(NamedTuple):
     written: Row
 
 
+class Written(NamedTuple):
+    """A field as the file has it. Its ``rest`` runs on over unmarked and blank lines."""
+
+    line: int
+    marker: str
+    whole: str
+    rest: str
+
+    @property
+    def text(self) -> str:
+        return " ".join(_FONT.sub(r"\1", self.rest).split())
+
+
+def written_fields(file: Source) -> Iterator[Written]:
+    """Together they are the file. The first, with no marker, is what stands before any."""
+    text, line, marker, start, rest = file.text, 1, "", 0, 0
+    for found in MARKER.finditer(text):
+        yield Written(line, marker, text[start : found.start()], text[rest : found.start()])
+        line += text.count("\n", start, found.start())
+        marker, (start, rest) = found[1], found.span()
+    yield Written(line, marker, text[start:], text[rest:])
+
+
 def read_fields(file: Source) -> list[Field]:
-    """Each marker with its text, which runs on over unmarked and blank lines."""
-    parts = MARKER.split(file.text)[1:]
-    return [
-        (marker, " ".join(_FONT.sub(r"\1", text).split()))
-        for marker, text in zip(parts[::2], parts[1::2], strict=True)
-        if not marker.startswith("_")
-    ]
+    fields = written_fields(file)
+    return [(each.marker, each.text) for each in fields if each.marker[:1] not in ("", "_")]
 
 
 def read_words(file: Source) -> Tiers:
     fields = read_fields(file)
     markers = Counter(marker for marker, _ in fields)
-    running = " ".join(text for marker, text in fields if marker in _TEXT + _EXAMPLE)
+    running = " ".join(text for marker, text in fields if marker in TEXT + _EXAMPLE)
     if "lx" in markers:
         return _lexicon(fields, running)
     records = list(_records(fields, markers))
-    form = _first_of(_MORPHEMES + _TEXT, markers)
+    form = first_of(MORPHEMES + TEXT, markers)
     if form not in markers:  # A lexicon with markers of its own.
         rows = [{key: glosses.translations(row[key]) for key in row} for row in records]
-        return Tiers(_NOUN, _unnumbered(rows, _record_marker(markers)), {})
+        return Tiers(_NOUN, _unnumbered(rows, record_marker(markers)), {})
+    _report_unequal(file, records, form, first_of(GLOSS, markers))
     rows = [column for record in records for column in _columns(record, form)]
-    languages = {form: ANY, _first_of(_GLOSS, markers): "en"}
-    return Tiers(_NOUN, rows if form in _TEXT else _unnumbered(rows, form, running), languages)
+    languages = {form: ANY, first_of(GLOSS, markers): "en"}
+    return Tiers(_NOUN, rows if form in TEXT else _unnumbered(rows, form, running), languages)
 
 
 def read_sentences(file: Source) -> Tiers:
     fields = read_fields(file)
     markers = Counter(marker for marker, _ in fields)
     if "lx" in markers:
-        languages = {_first_of(_EXAMPLE, markers): ANY, "xe": "en"}
+        languages = {first_of(_EXAMPLE, markers): ANY, "xe": "en"}
         return Tiers(_NOUN, list(_split(fields, _opens_example)), languages)
-    languages = {_first_of(_TEXT, markers): ANY, _first_of(_TRANSLATION, markers): "en"}
+    languages = {first_of(TEXT, markers): ANY, first_of(TRANSLATION, markers): "en"}
     return Tiers(_NOUN, list(_records(fields, markers)), languages)
 
 
@@ -79,7 +102,7 @@ def example_markers(named: str) -> str:
     return ":".join(_IN_EXAMPLES[side] for side in sides if side in _IN_EXAMPLES)
 
 
-def _first_of(usual: tuple[str, ...], markers: Counter[str]) -> str:
+def first_of(usual: tuple[str, ...], markers: Counter[str]) -> str:
     return next((marker for marker in usual if marker in markers), usual[0])
 
 
@@ -103,22 +126,38 @@ def _unnumbered(rows: list[Row], marker: str, running: str = "") -> list[Row]:
     return [row | {marker: [bare[form] for form in row.get(marker, ())]} for row in rows]
 
 
-def _record_marker(markers: Counter[str]) -> str:
+def record_marker(markers: Counter[str]) -> str:
     repeated = (marker for marker, count in markers.items() if count > 1 and marker != "id")
     return "ref" if "ref" in markers else next(repeated, "")
 
 
 def _records(fields: list[Field], markers: Counter[str]) -> Iterator[Row]:
-    first = _record_marker(markers)
-    if first not in _TEXT or not markers.keys() & set(_TRANSLATION):
+    first = record_marker(markers)
+    if first not in TEXT or not markers.keys() & set(TRANSLATION):
         return _split(fields, lambda marker, _: marker in (first, "id"))
     # A long sentence is wrapped into several blocks above its one translation.
-    return _split(fields, lambda marker, row: marker == first and bool(row.keys() & _TRANSLATION))
+    return _split(fields, lambda marker, row: marker == first and bool(row.keys() & TRANSLATION))
+
+
+def _items(texts: list[str]) -> list[str]:
+    return [item for item in " ".join(texts).split() if item not in "-="]
+
+
+def _report_unequal(file: Source, records: list[Row], form: str, gloss: str) -> None:
+    both = (each for each in records if any(each.get(form, ())) and any(each.get(gloss, ())))
+    if unequal := [each for each in both if len(_items(each[form])) != len(_items(each[gloss]))]:
+        first = form, unequal[0][form][0]
+        line = next(each.line for each in written_fields(file) if (each.marker, each.text) == first)
+        logger.warning(
+            "%s, line %d: \\%s has %d items, and \\%s %d. %d such records give no pairs.",
+            *(file.name, line, form, len(_items(unequal[0][form]))),
+            *(gloss, len(_items(unequal[0][gloss])), len(unequal)),
+        )
 
 
 def _columns(record: Row, form: str) -> Iterator[Row]:
     """The aligned columns of the lines that have as many items as the line of forms."""
-    items = {key: [i for i in " ".join(record[key]).split() if i not in "-="] for key in record}
+    items = {key: _items(texts) for key, texts in record.items()}
     forms = items.pop(form, [])
     aligned = {key: line for key, line in items.items() if len(line) == len(forms)}
     for index, word in enumerate(forms):

@@ -5,7 +5,9 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import islice
 from pathlib import Path
+from string import ascii_uppercase
 
 from isogloss.core.errors import InputError
 from isogloss.formats.sources import Source
@@ -52,7 +54,7 @@ def write_rows(rows: Rows, path: FilePath) -> None:
     """Write a workbook to an ``.xlsx`` file, commas to a ``.csv`` file, and tabs otherwise."""
     suffixes = Path(str(path).lower()).suffixes
     if ".xlsx" in suffixes:
-        data = workbook(list(rows), path)
+        data = workbook(rows, path)
     elif ".csv" in suffixes:
         # Without a byte-order mark, Excel opens the file in the system's code page.
         data = delimited(rows, ",").encode("utf-8-sig")
@@ -62,15 +64,15 @@ def write_rows(rows: Rows, path: FilePath) -> None:
         file.write(data)
 
 
-def workbook(rows: list[Sequence[object]], path: FilePath) -> bytes:
+def workbook(rows: Rows, path: FilePath, widths: Sequence[int] = ()) -> bytes:
     import openpyxl
     from openpyxl.cell import WriteOnlyCell
 
-    if len(rows) > SHEET_ROWS:
-        raise InputError(f"{path}: a sheet holds only {SHEET_ROWS:,} rows. Write a .csv file.")
     book, saved = openpyxl.Workbook(write_only=True), io.BytesIO()
     sheet = book.create_sheet()
     sheet.freeze_panes = "A2"
+    for column, width in zip(ascii_uppercase, widths, strict=False):
+        sheet.column_dimensions[column].width = width
 
     def text(value: str) -> object:
         if unguarded(value) != value:  # It only looks guarded, and must be read back whole.
@@ -79,7 +81,10 @@ def workbook(rows: list[Sequence[object]], path: FilePath) -> bytes:
         cell.data_type = "s"  # Or "=1+1" would be a formula, and "#N/A" an error.
         return cell
 
-    for row in rows:
+    rows = iter(rows)
+    for row in islice(rows, SHEET_ROWS):
         sheet.append([text(cell) if isinstance(cell, str) else cell for cell in row])
     book.save(saved)
+    if next(rows, None) is not None:
+        raise InputError(f"{path}: a sheet holds only {SHEET_ROWS:,} rows. Choose another format.")
     return saved.getvalue()

@@ -1,57 +1,22 @@
-"""Chooses a translation for each word or phrase of a sentence."""
+"""Glosses sentences: by a linguist's analyses where there are some, and else word by word."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import pairwise
-
-import numpy as np
+from itertools import islice
 
 from isogloss.core.errors import InputError
-from isogloss.core.limits import MAX_TOKEN_LENGTH
-from isogloss.core.numerics import unit
-from isogloss.space.space import Space, Suggestion
+from isogloss.glossing.clues import tokens
+from isogloss.glossing.memory import Analyses
+from isogloss.space.space import Space
 from isogloss.tasks.foreign import LanguageGuard
-from isogloss.tasks.gloss.forms import same_meaning, stem_share
 from isogloss.tasks.gloss.markup import NAME, masked, without_markup
-from isogloss.tasks.gloss.usage import Usage
-from isogloss.text.capitals import names_in
-from isogloss.text.lexicon import lexicon_between
+from isogloss.tasks.gloss.morphemes import MorphemeGlosser
+from isogloss.tasks.gloss.record import Gloss
+from isogloss.tasks.gloss.words import WordGlosser
+from isogloss.text.interlinear import CONTINUED, Morph, Parse, Sentence, Word, edges
 from isogloss.text.tokenizer import refuse_unsegmented
-from isogloss.words.reasons import Ground
 
-CONTEXT_WEIGHT = 8.0  # Of a sense's cosine with the sentence, against its log chance.
-SCORE_WEIGHT = 8.0  # Turns a score into a log chance, where there is no confidence.
-HEADWORD_WEIGHT = 1.0  # Added to the log chance of a guess that a headword bears out.
-_CANDIDATES = 10
-_SCORED = 40  # A listed sense that is not among this many suggestions gets the last one's score.
-_ALTERNATIVES = 4
-_HALF_WEIGHT = 5e-4  # The share of a corpus at which a word counts half as context.
-_SURE = 0.5
-
-
-@dataclass(frozen=True)
-class Gloss:
-    """A word or phrase, written as ``text`` from ``start`` to ``end`` of its sentence.
-
-    ``basis`` is "dictionary", "form" (of ``headword``), "guess", "name" or "number" (both
-    copied), or "unknown". Forms and guesses have a ``confidence`` if the space was calibrated.
-    ``usual`` is how the parallel text mostly translates a listed word, if its entry lacks that.
-    """
-
-    text: str
-    start: int
-    end: int
-    gloss: str | None
-    basis: str
-    headword: str | None = None
-    confidence: float | None = None
-    alternatives: tuple[str, ...] = ()
-    evidence: tuple[str, ...] = ()
-    usual: str | None = None
-
-    @property
-    def guessed(self) -> bool:
-        return self.basis in ("form", "guess", "name")
+_SENTENCES_AT_ONCE = 500
 
 
 def gloss(space: Space, texts: Iterable[str] | str, source: str, target: str) -> list[list[Gloss]]:
@@ -63,150 +28,126 @@ def gloss(space: Space, texts: Iterable[str] | str, source: str, target: str) ->
 
 
 class Glosser:
-    """Indexes the dictionary once, for any number of texts."""
+    """Indexes the dictionary and the analyses once, for any number of texts."""
 
     def __init__(self, space: Space, source: str, target: str) -> None:
         self.space, self.pair = space, (source, target)
         self.source, self.target = space[source], space[target]
         if source == target:
             raise InputError(f"name two different languages, not {source} twice")
-        self.senses: dict[str, list[str]] = {}
-        self._headwords: dict[str, list[str]] = {}
-        for pair in lexicon_between(space.lexicons, source, target).pairs():
-            if pair.origin in ("dictionary", "decision"):
-                self.senses.setdefault(pair.source, []).append(pair.target)
-                # An entry such as "to read" bears out "read".
-                for word in {pair.target, pair.target.rpartition(" ")[2]}:
-                    self._headwords.setdefault(word, []).append(pair.source)
-        self._usage = Usage(space, self.pair)
-        self._longest = max((entry.count(" ") + 1 for entry in self.senses), default=1)
+        self._words = WordGlosser(space, self.pair)
+        self._morphemes: MorphemeGlosser | None = None
+        if stored := space.models.analyses_of(self.pair):
+            self._morphemes = MorphemeGlosser(self.source, self._words.lookup, stored)
+
+    def learn(self, sentences: Iterable[Sentence]) -> int:
+        """Take in a person's analyses, but leave the space as it is. Return how many words.
+
+        They count at once, and replace any earlier ones of the same sentence. The time depends
+        only on these sentences, but for the very first analyses, which index the lexicon.
+        """
+        self._morphemes = self._morphemes or MorphemeGlosser(self.source, self._words.lookup)
+        return self._morphemes.analyser.learn(sentences)
+
+    def has_learned(self, sentence: Sentence) -> bool:
+        """Whether a person has glossed this very sentence."""
+        memory = self._morphemes and self._morphemes.analyser.memory
+        return bool(memory and any(memory.given_in(tokens(sentence.words, memory.spell))))
+
+    def analyses(self) -> Analyses | None:
+        """All that the space had and `learn` added, as `Models.analyses` holds it."""
+        return self._morphemes.analyser.memory.stored(self.pair) if self._morphemes else None
 
     def __call__(self, texts: Iterable[str]) -> list[list[Gloss]]:
         return [glosses for _, glosses in self.stream([list(texts)])]
 
     def stream(self, batches: Iterable[list[str]]) -> Iterator[tuple[str, list[Gloss]]]:
         """Yield each line of one input, without its markup, and its glosses."""
-        guard, tokenizer = LanguageGuard(self.space, self.pair[0]), self.source.tokenizer
+        guard = LanguageGuard(self.space, self.pair[0])
         for number, texts in enumerate(without_markup(batches, self.pair[0])):
-            if not (number or tokenizer.pretokenized or tokenizer.segmenter):
-                refuse_unsegmented("\n".join(texts), NAME)
-            yield from zip(texts, self._glossed(texts, guard), strict=True)
+            sentences = (Sentence.of(masked(text)) for text in texts)
+            found = self._glossed(sentences, guard, NAME, is_start=not number)
+            yield from zip(texts, (glosses for _, glosses in found), strict=True)
 
-    def _glossed(self, texts: list[str], guard: LanguageGuard) -> Iterator[list[Gloss]]:
-        sentences = [list(self._units(masked(text))) for text in texts]
-        written = [" ".join(blank.text for _, blank in units).split() for units in sentences]
-        foreign = guard.foreign_lines(written, NAME)
-        spelled = {blank.text: word for units in sentences for word, blank in units}
-        words = {w for w in set(spelled.values()) if w in self.senses or guard.can_read(w)}
-        # Only its own letters tell a headword from a variant of it.
-        asked = {text: text if w in self.senses else w for text, w in spelled.items() if w in words}
-        k = max([_SCORED, *(len(self.senses.get(word, ())) for word in words)])
-        found = dict(
-            zip(asked, self.space.translate_all(asked.values(), *self.pair, k), strict=True)
-        )
-        for text, units, is_foreign in zip(texts, sentences, foreign, strict=True):
-            if is_foreign:
-                yield [blank for _, blank in units]
-                continue
-            contexts = self._contexts([word if word in words else "" for word, _ in units])
-            names = names_in(text)
-            yield [
-                self._choose(word, blank, found.get(blank.text, []), context, blank.start in names)
-                for (word, blank), context in zip(units, contexts, strict=True)
-            ]
+    def sentences(
+        self, sentences: Iterable[Sentence], name: str = NAME
+    ) -> Iterator[tuple[Sentence, list[Gloss]]]:
+        """Yield each sentence with our guesses for its open words, and all its glosses.
 
-    def _units(self, text: str) -> Iterator[tuple[str, Gloss]]:
-        """Yield each word, or the longest listed phrase that starts there, with an empty gloss."""
-        tokens, at = list(self.source.tokenizer.tokens(text.replace("\n", " "))), 0
-        while at < len(tokens):
-            run, word = tokens[at : at + 1], self.source.spell(tokens[at].word)
-            for size in range(2, min(self._longest, len(tokens) - at) + 1):
-                longer = tokens[at : at + size]
-                if any(text[a.end : b.start].strip() for a, b in pairwise(longer)):
-                    break  # No phrase runs across punctuation.
-                if (phrase := " ".join(token.word for token in longer)) in self.senses:
-                    run, word = longer, phrase
-            start, end = run[0].start, run[-1].end
-            yield word, Gloss(text[start:end], start, end, None, "unknown")
-            at += len(run)
+        Their places are in the sentence's `line`.
+        """
+        guard = LanguageGuard(self.space, self.pair[0])
+        for sentence, glosses in self._glossed(sentences, guard, name, is_start=True):
+            yield _filled(sentence, glosses), glosses
 
-    def _contexts(self, words: list[str]) -> np.ndarray:
-        """Return, for each word, the direction of the other words of its sentence."""
-        weights = self.source.weights(self.source.rows(words), _HALF_WEIGHT)
-        vectors = unit(self.source.lookup(words)) * weights[:, None]
-        return unit(vectors.sum(axis=0) - vectors)
+    def _glossed(
+        self, sentences: Iterable[Sentence], guard: LanguageGuard, name: str, is_start: bool
+    ) -> Iterator[tuple[Sentence, list[Gloss]]]:
+        rest, tokenizer = iter(sentences), self.source.tokenizer
+        while block := list(islice(rest, _SENTENCES_AT_ONCE)):
+            texts = [each.line for each in block]
+            if is_start and not (tokenizer.pretokenized or tokenizer.segmenter):
+                refuse_unsegmented("\n".join(texts), name)
+            is_start = False
+            spans = [list(self._words.spans(text)) for text in texts]
+            written = [" ".join(each.blank.text for each in own).split() for own in spans]
+            foreign = guard.foreign_lines(written, name)
+            by_word = self._words(texts, spans, [each.translation for each in block], guard)
+            for sentence, plain, own, is_foreign in zip(
+                block, by_word, spans, foreign, strict=True
+            ):
+                places = sentence.starts
+                if is_foreign:
+                    plain = [each.blank for each in own]
+                elif self._morphemes:
+                    plain = self._morphemes(sentence, places, plain)
+                yield sentence, _with_approved(sentence, places, plain)
 
-    def _choose(
-        self, word: str, blank: Gloss, found: list[Suggestion], context: np.ndarray, as_name: bool
-    ) -> Gloss:
-        if senses := [each for each in found if each.in_dictionary or each.has(Ground.VARIANT)]:
-            chances = self._chances(found, listed=True)[: len(senses)]
-            best, *others = self._ranked(senses, chances, context)
-            names = tuple(each.word for each in others)
-            return replace(
-                blank,
-                gloss=best.word,
-                basis="dictionary" if best.in_dictionary else "form",
-                headword=None if best.in_dictionary else str(best.evidence[0].detail),
-                confidence=None if best.in_dictionary else best.confidence,
-                alternatives=names,
-                evidence=best.evidence,
-                usual=self._usage.missing_sense(word, [self.target.spell(e.word) for e in senses]),
-            )
-        if not any(map(str.isalpha, word)):
-            return replace(blank, gloss=blank.text, basis="number")
-        copy = replace(blank, gloss=blank.text, basis="name")
-        # Some languages write every noun with a capital, so that alone is not enough.
-        is_foreign = word not in self.source.index or self.target.spell(word) in self.target.index
-        looks_like_name = as_name and is_foreign and len(word) <= MAX_TOKEN_LENGTH
-        if not (found := found[:_CANDIDATES]):
-            return copy if looks_like_name else blank
-        if found[0].has(Ground.NAME):
-            return copy
-        headwords = self.headwords(word, found)
-        support = HEADWORD_WEIGHT * np.array([each.word in headwords for each in found])
-        best, *others = self._ranked(found, self._chances(found, listed=False) + support, context)
-        headword = headwords.get(best.word)
-        names = tuple(each.word for each in others[:_ALTERNATIVES])
-        if looks_like_name and not headword and (best.confidence or 0) < _SURE:
-            return replace(copy, alternatives=(best.word, *names[:-1]))
-        return replace(
-            blank,
-            gloss=best.word,
-            basis="form" if headword else "guess",
-            headword=headword,
-            confidence=best.confidence,
-            alternatives=names,
-            evidence=best.evidence,
-        )
 
-    def headwords(self, word: str, found: list[Suggestion]) -> dict[str, str]:
-        """Return, for each suggestion that has one, the listed word that ``word`` is a form of."""
-        spellings = {each.word: self.target.spell(each.word) for each in found}
-        alike = [
-            (share, headword, meaning)
-            for meaning in spellings.values()
-            for headword in self._headwords.get(meaning, ())
-            if headword != word and (share := stem_share(word, headword))
-        ]
-        return {
-            suggestion: headword
-            for _, headword, meaning in sorted(alike)  # The most alike comes last, and stays.
-            for suggestion, spelling in spellings.items()
-            if same_meaning([spelling], [meaning])
-        }
+def _with_approved(sentence: Sentence, places: list[int], glosses: list[Gloss]) -> list[Gloss]:
+    """Put a person's own glosses in place of ours."""
+    given = [
+        Gloss.of(word.text, start, parse, "analysis")
+        for word, start in zip(sentence.words, places, strict=True)
+        if (parse := word.approved)
+    ]
+    others = [g for g in glosses if not any(e.start < g.end and g.start < e.end for e in given)]
+    return sorted(given + others, key=lambda each: each.start) if given else glosses
 
-    @staticmethod
-    def _chances(found: list[Suggestion], listed: bool) -> np.ndarray:
-        """Return log chances, up to a constant. All the senses of a listed word are certain."""
-        if not listed and all(each.confidence is not None for each in found):
-            return np.log([max(each.confidence or 0, 1e-6) for each in found])
-        least = min((each.score for each in found if each.score is not None), default=0.0)
-        return SCORE_WEIGHT * np.array([least if s.score is None else s.score for s in found])
 
-    def _ranked(
-        self, found: list[Suggestion], chances: np.ndarray, context: np.ndarray
-    ) -> list[Suggestion]:
-        vectors = unit(self.target.embed([each.word for each in found]))
-        order = np.argsort(-(chances + CONTEXT_WEIGHT * (vectors @ context)), kind="stable")
-        return [found[at] for at in order]
+def _filled(sentence: Sentence, glosses: list[Gloss]) -> Sentence:
+    if sentence.fault:
+        return sentence
+    words, first = [], 0
+    for word, start in zip(sentence.words, sentence.starts, strict=True):
+        while first < len(glosses) and glosses[first].end <= start:
+            first += 1
+        last = bisect_left(glosses, start + len(word.text), first, key=lambda each: each.start)
+        own = glosses[first:last]
+        words.append(_guessed(word, start, own) if word.is_open else word)
+    return sentence._replace(words=tuple(words))
+
+
+def _guessed(word: Word, start: int, glosses: list[Gloss]) -> Word:
+    """An item may hold several words, or go on with the phrase that an earlier one opened."""
+    parses = [
+        Parse((Morph(edges(word.text)[1], CONTINUED),)) if each.start < start else each.parse
+        for each in glosses
+    ]
+    morphs = tuple(
+        morph
+        for each, parse in zip(glosses, parses, strict=True)
+        for morph in (parse.morphs if parse else [Morph(each.text, "")])
+    )
+    parse = parses[0] if len(parses) == 1 and parses[0] else Parse(morphs)
+    if len(glosses) == 1 and len(morphs) == 1 and glosses[0].end > start + len(word.text):
+        parse = Parse((morphs[0]._replace(text=edges(word.text)[1]),))
+    if word.parse and not word.guessed:  # A person has cut it.
+        if len(word.parse.morphs) != len(parse.morphs):
+            return word
+        both = zip(word.parse.morphs, parse.morphs, strict=True)
+        parse = parse._replace(morphs=tuple(new._replace(text=own.text) for own, new in both))
+    chances = [each.confidence for each in glosses if each.confidence is not None]
+    is_repeated = bool(glosses) and not any(each.guessed or not each.gloss for each in glosses)
+    parse = parse if parse.morphs else Parse((Morph(edges(word.text)[1], ""),))
+    return Word(word.text, parse, True, True, min(chances, default=None), is_repeated)

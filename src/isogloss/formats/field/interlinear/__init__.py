@@ -1,0 +1,1 @@
+"""Interlinear texts, to sentences of analysed words and back with nothing lost."""

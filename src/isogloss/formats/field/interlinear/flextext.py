@@ -1,0 +1,230 @@
+"""FLEx's interlinear texts, with their analyses.
+
+Of the three kinds of guess in its schema, "guess" is the one that FLEx writes itself, and the only
+one that every step of its importer tests for. So that is the ``analysisStatus`` that we write.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from isogloss.formats.field.flextext import items
+from isogloss.formats.field.interlinear.documents import Document, named_roles
+from isogloss.formats.field.interlinear.lines import SIGNS, mark, marked
+from isogloss.formats.field.xml_files import DECLARATION, as_xml, tree_bytes, whole_tree
+from isogloss.formats.languages import same_language
+from isogloss.formats.sources import Source
+from isogloss.text.interlinear import Morph, MorphKind, Parse, Sentence, Word, edges
+from isogloss.text.lexicon import LanguagePair
+
+_STATUS, _GUESS, _MARK = "analysisStatus", "guess", "auto"
+_WRITTEN: dict[MorphKind, str] = {
+    "prefix": "{}-",
+    "suffix": "-{}",
+    "infix": "-{}-",
+    "proclitic": "{}=",
+    "enclitic": "={}",
+    "stem": "{}",
+}
+
+
+def kind_of(written: str) -> MorphKind:
+    """What a morph's hyphens or equals signs show."""
+    shape = written.replace(written.strip(SIGNS), "{}", 1)
+    return next((kind for kind, own in _WRITTEN.items() if own == shape), "stem")
+
+
+def with_signs(morph: Morph) -> str:
+    return _WRITTEN[morph.kind].format(morph.text)
+
+
+class FlexText(Document):
+    suffix = ".flextext"
+
+    def __init__(self, file: Source, pair: LanguagePair, named: str) -> None:
+        self._root = root = whole_tree(file)
+        roles = named_roles(named, file.name)
+        forms, glosses = (
+            Counter(each.get("lang", "") for each in root.iterfind(f".//item[@type='{kind}']"))
+            for kind in ("txt", "gls")
+        )
+        source = roles.get("text") or _system(forms, pair[0]) or next(iter(forms), pair[0])
+        target = roles.get("gloss") or roles.get("translation") or _system(glosses, pair[1])
+        self._systems = source, target or pair[1]
+        self.lacks = (
+            f"in {self._systems[1]} for words in {source}. Its words are in "
+            f"{', '.join(forms) or 'none'}, and its glosses in {', '.join(glosses) or 'none'}"
+        )
+        self._phrases: list[Element] = []
+        self.sentences = []
+        for text in root.iterfind("interlinear-text"):
+            titles = [title for each in items(text, "title").values() for title in each]
+            for phrase in text.iterfind(".//phrases/*"):  # Some versions call a phrase "word".
+                self._phrases.append(phrase)
+                self.sentences.append(self._sentence(phrase, titles[0] if titles else ""))
+
+    def _sentence(self, phrase: Element, title: str) -> Sentence:
+        source, target = self._systems
+        text = _item(phrase, "txt", source)
+        words = tuple(map(self._word, phrase.iterfind("words/word"))) or _split(text)
+        ends = [phrase.get(f"{each}-time-offset", "") for each in ("begin", "end")]
+        return Sentence(
+            text or " ".join(each.text for each in words),
+            words,
+            _item(phrase, "gls", target),
+            _item(phrase, "reference-label") or _item(phrase, "segnum"),
+            phrase.get("speaker", ""),
+            (int(ends[0]), int(ends[1])) if all(map(str.isdecimal, ends)) else None,
+            title,
+        )
+
+    def _word(self, word: Element) -> Word:
+        source, target = self._systems
+        text = _item(word, "txt", source) or _item(word, "punct")
+        morphs = tuple(map(self._morph, word.iterfind("morphemes/morph")))
+        meaning, category = _item(word, "gls", target), _item(word, "pos")
+        judged = word.find("morphemes")
+        if not any(each.gloss for each in morphs):
+            judged = word.find("item[@type='gls']") if meaning else judged
+            if meaning and not (morphs and _is_guess(judged)):
+                morphs = (Morph(morphs[0].text if len(morphs) == 1 else "", meaning),)
+            elif morphs:
+                judged, meaning = word.find("morphemes"), ""
+        parse = Parse(morphs, meaning, category) if morphs else None
+        if not _is_guess(judged):
+            return Word(text, parse)
+        if own := _item(word, _MARK):
+            return marked(text, parse, [own])
+        return Word(text, parse, guessed=True)
+
+    def _morph(self, morph: Element) -> Morph:
+        source, target = self._systems
+        written, named = _item(morph, "txt", source), morph.get("type", "")
+        kind = next((each for each in _WRITTEN if named.startswith(each)), None)
+        is_stem = named.endswith(("root", "stem"))
+        return Morph(
+            written.strip(SIGNS + "*"),
+            _item(morph, "gls", target).strip(SIGNS),
+            "stem" if is_stem else kind or kind_of(written),
+            _item(morph, "msa"),
+            _item(morph, "cf", source),
+            _item(morph, "hn"),
+        )
+
+    def rewritten(self, glossed: Iterable[Sentence]) -> Iterator[bytes]:
+        for phrase, sentence in zip(self._phrases, glossed, strict=True):
+            if not any(each.by_us for each in sentence.words):
+                continue
+            words = phrase.find("words")
+            words = SubElement(phrase, "words") if words is None else words
+            if found := words.findall("word"):
+                for element, word in zip(found, sentence.words, strict=True):
+                    if word.by_us:
+                        _add_parse(element, word, self._systems)
+            else:
+                _add_words(words, sentence.words, self._systems)
+        for languages in self._root.iterfind("interlinear-text/languages"):
+            if all(each.get("lang") != self._systems[1] for each in languages):
+                SubElement(languages, "language", lang=self._systems[1])
+        if self._root.find(".//run") is None:  # Between runs, white space would be text.
+            indent(self._root)
+        yield tree_bytes(self._root)
+
+
+def _system(used: Counter[str], code: str) -> str:
+    fitting = (each for each, _ in used.most_common() if same_language(each, code))
+    return code if code in used else next(fitting, "")
+
+
+def _item(parent: Element, kind: str, system: str | None = None) -> str:
+    found = items(parent, kind)
+    return (next(iter(found.values()), [""]) if system is None else found.get(system, [""]))[0]
+
+
+def _is_guess(element: Element | None) -> bool:
+    return element is not None and element.get(_STATUS, "").startswith(_GUESS)
+
+
+def _split(text: str) -> tuple[Word, ...]:
+    return tuple(map(Word, text.split()))
+
+
+def _add_item(parent: Element, kind: str, system: str, text: str, is_guess: bool = False) -> None:
+    if text:
+        status = {_STATUS: _GUESS} if is_guess else {}
+        SubElement(parent, "item", {"type": kind, "lang": system} | status).text = as_xml(text)
+
+
+def _add_words(parent: Element, words: Iterable[Word], systems: LanguagePair) -> None:
+    """FLEx keeps punctuation apart from its word."""
+    for word in words:
+        for kind, text in zip(("punct", "txt", "punct"), edges(word.text), strict=True):
+            if text:
+                _add_item(element := SubElement(parent, "word"), kind, systems[0], text)
+                if kind == "txt":
+                    _add_parse(element, word, systems)
+
+
+def _add_parse(element: Element, word: Word, systems: LanguagePair) -> None:
+    (source, target), parse = systems, word.parse
+    if _item(element, _MARK):
+        for earlier in [each for each in element if _is_guess(each) or each.get("type") == _MARK]:
+            element.remove(earlier)
+    if not parse:
+        return
+    # Among a person's morphs FLEx would take a guess as approved, and so it would a category.
+    is_cut = element.find("morphemes/morph") is not None
+    if not is_cut:
+        for empty in element.findall("morphemes"):
+            element.remove(empty)
+        morphemes = SubElement(element, "morphemes", {_STATUS: _GUESS} if word.guessed else {})
+        for each in parse.morphs:
+            morph = SubElement(morphemes, "morph", type=each.kind)
+            whole = edges(word.text)[1] if len(parse.morphs) == 1 else ""
+            _add_item(morph, "txt", source, with_signs(each) if each.text else whole)
+            _add_item(morph, "cf", source, each.headword)
+            _add_item(morph, "hn", source, each.homograph)
+            _add_item(morph, "gls", target, each.gloss)
+            _add_item(morph, "msa", target, each.part_of_speech)
+    meaning = parse.meaning or (parse.gloss if parse.is_glossed else "")
+    for kind, text in ("gls", meaning), ("pos", "" if is_cut else parse.part_of_speech):
+        if not _item(element, kind, target):
+            _add_item(element, kind, target, text, word.guessed)
+    if word.by_us:
+        _add_item(element, _MARK, target, mark(word), True)
+
+
+def new_file(sentences: Iterable[Sentence], pair: LanguagePair) -> Iterator[bytes]:
+    """A text for each title, and a paragraph for each sentence."""
+    yield f'{DECLARATION}<document version="2">\n'.encode()
+    languages = Element("languages")
+    SubElement(languages, "language", lang=as_xml(pair[0]), vernacular="true")
+    SubElement(languages, "language", lang=as_xml(pair[1]))
+    for title, own in groupby(sentences, key=lambda each: each.title):
+        _add_item(text := Element("interlinear-text"), "title", pair[1], title)
+        yield b"  <interlinear-text>\n" + b"".join(_bytes(each, 2) for each in text)
+        yield b"    <paragraphs>\n"
+        yield from (_bytes(_paragraph(each, pair), 3) for each in own)
+        yield b"    </paragraphs>\n" + _bytes(languages, 2) + b"  </interlinear-text>\n"
+    yield b"</document>\n"
+
+
+def _paragraph(sentence: Sentence, pair: LanguagePair) -> Element:
+    paragraph = Element("paragraph")
+    phrase = SubElement(SubElement(paragraph, "phrases"), "phrase")
+    if sentence.speaker:
+        phrase.set("speaker", as_xml(sentence.speaker))
+    for end, time in zip(("begin", "end"), sentence.times or (), strict=False):
+        phrase.set(f"{end}-time-offset", str(time))
+    _add_item(phrase, "txt", pair[0], sentence.text)
+    for kind in "segnum", "reference-label":  # People see the first, and FLEx keeps the second.
+        _add_item(phrase, kind, pair[1], sentence.reference)
+    _add_words(SubElement(phrase, "words"), sentence.words, pair)
+    _add_item(phrase, "gls", pair[1], sentence.translation)
+    return paragraph
+
+
+def _bytes(element: Element, depth: int) -> bytes:
+    indent(element, level=depth)
+    return f"{'  ' * depth}{tostring(element, 'unicode')}\n".encode()
