@@ -22,7 +22,7 @@ _MOST_FUNCTION_WORDS = 100
 _LINES_READ = 12
 INSIDE = 0.75  # A run is only a part of a longer one that has this share of its lines.
 _NAMED_SHARE = 0.05
-_INNER_CAPITAL = regex.compile(r"\w (\p{Lu}\w+)")
+_INNER_CAPITAL = regex.compile(r"(?<=\w) (\p{Lu}\w+)")
 
 
 class Phrase(NamedTuple):

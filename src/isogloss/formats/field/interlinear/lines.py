@@ -78,7 +78,7 @@ def marked(text: str, parse: Parse | None, marks: Sequence[str]) -> Word:
     """The word is our guess if one of the ``marks`` repeats its gloss."""
     for found in filter(None, map(_MARK, marks)):
         if found[1] == (gloss_item(parse) if parse else BLANK):
-            return Word(text, parse, True, True, found[2] and int(found[2]) / 100)
+            return Word(text, parse, True, True, int(found[2]) / 100 if found[2] else None)
     return Word(text, parse)
 
 
