@@ -21,7 +21,7 @@ from isogloss.inputs.parallel_checks import paired, slips
 from isogloss.text.tokenizer import Tokenizer
 
 LANGUAGES = "hu", "es", "et", "ru"
-_EFLOMAL = """
+EFLOMAL = """
 import sys, eflomal
 with open(sys.argv[1]) as left, open(sys.argv[2]) as right:
     eflomal.Aligner().align(left, right, sys.argv[1] + ".links", sys.argv[2] + ".links")
@@ -60,7 +60,7 @@ def grow_diag_final_and(forward: set, backward: set) -> set:
 def eflomal(sides: list[list[str]], letters: int | None, folder: Path, lines: int) -> list[set]:
     cut = [[" ".join(w[:letters] for w in line.lower().split()) for line in side] for side in sides]
     paths = written(cut, folder)
-    measure("-c", _EFLOMAL, *paths)
+    measure("-c", EFLOMAL, *paths)
     both = (
         map(as_links, path.with_suffix(".links").read_text().split("\n")[:lines]) for path in paths
     )
@@ -102,7 +102,7 @@ def ours(paths: list[Path]):
 def speed(data: Path, folder: Path, split: str) -> None:
     ours(written([side[:50] for side in luganda(data)], folder))  # So that compiling is not timed.
     paths = written(luganda(data), folder)
-    own, peer = ours(paths), measure("-c", _EFLOMAL, *paths)
+    own, peer = ours(paths), measure("-c", EFLOMAL, *paths)
     header("Program", "Seconds", "Peak MB", "Times as fast as eflomal")
     row("`link`", own.seconds, own.megabytes, peer.seconds / own.seconds)
     row("eflomal", peer.seconds, peer.megabytes, 1.0)

@@ -35,6 +35,7 @@ from .tasks.classify.classifier import load_classifier as load_classifier
 from .tasks.gloss.documents import gloss_documents as gloss_documents
 from .tasks.gloss.glosser import gloss as gloss
 from .tasks.induce.propose import induce as induce
+from .tasks.proofread.verb import proofread as proofread
 from .tasks.search.index import index_documents as index_documents
 from .tasks.search.index import load_index as load_index
 from .tasks.search.mine import mine as mine

@@ -21,6 +21,7 @@ from isogloss.cli import (
     experiment,
     gloss,
     link,
+    proofread,
     query,
     review,
     search,
@@ -53,6 +54,7 @@ app.command()(query.neighbours)
 app.command()(analyse.analyse)
 app.command()(query.induce)
 app.command()(gloss.gloss)
+app.command()(proofread.proofread)
 app.command()(review.review)
 app.command()(search.search)
 app.command()(search.mine)

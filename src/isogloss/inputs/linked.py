@@ -61,7 +61,7 @@ class LinkedText:
     @cached_property
     def links(self) -> Links:
         nothing = *np.zeros((3, 0), np.int32), np.zeros(0, np.float32)
-        found = batches(*self.sides, self.known, _LIKELY)
+        found = (batch.links for batch in batches(*self.sides, self.known, _LIKELY))
         return Links(*map(np.concatenate, zip(nothing, *found, strict=True)))
 
     def links_by_line(self) -> Iterator[list[tuple[int, int]]]:
@@ -76,8 +76,8 @@ class LinkedText:
         """Hold one batch of links at a time. Words are in a vocabulary's order, not the text's."""
         left, right = self.sides
         counts = csr_array((len(left.words), len(right.words)), dtype=np.float32)
-        for links in batches(left, right, self.known, _POSSIBLE):
-            counts += count_pairs(left, right, links, counts.shape)
+        for batch in batches(left, right, self.known, _POSSIBLE):
+            counts += count_pairs(left, right, batch.links, counts.shape)
         rows, columns = left.vocabulary(1), right.vocabulary(1)
         counts = counts[rows][:, columns].sorted_indices()
         words = left.spell(rows), right.spell(columns)

@@ -37,7 +37,7 @@ def _share(corpus: Corpus, words: Container[str]) -> float:
 
 def paired(text: LinkedText) -> LinkedText:
     """Give lines that have slipped their partners. Refuse lines that then do not correspond."""
-    shifts = _shifts(text)
+    shifts = shifts_of(text)
     if shifts.any():
         partners = (np.arange(len(shifts)) + shifts) % len(shifts)
         (left, right), kept = text.sides, text.lines
@@ -61,9 +61,7 @@ def slips(text: LinkedText) -> Iterator[str]:
     (first, second), shifts = text.pair, text.shifts
     if shifts is None:
         return
-    for start, end in pairwise([0, *(np.flatnonzero(np.diff(shifts)) + 1).tolist(), len(shifts)]):
-        if not (shift := shifts[start]):
-            continue
+    for start, end, shift in slipped(shifts):
         yield (
             f"the parallel text {first}:{second} seems to slip at about {text.place(start)}: up to "
             f"{text.place(end - 1)}, each {first} line fits the {second} line {abs(shift)} "
@@ -71,7 +69,14 @@ def slips(text: LinkedText) -> Iterator[str]:
         )
 
 
-def _shifts(text: LinkedText) -> np.ndarray:
+def slipped(shifts: np.ndarray) -> Iterator[tuple[int, int, int]]:
+    """Yield the start, end and shift of each stretch that has one."""
+    for start, end in pairwise([0, *(np.flatnonzero(np.diff(shifts)) + 1).tolist(), len(shifts)]):
+        if shifts[start]:
+            yield start, end, int(shifts[start])
+
+
+def shifts_of(text: LinkedText) -> np.ndarray:
     """Return how many lines below each line of the first side its partner stands."""
     logs = np.where(text.lengths > 0, np.log(text.lengths + 1.0), np.nan)
     left, right = logs - np.nanmean(logs, axis=1, keepdims=True)

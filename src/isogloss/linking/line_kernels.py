@@ -109,6 +109,18 @@ def _prepare(side: Side, first: int, length: int, partners: int, pull: float, ch
         chain.work[4, token] = 1 / chain.work[3, token]
 
 
+@inlined
+def _record(
+    side: Side, first: int, length: int, partners: int, chain: Chain, odds: np.ndarray
+) -> None:
+    for token in range(length):
+        unlinked, best = side.unlinked[side.tokens[first + token]], np.float32(0)
+        for place in range(partners):
+            best = max(best, chain.odds[token, place])
+        odds[first + token, 0] = 1 / (chain.work[2, token] * (1 + unlinked))
+        odds[first + token, 1] = best
+
+
 @kernel
 def weigh_links(
     grid: Grid,
@@ -148,6 +160,8 @@ def weigh_links(
         _backward(left, top, height, width, rows)
         _forward(right, start, width, height, columns)
         _backward(right, start, width, height, columns)
+        _record(left, top, height, width, rows, grid.left_odds)
+        _record(right, start, width, height, columns, grid.right_odds)
         for i in range(height):
             for j in range(width):
                 share = math.sqrt(rows.chances[i, j] * columns.chances[j, i])

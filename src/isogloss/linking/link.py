@@ -27,13 +27,28 @@ class Links(NamedTuple):
     weight: np.ndarray
 
 
-def batches(left: Corpus, right: Corpus, known: Lexicon | None, least: float) -> Iterator[Links]:
-    """Link two corpora line by line, but for lines that are empty or too long on either side.
+class Batch(NamedTuple):
+    """Some ``lines``, with their links, and each side's tokens' odds as a `Grid` has them."""
+
+    lines: np.ndarray
+    links: Links
+    odds: tuple[np.ndarray, np.ndarray]
+
+
+def batches(
+    left: Corpus,
+    right: Corpus,
+    known: Lexicon | None,
+    least: float,
+    wanted: np.ndarray | bool = True,
+) -> Iterator[Batch]:
+    """Link the ``wanted`` lines of two corpora, but for those that are empty or too long on a side.
 
     The commonest links of earlier batches are a prior for the next, as ``known`` pairs are.
     """
     lengths = np.diff([left.starts, right.starts])
-    lines = np.flatnonzero((lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= MAX_LINKED_WORDS))
+    fits = (lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= MAX_LINKED_WORDS)
+    lines = np.flatnonzero(fits & wanted)
     if not len(lines):
         return
     cells = np.cumsum(lengths.prod(axis=0)[lines])
@@ -56,7 +71,8 @@ def batches(left: Corpus, right: Corpus, known: Lexicon | None, least: float) ->
             )
             carried += count_pairs(left, right, links, carried.shape)
             advance(last - first)
-            yield links
+            own, other = (side.starts[last - first] for side in sides)
+            yield Batch(lines[first:last], links, (grid.left_odds[:own], grid.right_odds[:other]))
 
 
 def count_pairs(left: Corpus, right: Corpus, links: Links, shape: tuple[int, int]) -> csr_array:

@@ -101,7 +101,8 @@ def lay_out(left: Lines, right: Lines) -> tuple[Grid, Pairs]:
     lines = np.repeat(np.arange(len(heights)), heights)[order]
     cells = starts[lines] + (order - left.starts[lines]) * widths[lines]
     rows = np.column_stack([cells, right.starts[lines], right.starts[lines + 1]])
-    grid = Grid(starts, np.empty(starts[-1], np.int32), np.zeros(starts[-1], np.float32))
+    by_token = (np.zeros((len(side.tokens), 2), np.float32) for side in (left, right))
+    grid = Grid(starts, np.empty(starts[-1], np.int32), np.zeros(starts[-1], np.float32), *by_token)
     rights, sizes = np.empty(starts[-1], np.int32), np.zeros(len(left.words), np.int64)
     latest = np.full(len(right.words), -1, np.int32)
     count = list_pairs(left.tokens[order], rows, right.tokens, grid.pairs, rights, sizes, latest)

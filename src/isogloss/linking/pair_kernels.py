@@ -16,6 +16,10 @@ class Grid(NamedTuple):
     starts: np.ndarray  # Of each line's cells.
     pairs: np.ndarray
     shares: np.ndarray  # The chance that the two tokens are linked.
+    # For each left token, and each right one: how many times likelier the other side makes it,
+    # and its best odds with any one token there, wherever that stands.
+    left_odds: np.ndarray
+    right_odds: np.ndarray
 
 
 class Pairs(NamedTuple):

@@ -12,19 +12,16 @@ from isogloss.inputs.dictionaries import (
     Supervision,
     dictionary_sources,
 )
+from isogloss.inputs.linkable import suggested, tokenizer_of
 from isogloss.inputs.linked import LinkedText
 from isogloss.inputs.parallel import Parallel, ParallelText, parallel_sources, read_parallel_texts
 from isogloss.inputs.parallel_checks import check_order, paired, slips
-from isogloss.inputs.spelling import read_rules, spell_text
 from isogloss.space.space import Space, load
 from isogloss.store.files import FilePath
-from isogloss.text.lexicon import Lexicon, Pair, lexicon_between
-from isogloss.text.tokenizer import Tokenizer, refuse_unsegmented
+from isogloss.text.lexicon import lexicon_between
+from isogloss.text.tokenizer import Tokenizer
 
 logger = logging.getLogger(__name__)
-
-_SUGGESTIONS = 3
-_MOST_TRANSLATED = 50_000
 
 
 def link(
@@ -61,15 +58,12 @@ def linked_text(
 ) -> LinkedText:
     """Spell and check the text, and give it the dictionaries and the space as its prior."""
     segment = segment or {}
-    tokenizers = {c: Tokenizer(False, pretokenized, segment.get(c)).for_code(c) for c in text.pair}
+    plain = {code: Tokenizer(False, pretokenized, segment.get(code)) for code in text.pair}
     supervision = Supervision.read(dictionaries, [], text.pair)
-    for code, rule in read_rules(None, text.pair).items():
-        own = space[code].tokenizer if space and not pretokenized else None
-        name = f"the {code} side"
-        if not (pretokenized or (own or tokenizers[code]).segmenter):
-            refuse_unsegmented(next(text.blocks(code)), name)
-        given = text.blocks(code), tokenizers[code], supervision.entries(code), rule, name
-        tokenizers[code] = own or spell_text(*given)[1]
+    tokenizers = {
+        code: tokenizer_of(code, text.blocks(code), plain[code], space, supervision.entries(code))
+        for code in text.pair
+    }
     linked = text.encoded(tokenizers)
     spellers = {code: tokenizer.words for code, tokenizer in tokenizers.items()}
     known = lexicon_between(supervision.spelled(spellers, False).merged(), *text.pair)
@@ -77,18 +71,4 @@ def linked_text(
     linked = paired(linked)
     for warning in slips(linked):
         logger.warning("%s Until then, those lines have no links.", warning)
-    return linked.knowing(known | _suggested(space, linked) if space else known)
-
-
-def _suggested(space: Space, text: LinkedText) -> Lexicon:
-    """Return the space's translations of the first side's words, weighted by their confidence."""
-    side = text.sides[0]
-    words = side.spell(side.vocabulary(1, _MOST_TRANSLATED))
-    lists = space.translate_all(words, *text.pair, _SUGGESTIONS)
-    return Lexicon.weighted(
-        Pair(
-            word, each.word, 0.3 / rank if each.confidence is None else each.confidence, "induction"
-        )
-        for word, found in zip(words, lists, strict=True)
-        for rank, each in enumerate(found, 1)
-    )
+    return linked.knowing(known | suggested(space, linked) if space else known)

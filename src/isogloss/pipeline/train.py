@@ -8,11 +8,11 @@ from isogloss.methods.glossing import find_frames, with_analyses
 from isogloss.methods.morphologies import learn_morphologies
 from isogloss.methods.registry import method_named
 from isogloss.methods.sentences import with_sentences
-from isogloss.methods.terms.pairing import find_terms
 from isogloss.pipeline.checkpoints import checkpoint_folder, holding_out
 from isogloss.pipeline.plan import Plan, after, plan_run
 from isogloss.space.space import Space
 from isogloss.space.storage import check_languages
+from isogloss.tasks.terms.pairing import find_terms
 from isogloss.version import __version__
 
 logger = logging.getLogger(__name__)

@@ -77,10 +77,14 @@ class Corpus:
 
     def sentences(self, numbers: np.ndarray) -> "Corpus":
         """Return some of the sentences, in memory. The words and their counts stay."""
+        starts = np.r_[0, np.cumsum(self.starts[numbers + 1] - self.starts[numbers])]
+        return replace(self, tokens=self.tokens[self.places(numbers)], starts=starts)
+
+    def places(self, numbers: np.ndarray) -> np.ndarray:
+        """Return where the tokens of some sentences stand."""
         lengths = self.starts[numbers + 1] - self.starts[numbers]
-        starts = np.r_[0, np.cumsum(lengths)]
-        places = np.repeat(self.starts[numbers] - starts[:-1], lengths) + np.arange(starts[-1])
-        return replace(self, tokens=self.tokens[places], starts=starts)
+        shifts = self.starts[numbers + 1] - np.cumsum(lengths)
+        return np.repeat(shifts, lengths) + np.arange(lengths.sum())
 
 
 def by_frequency(words: list[str], counts: np.ndarray) -> np.ndarray:

@@ -18,7 +18,8 @@ def read_headwords(source: Source, language: str) -> tuple[list[str], list[Liste
     if source.path and (found := field.read_headwords(source, language)):
         return found
     if source.path:
-        words = _listed_in(source, languages)
+        rows = plain_rows(source, languages)
+        words = None if rows is None else [cells[0] for cells in rows]
     elif isinstance(source.content, Mapping) or hasattr(source.content, "columns"):
         words = None
     else:
@@ -31,14 +32,14 @@ def read_headwords(source: Source, language: str) -> tuple[list[str], list[Liste
     return list(dict.fromkeys(words)), []
 
 
-def _listed_in(file: Source, languages: tuple[str, str]) -> list[str] | None:
-    """The first cells of a table in which some rows have no translation, or else None."""
+def plain_rows(file: Source, languages: tuple[str, str]) -> list[list[str]] | None:
+    """The rows of a table in which some have no translation, or else None."""
     if any(read(file, languages) is not None for read in READERS[:-1]):
         return None
     table = read_table(file)
     if table.delimiter == " ":  # Then a line of several words is one phrase.
-        return [line.strip() for line in table.lines if line.strip()]
+        return [[line.strip()] for line in table.lines if line.strip()]
     rows = [row.cells for row in table.rows() if not row.is_comment]
     if sum(len(cells) == 1 for cells in rows) < 0.05 * len(rows):
         return None
-    return [cells[0] for cells in rows if cells[0]]
+    return [cells for cells in rows if cells[0]]

@@ -65,12 +65,15 @@ def write_rows(rows: Rows, path: FilePath) -> None:
 
 
 def workbook(rows: Rows, path: FilePath, widths: Sequence[int] = ()) -> bytes:
+    """With the columns' ``widths``, long text wraps."""
     import openpyxl
     from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Alignment
 
     book, saved = openpyxl.Workbook(write_only=True), io.BytesIO()
     sheet = book.create_sheet()
     sheet.freeze_panes = "A2"
+    wrapped = Alignment(wrap_text=True, vertical="top")
     for column, width in zip(ascii_uppercase, widths, strict=False):
         sheet.column_dimensions[column].width = width
 
@@ -79,6 +82,8 @@ def workbook(rows: Rows, path: FilePath, widths: Sequence[int] = ()) -> bytes:
             value = guard(value)
         cell = WriteOnlyCell(sheet, _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", value))
         cell.data_type = "s"  # Or "=1+1" would be a formula, and "#N/A" an error.
+        if widths:
+            cell.alignment = wrapped
         return cell
 
     rows = iter(rows)

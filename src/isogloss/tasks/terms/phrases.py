@@ -46,9 +46,7 @@ class Phrases:
         Sentence ``i`` of the ``corpus`` was ``written[i]``.
         """
         counts = np.bincount(corpus.tokens, minlength=len(corpus.words))
-        commonest = np.argsort(-counts, kind="stable")[:_MOST_FUNCTION_WORDS]
-        is_function = np.zeros(len(counts), bool)
-        is_function[commonest] = counts[commonest] > _FUNCTION_SHARE * len(corpus.tokens)
+        is_function = function_words(counts)
         is_word = np.array([not any(map(str.isdigit, word)) for word in corpus.words])
         named = Counter(map(tokenizer.lower, _INNER_CAPITAL.findall("\n".join(written))))
         is_named = np.array([named[word] for word in corpus.words]) > _NAMED_SHARE * counts
@@ -69,6 +67,14 @@ class Phrases:
                     phrases.append(Phrase(words, usual, len(places) / counts[ends].min()))
             tables.append(lines[kept])
         return cls(phrases, csr_array(vstack(tables)))
+
+
+def function_words(counts: np.ndarray) -> np.ndarray:
+    """Mark the words that are too common to say much by themselves."""
+    commonest = np.argsort(-counts, kind="stable")[:_MOST_FUNCTION_WORDS]
+    is_function = np.zeros(len(counts), bool)
+    is_function[commonest] = counts[commonest] > _FUNCTION_SHARE * counts.sum()
+    return is_function
 
 
 def most_lines_around(

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from isogloss.inputs.linked import LinkedText
-from isogloss.methods.terms.phrases import FEWEST_LINES, INSIDE, Phrases, most_lines_around
 from isogloss.space.space import Space
+from isogloss.tasks.terms.phrases import FEWEST_LINES, INSIDE, Phrases, most_lines_around
 from isogloss.text.terms import Term, Terms
 from isogloss.words.evidence import LinkCounts
 
@@ -60,9 +60,9 @@ def paired(own: Phrases, others: Phrases, links: LinkCounts) -> tuple[Term, ...]
             words = " ".join(phrase.words), " ".join(other.words)
             best[row] = Term(*words, lines, shared, phrase.written, other.written)
     terms = sorted(best.values(), key=lambda term: (-term.shared, term.words))[:_MOST_TERMS]
-    words = [tuple(term.words.split(" ")) for term in terms]
-    within = most_lines_around(words, (term.lines for term in terms))
-    return tuple(t for t, own in zip(terms, words, strict=True) if within[own] < INSIDE * t.lines)
+    parts = [tuple(term.words.split(" ")) for term in terms]
+    within = most_lines_around(parts, (term.lines for term in terms))
+    return tuple(t for t, own in zip(terms, parts, strict=True) if within[own] < INSIDE * t.lines)
 
 
 def _sharing(own: csr_array, others: csr_array) -> Iterator[tuple[int, int, int, int]]:

@@ -1,0 +1,1 @@
+"""Proofreads a translation: what is missing, misspelled or rendered otherwise."""
