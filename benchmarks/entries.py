@@ -2,8 +2,9 @@
 
 python benchmarks/entries.py DATA [PART ...] --keep FOLDER [--threads N]
 
-Parts: scores (the Wolof and Swahili Testaments), verbs, categories, and fit, which remakes
-src/isogloss/tasks/induce/fitted.json from four other languages. The spaces stay in FOLDER.
+Parts: scores (the Wolof and Swahili Testaments), headwords, verbs, categories, and fit, which
+remakes src/isogloss/tasks/induce/fitted.json from four other languages.
+The spaces stay in FOLDER.
 """
 
 import argparse
@@ -102,6 +103,19 @@ def scores(options: argparse.Namespace) -> None:
             row(code, "half" if listed else "none", len(table), *table.mean(axis=0), *shown, gap)
 
 
+def headwords(options: argparse.Namespace) -> None:
+    """Of the lexemes with several forms, those of which the dictionary has any word."""
+    header("Language", "Dictionary", "Lexemes", "The commonest form is listed", "The headword is")
+    for code in (*FITTED_ON, "wol"):
+        for listed in CASES.values():
+            space, judged = space_of(options, code, listed), []
+            gold = {space[code].spell(a) for a, _ in pairs_of(options, code, 1 if listed else None)}
+            for each in Lexemes(space, (code, "en"), LEAST_COUNT, CANDIDATES, "cpu"):
+                if each.tie is None and each.forms[1:] and gold & {each.headword, *each.forms}:
+                    judged.append((each.forms[0] in gold, each.headword in gold))
+            row(code, "half" if listed else "none", len(judged), *100 * np.mean(judged, axis=0))
+
+
 def verbs(options: argparse.Namespace) -> None:
     space = space_of(options, "swh", False)
     header("Verb", "Least count", "Rows", "Forms", "Headwords")
@@ -166,7 +180,7 @@ def fit(options: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parts = {each.__name__: each for each in (fit, scores, verbs, categories)}
+    parts = {each.__name__: each for each in (fit, scores, headwords, verbs, categories)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds field/, news/ and lowres/")
     parser.add_argument("parts", nargs="*", metavar="PART", default=["scores", "verbs"])

@@ -29,7 +29,8 @@ def write_lexicon(
     holds only what it lacks. ``report_listed`` gets the number of senses that it already has.
     """
     cleaned = (
-        Accepted(*map(_clean, texts), forms=tuple(map(_clean, forms))) for *texts, forms in entries
+        Accepted._make((*map(_clean, each[:-1]), tuple(map(_clean, each.forms))))
+        for each in entries
     )
     accepted = list({each[:2]: each for each in cleaned if each.word and each.translation}.values())
     match kind:

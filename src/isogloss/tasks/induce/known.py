@@ -10,15 +10,6 @@ from isogloss.text.lexicon import LanguagePair, lexicon_between
 COMPARED = 5  # Meanings of a form, of which one must be its lexeme's.
 _FUNCTION_WORDS = 30
 _LEAST_STEM, _LEAST_SHARE = 3, 0.75  # What a form has of a headword, where nothing else ties them.
-_AGREEING, _DIFFERING = 6.0, 0.7  # What the meanings do to the odds that two words are one lexeme.
-
-
-def belongs(confidence: float, agrees: bool, other: float) -> bool:
-    """Weigh the morphology's ``confidence`` in a tie against the meanings of its two words.
-
-    ``other`` is the chance of the word's own meaning, which counts against it if they differ.
-    """
-    return confidence * (_AGREEING if agrees else _DIFFERING * (1 - other)) >= 1 - confidence
 
 
 class Known:
@@ -56,21 +47,28 @@ class Known:
     def lemmas(self, senses: Sequence[str]) -> set[str]:
         """The target's lexemes in some translations. "to eat" gives only "eat"."""
         self.analyse(senses)
-        found: set[str] = set()
+        return {self._lemmas[word] for word in self._content_words(senses)}
+
+    def _content_words(self, senses: Sequence[str]) -> list[str]:
+        found: list[str] = []
         for words in map(str.split, senses):
-            found.update([each for each in words if each not in self._function_words] or words)
-        return {self._lemmas[word] for word in found}
+            found += [each for each in words if each not in self._function_words] or words
+        return found
 
     @cached_property
-    def meanings(self) -> dict[str, set[str]]:
-        """The `lemmas` of each headword of one word."""
-        self.analyse(sense for senses in self.senses.values() for sense in senses)
-        return {word: self.lemmas(each) for word, each in self.senses.items() if " " not in word}
+    def glosses(self) -> dict[str, list[str]]:
+        """The words that carry the meaning of each headword of one word."""
+        return {word: self._content_words(e) for word, e in self.senses.items() if " " not in word}
+
+    @cached_property
+    def _meanings(self) -> dict[str, set[str]]:
+        self.analyse(word for words in self.glosses.values() for word in words)
+        return {word: self.lemmas(words) for word, words in self.glosses.items()}
 
     def inside(self, word: str, meant: set[str]) -> list[str]:
         """The headwords with one of these meanings that the word holds, or nearly."""
         shares = {}
-        for other in (other for other, own in self.meanings.items() if own & meant):
+        for other in (other for other, own in self._meanings.items() if own & meant):
             start, end = stem_of(other, word)
             if end - start >= _LEAST_STEM and other[start:end] in word:
                 shares[self.headword(other)] = (end - start) / len(other)

@@ -2,8 +2,10 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
+from heapq import nlargest
+from itertools import chain, product
 from math import exp, log, log1p, sqrt
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +14,7 @@ import numpy as np
 from scipy.special import expit
 
 from isogloss.space.space import Space
+from isogloss.tasks.induce.bases import irregular_bases, supported_bases
 from isogloss.text.lexicon import LanguagePair
 from isogloss.words.confidence import RIVALS
 from isogloss.words.evidence import LinkCounts
@@ -25,6 +28,9 @@ CLUES = (
     *("linked", "linked back", "log links", "log tokens", "log partner tokens"),
 )
 _LEAST_LINKED = 0.1  # The share of the forms' tokens that makes a candidate of a partner.
+_LEAST_SHARE, _PARTNERS = 0.05, 4  # Of the words whose likeness relates two translations.
+_LONGEST_ENDING = 3
+_AMPLE, _HARDLY = 10, 0.05
 _FLOOR = 0.01
 
 
@@ -40,20 +46,31 @@ class Meaning(NamedTuple):
 
     lemma: str
     chance: float
-    share: float  # Of the forms' suggestions.
     clues: tuple[float, ...]
+    irregular: list[str]  # The lemmas that were taken for its forms.
 
 
 class _Said(NamedTuple):
     """One form's evidence for each lemma of the target."""
 
-    shares: Counter[str]
-    confidences: Counter[str]
+    shares: dict[str, float]
+    confidences: dict[str, float]
     best: dict[str, Suggestion]
 
 
+def _shares(found: list[Suggestion]) -> list[float]:
+    """A name that was copied has no score, and leads."""
+    top = max((each.score for each in found if each.score is not None), default=0.0)
+    weights = [exp(2 if e.score is None else (e.score - top) / SCORE_PER_LOG_ODDS) for e in found]
+    total = sum(weights[:RIVALS])
+    return [weight / total for weight in weights]
+
+
 class Meanings:
-    """``counts`` has every form that may be asked about, and ``asked`` those to be translated."""
+    """``counts`` has every form that may be asked about, and ``asked`` those to be translated.
+
+    ``listed`` has the words that gloss each of the dictionary's headwords.
+    """
 
     def __init__(
         self,
@@ -61,6 +78,7 @@ class Meanings:
         pair: LanguagePair,
         counts: Mapping[str, int | None],
         asked: Sequence[str],
+        listed: Mapping[str, Collection[str]],
         k: int = RIVALS,
         device: str = "cpu",
     ) -> None:
@@ -69,8 +87,12 @@ class Meanings:
         ranking = space.models.ranking(pair)
         links = ranking.evidence.link_counts_to(self._target) if ranking else LinkCounts.none()
         linked = [links.partners[at] for at in np.flatnonzero(links.partner_tokens).tolist()]
-        words = list(dict.fromkeys([*linked, *(each.word for found in lists for each in found)]))
-        self._lemmas = dict(zip(words, space.morphology(pair[1]).lemmas(words), strict=True))
+        suggested = (each.word for found in lists for each in found)
+        words = list(dict.fromkeys([*linked, *suggested, *chain(*listed.values())]))
+        ties = dict(zip(words, space.morphology(pair[1]).ties(words), strict=True))
+        partners = self._partners(dict(zip(asked, lists, strict=True)), listed)
+        self._lemmas = supported_bases(ties, partners)
+        self._inflecting = {lemma for word, lemma in self._lemmas.items() if word != lemma}
         self._said = {word: self._heard(found) for word, found in zip(asked, lists, strict=True)}
 
         self._links: dict[str, Counter[str]] = defaultdict(Counter)
@@ -86,17 +108,32 @@ class Meanings:
                 self._partner_tokens[self._lemmas[word]] += tokens
 
         is_rated = any(each.confidence for found in lists for each in found)
-        self.case = "with a dictionary" if is_rated else "from links"
+        self._weights = fitted()["with a dictionary" if is_rated else "from links"]
+        self._is_linked = bool(linked)
         self.calibrated = ranking is not None and (is_rated or bool(linked))
 
+    def _partners(
+        self, lists: Mapping[str, list[Suggestion]], listed: Mapping[str, Collection[str]]
+    ) -> dict[str, list[str]]:
+        """The words that each of the target's most surely translates."""
+        partners: dict[str, dict[str, float]] = defaultdict(dict)
+        for word, found in lists.items():
+            for each, share in zip(found, _shares(found), strict=True):
+                if share >= _LEAST_SHARE:
+                    partners[each.word][word] = share * sqrt(self._counts[word] or 1)
+        for word, glosses in listed.items():
+            for gloss in glosses:
+                partners[gloss][word] = sqrt(self._counts.get(word) or 1)
+        return {each: nlargest(_PARTNERS, own, own.__getitem__) for each, own in partners.items()}
+
+    def base(self, gloss: str) -> str:
+        return self._lemmas[gloss]
+
     def _heard(self, found: list[Suggestion]) -> _Said:
-        """A name that was copied has no score, and leads."""
-        top = max((each.score for each in found if each.score is not None), default=0.0)
-        lags = (2 if e.score is None else (e.score - top) / SCORE_PER_LOG_ODDS for e in found)
-        weights, said = list(map(exp, lags)), _Said(Counter(), Counter(), {})
-        for each, weight in zip(found, weights, strict=True):
+        said = _Said(defaultdict(float), defaultdict(float), {})
+        for each, share in zip(found, _shares(found), strict=True):
             lemma = self._lemmas[each.word]
-            said.shares[lemma] += weight / sum(weights[:RIVALS])
+            said.shares[lemma] += share
             said.confidences[lemma] += each.confidence or 0
             said.best.setdefault(lemma, each)
         return said
@@ -111,21 +148,48 @@ class Meanings:
                 shares[lemma] += share * weight / total
                 confidences[lemma] += min(self._said[form].confidences[lemma], 1) * weight / total
         for form in forms:
-            for lemma, count in self._links.get(form, {}).items():
-                links[lemma] += count
+            for lemma, times in self._links.get(form, {}).items():
+                links[lemma] += times
+        partners = defaultdict(float, {lemma: self._partner_tokens[lemma] for lemma in links})
+        bases = irregular_bases(links, self._inflecting)
+        for (form, base), table in product(bases.items(), (shares, confidences, links, partners)):
+            table[base] += table.pop(form, 0)
         lemmas = list({**shares, **{e: n for e, n in links.items() if n > _LEAST_LINKED * tokens}})
         clues = []
         for lemma in lemmas:
             share, confidence, count = shares[lemma], confidences[lemma], links[lemma]
-            partner = self._partner_tokens.get(lemma, 0)
+            partner = partners.get(lemma) or self._partner_tokens.get(lemma, 0)
             ranked = 1, share, log(share + _FLOOR), confidence, log(confidence + _FLOOR)
             linked = count / (tokens + 1), sqrt(count / (partner + 1))
             clues.append((*ranked, *linked, log1p(count), log1p(tokens), log1p(partner)))
-        chances = [shares[lemma] for lemma in lemmas]
-        if self.calibrated and lemmas:
-            chances = expit(np.array(clues) @ fitted()[self.case]).tolist()
-        found = map(Meaning, lemmas, chances, map(shares.__getitem__, lemmas), clues)
+        # The weights were fitted with links. Without any, the ranking's own confidence stands.
+        chances = [(confidences if self.calibrated else shares)[lemma] for lemma in lemmas]
+        if self._is_linked and lemmas:
+            chances = expit(np.array(clues) @ self._weights).tolist()
+        pooled = [[e for e in bases if bases[e] == lemma] if bases else [] for lemma in lemmas]
+        found = map(Meaning, lemmas, chances, clues, pooled)
         return sorted(found, key=lambda each: -each.chance)
+
+    def links(self, form: str, translation: str) -> float:
+        """How often the form is linked with any form of the translation."""
+        return self._links.get(form, Counter())[self._lemmas.get(translation, "")]
+
+    def is_ruled_out(self, form: str, lemmas: Collection[str]) -> bool:
+        """Whether the form is common in the parallel text, and hardly ever has these meanings."""
+        tokens, links = self._tokens.get(form, 0), self._links.get(form, Counter())
+        return tokens >= _AMPLE and sum(links[each] for each in lemmas) < _HARDLY * tokens
+
+    def is_bare(self, form: str, lemma: str) -> bool:
+        """Whether the form is translated by the lemma itself, as "king" and not as "kings"."""
+        best = self._said[form].best.get(lemma) if form in self._said else None
+        return best is not None and best.word == lemma
+
+    def wording(self, forms: Sequence[str], lemma: str) -> str:
+        """The lemma, unless the target lacks it or all the forms mean a derivative: "darkness"."""
+        given = (self._said[form].best.get(lemma) for form in forms if form in self._said)
+        word = min((each.word for each in given if each), key=len, default=lemma)
+        is_derived = len(word) - len(lemma) > _LONGEST_ENDING
+        return word if is_derived or lemma not in self._target.index else lemma
 
     def suggestion(self, forms: Sequence[str], lemma: str) -> Suggestion:
         """What the first form with this meaning was given, but with the links of all the forms."""

@@ -48,7 +48,7 @@ def induce(
     pair, model = (source, target), _opened(tagger, space, source)
     lexemes = Lexemes(space, pair, min_count, k, device)
     entries = list(map(Writer(space, pair, lexemes, k).entry, lexemes))
-    entries += term_entries(space, pair, lexemes.known, min_count)
+    entries += term_entries(space, pair, lexemes, min_count)
     entries = sorted((each for each in entries if kind in (None, each.kind)), key=_order)[:limit]
     entries = _with_categories(entries, space, pair, model)
     if out:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from isogloss.space.language import Language
 from isogloss.space.space import Space
 from isogloss.tasks.induce.entry import Entry, Form, Kind
-from isogloss.tasks.induce.known import Known
 from isogloss.tasks.induce.lexemes import Lexeme, Lexemes, total
 from isogloss.text.capitals import has_capital
 from isogloss.text.lexicon import LanguagePair
@@ -13,6 +12,7 @@ from isogloss.text.terms import Term
 from isogloss.words.reasons import Ground, Reason
 
 _LIKELY_NAME = 0.3  # The chance from which a translation's capital speaks for its word.
+_PADDED = 1.5  # A word's links with a term's translation, against the term's own lines.
 
 
 class Writer:
@@ -31,11 +31,9 @@ class Writer:
             grammar = forms, lexemes.known.part_of_speech(lexeme.headword)
             return Entry(word, count, first, lexeme.tie, 0.0, tuple(others), why, "form", *grammar)
         meanings = lexeme.meanings[: self._k]
-        first, *others = (self._base(lexeme.forms, each.lemma) for each in meanings)
-        chance, best = (
-            meanings[0].chance,
-            lexemes.meanings.suggestion(lexeme.forms, meanings[0].lemma),
-        )
+        first, *others = (lexemes.meanings.wording(lexeme.forms, each.lemma) for each in meanings)
+        chance, asked = meanings[0].chance, sorted(lexeme.forms, key=lexeme.headword.__ne__)
+        best = lexemes.meanings.suggestion(asked, meanings[0].lemma)
         kind: Kind = "name" if self._is_name(lexeme.forms[0], best.word, chance) else "lexeme"
         word = lexeme.headword
         if kind == "name":  # It is not made to look like the dictionary's words.
@@ -52,11 +50,6 @@ class Writer:
             forms,
         )
 
-    def _base(self, forms: list[str], lemma: str) -> str:
-        """A translation is a word that the target is known to have."""
-        is_known = lemma in self._target.index
-        return lemma if is_known else self._lexemes.meanings.suggestion(forms, lemma).word
-
     def _is_name(self, word: str, translation: str, chance: float) -> bool:
         """A German noun has a capital that its translation lacks, and some scripts have none."""
         if self._source.is_common(word) or self._target.is_common(translation):
@@ -69,10 +62,18 @@ def _capitals(language: Language) -> dict[str, str]:
     return {form.lower(): form for form in language.tokenizer.spelling.cased if has_capital(form)}
 
 
-def term_entries(space: Space, pair: LanguagePair, known: Known, min_count: int) -> Iterator[Entry]:
+def _is_padded(term: Term, lexemes: Lexemes) -> bool:
+    """Whether one of its words has the whole translation, and mostly so outside the term."""
+    linked = (lexemes.meanings.links(word, term.translation) for word in term.words.split())
+    return max(linked) >= _PADDED * term.shared
+
+
+def term_entries(
+    space: Space, pair: LanguagePair, lexemes: Lexemes, min_count: int
+) -> Iterator[Entry]:
     """Terms that differ only in the forms of their words are one entry."""
     source, target = (space[code] for code in pair)
-    terms = space.models.terms_of(pair).terms
+    terms = [each for each in space.models.terms_of(pair).terms if not _is_padded(each, lexemes)]
     words = list(dict.fromkeys(word for term in terms for word in term.words.split()))
     lemmas = dict(zip(words, space.morphology(pair[0]).lemmas(words), strict=True))
     groups: dict[tuple[str, ...], list[Term]] = {}
@@ -80,7 +81,7 @@ def term_entries(space: Space, pair: LanguagePair, known: Known, min_count: int)
         groups.setdefault(tuple(map(lemmas.__getitem__, term.words.split())), []).append(term)
     for same in groups.values():
         lines, shared = sum(each.lines for each in same), sum(each.shared for each in same)
-        if lines < min_count or any(each.words in known.senses for each in same):
+        if lines < min_count or any(each.words in lexemes.known.senses for each in same):
             continue
         # The shortest translation is the likeliest to be in its base form.
         head = min(same, key=lambda each: len(each.translation))

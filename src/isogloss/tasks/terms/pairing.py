@@ -57,8 +57,8 @@ def paired(own: Phrases, others: Phrases, links: LinkCounts) -> tuple[Term, ...]
     for row, column, lines, shared in _sharing(own.lines[rows], others.lines):
         phrase, other = own.phrases[rows[row]], others.phrases[column]
         if row not in best and _agree(phrase.words, other.words, linked, _LEAST_LINKED * shared):
-            words = " ".join(phrase.words), " ".join(other.words)
-            best[row] = Term(*words, lines, shared, phrase.written, other.written)
+            sides = " ".join(phrase.words), " ".join(other.words)
+            best[row] = Term(*sides, lines, shared, phrase.written, other.written)
     terms = sorted(best.values(), key=lambda term: (-term.shared, term.words))[:_MOST_TERMS]
     parts = [tuple(term.words.split(" ")) for term in terms]
     within = most_lines_around(parts, (term.lines for term in terms))
