@@ -109,7 +109,7 @@ class Meanings:
 
         is_rated = any(each.confidence for found in lists for each in found)
         self._weights = fitted()["with a dictionary" if is_rated else "from links"]
-        self._is_linked = bool(linked)
+        self.is_linked = bool(linked)
         self.calibrated = ranking is not None and (is_rated or bool(linked))
 
     def _partners(
@@ -164,7 +164,7 @@ class Meanings:
             clues.append((*ranked, *linked, log1p(count), log1p(tokens), log1p(partner)))
         # The weights were fitted with links. Without any, the ranking's own confidence stands.
         chances = [(confidences if self.calibrated else shares)[lemma] for lemma in lemmas]
-        if self._is_linked and lemmas:
+        if self.is_linked and lemmas:
             chances = expit(np.array(clues) @ self._weights).tolist()
         pooled = [[e for e in bases if bases[e] == lemma] if bases else [] for lemma in lemmas]
         found = map(Meaning, lemmas, chances, clues, pooled)

@@ -42,7 +42,9 @@ class Writer:
             own.get(word, word),
             count,
             other.get(first, first),
-            chance if lexemes.meanings.calibrated and best.score is not None else None,
+            lexemes.confidence(lexeme)
+            if lexemes.meanings.calibrated and best.score is not None
+            else None,
             best.score or 0.0,
             tuple(other.get(each, each) for each in others),
             best.evidence,
