@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from isogloss.core.numerics import adam, quantised, whitening
+from isogloss.core.numerics import adam, quantised, sampled, whitening
 
 
 def test_whitened_rows_have_the_covariance_that_the_power_leaves():
@@ -37,3 +37,8 @@ def test_a_steady_slope_makes_adam_take_steps_of_one():
     for step in range(1, 5):
         direction, mean, square = adam(slope, mean, square, step, 0.9, 0.999)
         np.testing.assert_allclose(direction, [1, -1], rtol=1e-4)
+
+
+def test_a_sample_goes_from_end_to_end_and_repeats_nothing():
+    assert sampled("abcdefgh", 4) == list("aceg")
+    assert sampled("abc", 10) == list("abc") and sampled("", 10) == []

@@ -2,20 +2,26 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import repeat
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 _ROWS_PER_BLOCK = 4096
+_Item = TypeVar("_Item")
 
 
 def blocks(count: int, size: int = _ROWS_PER_BLOCK) -> list[slice]:
     return [slice(at, at + size) for at in range(0, count, size)]
 
 
-def evenly(total: int, count: int) -> np.ndarray:
-    """Return ``count`` places among ``total``, at even steps."""
+def evenly(total: int, most: int) -> np.ndarray:
+    """Return at ``most`` so many places among ``total``, at even steps."""
+    count = min(total, most)
     return np.arange(count) * total // max(count, 1)
+
+
+def sampled(items: Sequence[_Item], most: int) -> list[_Item]:
+    return [items[at] for at in evenly(len(items), most)]
 
 
 def rows_in(index: Mapping[str, int], words: Sequence[str]) -> np.ndarray:

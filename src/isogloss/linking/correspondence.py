@@ -12,7 +12,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from isogloss.core.numerics import evenly, unit
+from isogloss.core.numerics import evenly, sampled, unit
 from isogloss.text.corpus import Corpus
 
 _FEWEST_LINES = 20
@@ -30,12 +30,11 @@ def unrelated_stretch(sides: Sequence[Corpus], lines: np.ndarray) -> tuple[int, 
     """Return the first and last of ``lines``, or of a half of them, if they are no translations."""
     if len(lines) < _FEWEST_LINES:
         return None
-    blocks = np.array_split(lines, -(-len(lines) // _BLOCK))
-    blocks = [blocks[at] for at in evenly(len(blocks), min(len(blocks), _MOST_BLOCKS))]
+    blocks = sampled(np.array_split(lines, -(-len(lines) // _BLOCK)), _MOST_BLOCKS)
     by_length = (block[np.argsort(_letters(sides[1], block), kind="stable")] for block in blocks)
     sample = np.concatenate([block[: len(block) // 2 * 2] for block in by_length])
     rivals = np.arange(len(sample)).reshape(-1, 2)
-    rivals = rivals[evenly(len(rivals), min(len(rivals), _MOST_RIVALRIES))]
+    rivals = rivals[evenly(len(rivals), _MOST_RIVALRIES)]
     bags = [_bags(side.sentences(sample)) for side in sides]
     lengths = np.array([_letters(side, sample) for side in sides])
 

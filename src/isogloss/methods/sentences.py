@@ -52,7 +52,7 @@ def _hub(space: Space, bitexts: Sequence[LinkedText], pretrained: Collection[str
 def _examples(space: Space, bitexts: Sequence[LinkedText], code: str, hub: str) -> Examples:
     pairs = next((_lines(each, hub) for each in bitexts if {*each.pair} == {code, hub}), [])
     lines, entries = len(pairs), lexicon_between(space.lexicons, code, hub).entries
-    chosen = evenly(len(entries.sources), min(len(entries.sources), _MOST_ENTRIES))
+    chosen = evenly(len(entries.sources), _MOST_ENTRIES)
     pairs += [(entries.sources[at], entries.targets[at]) for at in chosen]
     return Examples([own for own, _ in pairs], [other for _, other in pairs], lines)
 

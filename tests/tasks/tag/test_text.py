@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from isogloss.tasks.tag.lessons import evenly
+from isogloss.tasks.tag.lessons import thinned
 from isogloss.tasks.tag.text import Text, offsets, pieces, splitter
 from isogloss.tasks.tag.words import shape
 from isogloss.text.tokenizer import Tokenizer
@@ -50,4 +50,4 @@ def test_neighbours_and_openings_stop_at_the_edge_of_a_sentence():
 
 
 def test_a_long_text_is_sampled_from_end_to_end():
-    assert evenly(((n, 10) for n in range(100)), 130) == [*range(0, 100, 8)]
+    assert thinned(((n, 10) for n in range(100)), 130) == [*range(0, 100, 8)]

@@ -1,21 +1,17 @@
 """What the report says of a pair of languages, as plain data."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
-from typing import TypeVar
 
 import numpy as np
 
 from isogloss.core.neighbours.search import top_k
-from isogloss.core.numerics import evenly
+from isogloss.core.numerics import evenly, sampled
 from isogloss.evaluate.translation import Precision, TranslationScore, WordResult, score_lexicon
 from isogloss.space.space import Space
 from isogloss.text.lexicon import Lexicon, lexicon_between
 from isogloss.words.suggestions import Suggestion
-
-T = TypeVar("T")
 
 _SAMPLES = 12
 _FITTED_WORDS = 1000
@@ -58,7 +54,7 @@ def examine(space: Space, source: str, target: str, test: TranslationScore | Non
     usable = dictionary.rows(space[source].index, space[target].index)
     score, listed = test, set(dictionary.sources)
     if test is None and len(usable):
-        rows = _spread(np.unique(usable[:, 0]).tolist(), _FITTED_WORDS)
+        rows = sampled(np.unique(usable[:, 0]).tolist(), _FITTED_WORDS)
         words = {space[source].words[row] for row in rows}
         sample = dictionary.where(word in words for word in dictionary.sources)
         score = score_lexicon(space, sample, source, target)
@@ -67,7 +63,7 @@ def examine(space: Space, source: str, target: str, test: TranslationScore | Non
     tested = test.results if test else ()
     known = listed.union(each.word for each in tested)
     candidates = (w for w in space[source].words if w not in known and any(map(str.isalpha, w)))
-    unlisted = _spread(list(islice(candidates, 50 * _SAMPLES)), _SAMPLES)
+    unlisted = sampled(list(islice(candidates, 50 * _SAMPLES)), _SAMPLES)
     return Findings(
         source=source,
         target=target,
@@ -76,16 +72,11 @@ def examine(space: Space, source: str, target: str, test: TranslationScore | Non
         tested=test is not None,
         score=score,
         bands=_frequency_bands(covered),
-        right=_spread([each for each in covered if each.rank == 1], _SAMPLES),
-        wrong=_spread([each for each in covered if each.rank != 1], _SAMPLES),
+        right=sampled([each for each in covered if each.rank == 1], _SAMPLES),
+        wrong=sampled([each for each in covered if each.rank != 1], _SAMPLES),
         unlisted=dict(zip(unlisted, space.translate_all(unlisted, source, target, 3), strict=True)),
         hubs=_hubs(space, source, target),
     )
-
-
-def _spread(items: Sequence[T], count: int) -> list[T]:
-    """Take items at even steps, so that a sample is not chosen for its looks."""
-    return [items[at] for at in evenly(len(items), min(count, len(items)))]
 
 
 def _frequency_bands(by_frequency: list[WordResult]) -> dict[str, Precision]:

@@ -105,7 +105,7 @@ def _encoded(space: Space, documents: Collection, probe: Probe, name: str) -> In
     count, language = len(documents), probe.language
     if not space[language].tokenizer.segmenter:
         refuse_unsegmented("\n".join(documents.texts(range(min(count, 100)))), name)
-    guard, sample = LanguageGuard(space, language), evenly(count, min(count, _JUDGED))
+    guard, sample = LanguageGuard(space, language), evenly(count, _JUDGED)
     guard.judge(guard.openings(documents.texts(sample)), name)
     codes, scales = np.empty((count, len(probe.vector)), np.int8), np.empty(count, np.float32)
     with progress.task("Encoding", count if count > _TEXTS_PER_BATCH else 0, "texts") as advance:

@@ -81,12 +81,12 @@ def read_lessons(
         tagset,
         annotated,
         held_out,
-        evenly(((pair, len(pair[1])) for pair in pairs), MOST_PARALLEL_CHARACTERS),
-        evenly(((line, len(line)) for line in lines if line.strip()), MOST_CORPUS_CHARACTERS),
+        thinned(((pair, len(pair[1])) for pair in pairs), MOST_PARALLEL_CHARACTERS),
+        thinned(((line, len(line)) for line in lines if line.strip()), MOST_CORPUS_CHARACTERS),
     )
 
 
-def evenly(sized: Iterable[tuple[_Item, int]], most: int) -> list[_Item]:
+def thinned(sized: Iterable[tuple[_Item, int]], most: int) -> list[_Item]:
     """Keep every item, every second, every fourth... whichever first fits in ``most``."""
     kept: list[tuple[_Item, int]] = []
     step, total = 1, 0
