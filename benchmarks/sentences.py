@@ -66,10 +66,12 @@ def score_row(name: str, scores: list[float]) -> None:
     row(name, *scores, float(np.mean(scores)))
 
 
-def labelled_right(space: isogloss.Space, classifier: object, code: str, path: Path) -> float:
+def labelled_right(
+    space: isogloss.Space, classifier: object, code: str, path: Path, **how: int
+) -> float:
     """The accuracy of `classify label`. A document that gets no label is wrong."""
     gold = [line.split("\t")[0] for line in read_lines(path)]
-    found = isogloss.label_documents(space, classifier, {code: texts_of(path)})
+    found = isogloss.label_documents(space, classifier, {code: texts_of(path)}, **how)
     return 100 * float(np.mean([a.label == b for a, b in zip(found, gold, strict=True)]))
 
 
@@ -82,10 +84,12 @@ def scores(options: argparse.Namespace) -> None:
             *given, documents=pool(options), vectors_only=vectors_only
         ).p_at_1
 
-    def topics(code: str, taught: bool, language: str) -> float:
+    def topics(code: str, taught: bool, language: str, **how: int) -> float:
         corpus = {code: small_inputs(options.data, code)["corpora"][code]} if taught else None
         classifier = isogloss.fit_classifier(spaces[code], *english_topics(options), corpus=corpus)
-        return labelled_right(spaces[code], classifier, language, topics_file(options, language))
+        return labelled_right(
+            spaces[code], classifier, language, topics_file(options, language), **how
+        )
 
     header("Retrieval", *spaces, "Mean")
     score_row("`search`", [retrieval(code, False) for code in spaces])
@@ -93,6 +97,7 @@ def scores(options: argparse.Namespace) -> None:
     header("Topics", *spaces, "Mean")
     score_row("`classify`, with `--corpus`", [topics(code, True, code) for code in spaces])
     score_row("Without", [topics(code, False, code) for code in spaces])
+    score_row("Without, and `--translate 0`", [topics(c, False, c, translate=0) for c in spaces])
     score_row("On the English originals", [topics(code, False, "en") for code in spaces])
 
 

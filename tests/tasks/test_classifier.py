@@ -13,6 +13,7 @@ from isogloss import InputError, Space
 from isogloss.formats.sources import Source
 from isogloss.sentences.encoder import LanguageFit, NgramGuess, SentenceModel
 from isogloss.tasks.classify import linear
+from isogloss.tasks.classify.perceptron import Examples
 from isogloss.tasks.classify.unlabelled import sample_lines
 
 TRAIN, TEST = {"en": documents("en", 60, 0)}, {"de": documents("de", 60, 2)}
@@ -184,3 +185,13 @@ def test_a_document_in_another_language_gets_no_label(space):
     foreign = f"de0 {TRAIN['en'][1][1]}"
     found = isogloss.label_documents(space, fitted, {"de": [*own, foreign]})
     assert [each.label for each in found] == [*TOPICS * 3, None]
+
+
+def test_a_small_class_counts_for_more_until_it_has_many_documents():
+    def lift(size):
+        labels = np.repeat([0, 1], [9 * size, size])
+        targets = linear._weighted([Examples(np.zeros((len(labels), 1)), labels)], 2)[1]
+        assert targets.sum() == pytest.approx(len(labels), rel=1e-3)
+        return targets[-1, 1] / targets[0, 0]
+
+    assert 3 > lift(10) > 2.5 and 1 < lift(5000) < 1.05

@@ -60,6 +60,7 @@ def label(
             "A folder of files, a table with a text column, or one document a line.", "LANG=PATH"
         ),
     ],
+    translate: options.Translate = 2000,
     segment: options.Segment = None,
     encoding: options.Encodings = None,
     as_json: options.AsJson = False,

@@ -68,6 +68,9 @@ Seed = Annotated[int | None, setting("[default: 1]")]
 Source = Annotated[str, typer.Option("--from", metavar="LANG", help="The words' language.")]
 Target = Annotated[str, typer.Option("--to", metavar="LANG", help="The language wanted.")]
 
+Translate = Annotated[
+    int, setting("Translate the most doubtful documents, up to so many distinct words.", "N")
+]
 CosineOnly = Annotated[bool, switch("--vectors-only", "Rank by cosine, without comparing words.")]
 Distractors = Annotated[Path | None, setting("More documents to search among.", "PATH")]
 

@@ -18,6 +18,7 @@ from isogloss.space.space import Space, load
 from isogloss.space.storage import SPACE
 from isogloss.store.migrations import pickles
 from isogloss.tasks.classify.classifier import CLASSIFIER, fit_classifier
+from isogloss.tasks.classify.translating import TRANSLATED_WORDS
 from isogloss.tasks.classify.unlabelled import Corpora
 from isogloss.tasks.foreign import LanguageGuard
 
@@ -149,8 +150,11 @@ class DocumentClassifier(ClassifierMixin, _Reader):
 
     ``corpus`` maps languages to unlabelled text. A document that cannot be read, or is foreign,
     gets each class's share of the training documents. `predict_proba` is calibrated where
-    `classify label` gives a probability, and elsewhere only orders the classes.
+    `classify label` gives a probability, and elsewhere only orders the classes. A call may
+    ``translate`` so many distinct words of each language, of the most doubtful documents.
     """
+
+    translate = TRANSLATED_WORDS  # For a pickle that has none.
 
     def __init__(
         self,
@@ -158,11 +162,13 @@ class DocumentClassifier(ClassifierMixin, _Reader):
         language: str | None = None,
         corpus: Corpora | None = None,
         seed: int = 1,
+        translate: int = TRANSLATED_WORDS,
     ) -> None:
         self.space = space
         self.language = language
         self.corpus = corpus
         self.seed = seed
+        self.translate = translate
 
     def fit(self, X: Iterable[Any], y: Any) -> Self:
         documents, labels = self._documents(X), np.ravel(y)
@@ -187,7 +193,7 @@ class DocumentClassifier(ClassifierMixin, _Reader):
 
         def of_texts(texts: list[str], code: str) -> np.ndarray:
             documents = read_unlabelled(Source("the documents", content=texts))
-            return model.probabilities(space, code, documents)
+            return model.probabilities(space, code, documents, translate=self.translate)
 
         columns = [model.labels.index(label_text(each)) for each in self.classes_]
         rows = self._rows(X, len(model.labels), of_texts)[:, columns]

@@ -13,9 +13,10 @@ from isogloss.formats.vectors.encoders import Encoder
 from isogloss.formats.vectors.features import FEATURES, FeatureSource, write_features
 from isogloss.space.space import Space
 from isogloss.store.files import FilePath, local_path
-from isogloss.tasks.classify.fitting import check_corpus_use, fit_task, suited
+from isogloss.tasks.classify.fitting import check_corpus_use, fit_task, second_look, suited
 from isogloss.tasks.classify.perceptron import Recipe, mean_probabilities
 from isogloss.tasks.classify.transfer import DEV, TRAIN, Labelled, Task, Vectors, read_task
+from isogloss.tasks.classify.translating import TRANSLATED_WORDS, SecondLook
 from isogloss.tasks.classify.unlabelled import Corpora, encode_samples, sample_lines
 from isogloss.version import __version__
 
@@ -91,6 +92,7 @@ def evaluate_classification(
     seed: int = Recipe.seed,
     centre: bool = False,
     plain_mean: bool = False,
+    translate: int = TRANSLATED_WORDS,
     max_tokens: int | None = None,
     bfloat16: bool = False,
     threads: int | None = None,
@@ -102,7 +104,8 @@ def evaluate_classification(
 
     Documents are a path or (label, text) pairs. Their vectors come from ``space``, from a Hugging
     Face ``encoder``, or from ``features``, whose keys are "train", "dev" and the test languages.
-    The classifier teaches itself on the unlabelled text of each language of ``corpus``.
+    The classifier teaches itself on the unlabelled text of each language of ``corpus``. In a
+    space it may ``translate`` so many distinct words of each test's most doubtful documents.
     """
     recipe = Recipe(hidden, epochs, seeds, seed, centre, plain_mean)
     if [space, encoder, features].count(None) != 2:
@@ -121,12 +124,14 @@ def evaluate_classification(
             saved[role] = local_path(save_features) / f"{role.replace(':', '-')}.npy"
             FEATURES.check(saved[role], dict(features or {}).values())
     samples = sample_lines(by_language(corpus, encoding, "corpus"), seed)
+    look = None
     with limited_to(threads):
         if space is not None:
             recipe = suited(recipe, space, task, samples)
             origin: str = recipe.pooling
             vectors = task.vectors_from_space(space, origin, segment)
             unlabelled = encode_samples(space, samples, segment)
+            look = second_look(space, task, vectors, recipe, segment, translate)
         elif encoder is not None:
             model = Encoder(encoder, max_tokens, bfloat16, device)
             vectors, origin = task.vectors_from_encoder(model), model.signature
@@ -137,23 +142,32 @@ def evaluate_classification(
             unlabelled = {}
         for role, path in saved.items():
             write_features(vectors[role], path)
-        return score_vectors(task, vectors, recipe, origin, unlabelled)
+        return score_vectors(task, vectors, recipe, origin, unlabelled, look)
 
 
 def score_vectors(
-    task: Task, vectors: Vectors, recipe: Recipe, origin: str, unlabelled: Vectors | None = None
+    task: Task,
+    vectors: Vectors,
+    recipe: Recipe,
+    origin: str,
+    unlabelled: Vectors | None = None,
+    look: SecondLook | None = None,
 ) -> ClassificationScore:
-    fitted = fit_task(task, vectors, recipe, unlabelled)
+    fitted = fit_task(task, vectors, recipe, unlabelled, look)
     examples = task.examples(vectors, recipe.centre)
     tests = {}
     for code in task.tests:
         (rows, gold), voters = examples[code], fitted.voters(code)
+        if look:
+            rows = look.revised(code, task.parts[code].documents.texts, rows, voters[0])
         by_seed = np.stack([network.logits(rows).argmax(axis=1) for network in voters])
         # Logistic regression has one solution, whatever the seed.
         by_seed = np.broadcast_to(by_seed, (recipe.seeds, len(gold)))
         tests[code] = Answers.of(task, code, by_seed, mean_probabilities(voters, rows).argmax(1))
     checks = [network.accuracy(fitted.dev) for network in fitted.checked if len(fitted.dev.labels)]
     settings = f"logistic|corpus:{','.join(unlabelled or ['none'])}"
+    if look and any(map(look.translates, task.tests)):
+        origin += "+translated"
     if recipe.is_network:
         settings = (
             f"hidden:{','.join(map(str, recipe.sizes)) or 0}"

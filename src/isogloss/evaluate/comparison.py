@@ -20,7 +20,7 @@ from isogloss.formats.parallel.read import ParallelSource
 from isogloss.formats.sources import Encoding, Source, by_language
 from isogloss.space.space import Space, load
 from isogloss.store.files import FilePath
-from isogloss.tasks.classify.fitting import check_corpus_use, suited
+from isogloss.tasks.classify.fitting import check_corpus_use, second_look, suited
 from isogloss.tasks.classify.perceptron import Recipe
 from isogloss.tasks.classify.transfer import Labelled, Task, only_item, read_task
 from isogloss.tasks.classify.unlabelled import Corpora, encode_samples, sample_lines
@@ -189,7 +189,8 @@ def classification_contest(
     for name, space in spaces.items():
         own, unlabelled = suited(recipe, space, task, samples), encode_samples(space, samples, None)
         vectors = task.vectors_from_space(space, own.pooling)
-        tests = score_vectors(task, vectors, own, "words", unlabelled).tests.values()
+        look = second_look(space, task, vectors, own, None)
+        tests = score_vectors(task, vectors, own, "words", unlabelled, look).tests.values()
         hits[name] = np.concatenate([answers.combined == answers.gold for answers in tests])
     return Contest.of_hits("accuracy", hits, sum(answers.trained_on for answers in tests))
 

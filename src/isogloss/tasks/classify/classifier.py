@@ -24,11 +24,13 @@ from isogloss.tasks.classify.fitting import (
     Fitted,
     check_corpus_use,
     fit_task,
+    second_look,
     suited,
     unseen_answers,
 )
 from isogloss.tasks.classify.perceptron import Network, Pooling, Recipe, mean_probabilities
 from isogloss.tasks.classify.transfer import DEV, TRAIN, Labelled, only_item, paths_of, read_task
+from isogloss.tasks.classify.translating import TRANSLATED_WORDS, SecondLook
 from isogloss.tasks.classify.unlabelled import Corpora, encode_samples, sample_lines
 from isogloss.tasks.foreign import LanguageGuard
 
@@ -53,6 +55,7 @@ class Classifier:
     ``mean`` is the training mean, if documents are centred. ``majority`` is the dev accuracy of
     always giving the commonest label. Both accuracies are None if no document could be held out.
     ``sharpness`` has the languages that could be calibrated, and is None if that was never tried.
+    One that ``translates`` takes a `SecondLook` at doubtful documents.
     """
 
     labels: list[str]
@@ -64,6 +67,7 @@ class Classifier:
     dev_accuracy: float | None
     majority: float | None
     sharpness: dict[str, float] | None = None
+    translates: bool = False
 
     def __post_init__(self) -> None:
         check_array(self.mean, "f", width := len(self.probe.vector))
@@ -77,9 +81,15 @@ class Classifier:
         return self.probe.language
 
     def probabilities(
-        self, space: Space, language: str, documents: Documents, segmenter: str | None = None
+        self,
+        space: Space,
+        language: str,
+        documents: Documents,
+        segmenter: str | None = None,
+        guard: LanguageGuard | None = None,
+        translate: int = TRANSLATED_WORDS,
     ) -> np.ndarray:
-        """Return a row for each document. It is zero for one that cannot be read.
+        """Return a row for each document. It is zero if unreadable, or foreign to a ``guard``.
 
         The rows are chances only in a language that has a ``sharpness``.
         """
@@ -87,11 +97,17 @@ class Classifier:
             raise InputError("the classifier was fitted in another space. Use that, or fit again.")
         vectors = embed(space, language, documents, self.pooling, segmenter)
         readable = vectors.any(axis=1, keepdims=True)
+        if guard:
+            guard.blank_foreign(readable, documents.texts, documents.name)
         if self.mean is not None and language == self.language:
             vectors -= self.mean
         elif self.mean is not None and readable.any():
             vectors = centred(vectors, documents.name)
         voters = [self.adapted[language]] if language in self.adapted else self.networks
+        if self.translates:
+            texts = [text if ok else "" for text, ok in zip(documents.texts, readable, strict=True)]
+            look = SecondLook(space, self.language, self.mean, {language: segmenter}, translate)
+            vectors = look.revised(language, texts, vectors, voters[0])
         shares = mean_probabilities(voters, vectors)
         if self.sharpness and language in self.sharpness:
             shares = sharpened(shares, self.sharpness[language])
@@ -136,7 +152,8 @@ def fit_classifier(
     recipe = suited(recipe, space, task, samples)
     with limited_to(threads):
         vectors = task.vectors_from_space(space, recipe.pooling, segment)
-        fitted = fit_task(task, vectors, recipe, encode_samples(space, samples, segment))
+        look = second_look(space, task, vectors, recipe, segment)
+        fitted = fit_task(task, vectors, recipe, encode_samples(space, samples, segment), look)
     mean = mean_document(vectors[TRAIN]) if centre else None
     probe = Probe.of(space, task.parts[TRAIN].language, encoded=not recipe.is_network)
     raw = Classifier(
@@ -145,9 +162,10 @@ def fit_classifier(
     language = task.parts.get(DEV, task.parts[TRAIN]).language
     with limited_to(threads):
         held, gold = unseen_answers(task, vectors, recipe, fitted)
+        # With no second look, which would only copy one side of a pair to the other.
         shares = partial(raw.probabilities, space)
         sharpness = sharpness_by_language(space, shares, language, held, gold)
-    classifier = replace(raw, sharpness=sharpness)
+    classifier = replace(raw, sharpness=sharpness, translates=look is not None)
     if out:
         classifier.save(out)
     return classifier
@@ -169,15 +187,20 @@ def label_documents(
     classifier: Classifier | FilePath,
     documents: Mapping[str, FilePath | Iterable[str]],
     *,
+    translate: int = TRANSLATED_WORDS,
     segment: Mapping[str, str] | None = None,
     encoding: Encoding = "utf-8",
 ) -> list[Prediction]:
-    """Label ``{"sw": documents}``, which are a path or texts, by a classifier or its file."""
+    """Label ``{"sw": documents}``, which are a path or texts, by a classifier or its file.
+
+    It may ``translate`` so many distinct words, of the most doubtful documents.
+    """
     language, source = only_item(by_language(documents, encoding), "documents", "sw")
     model = classifier if isinstance(classifier, Classifier) else load_classifier(classifier)
-    read = read_unlabelled(source)
-    rows = model.probabilities(space, language, read, (segment or {}).get(language))
-    LanguageGuard(space, language).blank_foreign(rows, read.texts, read.name)
+    read, guard = read_unlabelled(source), LanguageGuard(space, language)
+    rows = model.probabilities(
+        space, language, read, (segment or {}).get(language), guard, translate
+    )
     shown = _has_probabilities(model, language)
     return [
         Prediction(place, model.labels[row.argmax()], float(row.max()) if shown else None)

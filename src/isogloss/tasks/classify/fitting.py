@@ -1,5 +1,6 @@
 """From a task's vectors to the networks that label each language."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from isogloss.core.errors import InputError
 from isogloss.space.space import Space
+from isogloss.tasks.classify.document_vectors import mean_document
 from isogloss.tasks.classify.linear import fit_linear, self_trained
 from isogloss.tasks.classify.perceptron import (
     Examples,
@@ -16,6 +18,7 @@ from isogloss.tasks.classify.perceptron import (
     mean_probabilities,
 )
 from isogloss.tasks.classify.transfer import DEV, TRAIN, Task, Vectors
+from isogloss.tasks.classify.translating import TRANSLATED_WORDS, SecondLook
 
 _HELD_OUT = 5  # With no dev set, each fifth document of a class stands in.
 _FEW = 500  # Of fewer documents, one fifth is too little to calibrate on.
@@ -58,7 +61,27 @@ def suited(recipe: Recipe, space: Space, task: Task, corpus: object) -> Recipe:
     return recipe
 
 
-def fit_task(task: Task, vectors: Vectors, recipe: Recipe, unlabelled: Vectors | None) -> Fitted:
+def second_look(
+    space: Space,
+    task: Task,
+    vectors: Vectors,
+    recipe: Recipe,
+    segment: Mapping[str, str] | None,
+    most_words: int = TRANSLATED_WORDS,
+) -> SecondLook | None:
+    """The papers' network has none."""
+    mean = mean_document(vectors[TRAIN]) if recipe.centre else None
+    look = SecondLook(space, task.parts[TRAIN].language, mean, segment or {}, most_words)
+    return None if recipe.is_network else look
+
+
+def fit_task(
+    task: Task,
+    vectors: Vectors,
+    recipe: Recipe,
+    unlabelled: Vectors | None,
+    look: SecondLook | None,
+) -> Fitted:
     examples = task.examples(vectors, recipe.centre)
     sets, classes = [examples[role] for role in task.training], len(task.labels)
     if DEV in examples:
@@ -72,6 +95,10 @@ def fit_task(task: Task, vectors: Vectors, recipe: Recipe, unlabelled: Vectors |
         return Fitted(networks, {}, dev, networks)
     network = fit_linear(sets, classes)
     checked = network if rest is sets else fit_linear(rest, classes)
+    if look and DEV in examples:
+        code, documents = task.parts[DEV]
+        revised = look.revised(code, documents.texts, examples[DEV].vectors, network)
+        dev = dev._replace(vectors=revised[~task.trained_on(DEV)])
     adapted = {}
     for code, rows in (unlabelled or {}).items():
         rows = task.centred(vectors, rows, code, f"the corpus of {code}") if recipe.centre else rows

@@ -8,6 +8,7 @@ from isogloss.tasks.classify.perceptron import Examples, Network
 
 _PENALTY = 2.0
 _OWN_WEIGHT = 4.0  # The most that a document of a further language counts for.
+_WELL_KNOWN = 500  # Documents of a class, from which the penalty hardly holds it back.
 _ROUNDS, _SURE = 2, 0.1  # A round takes this share of the unlabelled texts.
 _TAUGHT_WEIGHT = 0.25  # Of all of those together, beside the labelled ones.
 
@@ -38,13 +39,19 @@ def self_trained(sets: Sequence[Examples], unlabelled: np.ndarray, classes: int)
 
 
 def _weighted(sets: Sequence[Examples], classes: int) -> tuple[np.ndarray, np.ndarray]:
-    """A few documents of a further language count for more, since they are the ones in question."""
+    """A few documents of a further language count for more, since they are the ones in question.
+
+    So do those of a small class, which the penalty would otherwise give to the large ones.
+    """
     labels = np.eye(classes, dtype=np.float32)
     weights = [
         float(np.clip(len(sets[0].labels) / len(each.labels), 1, _OWN_WEIGHT)) for each in sets
     ]
-    targets = [weight * labels[each.labels] for weight, each in zip(weights, sets, strict=True)]
-    return np.concatenate([each.vectors for each in sets]), np.concatenate(targets)
+    targets = np.concatenate([w * labels[x.labels] for w, x in zip(weights, sets, strict=True)])
+    sizes = targets.sum(axis=0)
+    lifts = np.sqrt(1 + _WELL_KNOWN / np.maximum(sizes, 1))
+    targets *= lifts * sizes.sum() / (lifts @ sizes)
+    return np.concatenate([each.vectors for each in sets]), targets
 
 
 def regression(vectors: np.ndarray, targets: np.ndarray, penalty: float) -> Network:
