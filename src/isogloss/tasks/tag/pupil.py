@@ -57,7 +57,8 @@ def fit_pupil(
     votes = gather_votes(teacher.words, teacher.kinds, words, links, lexicon)
     if is_plain:
         guesses, usual = carrier.posteriors(features), teacher.kinds.mean(axis=0)
-        evidence, count = plain_evidence(votes, guesses, lexemes, tagset.tags, usual)
+        ties = space.morphology(lessons.target).ties(lexemes.spellings.tolist())
+        evidence, count = plain_evidence(votes, guesses, lexemes, ties, tagset.tags, usual)
         # Given the evidence itself at first, a tag that comes second for many words takes them all.
         stages = [(_drawn(evidence, count, random), _DRAWN), (np.sqrt(evidence), _SETTLING)]
     else:
