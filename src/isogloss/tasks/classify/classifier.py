@@ -96,7 +96,7 @@ class Classifier:
         if not self.probe.fits(space):
             raise InputError("the classifier was fitted in another space. Use that, or fit again.")
         vectors = embed(space, language, documents, self.pooling, segmenter)
-        readable = vectors.any(axis=1, keepdims=True)
+        readable = vectors.any(axis=1).reshape(-1, 1)
         if guard:
             guard.blank_foreign(readable, documents.texts, documents.name)
         if self.mean is not None and language == self.language:
