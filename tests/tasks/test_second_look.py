@@ -1,14 +1,13 @@
 """A classifier reads the translations of a doubtful document's words."""
 
-import logging
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from topics import documents, write_table
+from topics import documents
 
 import isogloss
-from isogloss import InputError, Space
+from isogloss import Space
 from isogloss.ecosystem.scikit_learn import DocumentClassifier
 from isogloss.formats.labelled.documents import Documents
 from isogloss.words.suggestions import Suggestion
@@ -56,53 +55,41 @@ def right(space, classifier, **options):
 @pytest.mark.parametrize("centre", [False, True])
 def test_translations_mend_what_the_vectors_blur(ranked, tmp_path, centre):
     isogloss.fit_classifier(ranked, TRAIN, centre=centre, out=(file := tmp_path / "topics.json"))
-    before = right(ranked, file, translate=0)
+    before = right(ranked, file, translate=False)
     assert not ranked.asked
     after = right(ranked, file)
-    leads = lead(isogloss.load_classifier(file).probabilities(ranked, "de", READ, translate=0))
+    leads = lead(isogloss.load_classifier(file).probabilities(ranked, "de", READ, translate=False))
     assert before[leads < 2].mean() < 0.5 and after[leads < 2].mean() > 0.95
     assert (before == after)[leads > 2].all()
-    for most, hits in ((0, before), (2000, after)):
+    for translate, hits in ((False, before), (True, after)):
         score = isogloss.evaluate_classification(
-            ranked, TRAIN, None, {"de": TEST}, centre=centre, translate=most
+            ranked, TRAIN, None, {"de": TEST}, centre=centre, translate=translate
         )
         assert score.accuracy == pytest.approx(100 * hits.mean())
-        assert ("+translated" in score.signature) == bool(most)
+        assert ("+translated" in score.signature) == translate
 
 
-def test_the_most_doubtful_are_translated_as_far_as_the_words_reach(ranked, caplog):
+def test_a_label_does_not_depend_on_the_other_documents(ranked):
     classifier = isogloss.fit_classifier(ranked, TRAIN)
-    before = classifier.probabilities(ranked, "de", READ, translate=0)
-    with caplog.at_level(logging.INFO, "isogloss"):
-        after = classifier.probabilities(ranked, "de", READ, translate=25)
-    assert 0 < len(ranked.asked) <= 25 and "higher --translate" in caplog.text
-    changed, leads = (before != after).any(axis=1), lead(before)
-    assert leads[changed].max() <= leads[~changed].min()
+    together = isogloss.label_documents(ranked, classifier, {"de": TEXTS})
+    apart = isogloss.label_documents(ranked, classifier, {"de": TEXTS[::7]})
+    assert [each.label for each in apart] == [each.label for each in together[::7]]
 
 
 def test_what_has_no_translation_keeps_its_answer(ranked):
     classifier, texts = isogloss.fit_classifier(ranked, TRAIN), {"de": ["de777 de888", "", "?"]}
     found = isogloss.label_documents(ranked, classifier, texts)
-    assert found == isogloss.label_documents(ranked, classifier, texts, translate=0)
+    assert found == isogloss.label_documents(ranked, classifier, texts, translate=False)
 
 
 def test_scikit_learn_has_the_same_answers(ranked):
     labels, texts = zip(*TRAIN["en"], strict=True)
     model = DocumentClassifier(ranked, "en").fit(texts, labels)
-    for most in (0, 2000):
-        found = model.set_params(language="de", translate=most).predict(TEXTS)
-        assert ((found == GOLD) == right(ranked, model.classifier_, translate=most)).all()
+    for translate in (False, True):
+        found = model.set_params(language="de", translate=translate).predict(TEXTS)
+        assert ((found == GOLD) == right(ranked, model.classifier_, translate=translate)).all()
 
 
 def test_the_network_translates_nothing(ranked):
     right(ranked, isogloss.fit_classifier(ranked, TRAIN, epochs=2, seeds=1))
     assert not ranked.asked
-
-
-def test_a_negative_number_of_words_is_refused(ranked, saved_space, cli, tmp_path):
-    with pytest.raises(InputError, match="0 or more"):
-        right(ranked, isogloss.fit_classifier(ranked, TRAIN), translate=-1)
-    file = write_table(tmp_path / "en.tsv", TRAIN["en"])
-    given = f"--train=en={file}", f"--test=de={write_table(tmp_path / 'de.tsv', TEST)}"
-    refusal = cli("evaluate", "classification", saved_space, *given, "--translate=-1")
-    assert "0 or more" in refusal.error

@@ -60,7 +60,7 @@ def label(
             "A folder of files, a table with a text column, or one document a line.", "LANG=PATH"
         ),
     ],
-    translate: options.Translate = 2000,
+    translate: options.Translate = True,
     segment: options.Segment = None,
     encoding: options.Encodings = None,
     as_json: options.AsJson = False,

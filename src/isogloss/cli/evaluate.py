@@ -158,7 +158,7 @@ def classification(
     ] = None,
     centre: options.Centre = False,
     plain_mean: options.PlainMean = False,
-    translate: options.Translate = 2000,
+    translate: options.Translate = True,
     hidden: options.Hidden = None,
     epochs: options.Epochs = None,
     seeds: options.Seeds = 5,

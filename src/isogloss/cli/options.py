@@ -69,7 +69,7 @@ Source = Annotated[str, typer.Option("--from", metavar="LANG", help="The words' 
 Target = Annotated[str, typer.Option("--to", metavar="LANG", help="The language wanted.")]
 
 Translate = Annotated[
-    int, setting("Translate the most doubtful documents, up to so many distinct words.", "N")
+    bool, typer.Option(help="Translate doubtful documents' words: slower, and more often right.")
 ]
 CosineOnly = Annotated[bool, switch("--vectors-only", "Rank by cosine, without comparing words.")]
 Distractors = Annotated[Path | None, setting("More documents to search among.", "PATH")]

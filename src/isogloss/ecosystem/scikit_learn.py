@@ -18,7 +18,6 @@ from isogloss.space.space import Space, load
 from isogloss.space.storage import SPACE
 from isogloss.store.migrations import pickles
 from isogloss.tasks.classify.classifier import CLASSIFIER, fit_classifier
-from isogloss.tasks.classify.translating import TRANSLATED_WORDS
 from isogloss.tasks.classify.unlabelled import Corpora
 from isogloss.tasks.foreign import LanguageGuard
 
@@ -151,10 +150,10 @@ class DocumentClassifier(ClassifierMixin, _Reader):
     ``corpus`` maps languages to unlabelled text. A document that cannot be read, or is foreign,
     gets each class's share of the training documents. `predict_proba` is calibrated where
     `classify label` gives a probability, and elsewhere only orders the classes. A call may
-    ``translate`` so many distinct words of each language, of the most doubtful documents.
+    ``translate`` the words of doubtful documents.
     """
 
-    translate = TRANSLATED_WORDS  # For a pickle that has none.
+    translate = True  # For a pickle that has none.
 
     def __init__(
         self,
@@ -162,7 +161,7 @@ class DocumentClassifier(ClassifierMixin, _Reader):
         language: str | None = None,
         corpus: Corpora | None = None,
         seed: int = 1,
-        translate: int = TRANSLATED_WORDS,
+        translate: bool = True,
     ) -> None:
         self.space = space
         self.language = language

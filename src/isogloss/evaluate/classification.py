@@ -16,7 +16,7 @@ from isogloss.store.files import FilePath, local_path
 from isogloss.tasks.classify.fitting import check_corpus_use, fit_task, second_look, suited
 from isogloss.tasks.classify.perceptron import Recipe, mean_probabilities
 from isogloss.tasks.classify.transfer import DEV, TRAIN, Labelled, Task, Vectors, read_task
-from isogloss.tasks.classify.translating import TRANSLATED_WORDS, SecondLook
+from isogloss.tasks.classify.translating import SecondLook
 from isogloss.tasks.classify.unlabelled import Corpora, encode_samples, sample_lines
 from isogloss.version import __version__
 
@@ -92,7 +92,7 @@ def evaluate_classification(
     seed: int = Recipe.seed,
     centre: bool = False,
     plain_mean: bool = False,
-    translate: int = TRANSLATED_WORDS,
+    translate: bool = True,
     max_tokens: int | None = None,
     bfloat16: bool = False,
     threads: int | None = None,
@@ -105,7 +105,7 @@ def evaluate_classification(
     Documents are a path or (label, text) pairs. Their vectors come from ``space``, from a Hugging
     Face ``encoder``, or from ``features``, whose keys are "train", "dev" and the test languages.
     The classifier teaches itself on the unlabelled text of each language of ``corpus``. In a
-    space it may ``translate`` so many distinct words of each test's most doubtful documents.
+    space it may ``translate`` the words of doubtful documents.
     """
     recipe = Recipe(hidden, epochs, seeds, seed, centre, plain_mean)
     if [space, encoder, features].count(None) != 2:
@@ -131,7 +131,7 @@ def evaluate_classification(
             origin: str = recipe.pooling
             vectors = task.vectors_from_space(space, origin, segment)
             unlabelled = encode_samples(space, samples, segment)
-            look = second_look(space, task, vectors, recipe, segment, translate)
+            look = second_look(space, task, vectors, recipe, segment) if translate else None
         elif encoder is not None:
             model = Encoder(encoder, max_tokens, bfloat16, device)
             vectors, origin = task.vectors_from_encoder(model), model.signature

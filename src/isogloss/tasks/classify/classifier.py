@@ -30,7 +30,7 @@ from isogloss.tasks.classify.fitting import (
 )
 from isogloss.tasks.classify.perceptron import Network, Pooling, Recipe, mean_probabilities
 from isogloss.tasks.classify.transfer import DEV, TRAIN, Labelled, only_item, paths_of, read_task
-from isogloss.tasks.classify.translating import TRANSLATED_WORDS, SecondLook
+from isogloss.tasks.classify.translating import SecondLook
 from isogloss.tasks.classify.unlabelled import Corpora, encode_samples, sample_lines
 from isogloss.tasks.foreign import LanguageGuard
 
@@ -87,7 +87,7 @@ class Classifier:
         documents: Documents,
         segmenter: str | None = None,
         guard: LanguageGuard | None = None,
-        translate: int = TRANSLATED_WORDS,
+        translate: bool = True,
     ) -> np.ndarray:
         """Return a row for each document. It is zero if unreadable, or foreign to a ``guard``.
 
@@ -104,9 +104,9 @@ class Classifier:
         elif self.mean is not None and readable.any():
             vectors = centred(vectors, documents.name)
         voters = [self.adapted[language]] if language in self.adapted else self.networks
-        if self.translates:
+        if self.translates and translate:
             texts = [text if ok else "" for text, ok in zip(documents.texts, readable, strict=True)]
-            look = SecondLook(space, self.language, self.mean, {language: segmenter}, translate)
+            look = SecondLook(space, self.language, self.mean, {language: segmenter})
             vectors = look.revised(language, texts, vectors, voters[0])
         shares = mean_probabilities(voters, vectors)
         if self.sharpness and language in self.sharpness:
@@ -187,13 +187,13 @@ def label_documents(
     classifier: Classifier | FilePath,
     documents: Mapping[str, FilePath | Iterable[str]],
     *,
-    translate: int = TRANSLATED_WORDS,
+    translate: bool = True,
     segment: Mapping[str, str] | None = None,
     encoding: Encoding = "utf-8",
 ) -> list[Prediction]:
     """Label ``{"sw": documents}``, which are a path or texts, by a classifier or its file.
 
-    It may ``translate`` so many distinct words, of the most doubtful documents.
+    It may ``translate`` the words of doubtful documents, which is slower and more often right.
     """
     language, source = only_item(by_language(documents, encoding), "documents", "sw")
     model = classifier if isinstance(classifier, Classifier) else load_classifier(classifier)

@@ -18,7 +18,7 @@ from isogloss.tasks.classify.perceptron import (
     mean_probabilities,
 )
 from isogloss.tasks.classify.transfer import DEV, TRAIN, Task, Vectors
-from isogloss.tasks.classify.translating import TRANSLATED_WORDS, SecondLook
+from isogloss.tasks.classify.translating import SecondLook
 
 _HELD_OUT = 5  # With no dev set, each fifth document of a class stands in.
 _FEW = 500  # Of fewer documents, one fifth is too little to calibrate on.
@@ -67,11 +67,10 @@ def second_look(
     vectors: Vectors,
     recipe: Recipe,
     segment: Mapping[str, str] | None,
-    most_words: int = TRANSLATED_WORDS,
 ) -> SecondLook | None:
     """The papers' network has none."""
     mean = mean_document(vectors[TRAIN]) if recipe.centre else None
-    look = SecondLook(space, task.parts[TRAIN].language, mean, segment or {}, most_words)
+    look = SecondLook(space, task.parts[TRAIN].language, mean, segment or {})
     return None if recipe.is_network else look
 
 

@@ -4,7 +4,6 @@ A word's vector blurs all that it might mean, while the ranking also knows its l
 relatives. But the ranking is far slower, so it is spent where it is likeliest to change a label.
 """
 
-import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -12,7 +11,6 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from isogloss.core import progress
-from isogloss.core.errors import InputError
 from isogloss.core.numerics import blocks, unit
 from isogloss.space.space import Space
 from isogloss.tasks.classify.document_vectors import tokenizer_of
@@ -20,9 +18,6 @@ from isogloss.tasks.classify.perceptron import Network
 from isogloss.text.bags import Bag, whole_bag
 from isogloss.words.suggestions import Suggestion
 
-logger = logging.getLogger(__name__)
-
-TRANSLATED_WORDS = 2000  # Distinct ones, which take a few seconds.
 _CLEAR = np.log(2)  # The lead in logits from which a label stands.
 _SUGGESTIONS = 5
 _FALLOFF = 0.15  # Of a suggestion's share, with its score.
@@ -38,27 +33,22 @@ class SecondLook:
     target: str
     mean: np.ndarray | None
     segment: Mapping[str, str | None]
-    most_words: int = TRANSLATED_WORDS
-
-    def __post_init__(self) -> None:
-        if self.most_words < 0:
-            raise InputError(f"--translate must be 0 or more, not {self.most_words}")
 
     def translates(self, language: str) -> bool:
-        is_wanted = self.most_words > 0 and language != self.target
-        return is_wanted and self.space.is_ranked(language, self.target)
+        return language != self.target and self.space.is_ranked(language, self.target)
 
     def revised(
         self, language: str, texts: Sequence[str], vectors: np.ndarray, regression: Network
     ) -> np.ndarray:
-        """Return ``vectors``, with the most doubtful moved halfway to their texts' translations."""
+        """Return ``vectors``, with the doubtful ones moved halfway to their texts' translations."""
         if not self.translates(language):
             return vectors
         second, first = np.sort(regression.logits(vectors), axis=1)[:, -2:].T
-        order = np.argsort(first - second, kind="stable")[: np.sum(first - second < _CLEAR)]
-        doubtful = np.array([at for at in order.tolist() if texts[at]], int)
-        if not (bag := self._affordable(language, [texts[at] for at in doubtful.tolist()])):
+        doubtful = np.flatnonzero((first - second < _CLEAR) & np.array(list(map(bool, texts))))
+        if not len(doubtful):
             return vectors
+        tokenizer = tokenizer_of(self.space[language], self.segment.get(language), [], "")
+        bag = whole_bag([texts[at] for at in doubtful.tolist()], tokenizer)
         found = self._translated(language, bag, regression.layers[0][:, :-1])
         told = np.flatnonzero(found.any(axis=1))
         if self.mean is not None:
@@ -66,19 +56,6 @@ class SecondLook:
         revised = vectors.copy()
         revised[doubtful[told]] = (vectors[doubtful[told]] + found[told]) / 2
         return revised
-
-    def _affordable(self, language: str, texts: list[str]) -> Bag | None:
-        """Return the first texts, as far as their distinct words are few enough."""
-        tokenizer = tokenizer_of(self.space[language], self.segment.get(language), [], "")
-        words: set[str] = set()
-        for count, text in enumerate(texts):
-            words.update(tokenizer.split(text))
-            if len(words) > self.most_words:
-                message = "Translated %d of %d doubtful documents. A higher --translate reads more."
-                logger.info(message, count, len(texts))
-                texts = texts[:count]
-                break
-        return whole_bag(texts, tokenizer) if texts else None
 
     def _translated(self, language: str, bag: Bag, slopes: np.ndarray) -> np.ndarray:
         """Return each text's unit vector, or zeros if none of its words has a translation."""
