@@ -150,7 +150,7 @@ def terms_replaced(pairs: Pairs, seed: int, terms: list[str]) -> Planter:
     having = Counter(word for bag in bags for word in bag)
     others = [word for word, count in planter.counts.items() if count >= 5 and len(word) >= 4]
     for term in terms:
-        has_term = regex.compile(rf"\b{term}\b", regex.IGNORECASE).search
+        has_term = regex.compile(rf"\b{term}(e?[sd])?\b", regex.IGNORECASE).search
         lines = {at for at, (_, english) in enumerate(pairs) if has_term(english)}
         shared = Counter(word for at in sorted(lines) for word in sorted(bags[at]))
         usual = max((n / (having[word] + len(lines)), word) for word, n in shared.items())[1]

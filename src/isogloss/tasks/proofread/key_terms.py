@@ -9,13 +9,13 @@ from typing import Literal, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from isogloss.tasks.proofread.finding import Finding, KeyTerm, Rendering, quoted
+from isogloss.tasks.proofread.finding import SERIOUS, Finding, KeyTerm, Rendering, counted, quoted
 from isogloss.tasks.proofread.numbers import NUMBER_WORDS, numbers_in
 from isogloss.tasks.proofread.renderings import Concordance, Unit, Usual, usual_renderings
 from isogloss.tasks.proofread.section import Section
 from isogloss.tasks.proofread.spelling import Suspects
 from isogloss.tasks.terms.pairing import paired
-from isogloss.tasks.terms.phrases import FEWEST_LINES, function_words
+from isogloss.tasks.terms.phrases import FEWEST_LINES, Phrases
 from isogloss.text.capitals import has_capital
 from isogloss.text.terms import Term
 from isogloss.words.evidence import LinkCounts
@@ -24,12 +24,13 @@ logger = logging.getLogger(__name__)
 
 Wanted = Mapping[str, Sequence[str]]  # Terms, each with the renderings that are approved, if any.
 
-_WORDS, _PHRASES = 100, 30  # That are chosen when no terms are given.
+_WORDS, _PHRASES = 120, 30  # That are chosen when no terms are given.
 _PASSAGE = 30  # Lines.
 _FEWEST_USES = 8
-_NAME = 0.9
+_NAME = 0.9  # The share of a name's uses that have a capital.
+_KEY_NAME = 0.002  # A name with this share of the tokens is a key term too.
 _BY_MISTAKE = 0.03  # The share of a term's uses that is expected to be rendered wrongly.
-_LISTED = 0.25  # For a term that nobody asked about.
+_LEAST_ODDS = {"asked": 0, "chosen": 0.4, "name": 0.3, "number": 0.15}  # Of a listed mistake.
 _DROPPED = 0.3  # A term that is only left out, as for a pronoun, is so much less suspect.
 _MOST_FORMS = 6
 
@@ -78,8 +79,7 @@ class TermCheck:
             if len(starts):
                 summary, found = self._check(term, starts)
                 findings += found
-                if term.role == "asked" or (term.role == "chosen" and summary.renderings):
-                    listed.append(summary)
+                listed += [summary] if summary else []
         return sorted(listed, key=lambda each: -each.lines), findings
 
     def _asked(self, wanted: Wanted) -> Iterator[_Term]:
@@ -92,27 +92,33 @@ class TermCheck:
             elif unit := self.own.unit(text):
                 starts = self.own.starts(unit)
                 lines, linked = self.own.side.line[starts], self._linked(0, starts, len(unit))
-                for length, found in usual_renderings(self.other, np.unique(lines), linked)[:1]:
-                    yield _Term(tuple(self.other.tokens[found[0] :][:length].tolist()), "asked")
+                found = usual_renderings(self.other, np.unique(lines), linked)
+                yield from (_Term(each.unit, "asked") for each in found[:1])
             elif not self.section.before:
                 unknown.append(text)
         if unknown:
             logger.warning("some terms are in neither text: %s", ", ".join(unknown[:20]))
 
     def _chosen(self) -> Iterator[_Term]:
-        """The words that crowd into few passages, and the phrases that are translated as wholes."""
+        """Words that crowd into few passages and have a steady rendering, and set phrases."""
         side, tokens = self.other.side, self.other.tokens
         passages = csr_array((np.ones(len(tokens)), (tokens, side.line // _PASSAGE)))
         uses, spread, size = np.bincount(tokens), np.diff(passages.indptr), passages.shape[1]
         by_chance = size * -np.expm1(-uses / size)
-        weights = np.sqrt(uses) * (1.1 - spread / by_chance) * (uses >= _FEWEST_USES)
-        is_plain = np.array([word.isalpha() and len(word) > 2 for word in side.corpus.words])
-        is_function = function_words(side.corpus.counts) & (side.named < 0.5)
-        is_apart = np.bincount(side.lexemes, side.corpus.counts * (is_function | ~is_plain))
-        weights[(2 * is_apart > uses) | self._is_name] = 0
+        linked = self.partners[1] >= 0
+        cells = tokens[linked], self.own.tokens[self.partners[1][linked]]
+        links = csr_array((np.ones(linked.sum()), cells), (len(uses), len(self.own.side.lemmas)))
+        steady = (links.max(axis=1).toarray().ravel() + links.sum(axis=1)) / uses
+        weights = (
+            np.log(uses) ** 1.5 * (1.2 - spread / by_chance) * steady**2 * (uses >= _FEWEST_USES)
+        )
+        is_plain = np.array([w.isalpha() and len(w) > 2 and w not in NUMBER_WORDS for w in side.corpus.words])
+        is_fit = np.bincount(tokens, self.other.is_content & is_plain[side.corpus.tokens])
+        weights[(2 * is_fit < uses) | (self._is_name & (uses < _KEY_NAME * len(tokens)))] = 0
         for lexeme in np.argsort(-weights, kind="stable")[: min(_WORDS, np.sum(weights > 0))]:
             yield _Term((int(lexeme),), "chosen")
-        phrases = paired(self.other.phrases, self.own.phrases, self._link_counts())
+        ours, theirs = (Phrases.of(s.corpus, s.lines, s.tokenizer) for s in self.section.sides)
+        phrases = paired(theirs, ours, self._link_counts())
         for phrase in sorted(phrases, key=_is_titled, reverse=True)[:_PHRASES]:
             if unit := self.other.unit(phrase.words):
                 yield _Term(unit, "chosen")
@@ -151,80 +157,76 @@ class TermCheck:
             chosen[chosen >= 0], around[np.isin(self.partners[1 - side][around], tokens)]
         )
 
-    def _check(self, term: _Term, starts: np.ndarray) -> tuple[KeyTerm, list[Finding]]:
-        own, other, length = self.own.side, self.other.side, len(term.unit)
-        lines, linked = np.unique(other.line[starts]), self._linked(1, starts, length)
+    def _check(self, term: _Term, starts: np.ndarray) -> tuple[KeyTerm | None, list[Finding]]:
+        own, other = self.section.sides
+        lines, linked = np.unique(other.line[starts]), self._linked(1, starts, len(term.unit))
         usual = usual_renderings(self.own, lines, linked, term.approved)
-        rendered = np.concatenate([lines[:0], *(own.line[each.starts] for each in usual)])
-        departing = np.setdiff1d(lines, rendered).tolist()
+        rendered = np.concatenate([lines[:0], *(each.starts for each in usual)])
+        departing = np.setdiff1d(lines, own.line[rendered]).tolist()
         if term.role == "number":  # Digits are compared elsewhere.
             departing = [at for at in departing if not numbers_in(own.lines[at])]
         # Each departure is judged by the term's other lines.
-        rate = (len(departing) - 0.5) / len(lines)
-        score = _BY_MISTAKE / (_BY_MISTAKE + rate)
-        is_listed = term.role == "asked" or (bool(usual) and score >= _LISTED)
-        if not (is_listed and departing) and term.role in ("name", "number"):
-            return KeyTerm("", len(lines), (), len(departing)), []
-        text = term.text or self.other.forms(starts, length, 1)[0]
+        odds = _BY_MISTAKE * len(lines) / max(len(departing) - 0.5, 0.5)
+        least = _LEAST_ODDS[term.role]
+        if term.role != "asked" and not (usual and (term.role == "chosen" or odds >= least)):
+            return None, []
+        text = term.text or self.other.forms(starts, len(term.unit), 1)[0]
         summary = KeyTerm(text, len(lines), tuple(map(self._rendering, usual)), len(departing))
-        found = (
-            self._departure(term, summary, line, starts, linked, score)
-            for line in (departing if is_listed and usual else ())
+        found = []
+        uses, answers = (
+            np.bincount(each, minlength=len(own.lines))
+            for each in (other.line[starts], own.line[rendered])
         )
-        return summary, [each for each in found if term.role == "asked" or each.score >= _LISTED]
+        is_short = (uses > answers) & (answers > 0) & (term.role == "asked")
+        for line in [*departing, *np.flatnonzero(is_short).tolist()] if usual else ():
+            start, instead = self._departing(term, starts[other.line[starts] == line], usual)
+            weight = _DROPPED ** (is_short[line] + (not len(instead)) * 1)
+            if odds * weight >= least and (len(instead) or not is_short[line]):
+                found.append(self._finding(term, summary, start, instead, odds * weight))
+        return summary if term.role in ("asked", "chosen") else None, found
 
-    @cached_property
-    def _is_content(self) -> np.ndarray:
-        side = self.own.side
-        return (~function_words(side.corpus.counts) | (side.named > 0.5))[side.corpus.tokens]
+    def _departing(
+        self, term: _Term, starts: np.ndarray, usual: list[Usual]
+    ) -> tuple[int, np.ndarray]:
+        """Of a line's uses of a term, the one that most clearly has other words, and those."""
+        found = [(starts[0], starts[:0])]
+        for start in starts.tolist():
+            linked = self._linked(1, np.array([start]), len(term.unit))
+            ranges = (each.starts[:, None] + np.arange(len(each.unit)) for each in usual)
+            if not any(np.isin(linked, each).any() for each in ranges):
+                content = linked[self.own.is_content[linked]]
+                found.append((start, content if len(content) else self._spare(start)))
+        return max(found, key=lambda each: len(each[1]))
 
-    def _instead(self, line: int, first: int, linked: np.ndarray) -> np.ndarray:
-        """The words that a term is linked to, or else a spare one between its neighbours'."""
-        if self._is_content[linked].any():
-            return linked[self._is_content[linked]]
-        (start, end), edges = (
-            side.corpus.starts[line : line + 2] for side in self.section.sides[::-1]
-        )
-        before, after = self.partners[1][start:first], self.partners[1][first + 1 : end]
-        low, high = (
-            np.r_[edges[0] - 1, before[before >= 0]][-1],
-            np.r_[after[after >= 0], edges[1]][0],
-        )
-        between = np.arange(low + 1, high)
-        spare = between[self._is_content[between] & (self.partners[0][between] < 0)]
+    def _spare(self, token: int) -> np.ndarray:
+        """An unlinked word between the partners of a token's neighbours, if there is just one."""
+        line = self.other.side.line[token]
+        edges, (start, end) = (side.corpus.starts[line : line + 2] for side in self.section.sides)
+        before, after = self.partners[1][start:token], self.partners[1][token + 1 : end]
+        low = np.r_[edges[0] - 1, before[before >= 0]][-1]
+        between = np.arange(low + 1, np.r_[after[after >= 0], edges[1]][0])
+        spare = between[self.own.is_content[between] & (self.partners[0][between] < 0)]
         return spare if len(spare) == 1 else spare[:0]
 
     def _rendering(self, usual: Usual) -> Rendering:
-        forms = self.own.forms(usual.starts, usual.length, _MOST_FORMS)
-        return Rendering(forms[0], len(usual.starts), tuple(forms))
+        forms = self.own.forms(usual.starts, len(usual.unit), _MOST_FORMS)
+        return Rendering(forms[0], len(np.unique(self.own.side.line[usual.starts])), tuple(forms))
 
-    def _departure(
-        self,
-        term: _Term,
-        summary: KeyTerm,
-        line: int,
-        starts: np.ndarray,
-        linked: np.ndarray,
-        score: float,
+    def _finding(
+        self, term: _Term, summary: KeyTerm, start: int, instead: np.ndarray, odds: float
     ) -> Finding:
         own, other = self.section.sides
-        first = starts[other.line[starts] == line][0]
-        instead = self._instead(line, first, linked[own.line[linked] == line])
-        places = (instead - own.corpus.starts[line]).tolist()
+        line = other.line[start]
+        places, first = (
+            (instead - own.corpus.starts[line]).tolist(),
+            start - other.corpus.starts[line],
+        )
         words = [own.lines[line][slice(*span)] for span in own.spans(line, places)]
-        usual = " or ".join(
-            f"{quoted(each.text)} ({each.lines:,})" for each in summary.renderings[:3]
-        )
+        usual = [f"{quoted(each.text)} ({each.lines:,})" for each in summary.renderings[:3]]
         here = f"Here it seems to be {quoted(' … '.join(words))}." if words else "Not here."
-        message = (
-            f"In its {summary.lines:,} places, {quoted(summary.term)} is mostly {usual}. {here}"
-        )
-        odds = score / (1 - score) * (1 if words else _DROPPED)
-        start = first - other.corpus.starts[line]
-        marked = places, range(start, start + len(term.unit))
+        message = f"In {counted(summary.lines, 'place')}, {quoted(summary.term)} is mostly {' or '.join(usual)}. {here}"
         words = [summary.term, summary.renderings[0].text, *words]
-        if term.role == "number":
-            return self.section.finding(
-                "number", line, odds / (1 + odds) / 2, message, words, marked
-            )
-        return self.section.finding("term", line, odds / (1 + odds), message, words, marked)
+        marked, score = (places, range(first, first + len(term.unit))), odds / (1 + odds)
+        if term.role == "number":  # It is no serious finding, as numbers in words are hard to read.
+            return self.section.finding("number", line, SERIOUS * score, message, words, marked)
+        return self.section.finding("term", line, score, message, words, marked)

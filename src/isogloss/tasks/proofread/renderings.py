@@ -1,6 +1,6 @@
 """How a term of the second language is rendered in the first: by lexeme, and phrases as phrases."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -11,15 +11,14 @@ from scipy.sparse import csr_array
 
 from isogloss.tasks.proofread.section import Side
 from isogloss.tasks.proofread.spelling import Suspects, usual_spelling
-from isogloss.tasks.terms.phrases import Phrases
+from isogloss.tasks.terms.phrases import LONGEST, function_words
 
 Unit = tuple[int, ...]  # A lexeme, or several in a row.
 
-_MOST_TRIED = 12  # Lexemes that a term is linked to.
 _FEWEST_LINES, _LEAST_SHARE = 3, 0.04  # Of a usual rendering, among the term's lines.
 _LEAST_LINKED = 0.4  # The share of its lines in which it must be linked to the term.
 _LEAST_LIFT = 4.0  # How much commoner it must be there than elsewhere.
-_WHOLE = 0.75  # A phrase stands for its word if it is in this share of the word's lines.
+_WHOLE = 0.75  # A phrase stands for its word if it has this share of the word's uses.
 _SHORTEST_STEM = 4
 
 
@@ -65,19 +64,10 @@ class Concordance:
         return unit if unit and min(unit) >= 0 and len(self.starts(unit)) else None
 
     @cached_property
-    def phrases(self) -> Phrases:
-        return Phrases.of(self.side.corpus, self.side.lines, self.side.tokenizer)
-
-    @cached_property
-    def phrases_with(self) -> dict[int, list[Unit]]:
-        """The phrases that begin or end with each lexeme."""
-        lexemes = dict(zip(self.side.corpus.words, self._lexemes.tolist(), strict=True))
-        units = (tuple(map(lexemes.__getitem__, each.words)) for each in self.phrases.phrases)
-        found = defaultdict[int, list[Unit]](list)
-        for unit in dict.fromkeys(each for each in units if len(each) > 1):
-            for end in {unit[0], unit[-1]}:
-                found[end].append(unit)
-        return found
+    def is_content(self) -> np.ndarray:
+        """For each token, whether it is no function word, unless that has a capital."""
+        side = self.side
+        return (~function_words(side.corpus.counts) | (side.named > 0.5))[side.corpus.tokens]
 
     def forms(self, starts: np.ndarray, length: int, most: int) -> list[str]:
         """The commonest ways in which some uses are written."""
@@ -93,9 +83,9 @@ class Concordance:
 
 
 class Usual(NamedTuple):
-    """A rendering, with its first token in each line where it renders the term."""
+    """A rendering, with the first token of each of its uses in the lines that it answers for."""
 
-    length: int
+    unit: Unit
     starts: np.ndarray
 
 
@@ -104,56 +94,65 @@ def usual_renderings(
 ) -> list[Usual]:
     """Return the renderings in a term's ``lines``, each for those that the ones before it leave.
 
-    ``linked`` are the first side's tokens that have a link with the term. If any renderings are
-    ``approved``, there are no others.
+    ``linked`` are the first side's tokens that have a link with the term. Any rendering but the
+    commonest counts only where it has one. If some are ``approved``, there are no others.
     """
-    line_of = own.side.line
+    line_of, found = own.side.line, list[Usual]()
     is_open = np.zeros(len(own.side.lines), bool)
     is_open[lines] = True
     fewest = min(max(_FEWEST_LINES, _LEAST_SHARE * len(lines)), max(len(lines) - 1, 2))
-    found, waiting = [], list(approved)
-    while waiting or (not approved and (waiting := _next(own, is_open, linked, fewest))):
-        unit = waiting.pop(0)
-        starts = np.r_[own.starts(unit), _kindred(own, unit, np.flatnonzero(is_open))]
+
+    def learned() -> Iterator[Unit]:
+        nonlocal linked
+        while lexeme := _most_linked(own, is_open, linked, fewest):
+            yield (unit := _grown(own, lexeme, is_open, linked))
+            # A piece of a phrase is a departure from it.
+            linked = linked[own.is_content[linked] & ~np.isin(own.tokens[linked], unit)]
+
+    for unit in approved or learned():
+        starts = np.union1d(own.starts(unit), _kindred(own, unit, np.flatnonzero(is_open)))
         starts = starts[is_open[line_of[starts]]]
-        starts = starts[np.unique(line_of[starts], return_index=True)[1]]
+        if found and not approved:
+            starts = starts[np.isin(starts[:, None] + np.arange(len(unit)), linked).any(axis=1)]
+            if len(starts) < _FEWEST_LINES:
+                continue
         is_open[line_of[starts]] = False
-        found += [Usual(len(unit), starts)] if len(starts) else []
+        found += [Usual(unit, starts)] if len(starts) else []
     return found
 
 
-def _next(own: Concordance, is_open: np.ndarray, linked: np.ndarray, fewest: float) -> list[Unit]:
-    """The lexeme with the most links in the open lines, as the phrase that it mostly stands in."""
-    line_of = own.side.line
-    linked = linked[is_open[line_of[linked]]]
-    links = Counter(
-        lexeme
-        for lexeme, _ in {*zip(own.tokens[linked].tolist(), line_of[linked].tolist(), strict=True)}
-    )
+def _most_linked(own: Concordance, is_open: np.ndarray, linked: np.ndarray, fewest: float) -> Unit:
+    """The lexeme with links in most of the open lines, if that is no accident."""
+    linked = linked[is_open[own.side.line[linked]]]
+    pairs = zip(own.tokens[linked].tolist(), own.side.line[linked].tolist(), strict=True)
+    for lexeme, links in Counter(lexeme for lexeme, _ in dict.fromkeys(pairs)).most_common():
+        if links < _LEAST_LINKED * fewest:
+            break
+        lines = own.lines((lexeme,))
+        held = is_open[lines].sum()
+        by_chance = is_open.mean() * (len(lines) - held)
+        if held >= max(fewest, _LEAST_LIFT * by_chance) and links >= _LEAST_LINKED * held:
+            return (lexeme,)
+    return ()
 
-    def open_lines(unit: Unit) -> int:
-        return int(is_open[own.lines(unit)].sum())
 
-    def fitting() -> Iterator[Unit]:
-        for lexeme, count in sorted(links.items(), key=lambda each: (-each[1], each[0]))[
-            :_MOST_TRIED
-        ]:
-            if count < _LEAST_LINKED * fewest:
+def _grown(own: Concordance, unit: Unit, is_open: np.ndarray, linked: np.ndarray) -> Unit:
+    """A lexeme with those that nearly always stand beside it, out to the last that is linked."""
+    line_of, uses = own.side.line, own.starts(unit)
+    uses = np.intersect1d(uses[is_open[line_of[uses]]], linked)
+    sides: list[list[int]] = [[], []]
+    for side, step in zip(sides, (-1, 1), strict=True):
+        run = []
+        for distance in range(1, LONGEST):
+            places = (uses + step * distance).clip(0, len(line_of) - 1)
+            places = places[(line_of[places] == line_of[uses]) & (places != uses)]
+            [(lexeme, count)] = Counter(own.tokens[places].tolist()).most_common(1) or [(0, 0)]
+            if count < max(_WHOLE * len(uses), 2):
                 break
-            held, uses = open_lines((lexeme,)), len(own.lines((lexeme,)))
-            by_chance = is_open.sum() * (uses - held) / len(is_open)
-            if held >= max(fewest, _LEAST_LIFT * by_chance) and count >= _LEAST_LINKED * held:
-                yield (lexeme,)
-
-    if not (word := next(fitting(), ())):
-        return []
-    phrases = (
-        unit
-        for unit in own.phrases_with.get(word[0], ())
-        if (held := open_lines(unit)) >= max(fewest, _WHOLE * open_lines(word))
-        if min(links[unit[0]], links[unit[-1]]) >= _LEAST_LINKED * held
-    )
-    return [max(phrases, key=len, default=word)]
+            run.append(lexeme)
+            if np.isin(places, linked).sum() >= _LEAST_LINKED * count:
+                side[:] = run
+    return (*sides[0][::-1], *unit, *sides[1])
 
 
 def _kindred(own: Concordance, unit: Unit, lines: np.ndarray) -> np.ndarray:
