@@ -191,7 +191,7 @@ def varied(pairs: Pairs, seed: int, share: float) -> Planter:
     So the judgement cannot lean on the size or the ragged edges of the cuts that it is tested on.
     """
     planter, count = Planter(pairs, seed), int(share * len(pairs) / 10) + 1
-    random = planter.random
+    random, usual_length = planter.random, sum(len(own.split()) for own, _ in pairs) / len(pairs)
 
     def piece(words: list[str]) -> tuple[int, int]:
         """Any run of words that leaves a third of them, or now and then any run of clauses."""
@@ -208,7 +208,8 @@ def varied(pairs: Pairs, seed: int, share: float) -> Planter:
     for side, (fewer, more) in enumerate([("omission", "addition"), ("addition", "omission")]):
 
         def cut(at: int, side: int = side) -> str | None:
-            if len(words := planter.words(at, side)) < 6:
+            words = planter.words(at, side)  # A longer line has more room for a mistake.
+            if len(words) < 6 or random.random() > len(words) / (2 * usual_length):
                 return None
             start, end = piece(words)
             return " ".join(words[:start] + words[end:])

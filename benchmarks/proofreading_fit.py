@@ -24,11 +24,11 @@ from isogloss.tasks.proofread.section import Section
 from isogloss.tasks.proofread.spelling_clues import spelling_clues
 
 # Each text, and how often. Only a Testament has verses whose neighbours hold a part of them.
-TEXTS = {"wol": 2, "swh": 2, "amo": 1, "lug-lines": 1, "amh-lines": 1, "wol-lines": 1}
-TEXTS |= {"min-lines": 1, "hu": 1}
+TEXTS = {"wol": 2, "swh": 2, "amo": 2, "lug-lines": 1, "amh-lines": 1, "wol-lines": 1}
+TEXTS |= {"min-lines": 1, "hu": 2}
 SHORT_SIZES = 15, 40, 100, 300, 700
 UNSETTLED = "amo"  # Its own competing spellings would pass for right ones.
-FAULTY_SHARE = 0.3
+FAULTY_SHARES = 0.3, 0.7  # The second is for a third of the shorter texts.
 USUAL_SLIPS = 0.01  # For each line. The spelling network gives the odds in such a text.
 FIRST_SEED = 1000  # Those below are for scoring.
 
@@ -78,7 +78,11 @@ def lessons(data: Path, keep: Path, part: str) -> Iterator[Lesson]:
             if not (path := keep / f"{name}-{size}-{seed}.pickle").exists():
                 pairs = pairs or planting.text(data, name)
                 start = Random(seed).randrange(len(pairs) - size) if size else 0
-                planter = planting.varied(pairs[start:][:size], seed, FAULTY_SHARE)
+                planter = planting.varied(
+                    pairs[start:][:size],
+                    seed,
+                    FAULTY_SHARES[seed % 3 == 0 and len(pairs[:size]) < 2000],
+                )
                 path.write_bytes(
                     pickle.dumps({k: tuple(v) for k, v in lessons_of(planter).items()})
                 )

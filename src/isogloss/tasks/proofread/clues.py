@@ -124,7 +124,7 @@ def _cuts(
     fuller = Fuller(own.text.starts, so_far(lack), so_far(expected), own.edges)
     shorter = Shorter(other.text.starts, so_far(other.letters), seams, other.partner, other.linked)
     gaps = Gaps(*np.zeros((4, len(own.sizes))), *np.zeros((3, len(own.sizes)), np.int64))
-    find_gaps(fuller, shorter, noise, order, np.zeros((5, own.sizes.max() + 1)), gaps)
+    find_gaps(fuller, shorter, noise, order, np.zeros((6, own.sizes.max() + 1)), gaps)
     return gaps
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from isogloss.core.native.jit import inlined, kernel
 
 SHORTEST = 3  # Words of a gap.
+_RAGGED = 0.1  # The weight of an end in the middle of a clause, for the gap that is shown.
 
 
 class Fuller(NamedTuple):
@@ -61,7 +62,8 @@ def find_gaps(
         first, top = own.starts[line], other.starts[line]
         size, places = own.starts[line + 1] - first, other.starts[line + 1] - top
         # By own token: its links to tokens before the place, those to the others, and more.
-        earlier, later, gone, heads, edges = work[0], work[1], work[2], work[3], work[4]
+        earlier, later, gone, edges = work[0], work[1], work[2], work[3]
+        heads, openings = work[4], work[5]
         for at in range(size + 1):
             earlier[at] = later[at] = 0
             edges[at] = own.edges[first + at] if at < size else 1.0
@@ -71,10 +73,8 @@ def find_gaps(
         whole = cut = broken = clause = inner = best = passed = 0.0
         for place in range(places + 1):
             if place:
-                partner, linked = (
-                    max(other.partner[top + place - 1], 0),
-                    other.linked[top + place - 1],
-                )
+                partner = max(other.partner[top + place - 1], 0)
+                linked = other.linked[top + place - 1]
                 earlier[partner] += linked
                 later[partner] -= linked
                 passed += linked
@@ -89,18 +89,20 @@ def find_gaps(
                 tail = _agreement(after, to_come, backward, noise, order)
                 whole += head * tail
                 heads[end] = head / gone[end]
+                openings[end] = heads[end] * (edges[end] + _RAGGED)
                 if end >= SHORTEST:
                     opened += heads[end - SHORTEST]
                     at_edges += heads[end - SHORTEST] * edges[end - SHORTEST]
-                    if heads[end - SHORTEST] > heads[start]:
+                    if openings[end - SHORTEST] > openings[start]:
                         start = end - SHORTEST
                     closed = tail * gone[end]
                     cut += opened * closed
                     broken += opened * closed * seam
                     clause += at_edges * closed * edges[end]
                     inner += opened * closed * seam * (0 < place < places)
-                    if heads[start] * closed * seam > best:
-                        best = heads[start] * closed * seam
+                    weight = openings[start] * closed * (edges[end] + _RAGGED) * seam
+                    if weight > best:
+                        best = weight
                         gaps.start[line], gaps.end[line], gaps.place[line] = start, end, place
                 forward += later[end]
                 backward -= earlier[end]
