@@ -34,7 +34,7 @@ from isogloss.text.tokenizer import Tokenizer
 
 LANGUAGES = "ddo", "git", "lez", "ntu", "nyb"
 _PARTS = (15, 800), (60, 1200), (250, 1500), (10**6, 2500)  # Sentences learned, and words asked.
-_STEPS, _BATCH, _DECAY = 4000, 96, 3e-4
+_STEPS, _BATCH, _DECAY = 12_000, 96, 1e-4
 
 
 class Case(NamedTuple):
@@ -130,7 +130,7 @@ def fit(names: tuple[str, ...], own: list[Case], hidden: int) -> Network:
 
 def fit_both(training: list[Case]) -> tuple[Network, Network]:
     stems = [stem for each in training for stem in list(each.stems.values())[:1]]
-    return fit(FEATURES, training, 32), fit(GUESS_FEATURES, stems, 12)
+    return fit(FEATURES, training, 48), fit(GUESS_FEATURES, stems, 12)
 
 
 def is_right(case: Case, networks: tuple[Network, ...]) -> bool:

@@ -20,6 +20,7 @@ from isogloss.text.interlinear import Parse, Sentence
 
 _CACHED_WORDS = 5000
 _ALTERNATIVES = 4
+_RIGHT_CUT = 0.5  # A wrong parse with the right number of morphemes is worth so much.
 _GIVEN_HERE = 0.97  # A sentence that comes again is now and then glossed otherwise.
 
 
@@ -44,14 +45,14 @@ class Reading:
         self.tokens = tokens(sentence.words, memory.key)
         self.translation = Translation(translated(sentence.translation))
         self.found = [analyser.candidates(each, sentence) for each in self.tokens]
-        self._units: list[Sequence[Unit]] = [()] * len(self.tokens)
+        self._units: list[tuple[Unit, ...]] = [()] * len(self.tokens)
         self._claims: list[set[int]] = [set() for _ in self.tokens]
         self._claimed = Counter[int]()
         self._unknown = [at for at, each in enumerate(self.found) if not each.is_known]
         for at, each in enumerate(self.found):
             self.settle(at, each.units[0] if each.units else ())
 
-    def settle(self, at: int, units: Sequence[Unit]) -> None:
+    def settle(self, at: int, units: tuple[Unit, ...]) -> None:
         self._units[at] = units
         if self.translation.words:
             stems = (each.gloss for each in units if each.slot == STEM)
@@ -64,7 +65,9 @@ class Reading:
         return {place for place, n in self._claimed.items() if n > (place in self._claims[at])}
 
     def features(self, at: int) -> np.ndarray:
-        own = clues(self.tokens, self._units, at, self.translation.words)
+        own = np.sort(
+            np.fromiter(clues(self.tokens, self._units, at, self.translation.words), np.uint64)
+        )
         about = self.tokens[at], own, self.translation, self._claimed_by_others(at)
         return described(self._memory, self.found[at], *about)
 
@@ -88,8 +91,9 @@ class Analyser:
 
     def learn(self, sentences: Iterable[Sentence]) -> int:
         """As `Memory.learn`. What is learned counts from the next sentence on."""
+        words = self.memory.learn(sentences)
         self._forget()
-        return self.memory.learn(sentences)
+        return words
 
     def candidates(self, token: Token, sentence: Sentence) -> Candidates:
         word = sentence.words[token.item]
@@ -104,7 +108,7 @@ class Analyser:
         for at, (token, found) in enumerate(zip(reading.tokens, reading.found, strict=True)):
             glosses = [each.gloss for each in found.parses]
             if given := sentence.words[token.item].approved:
-                reading.settle(at, [Unit.of(each.text, each) for each in given.morphs])
+                reading.settle(at, tuple(Unit.of(each.text, each) for each in given.morphs))
                 yield token, Analysed(given, 1.0, True)
             elif found.parses:
                 chances = self._chances(0, reading.features(at))
@@ -115,7 +119,9 @@ class Analyser:
 
     def _best(self, reading: Reading, at: int, chances: np.ndarray) -> Analysed:
         found = reading.found[at]
-        best, *others = np.argsort(-chances, kind="stable").tolist()
+        sizes = np.array([len(each) for each in found.units])
+        merits = chances + _RIGHT_CUT * (sizes[:, None] == sizes) @ chances
+        best, *others = np.argsort(-merits, kind="stable").tolist()
         units, guesses = found.units[best], dict[str, float]()
         if len(unknown := [each.piece for each in units if not each.gloss]) == 1:
             glosses, features = reading.guesses(at, unknown[0])

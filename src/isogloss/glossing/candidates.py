@@ -73,7 +73,7 @@ def candidates(memory: Memory, parser: Parser, word: str, forms: Sequence[str]) 
         for parse, (score, units), own in zip(parses, paths, uses, strict=True)
     ]
     parses = [_with_pieces(parse, units) for parse, (_, units) in zip(parses, paths, strict=True)]
-    answers = [list(questions(word, units)) for _, units in paths]
+    answers = [questions(word, units) for _, units in paths]
     features = np.array(rows, np.float32)
     return Candidates(parses, [units for _, units in paths], features, answers, bool(known))
 

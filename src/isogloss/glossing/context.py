@@ -4,20 +4,19 @@ The weights go by the hash of a label and a clue, so they hold no text. They lea
 which takes one more sentence as it takes the first thousand.
 """
 
-from collections.abc import Iterable, Sequence
+from array import array
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
-from typing import NamedTuple
 
 import numpy as np
 
 from isogloss.store.records import check_array
 
 _BITS = 21
-_RATE, _DAMPING = 0.12, 0.5
+_SHIFT = np.uint64(64 - _BITS)
 _EPOCHS = 3
-_CHOICES_PER_STEP = 128
 
 
 @lru_cache(1 << 17)
@@ -31,12 +30,23 @@ def hashes(texts: Iterable[str]) -> np.ndarray:
     return np.fromiter(map(hashed, texts), np.uint64)
 
 
-class Choice(NamedTuple):
-    """Labels with the log chances that counts give them. The first is the right one."""
+class Lessons:
+    """Choices to learn from. Many share their clues, or their labels."""
 
-    clues: np.ndarray
-    labels: list[str]
-    priors: list[float]
+    def __init__(self) -> None:
+        self.choices, self.clues = array("q"), array("Q")
+        self.labels, self.priors = array("Q"), array("d")
+
+    def add_clues(self, clues: Iterable[int]) -> tuple[int, int]:
+        start = len(self.clues)
+        self.clues.extend(clues)
+        return start, len(self.clues)
+
+    def add_labels(self, priors: Mapping[str, float]) -> tuple[int, int]:
+        """Take the log chances that counts give them. The first is the right one."""
+        self.labels.extend(map(hashed, priors))
+        self.priors.extend(priors.values())
+        return len(self.labels) - len(priors), len(self.labels)
 
 
 @dataclass(frozen=True)
@@ -65,31 +75,14 @@ class Context:
         return Weights(cells, values.astype(np.float16))
 
     def scores(self, labels: Sequence[str], clues: np.ndarray) -> list[float]:
-        return self._weights[_cells(hashes(labels)[:, None], clues)].sum(axis=1).tolist()
+        return self._weights[hashes(labels)[:, None] * clues >> _SHIFT].sum(axis=1).tolist()
 
-    def learn(self, choices: Sequence[Choice]) -> None:
-        random = np.random.default_rng(1)
+    def learn(self, lessons: Lessons) -> None:
+        from isogloss.glossing.context_kernels import learn_choices  # Glossing needs no Numba.
+
+        choices, random = np.array(lessons.choices).reshape(-1, 4), np.random.default_rng(1)
+        table = self._weights, self._squares, _SHIFT
+        arrays = [np.array(each) for each in (lessons.clues, lessons.labels, lessons.priors)]
+        odds = np.zeros((choices[:, 3] - choices[:, 2]).max(initial=0))
         for _ in range(_EPOCHS):
-            order = random.permutation(len(choices)).tolist()
-            for start in range(0, len(order), _CHOICES_PER_STEP):
-                self._step([choices[at] for at in order[start : start + _CHOICES_PER_STEP]])
-
-    def _step(self, choices: list[Choice]) -> None:
-        sizes = np.array([len(each.labels) for each in choices])
-        firsts = np.cumsum(sizes) - sizes
-        widths = np.repeat([len(each.clues) for each in choices], sizes)
-        labels = hashes(label for each in choices for label in each.labels)
-        clues = np.concatenate([each.clues for each in choices for _ in each.labels])
-        cells = _cells(labels.repeat(widths), clues)
-        scores = np.add.reduceat(self._weights[cells], np.cumsum(widths) - widths)
-        scores += [prior for each in choices for prior in each.priors]
-        odds = np.exp(scores - np.maximum.reduceat(scores, firsts).repeat(sizes))
-        errors = odds / np.add.reduceat(odds, firsts).repeat(sizes)
-        errors[firsts] -= 1
-        slopes = errors.repeat(widths)
-        np.add.at(self._squares, cells, slopes * slopes)
-        np.add.at(self._weights, cells, -_RATE * slopes / np.sqrt(self._squares[cells] + _DAMPING))
-
-
-def _cells(labels: np.ndarray, clues: np.ndarray) -> np.ndarray:
-    return (labels * clues >> np.uint64(64 - _BITS)).astype(np.intp)
+            learn_choices(*table, random.permutation(choices), *arrays, odds)

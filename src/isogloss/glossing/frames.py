@@ -13,7 +13,7 @@ from itertools import combinations, pairwise, permutations
 import numpy as np
 from scipy.sparse import csr_array
 
-from isogloss.glossing.context import hashes
+from isogloss.glossing.context import hashed, hashes
 from isogloss.morphology.model import Analysis, Morpheme
 from isogloss.store.records import check_array
 from isogloss.text.lexicon import LanguagePair
@@ -26,7 +26,7 @@ _SHORTENED = {"ca": "can", "wo": "will", "sha": "shall"}
 _EDGE_LETTERS = 5
 _COPIES = 5  # So that one feature learns as fast as several.
 _INNER = 5  # Where a second or third prefix may start.
-_POSSIBLE, _MOST_WORDS = 0.15, 5
+_POSSIBLE, _MOST_WORDS, _STEPS = 0.15, 5, 16
 _WORTH, _WORTH_BESIDE_SMALL = 0.27, 0.42  # The chance from which a small word is worth showing.
 _NEGATED = 0.27  # The chance of any negation from which one is shown, however awkward.
 _AWKWARD, _USUAL_JOINT = 0.35, 0.03  # The cost of a joint that is far below this share of uses.
@@ -182,41 +182,62 @@ class Frames:
             scores += table[neighbours(tokens, starts, side, len(words))]
         return 1 / (1 + np.exp(-scores.clip(-30, 30)))
 
-    def around(self, chances: np.ndarray, head: int = -1) -> tuple[int, ...]:
-        """The likely small words in their order, with ``head``: one of them, or -1 for another."""
-        likely = np.flatnonzero(chances[: len(self.words)] >= _POSSIBLE)
-        worth = _WORTH_BESIDE_SMALL if head >= 0 and self.is_framing[head] else _WORTH
-        gains = {at: float(chances[at]) - worth for at in likely.tolist() if at != head}
-        if (negation := self._negation(chances, head)) is not None:
-            gains = {at: gain for at, gain in gains.items() if at not in self._negations}
-            gains[negation] = _MOST_WORDS
-        labels = sorted(nlargest(_MOST_WORDS, gains, key=gains.__getitem__))
-        most = 0.0
-        best: tuple[int, ...] = (head,)
-        for size in range(1, min(len(labels), _MOST_WORDS - 1) + 1):
-            for chosen in combinations(labels, size):
-                if (gain := sum(map(gains.__getitem__, chosen))) > most:
-                    cost, order = self._phrased((head, *chosen))
-                    most, best = max((most, best), (gain - cost, order))
-        return best
+    def around(self, chances: np.ndarray, heads: np.ndarray) -> list[tuple[int, ...]]:
+        """For each token, the labels of its likely small words in their order.
+
+        Its main word stands among them as -1. ``heads`` has that word's own label, or -1.
+        """
+        chances = chances[:, : len(self.words)]
+        # In whole steps, many tokens are alike and are worked out only once.
+        steps = np.rint(chances * _STEPS).astype(np.uint8) * (chances >= _POSSIBLE)
+        if negations := [at for at, word in enumerate(self.words) if word in NEGATIONS]:
+            own = chances[:, negations]
+            rows = np.flatnonzero((own.sum(axis=1) >= _NEGATED) & ~np.isin(heads, negations))
+            steps[rows[:, None], negations] = 0
+            steps[rows, np.array(negations)[own[rows].argmax(axis=1)]] = _STEPS * _MOST_WORDS
+        steps[heads >= 0, heads[heads >= 0]] = 0
+        return list(map(self._chosen, map(bytes, steps), heads.tolist()))
 
     @cached_property
-    def _negations(self) -> list[int]:
-        return [at for at, word in enumerate(self.words) if word in NEGATIONS]
+    def _chosen(self) -> Callable[[bytes, int], tuple[int, ...]]:
+        @lru_cache(1 << 15)
+        def chosen(steps: bytes, head: int) -> tuple[int, ...]:
+            worth = _WORTH_BESIDE_SMALL if head >= 0 and self.is_framing[head] else _WORTH
+            gains = {at: each / _STEPS - worth for at, each in enumerate(steps) if each}
+            labels = sorted(nlargest(_MOST_WORDS, gains, key=gains.__getitem__))
+            most = 0.0
+            best: tuple[int, ...] = (head,)
+            for size in range(1, min(len(labels), _MOST_WORDS - 1) + 1):
+                for some in combinations(labels, size):
+                    if (gain := sum(map(gains.__getitem__, some))) > most:
+                        cost, order = self._phrased((head, *some))
+                        most, best = max((most, best), (gain - cost, order))
+            return tuple(-1 if at == head else at for at in best)
 
-    def _negation(self, chances: np.ndarray, head: int) -> int | None:
-        own = chances[self._negations]
-        is_needed = head not in self._negations and own.sum() >= _NEGATED
-        return self._negations[own.argmax()] if is_needed else None
+        return chosen
 
-    def owners(self, morphemes: Sequence[Morpheme]) -> dict[int, int]:
-        """For each small word that an affix stands for, the place of that affix."""
-        places = [at for at, each in enumerate(morphemes) if each.kind != "stem"]
-        if not places:
-            return {}
-        scores = self._scores([list(_features_of(morphemes, at)) for at in places])
-        labels = np.flatnonzero(scores.max(axis=0)[: len(self.words)] >= _LEAST_WEIGHT).tolist()
-        return {label: places[scores[:, label].argmax()] for label in labels}
+    def owner(self, morphemes: Sequence[Morpheme], label: int) -> int | None:
+        """The place of the affix that stands for a small word, if one does."""
+        weights = {
+            at: sum(self._weights_of(each).get(label, 0) for each in _features_of(morphemes, at))
+            for at, morpheme in enumerate(morphemes)
+            if morpheme.kind != "stem"
+        }
+        best = max(weights, key=weights.__getitem__, default=None)
+        return best if best is not None and weights[best] >= _LEAST_WEIGHT else None
+
+    @cached_property
+    def _weights_of(self) -> Callable[[str], dict[int, float]]:
+        @lru_cache(1 << 12)
+        def weights_of(feature: str) -> dict[int, float]:
+            key = np.uint64(hashed(feature))
+            first, end = self.starts[
+                [self.keys.searchsorted(key), self.keys.searchsorted(key, "right")]
+            ]
+            labels, weights = self.labels[first:end].tolist(), self.weights[first:end].tolist()
+            return dict(zip(labels, weights, strict=True))
+
+        return weights_of
 
 
 def _features_of(morphemes: Sequence[Morpheme], at: int) -> Iterator[str]:

@@ -1,8 +1,9 @@
 """All that a linguist's analyses have taught, and its stored form, which holds no running text."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import cache, lru_cache, partial
+from itertools import islice, starmap
 from math import log
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ import msgspec
 import numpy as np
 
 from isogloss.glossing.clues import Token, clues, tokens, translated
-from isogloss.glossing.context import Choice, Context, Weights, hashed
+from isogloss.glossing.context import Context, Lessons, Weights, hashed
 from isogloss.glossing.cutting import cut
 from isogloss.glossing.inventory import STEM, Inventory, Unit, frame
 from isogloss.glossing.tally import Tally
@@ -60,19 +61,23 @@ Question = tuple[str, str]
 """What is asked, and of which letters: the glosses of a word or of a piece, or how a word ends."""
 
 
-def questions(word: str, units: Sequence[Unit]) -> Iterator[tuple[Question, str]]:
-    """Yield each question that a parse answers, with its answer."""
-    yield ("word", word), "-".join(each.gloss for each in units) + " "
-    yield ("end", word[-2:]), units[-1].slot + " ends"
-    yield from ((("piece", each.like), each.gloss) for each in units if each.gloss and each.piece)
+@lru_cache(1 << 14)
+def questions(word: str, units: tuple[Unit, ...]) -> list[tuple[Question, str]]:
+    """Return each question that a parse answers, with its answer."""
+    return [
+        (("word", word), "-".join(each.gloss for each in units) + " "),
+        (("end", word[-2:]), units[-1].slot + " ends"),
+        *((("piece", each.like), each.gloss) for each in units if each.gloss and each.piece),
+    ]
 
 
 class Memory:
     """``spell`` folds a word's capitals and typography."""
 
     def __init__(self, spell: Callable[[str], str], stored: Analyses | None = None) -> None:
-        self.spell = spell
-        self.inventory = Inventory()
+        self.spell = lru_cache(1 << 16)(spell)
+        self._inventory = Inventory()
+        self._uncounted: list[tuple[str, Parse, int]] = []
         self.context = Context(stored.weights if stored else None)
         self.wording = _copied(stored.wording) if stored else Wording()
         self.parses = Tally()  # By word.
@@ -87,6 +92,15 @@ class Memory:
                 self._count(word, parse, uses)
             chosen = (stored.entries[at][:2] for at in stored.chosen.tolist())
             self._places = dict(zip(stored.places.tolist(), chosen, strict=True))
+
+    @property
+    def inventory(self) -> Inventory:
+        """It is counted when it is asked for, as training has no use for it."""
+        for word, parse, weight in self._uncounted:
+            forms = [self.spell(each.text) for each in parse.morphs]
+            self._inventory.add(self.units[word, parse], parse.morphs, forms, weight)
+        self._uncounted.clear()
+        return self._inventory
 
     def stored(self, pair: LanguagePair) -> Analyses:
         # A word's own parses stay in their order, as the latest of equals is preferred.
@@ -137,13 +151,17 @@ class Memory:
             for token, parse in zip(own, parses, strict=True)
             if parse
         )
-        lessons = []
-        for (sentence, own), parses in zip(read, given, strict=True):
-            if self._remember(own, parses):
-                lessons.append((own, parses, Translation(translated(sentence.translation))))
-        for start in range(0, len(lessons), _SENTENCES_AT_ONCE):
-            block = lessons[start : start + _SENTENCES_AT_ONCE]
-            self.context.learn([each for lesson in block for each in self._choices(*lesson)])
+        new = [
+            (own, parses, sentence.translation)
+            for (sentence, own), parses in zip(read, given, strict=True)
+            if self._remember(own, parses)
+        ]
+        for start in range(0, len(new), _SENTENCES_AT_ONCE):
+            lessons = Lessons()
+            labels = cache(partial(self._labels, lessons))
+            for own, parses, translation in new[start : start + _SENTENCES_AT_ONCE]:
+                self._study(own, parses, Translation(translated(translation)), lessons, labels)
+            self.context.learn(lessons)
         return sum(parse is not None for parses in given for parse in parses)
 
     def _cut(self, analysed: Iterable[tuple[str, Parse]]) -> None:
@@ -178,8 +196,7 @@ class Memory:
             self.answers.add(question, answer, uses)
         if pieces and had != (parse in self.parses[word]):
             weight = -1 if had else 1
-            forms = [self.spell(each.text) for each in parse.morphs]
-            self.inventory.add(units, parse.morphs, forms, weight)
+            self._uncounted.append((word, parse, weight))
             for about in category_clues(units) if parse.part_of_speech else ():
                 self.categories.add(about, parse.part_of_speech, weight)
 
@@ -190,26 +207,32 @@ class Memory:
     def usual_units(self, word: str) -> tuple[Unit, ...]:
         return self.units[word, parse] if (parse := self.parses.commonest(word)) else ()
 
-    def _choices(
-        self, sentence: Sequence[Token], parses: Sequence[Parse | None], translation: Translation
-    ) -> Iterator[Choice]:
+    def _labels(self, lessons: Lessons, question: Question, answer: str) -> tuple[int, int] | None:
+        """The answer, less this use of it, and its commonest rivals if it has any."""
+        counts = self.answers[question]
+        if len(counts) < 2 or answer not in counts:
+            return None
+        rivals = sorted(counts.keys() - {answer}, key=lambda each: (-counts[each], each))[:_RIVALS]
+        priors = {each: log(counts[each] + 0.5) for each in rivals}
+        return lessons.add_labels({answer: log(counts[answer] - 0.5)} | priors)
+
+    def _study(
+        self,
+        sentence: Sequence[Token],
+        parses: Sequence[Parse | None],
+        translation: Translation,
+        lessons: Lessons,
+        labels: Callable[[Question, str], tuple[int, int] | None],
+    ) -> None:
         """As in glossing, the words before are settled and those after have their usual parse."""
         around, stems = [self.usual_units(each.key) for each in sentence], set()
         for at, (token, parse) in enumerate(zip(sentence, parses, strict=True)):
             if not parse:
                 continue
-            units, found = self.units[token.key, parse], None
-            for question, answer in questions(token.key, units):
-                counts = self.answers[question]
-                if len(counts) > 1 and answer in counts:
-                    found = (
-                        clues(sentence, around, at, translation.words) if found is None else found
-                    )
-                    rivals = sorted(counts.keys() - {answer}, key=lambda a: (-counts[a], a))[
-                        :_RIVALS
-                    ]
-                    priors = [log(counts[answer] - 0.5), *(log(counts[a] + 0.5) for a in rivals)]
-                    yield Choice(found, [answer, *rivals], priors)
+            units = self.units[token.key, parse]
+            if asked := list(filter(None, starmap(labels, questions(token.key, units)))):
+                span = lessons.add_clues(clues(sentence, around, at, translation.words))
+                lessons.choices.extend(number for each in asked for number in (*span, *each))
             around[at] = units
             for unit in (each for each in units if each.slot == STEM and each.gloss):
                 stems.add(unit.gloss)

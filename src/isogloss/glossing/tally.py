@@ -12,10 +12,11 @@ class Tally:
         self._totals: dict[Hashable, float] = {}
 
     def add(self, context: Hashable, outcome: Hashable, weight: float = 1) -> None:
-        counts = self._counts.setdefault(context, {})
-        counts[outcome] = counts.get(outcome, 0) + weight
+        if (counts := self._counts.get(context)) is None:
+            counts = self._counts[context] = {}
+        count = counts[outcome] = counts.get(outcome, 0) + weight
         self._totals[context] = self._totals.get(context, 0) + weight
-        if counts[outcome] < 1e-6:
+        if count < 1e-6:
             del counts[outcome]
 
     def __getitem__(self, context: Hashable) -> dict[Any, float]:

@@ -32,7 +32,7 @@ def is_form(word: str, gloss: str) -> bool:
 
 class Translation:
     def __init__(self, written: Sequence[str]) -> None:
-        self.written, self.words = written, [word.lower() for word in written]
+        self.written, self.words = written, tuple(word.lower() for word in written)
         self._by_opening: dict[str, list[int]] = {}
         for at, word in enumerate(self.words):
             self._by_opening.setdefault(word[:2], []).append(at)

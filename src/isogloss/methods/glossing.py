@@ -21,15 +21,20 @@ logger = logging.getLogger(__name__)
 _FEWEST_LINES, _MOST_TOKENS, _LONGEST_LINE = 200, 200_000, 100
 
 
-def find_frames(space: Space, bitexts: Sequence[LinkedText]) -> tuple[Frames, ...]:
-    """Learn how each language's words come out in the hub."""
+def find_frames(
+    space: Space, bitexts: Sequence[LinkedText], analysed: Sequence[AnalysedText] = ()
+) -> tuple[Frames, ...]:
+    """Learn how each language's words come out in the hub, unless most lines are glossed."""
     found = []
     for text in bitexts:
         step = -1 if text.pair[0] == space.metadata.get("hub") else 1
         pair, lengths = (text.pair[::step][0], text.pair[::step][1]), text.lengths
         lines = np.flatnonzero((lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= _LONGEST_LINE))
         lines = lines[np.cumsum(lengths.max(axis=0)[lines]) <= _MOST_TOKENS]
-        if len(lines) < _FEWEST_LINES or not (ranking := space.models.ranking(pair)):
+        glossed = sum(len(each.sentences) for each in analysed if each.pair == pair)
+        if len(lines) < max(_FEWEST_LINES, 2 * glossed) or not (
+            ranking := space.models.ranking(pair)
+        ):
             continue
         source, target = (side.sentences(lines) for side in text.sides[::step])
         evidence = ranking.evidence

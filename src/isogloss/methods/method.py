@@ -39,6 +39,7 @@ class Run:
     trained: Space | None = None
     listed: Mapping[str, list[Listed]] = field(default_factory=dict)  # The lexicons' grammar.
     morphologies: Mapping[str, Morphology] = field(default_factory=dict)  # Of those with text.
+    has_dictionary: bool = True  # The stems of glossed texts alone are no fair test of a space.
 
     @property
     def sizes(self) -> list[int]:

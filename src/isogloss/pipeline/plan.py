@@ -82,6 +82,10 @@ def plan_run(
     early_check = partial(chosen.check_settings, settings=settings)
     sources = Sources.of(corpora, dictionaries, exclude, parallel, pretrained, encoding)
     analysed = read_interlinear(interlinear, encoding)
+    has_dictionary, only_analysed = (
+        bool(sources.dictionaries),
+        analysed and not (sources.corpora or sources.parallel),
+    )
     sources = sources.with_interlinear(analysed)
     with limited_to(given.get("threads")):
         inputs = read_inputs(sources, given, early_check, exclude_pairs_only)
@@ -96,6 +100,7 @@ def plan_run(
     texts, lexicons = inputs.select(min_counts, options.max_words, chosen.uses_everything)
     listed = inputs.supervision.listed()
     run = Run(texts, lexicons, options, settings, bitexts, inputs.pretrained, listed=listed)
+    run = replace(run, has_dictionary=has_dictionary)
     if not chosen.uses_everything:
         with limited_to(options.threads):
             run = replace(run, lexicons=with_links(lexicons, bitexts))
@@ -104,7 +109,7 @@ def plan_run(
     warnings = diagnose(
         inputs, bitexts, texts, run.lexicons, chosen.supervised, chosen.uses_everything
     )
-    if analysed and not (corpora or parallel or dictionaries):
+    if only_analysed and not has_dictionary:
         warnings = []  # They are about translating words, which needs far more text than glossing.
     if cost.memory_bytes > machine_memory():
         cause = (

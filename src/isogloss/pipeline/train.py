@@ -57,7 +57,7 @@ def carry_out(plan: Plan, trained: Space | None = None) -> Space:
         space = Space(outcome.languages, metadata | outcome.notes, run.lexicons, None, models)
         space.models = with_sentences(space, run.bitexts, run.pretrained)
         space.models = replace(space.models, terms=find_terms(space, run.bitexts))
-        space.models = replace(space.models, frames=find_frames(space, run.bitexts))
+        space.models = replace(space.models, frames=find_frames(space, run.bitexts, plan.analysed))
         space.models = with_analyses(space, plan.analysed)
         if out:
             space.save(out)

@@ -86,7 +86,7 @@ class Word(NamedTuple):
 
     @property
     def is_punctuation(self) -> bool:
-        return not _HAS_LETTER(self.text)
+        return not edges(self.text)[1]
 
     @property
     def approved(self) -> Parse | None:

@@ -89,7 +89,9 @@ def prepare(run: Run) -> tuple[Materials, HeldOut]:
     hub = run.settings["hub"] or next(iter(run.pretrained), None)
     joined = [*run.lexicons, *(each.pair for each in run.bitexts)]
     hub = choose_hub(run.texts, joined, "vecmap-identical", hub)
-    held = hold_out(run.texts, run.lexicons, hub, run.options.seed)
+    held = HeldOut(run.lexicons, {})
+    if run.has_dictionary:
+        held = hold_out(run.texts, run.lexicons, hub, run.options.seed)
     return Materials.gather(run, hub, link_all(run, held.training)), held
 
 

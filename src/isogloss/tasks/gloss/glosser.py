@@ -16,7 +16,7 @@ from isogloss.tasks.gloss.words import WordGlosser
 from isogloss.text.interlinear import CONTINUED, Morph, Parse, Sentence, Word, edges
 from isogloss.text.tokenizer import refuse_unsegmented
 
-_SENTENCES_AT_ONCE = 500
+_SENTENCES_AT_ONCE = 600
 
 
 def gloss(space: Space, texts: Iterable[str] | str, source: str, target: str) -> list[list[Gloss]]:
@@ -89,26 +89,27 @@ class Glosser:
             if is_start and not (tokenizer.pretokenized or tokenizer.segmenter):
                 refuse_unsegmented("\n".join(texts), name)
             is_start = False
-            spans = [list(self._words.spans(text)) for text in texts]
-            written = [" ".join(each.blank.text for each in own).split() for own in spans]
+            spans = [self._words.spans(text) for text in texts]
+            written = [" ".join(each.text for each in own).split() for own in spans]
             foreign = guard.foreign_lines(written, name)
             by_word = self._words(texts, spans, [each.translation for each in block], guard)
             for sentence, plain, own, is_foreign in zip(
                 block, by_word, spans, foreign, strict=True
             ):
-                places = sentence.starts
                 if is_foreign:
-                    plain = [each.blank for each in own]
+                    plain = [each.unknown for each in own]
                 elif self._morphemes:
-                    plain = self._morphemes(sentence, places, plain)
-                yield sentence, _with_approved(sentence, places, plain)
+                    plain = self._morphemes(sentence, plain)
+                yield sentence, _with_approved(sentence, plain)
 
 
-def _with_approved(sentence: Sentence, places: list[int], glosses: list[Gloss]) -> list[Gloss]:
+def _with_approved(sentence: Sentence, glosses: list[Gloss]) -> list[Gloss]:
     """Put a person's own glosses in place of ours."""
+    if not any(each.parse for each in sentence.words):
+        return glosses
     given = [
         Gloss.of(word.text, start, parse, "analysis")
-        for word, start in zip(sentence.words, places, strict=True)
+        for word, start in zip(sentence.words, sentence.starts, strict=True)
         if (parse := word.approved)
     ]
     others = [g for g in glosses if not any(e.start < g.end and g.start < e.end for e in given)]
@@ -130,6 +131,10 @@ def _filled(sentence: Sentence, glosses: list[Gloss]) -> Sentence:
 
 def _guessed(word: Word, start: int, glosses: list[Gloss]) -> Word:
     """An item may hold several words, or go on with the phrase that an earlier one opened."""
+    if len(glosses) == 1 and not word.parse:
+        [only] = glosses
+        if only.gloss and start <= only.start and only.end <= start + len(word.text):
+            return Word(word.text, only.parse, True, True, only.confidence, not only.guessed)
     parses = [
         Parse((Morph(edges(word.text)[1], CONTINUED),)) if each.start < start else each.parse
         for each in glosses

@@ -1,8 +1,7 @@
 """What the parallel text says of a word, and of the other forms of its lexeme."""
 
-from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from isogloss.space.space import Space
 from isogloss.text.lexicon import LanguagePair
@@ -18,8 +17,9 @@ class Linked:
         ranking = space.models.ranking(pair)
         self._evidence = ranking.evidence if ranking else None
         self._space, self._pair = space, pair
+        self.links = lru_cache(1 << 12)(self._links)
 
-    def links(self, word: str) -> tuple[dict[str, float], float]:
+    def _links(self, word: str) -> tuple[dict[str, float], float]:
         """Return the word's links with each translation, and its uses."""
         evidence, targets = self._evidence, self._space[self._pair[1]].words
         if not evidence or (row := evidence.index.get(word)) is None:
@@ -45,13 +45,14 @@ class Linked:
 
     def of_relatives(self, word: str, lemma: str) -> tuple[dict[str, float], float]:
         """As `links`, for the lexeme's other forms. A common one counts for less than its uses."""
-        pooled, total = Counter[str](), 0.0
+        pooled, total = dict[str, float](), 0.0
         for form in self._families.get(lemma, ())[:_MOST_FORMS]:
-            links, uses = self.links(form)
             if form != word:
-                pooled.update({each: count * uses**-0.5 for each, count in links.items()})
-                total += uses**0.5
-        return dict(pooled), total
+                links, uses = self.links(form)
+                weight, total = uses**-0.5, total + uses**0.5
+                for each, count in links.items():
+                    pooled[each] = pooled.get(each, 0) + weight * count
+        return pooled, total
 
     def share(self, word: str, senses: Sequence[str]) -> float | None:
         """The share of a word's uses that have one of its senses, if it has enough to tell."""

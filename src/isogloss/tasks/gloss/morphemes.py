@@ -25,11 +25,11 @@ class MorphemeGlosser:
         self._listed = memory.add_listed(_morphs(lookup))
         self.analyser = Analyser(memory)
 
-    def __call__(self, sentence: Sentence, places: list[int], plain: list[Gloss]) -> list[Gloss]:
-        """``plain`` are the glosses of whole words, and ``places`` where the items start."""
+    def __call__(self, sentence: Sentence, plain: list[Gloss]) -> list[Gloss]:
+        """``plain`` are the glosses of whole words."""
         found: dict[Gloss, None] = {}
         analysed = {token.item: each for token, each in self.analyser.analyse(sentence)}
-        for item, (word, start) in enumerate(zip(sentence.words, places, strict=True)):
+        for item, (word, start) in enumerate(zip(sentence.words, sentence.starts, strict=True)):
             own = [
                 each for each in plain if each.start < start + len(word.text) and start < each.end
             ]

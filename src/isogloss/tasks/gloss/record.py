@@ -1,6 +1,7 @@
 """What `gloss` answers."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from isogloss.text.interlinear import Morph, Parse, edges
 
@@ -45,6 +46,12 @@ class Gloss:
     def parse(self) -> Parse | None:
         if self.gloss is None:
             return None
-        morphs = self.morphemes or (Morph(self.text, self.gloss),)
-        own = Parse(morphs, "", self.part_of_speech or "")
-        return own if own.gloss == self.gloss else own._replace(meaning=self.gloss)
+        return _parse(
+            self.morphemes or (Morph(self.text, self.gloss),), self.gloss, self.part_of_speech
+        )
+
+
+@lru_cache(1 << 14)
+def _parse(morphs: tuple[Morph, ...], gloss: str, part_of_speech: str | None) -> Parse:
+    own = Parse(morphs, "", part_of_speech or "")
+    return own if own.gloss == gloss else own._replace(meaning=gloss)

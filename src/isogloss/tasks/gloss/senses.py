@@ -9,6 +9,7 @@ from operator import itemgetter
 import numpy as np
 
 from isogloss.formats.field import glosses
+from isogloss.glossing.wording import Translation
 from isogloss.morphology.model import Analysis
 from isogloss.space.space import Space, Suggestion
 from isogloss.tasks.gloss.linked import Linked
@@ -18,19 +19,21 @@ from isogloss.words.reasons import Ground, Reason
 
 SCORE_WEIGHT = 8.0  # Turns a score into a log chance, where there is no confidence.
 HEADWORD_WEIGHT = 1.0  # Added to the log chance of a guess that a headword bears out.
-_CANDIDATES = 10
+CANDIDATES = 10
 _SCORED = 40  # A listed sense that is not among this many suggestions gets the last one's score.
 _SUGGESTED_USES, _RELATED_USES = 1.0, 2.0  # They count as so many uses of the word itself.
 _SUGGESTED_SHARE = 0.5  # Of the uses that one of the suggestions would translate.
+_UNSAID = 4.0
+_ENOUGH_LINKS = 1.5  # With one translation. The space is then not asked for others.
 _OTHER_FORM = 0.1
 _BORNE_OUT = 0.25  # The share of a word's uses that lets a sense stand before a grammatical gloss.
 _COMMON = 2e-3  # With no links, a word that has this share of a text is taken as grammatical.
 _MOST_KEPT = 20_000  # Words.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Senses:
-    """The ``choices`` with their log ``chances``. With links, ``shares`` are of its uses.
+    """The ``choices`` with their log ``chances``. If it ``is_linked``, they are shares of its uses.
 
     ``headword`` is its listed lemma, which bears out the choices in ``borne_out``.
     """
@@ -39,10 +42,18 @@ class Senses:
     choices: list[Suggestion]
     chances: np.ndarray
     is_listed: bool = False
-    shares: np.ndarray | None = None
+    is_linked: bool = False
     borne_out: frozenset[str] = field(default_factory=frozenset)
     usual: str | None = None
     uses: float = 0
+
+    def support(self, translation: Translation) -> np.ndarray:
+        """What a free translation takes off each choice's log chance: less for another form."""
+        heads = [each.word.lower().rpartition(" ")[2] for each in self.choices]
+        said = (head in translation.words or 0.7 * any(translation.places(head)) for head in heads)
+        return (
+            _UNSAID * (np.fromiter(said, float) - 1) if translation.words else np.zeros(len(heads))
+        )
 
 
 class Lookup:
@@ -68,13 +79,13 @@ class Lookup:
         """``asked`` has each word as it is to be looked up, and as the space spells it."""
         found = {text: self._kept.pop(text) for text in asked if text in self._kept}
         new = {text: word for text, word in asked.items() if text not in found}
-        k = max(
-            [
-                _CANDIDATES,
-                *(max(len(self.entries[w]), _SCORED) for w in new.values() if w in self.entries),
-            ]
+        senses = (len(self.entries[word]) for word in new.values() if word in self.entries)
+        k = max((max(count, _SCORED) for count in senses), default=CANDIDATES)
+        doubtful = [text for text, word in new.items() if not self._is_settled(word)]
+        answers = dict(
+            zip(doubtful, self._space.translate_all(doubtful, *self._pair, k), strict=True)
         )
-        suggested = self._space.translate_all(new, *self._pair, k)
+        suggested = (answers.get(text, []) for text in new)
         analysed = self._space.morphology(self._pair[0]).analyse(list(new.values()))
         found.update(zip(new, map(self._senses, analysed, suggested), strict=True))
         self._kept |= found
@@ -82,12 +93,17 @@ class Lookup:
             del self._kept[text]
         return found
 
+    def _is_settled(self, word: str) -> bool:
+        links = self._linked.links(word)[0] if self._by_links and word not in self.entries else {}
+        return max(links.values(), default=0) >= _ENOUGH_LINKS
+
     def _senses(self, analysis: Analysis, found: list[Suggestion]) -> Senses:
         word = analysis.word
         listed = [each for each in found if each.in_dictionary or each.has(Ground.VARIANT)]
         if listed or word in self.labels:
             return self._listed(analysis, listed, _scaled(found)[: len(listed)])
-        if not (found := found[:_CANDIDATES]) or found[0].has(Ground.NAME):
+        found = found[:CANDIDATES]
+        if found[0].has(Ground.NAME) if found else not self._is_settled(word):
             return Senses(analysis, found[:1], np.zeros(len(found[:1])))
         meanings = self.entries.get(analysis.lemma, [])
         is_calibrated = all(each.confidence is not None for each in found)
@@ -95,13 +111,13 @@ class Lookup:
         if is_calibrated:
             chances = np.log([max(each.confidence or 0, 1e-6) for each in found])
         chances = chances + HEADWORD_WEIGHT * self._are_forms(found, meanings)
-        shares, uses = None, 0.0
+        uses = 0.0
         if self._by_links:
             found, shares, uses = self._with_links(analysis, found, chances)
             chances = np.log(shares)
         is_form = self._are_forms(found, meanings)
         borne_out = frozenset(each.word for each, yes in zip(found, is_form, strict=True) if yes)
-        return Senses(analysis, found, chances, False, shares, borne_out, None, uses)
+        return Senses(analysis, found, chances, False, self._by_links, borne_out, None, uses)
 
     def _listed(self, analysis: Analysis, senses: list[Suggestion], chances: np.ndarray) -> Senses:
         """A grammatical gloss leads, unless the word is rare or the links bear out a sense."""
@@ -135,8 +151,8 @@ class Lookup:
         links, uses = self._linked.links(analysis.word)
         related, related_uses = self._linked.of_relatives(analysis.word, analysis.lemma)
         by_word = {self._target.spell(each.word): each for each in reversed(found)}
-        odds = np.exp(chances - chances.max())
-        suggested = odds * (_SUGGESTED_USES * _SUGGESTED_SHARE / odds.sum())
+        odds = np.exp(chances - chances.max(initial=-np.inf))
+        suggested = odds * (_SUGGESTED_USES * _SUGGESTED_SHARE / (odds.sum() or 1))
         counts = defaultdict(float, links)
         for each, count in zip(found, suggested.tolist(), strict=True):
             counts[self._target.spell(each.word)] += count
@@ -146,10 +162,15 @@ class Lookup:
         best, most = max(counts.items(), key=itemgetter(1))
         for form in self._space.morphology(self._pair[1]).family(best)[:6]:
             counts[form] += _OTHER_FORM * most / (1 + uses) * (form != best)
-        kept = nlargest(_CANDIDATES, counts.items(), key=itemgetter(1))
-        choices = [by_word.get(word) or Suggestion(word, None) for word, _ in kept]
+        kept = nlargest(CANDIDATES, counts.items(), key=itemgetter(1))
+        choices = [by_word.get(word) or _linked(word, links.get(word, 0)) for word, _ in kept]
         total = uses + _SUGGESTED_USES + weight * related_uses
         return choices, np.array([count for _, count in kept]).clip(1e-6, total) / total, uses
+
+
+def _linked(word: str, links: float) -> Suggestion:
+    reason = Reason(Ground.LINKED, round(links)) if round(links) else Reason(Ground.NEAR)
+    return Suggestion(word, None, evidence=(reason,))
 
 
 def _scaled(found: list[Suggestion]) -> np.ndarray:

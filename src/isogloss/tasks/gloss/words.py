@@ -1,73 +1,40 @@
 """Chooses a translation for each word or phrase of a sentence, with no interlinear text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
-from itertools import pairwise
-from typing import NamedTuple
+from functools import cache, lru_cache, partial
+from typing import Any
 
 import numpy as np
 
 from isogloss.core.limits import MAX_TOKEN_LENGTH
 from isogloss.core.numerics import unit
-from isogloss.glossing.wording import is_form
+from isogloss.glossing.clues import translated
+from isogloss.glossing.wording import Translation
 from isogloss.space.space import Space
 from isogloss.tasks.foreign import LanguageGuard
-from isogloss.tasks.gloss.framing import Framer
+from isogloss.tasks.gloss.framing import Framed, Framer
 from isogloss.tasks.gloss.record import Gloss
 from isogloss.tasks.gloss.senses import Lookup, Senses
-from isogloss.text.capitals import names_in
+from isogloss.tasks.gloss.spans import Span, Spanner
+from isogloss.text.capitals import has_capital, names_in
+from isogloss.text.interlinear import Morph
 from isogloss.text.lexicon import LanguagePair
-from isogloss.text.terms import Term
 from isogloss.words.reasons import Ground, Reason
 
 CONTEXT_WEIGHT = 8.0  # Of a sense's cosine with the sentence, against its log chance.
-_LINKED_CONTEXT_WEIGHT = 2.0
-_TRANSLATED = 4.0  # Added to the log chance of a sense that the free translation has.
 _ALTERNATIVES = 4
 _HALF_WEIGHT = 5e-4  # The share of a corpus at which a word counts half as context.
 _SURE = 0.5
-_WHOLE = 0.5  # The share of a phrase's lines that must have its translation.
-
-
-class Span(NamedTuple):
-    """A word or phrase, as the space spells it. It stands for some of the sentence's ``words``."""
-
-    word: str
-    blank: Gloss
-    words: list[str]
-    term: Term | None = None
 
 
 class WordGlosser:
     def __init__(self, space: Space, pair: LanguagePair) -> None:
         self._source, self._target = space[pair[0]], space[pair[1]]
-        self.lookup, self._terms = Lookup(space, pair), space.models.terms_of(pair)
+        self.lookup = Lookup(space, pair)
+        self.spans = Spanner(self._source, self.lookup.entries, space.models.terms_of(pair))
         self._framer = Framer(space, pair)
-        self._longest = max((entry.count(" ") + 1 for entry in self.lookup.entries), default=1)
-        self._vector = lru_cache(10_000)(lambda word: unit(self._target.embed([word]))[0])
-
-    def spans(self, text: str) -> Iterator[Span]:
-        """Yield each word, or the longest phrase that starts there. None crosses punctuation."""
-        tokens, at = list(self._source.tokenizer.tokens(text.replace("\n", " "))), 0
-        words = [self._source.spell(each.word) for each in tokens]
-        is_joined = [not text[a.end : b.start].strip() for a, b in pairwise(tokens)]
-        found = self._terms.find(words)
-        terms = {start: (end, t) for start, end, t in found if t.shared >= _WHOLE * t.lines}
-        while at < len(tokens):
-            end, word, term = at + 1, words[at], None
-            for longer in range(at + 2, min(at + self._longest, len(tokens)) + 1):
-                if not is_joined[longer - 2]:
-                    break
-                if (phrase := " ".join(t.word for t in tokens[at:longer])) in self.lookup.entries:
-                    end, word = longer, phrase
-            if end == at + 1 and at in terms and all(is_joined[at : terms[at][0] - 1]):
-                end, term = terms[at]
-            first, last = tokens[at].start, tokens[end - 1].end
-            yield Span(
-                word, Gloss(text[first:last], first, last, None, "unknown"), words[at:end], term
-            )
-            at = end
+        self._vector = lru_cache(10_000)(self._vector_of)
 
     def __call__(
         self,
@@ -76,86 +43,94 @@ class WordGlosser:
         translations: Sequence[str],
         guard: LanguageGuard,
     ) -> Iterator[list[Gloss]]:
-        entries, spans = self.lookup.entries, [each for own in sentences for each in own]
-        words = {w for w in {each.word for each in spans} if w in entries or guard.can_read(w)}
-        # Only its own letters tell a headword from a variant of it, and its capital shows a name.
-        keys = {
-            e.blank.text: e.blank.text if e.word in entries else e.word
-            for e in spans
-            if e.word in words and not e.term
-        }
-        found = self.lookup({keys[e.blank.text]: e.word for e in spans if e.blank.text in keys})
+        entries = self.lookup.entries
+        spelled = {each.text: each.word for own in sentences for each in own if not each.term}
+        words = {word for word in set(spelled.values()) if word in entries or guard.can_read(word)}
+        # Only its own letters tell a headword from a variant of it.
+        keys = {text: text if w in entries else w for text, w in spelled.items() if w in words}
+        found = self.lookup({key: spelled[text] for text, key in keys.items()})
         senses = {text: found[key] for text, key in keys.items()}
-        small = self._framer.chances(
-            sentences, {e.analysis.word: e.analysis for e in found.values()}
-        )
-        for text, own, translation in zip(texts, sentences, translations, strict=True):
-            contexts = self._contexts([each.word if each.word in words else "" for each in own])
-            names, said = names_in(text), self._framer.words_of(translation)
-            yield [
-                self._gloss(each, senses.get(each.blank.text), context, next(small), said, names)
-                for each, context in zip(own, contexts, strict=True)
-            ]
+        said = [Translation(translated(each)) for each in translations]
+        framed = self._framer.choose(sentences, senses, said)
+        for text, own, translation in zip(texts, sentences, said, strict=True):
+            contexts = cache(partial(self._contexts, own, words))
+            names = cache(partial(names_in, text))
+            glosses = []
+            for at, span in enumerate(own):
+                choice, meanings = next(framed), senses.get(span.text)
+                if meanings and meanings.choices and not choice:
+                    choice = Framed(self._ranked(meanings, translation, contexts, at))
+                glosses.append(self._gloss(span, meanings, choice, names))
+            yield glosses
 
-    def _contexts(self, words: list[str]) -> np.ndarray:
+    def _contexts(self, spans: list[Span], readable: set[str]) -> np.ndarray:
         """Return, for each word, the direction of the other words of its sentence."""
+        words = [each.word if each.word in readable else "" for each in spans]
         weights = self._source.weights(self._source.rows(words), _HALF_WEIGHT)
         vectors = unit(self._source.lookup(words)) * weights[:, None]
         return unit(vectors.sum(axis=0) - vectors)
+
+    def _vector_of(self, meaning: str) -> np.ndarray:
+        row = None if " " in meaning else self._target.index.get(meaning)
+        return unit(self._target.embed([meaning])[0] if row is None else self._target.vectors[row])
+
+    def _ranked(
+        self, senses: Senses, translation: Translation, contexts: Callable[[], np.ndarray], at: int
+    ) -> tuple[int, ...]:
+        if len(senses.choices) == 1:
+            return (0,)
+        cosines = np.array([self._vector(each.word) for each in senses.choices]) @ contexts()[at]
+        merits = senses.chances + CONTEXT_WEIGHT * cosines + senses.support(translation)
+        return tuple(np.argsort(-merits, kind="stable").tolist())
 
     def _gloss(
         self,
         span: Span,
         senses: Senses | None,
-        context: np.ndarray,
-        small: np.ndarray | None,
-        said: set[str],
-        names: dict[int, str],
+        choice: Framed | None,
+        names: Callable[[], dict[int, str]],
     ) -> Gloss:
-        """``small`` has the small words' chances, and ``said`` the free translation's words."""
-        word, blank = span.word, span.blank
         if term := span.term:
-            whole = replace(blank, basis="phrase", confidence=term.shared / (term.lines + 1))
-            whole = replace(whole, evidence=(Reason(Ground.LINKED, term.shared),))
-            return self._framer.phrase(whole, term.translation_written, small, said)
-        if senses and senses.is_listed:
-            merits = self._merits(senses, context, said)
-            best, *others = (senses.choices[at] for at in np.argsort(-merits, kind="stable"))
-            return self._framer.whole(
-                blank,
-                gloss=best.word,
-                basis="dictionary" if best.in_dictionary else "form",
-                headword=None if best.in_dictionary else str(best.evidence[0].detail),
-                confidence=None if best.in_dictionary else best.confidence,
-                alternatives=tuple(each.word for each in others),
-                evidence=best.evidence,
-                usual=senses.usual,
-            )
-        if not any(map(str.isalpha, word)):
-            return self._framer.whole(blank, gloss=blank.text, basis="number")
-        # Some languages write every noun with a capital, so that alone is not enough.
+            meaning = self._framer.phrase(term.translation_written, choice)
+            chance, why = term.shared / (term.lines + 1), (Reason(Ground.LINKED, term.shared),)
+            return _whole(span, meaning, "phrase", confidence=chance, evidence=why)
+        if senses and choice and senses.is_listed:
+            return _listed(span, senses, choice.order)
+        if not any(map(str.isalpha, span.word)):
+            return _whole(span, span.text, "number")
+        is_name = has_capital(span.text) and self._may_be_name(span.word) and span.start in names()
+        if not (senses and choice):
+            return _whole(span, span.text, "name") if is_name else span.unknown
+        if senses.choices[0].has(Ground.NAME):
+            return _whole(span, span.text, "name")
+        guess = self._framer.guess(span, senses, choice)
+        if is_name and not guess.headword and (guess.confidence or 0) < _SURE:
+            others = (guess.gloss or "", *guess.alternatives)[:_ALTERNATIVES]
+            return replace(_whole(span, span.text, "name"), alternatives=others)
+        return guess
+
+    def _may_be_name(self, word: str) -> bool:
+        """Some languages write every noun with a capital, so that alone is not enough."""
         is_foreign = (
             word not in self._source.index or self._target.spell(word) in self._target.index
         )
-        is_name = blank.start in names and is_foreign and len(word) <= MAX_TOKEN_LENGTH
-        if not (senses and senses.choices) or senses.choices[0].has(Ground.NAME):
-            is_name |= bool(senses and senses.choices)
-            return self._framer.whole(blank, gloss=blank.text, basis="name") if is_name else blank
-        guess = self._framer.guess(blank, senses, self._merits(senses, context, said), small, said)
-        if is_name and not guess.headword and (guess.confidence or 0) < _SURE:
-            guesses = (guess.gloss, *guess.alternatives)[:_ALTERNATIVES]
-            return self._framer.whole(blank, gloss=blank.text, basis="name", alternatives=guesses)
-        return guess
+        return is_foreign and len(word) <= MAX_TOKEN_LENGTH
 
-    def _merits(self, senses: Senses, context: np.ndarray, said: set[str]) -> np.ndarray:
-        """The choices' log chances in this sentence, up to a constant."""
-        if len(senses.choices) == 1:
-            return senses.chances
-        cosines = np.array([self._vector(each.word) for each in senses.choices]) @ context
-        weight = CONTEXT_WEIGHT if senses.shares is None else _LINKED_CONTEXT_WEIGHT
-        merits = senses.chances + weight * (cosines - cosines[senses.chances.argmax()])
-        for at, each in enumerate(senses.choices if said else ()):
-            head = each.word.lower().rpartition(" ")[2]
-            is_there = 1 if head in said else any(is_form(word, head) for word in said) * 0.7
-            merits[at] -= _TRANSLATED * (1 - is_there)
-        return merits
+
+def _whole(span: Span, meaning: str, basis: str, **fields: Any) -> Gloss:
+    morphemes = (Morph(span.text, meaning),)
+    return Gloss(span.text, span.start, span.end, meaning, basis, morphemes=morphemes, **fields)
+
+
+def _listed(span: Span, senses: Senses, order: tuple[int, ...]) -> Gloss:
+    best, *others = map(senses.choices.__getitem__, order)
+    return _whole(
+        span,
+        best.word,
+        "dictionary" if best.in_dictionary else "form",
+        headword=None if best.in_dictionary else str(best.evidence[0].detail),
+        confidence=None if best.in_dictionary else best.confidence,
+        alternatives=tuple(each.word for each in others),
+        evidence=best.evidence,
+        usual=senses.usual,
+    )

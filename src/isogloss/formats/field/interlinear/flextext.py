@@ -6,8 +6,10 @@ one that every step of its importer tests for. So that is the ``analysisStatus``
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import groupby
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from functools import lru_cache
+from itertools import groupby, starmap
+from xml.etree.ElementTree import Element, SubElement, fromstring, indent
+from xml.sax.saxutils import escape, quoteattr
 
 from isogloss.formats.field.flextext import items
 from isogloss.formats.field.interlinear.documents import Document, named_roles
@@ -123,7 +125,7 @@ class FlexText(Document):
                     if word.by_us:
                         _add_parse(element, word, self._systems)
             else:
-                _add_words(words, sentence.words, self._systems)
+                words.extend(_elements(sentence.words, self._systems))
         for languages in self._root.iterfind("interlinear-text/languages"):
             if all(each.get("lang") != self._systems[1] for each in languages):
                 SubElement(languages, "language", lang=self._systems[1])
@@ -150,81 +152,87 @@ def _split(text: str) -> tuple[Word, ...]:
     return tuple(map(Word, text.split()))
 
 
-def _add_item(parent: Element, kind: str, system: str, text: str, is_guess: bool = False) -> None:
-    if text:
-        status = {_STATUS: _GUESS} if is_guess else {}
-        SubElement(parent, "item", {"type": kind, "lang": system} | status).text = as_xml(text)
+def _item_xml(kind: str, system: str, text: str, is_guess: bool = False) -> str:
+    status = f' {_STATUS}="{_GUESS}"' * is_guess
+    return (
+        text and f'<item type="{kind}" lang={_quoted(system)}{status}>{escape(as_xml(text))}</item>'
+    )
 
 
-def _add_words(parent: Element, words: Iterable[Word], systems: LanguagePair) -> None:
+@lru_cache(256)
+def _quoted(text: str) -> str:
+    return quoteattr(as_xml(text))
+
+
+@lru_cache(1 << 14)
+def _parse_xml(text: str, parse: Parse, is_guess: bool, systems: LanguagePair) -> str:
+    (source, target), morphs = systems, ""
+    for each in parse.morphs:
+        form = with_signs(each) if each.text else text * (len(parse.morphs) == 1)
+        own = ("txt", source, form), ("cf", source, each.headword), ("hn", source, each.homograph)
+        about = ("gls", target, each.gloss), ("msa", target, each.part_of_speech)
+        morphs += f'<morph type="{each.kind}">{"".join(starmap(_item_xml, (*own, *about)))}</morph>'
+    status = f' {_STATUS}="{_GUESS}"' * is_guess
+    return (
+        f"<morphemes{status}>{morphs}</morphemes>"
+        + _item_xml("gls", target, parse.meaning or parse.gloss * parse.is_glossed, is_guess)
+        + _item_xml("pos", target, parse.part_of_speech, is_guess)
+    )
+
+
+@lru_cache(1 << 14)
+def _word_xml(word: Word, systems: LanguagePair) -> str:
     """FLEx keeps punctuation apart from its word."""
-    for word in words:
-        for kind, text in zip(("punct", "txt", "punct"), edges(word.text), strict=True):
-            if text:
-                _add_item(element := SubElement(parent, "word"), kind, systems[0], text)
-                if kind == "txt":
-                    _add_parse(element, word, systems)
+    before, text, after = edges(word.text)
+    own = _item_xml("txt", systems[0], text)
+    if text and word.parse:
+        own += _parse_xml(text, word.parse, word.guessed, systems)
+        own += _item_xml(_MARK, systems[1], mark(word) * word.by_us, True)
+    parts = _item_xml("punct", systems[0], before), own, _item_xml("punct", systems[0], after)
+    return "".join(f"<word>{each}</word>\n" for each in parts if each)
+
+
+def _elements(words: Iterable[Word], systems: LanguagePair) -> Element:
+    return fromstring(f"<words>{''.join(_word_xml(each, systems) for each in words)}</words>")
 
 
 def _add_parse(element: Element, word: Word, systems: LanguagePair) -> None:
-    (source, target), parse = systems, word.parse
     if _item(element, _MARK):
-        for earlier in [each for each in element if _is_guess(each) or each.get("type") == _MARK]:
-            element.remove(earlier)
-    if not parse:
-        return
+        element[:] = [
+            each for each in element if not (_is_guess(each) or each.get("type") == _MARK)
+        ]
     # Among a person's morphs FLEx would take a guess as approved, and so it would a category.
     is_cut = element.find("morphemes/morph") is not None
-    if not is_cut:
-        for empty in element.findall("morphemes"):
-            element.remove(empty)
-        morphemes = SubElement(element, "morphemes", {_STATUS: _GUESS} if word.guessed else {})
-        for each in parse.morphs:
-            morph = SubElement(morphemes, "morph", type=each.kind)
-            whole = edges(word.text)[1] if len(parse.morphs) == 1 else ""
-            _add_item(morph, "txt", source, with_signs(each) if each.text else whole)
-            _add_item(morph, "cf", source, each.headword)
-            _add_item(morph, "hn", source, each.homograph)
-            _add_item(morph, "gls", target, each.gloss)
-            _add_item(morph, "msa", target, each.part_of_speech)
-    meaning = parse.meaning or (parse.gloss if parse.is_glossed else "")
-    for kind, text in ("gls", meaning), ("pos", "" if is_cut else parse.part_of_speech):
-        if not _item(element, kind, target):
-            _add_item(element, kind, target, text, word.guessed)
-    if word.by_us:
-        _add_item(element, _MARK, target, mark(word), True)
+    element[:] = [each for each in element if is_cut or each.tag != "morphemes"]
+    for new in _elements([word._replace(text=edges(word.text)[1])], systems)[0][1:]:
+        kind = new.get("type", "")
+        if not (_item(element, kind, systems[1]) or (is_cut and kind in ("", "pos"))):
+            element.append(new)
 
 
 def new_file(sentences: Iterable[Sentence], pair: LanguagePair) -> Iterator[bytes]:
     """A text for each title, and a paragraph for each sentence."""
+    source, target = map(_quoted, pair)
+    languages = f'<language lang={source} vernacular="true"/><language lang={target}/>'
     yield f'{DECLARATION}<document version="2">\n'.encode()
-    languages = Element("languages")
-    SubElement(languages, "language", lang=as_xml(pair[0]), vernacular="true")
-    SubElement(languages, "language", lang=as_xml(pair[1]))
     for title, own in groupby(sentences, key=lambda each: each.title):
-        _add_item(text := Element("interlinear-text"), "title", pair[1], title)
-        yield b"  <interlinear-text>\n" + b"".join(_bytes(each, 2) for each in text)
-        yield b"    <paragraphs>\n"
-        yield from (_bytes(_paragraph(each, pair), 3) for each in own)
-        yield b"    </paragraphs>\n" + _bytes(languages, 2) + b"  </interlinear-text>\n"
+        yield f"<interlinear-text>{_item_xml('title', pair[1], title)}<paragraphs>\n".encode()
+        yield from (_paragraph(each, pair).encode() for each in own)
+        yield f"</paragraphs><languages>{languages}</languages></interlinear-text>\n".encode()
     yield b"</document>\n"
 
 
-def _paragraph(sentence: Sentence, pair: LanguagePair) -> Element:
-    paragraph = Element("paragraph")
-    phrase = SubElement(SubElement(paragraph, "phrases"), "phrase")
-    if sentence.speaker:
-        phrase.set("speaker", as_xml(sentence.speaker))
+def _paragraph(sentence: Sentence, pair: LanguagePair) -> str:
+    about = f" speaker={_quoted(sentence.speaker)}" * bool(sentence.speaker)
     for end, time in zip(("begin", "end"), sentence.times or (), strict=False):
-        phrase.set(f"{end}-time-offset", str(time))
-    _add_item(phrase, "txt", pair[0], sentence.text)
-    for kind in "segnum", "reference-label":  # People see the first, and FLEx keeps the second.
-        _add_item(phrase, kind, pair[1], sentence.reference)
-    _add_words(SubElement(phrase, "words"), sentence.words, pair)
-    _add_item(phrase, "gls", pair[1], sentence.translation)
-    return paragraph
-
-
-def _bytes(element: Element, depth: int) -> bytes:
-    indent(element, level=depth)
-    return f"{'  ' * depth}{tostring(element, 'unicode')}\n".encode()
+        about += f' {end}-time-offset="{time}"'
+    # People see the first, and FLEx keeps the second.
+    places = (
+        _item_xml(kind, pair[1], sentence.reference) for kind in ("segnum", "reference-label")
+    )
+    return (
+        f"<paragraph><phrases><phrase{about}>{_item_xml('txt', pair[0], sentence.text)}"
+        f"{''.join(places)}<words>\n{''.join(_word_xml(each, pair) for each in sentence.words)}"
+        f"</words>{_item_xml('gls', pair[1], sentence.translation)}"
+        "</phrase></phrases></paragraph>\n"
+    )

@@ -6,6 +6,7 @@ that a person has since changed is known to be theirs.
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from isogloss.text.interlinear import BLANK, Morph, Parse, Word, edges, with_kinds
@@ -90,6 +91,7 @@ def mark(word: Word) -> str:
     )
 
 
+@lru_cache(1 << 14)
 def gloss_item(parse: Parse) -> str:
     return parse.joined([_item(each.gloss) for each in parse.morphs])
 
@@ -101,7 +103,7 @@ def _item(text: str) -> str:
 def written_lines(words: Sequence[Word]) -> Lines:
     """One item in each line for each word. A line with nothing to say is empty."""
     text, forms, glosses, categories = (
-        list(each) for each in zip(*map(_items, words), strict=True)
+        list(each) for each in zip(*(_items(Word(*each[:3])) for each in words), strict=True)
     )
     parses = [each.parse for each in words if each.parse and not each.is_punctuation]
     has_forms = any(len(each.morphs) > 1 and each.forms for each in parses) or any(
@@ -113,6 +115,7 @@ def written_lines(words: Sequence[Word]) -> Lines:
     return Lines(" ".join(text), *map(" ".join, lines), marks)  # type: ignore[call-arg]
 
 
+@lru_cache(1 << 14)
 def _items(word: Word) -> tuple[str, str, str, str]:
     text, parse = "_".join(word.text.split()), word.parse
     if word.is_punctuation:

@@ -1,6 +1,7 @@
 """An interlinear page that needs no other file, and is fit to print."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from html import escape
 
 import regex
@@ -65,6 +66,7 @@ def lines(sentences: Iterable[Sentence], pair: LanguagePair) -> Iterator[str]:
     yield f"<footer>{_KEY}</footer>"
 
 
+@lru_cache(1 << 14)
 def _cells(word: Word, source: str, target: str) -> list[tuple[str, bool]]:
     """Each line's cell, and whether it says anything."""
     parse = None if word.is_punctuation else word.parse
