@@ -1,6 +1,5 @@
 """What a language's morphology is asked, and what is stored of it."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -147,11 +146,14 @@ class Morphology:
         before, host, after = ("", word, "") if word in self.headwords else self.clitics.split(word)
         start, end = self._stem(host, lemma)
         prefixes, suffixes = self._affixes
+        start = prefixes.joint(host[:end], start)
+        back = suffixes.joint(host[start:][::-1], len(host) - end)
+        end, endings = len(host) - back, suffixes.split(host[::-1][:back])
         pieces = [
             self._morpheme(before, "clitic"),
             *(self._morpheme(each, "prefix") for each in prefixes.split(host[:start])),
             Morpheme(host[start:end]),
-            *(self._morpheme(each, "suffix") for each in suffixes.split(host[end:])),
+            *(self._morpheme(each[::-1], "suffix") for each in reversed(endings)),
             self._morpheme(after, "clitic"),
         ]
         return tuple(each for each in pieces if each.text)
@@ -175,15 +177,14 @@ class Morphology:
 
     @cached_property
     def _affixes(self) -> tuple[Affixes, Affixes]:
-        prefixes, suffixes = Counter[str](), Counter[str]()
+        fronts, backs = [], []
         for word in self._spellings[: min(len(self.listed), _FOR_AFFIXES)]:
             start, end = self._stem(word, self._learned[word].lemma)
-            prefixes[word[:start]] += 1
-            suffixes[word[end:]] += 1
-        listed = {
-            kind: [text for k, text in self._glosses if k == kind] for kind in ("prefix", "suffix")
-        }
-        return Affixes(prefixes, listed["prefix"]), Affixes(suffixes, listed["suffix"])
+            fronts.append((word, start))
+            backs.append((word[::-1], len(word) - end))
+        prefixes = [text for kind, text in self._glosses if kind == "prefix"]
+        suffixes = [text[::-1] for kind, text in self._glosses if kind == "suffix"]
+        return Affixes(fronts, prefixes), Affixes(backs, suffixes)
 
     @cached_property
     def _glosses(self) -> dict[tuple[str, str], str | None]:
