@@ -1,5 +1,6 @@
 """From the chances of single ties to one lemma for each word."""
 
+import heapq
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -18,29 +19,32 @@ class Lemma(NamedTuple):
 def lemmas_of(trial: Trial, known: Callable[[str], Lemma | None]) -> list[Lemma]:
     """Give each word the lemma on which most of its ties agree.
 
-    A tie to a form leads on to that form's lemma, which is ``known`` or is settled first: words
-    go in the order of their chances to be lemmas, so no tie can lead in a circle.
+    A tie to a form leads on to that form's lemma, which is ``known`` or is settled first. The
+    surest word is always settled next, so no tie can lead in a circle.
     """
-    count, forms, listed = trial.candidates.count, trial.forms, trial.candidates.listed.tolist()
-    rows = np.flatnonzero((trial.chances > _NEGLIGIBLE) & trial.candidates.is_tie)
-    ties: list[list[tuple[int, float]]] = [[] for _ in range(count)]
+    count, forms, listed = trial.candidates.count, trial.forms, trial.candidates.listed
+    is_open = trial.candidates.is_tie & ~listed[trial.ties.word]
+    rows = np.flatnonzero((trial.chances > _NEGLIGIBLE) & is_open)
+    followers: dict[int, list[tuple[int, float]]] = {}
     columns = trial.ties.word[rows], trial.ties.base[rows], trial.chances[rows]
     for word, base, chance in zip(*(each.tolist() for each in columns), strict=True):
-        ties[word].append((base, chance))
-    settled = {row: Lemma(forms[row], 1.0) for row in range(count) if listed[row]}
-    for row in np.unique(columns[1][columns[1] >= count]).tolist():
-        settled[row] = known(forms[row]) or Lemma(forms[row], 1.0)
-    alone = trial.chances[:count].tolist()
-    for word in np.argsort(-trial.chances[:count], kind="stable").tolist():
-        if listed[word]:
-            continue
-        votes, undecided = {forms[word]: alone[word]}, 0.0
-        for base, chance in ties[word]:
-            if base in settled:
-                lemma = settled[base]
-                votes[lemma.sounds] = votes.get(lemma.sounds, 0) + chance * lemma.chance**0.5
-            else:
-                undecided += chance
-        chosen = max(votes, key=votes.__getitem__)
-        settled[word] = Lemma(chosen, votes[chosen])
-    return [settled[word] for word in range(count)]
+        followers.setdefault(base, []).append((word, chance))
+    alone = np.where(listed[:count], 1, trial.chances[:count]).tolist()
+    votes = [{forms[word]: chance} for word, chance in enumerate(alone)]
+    queue = sorted((-chance, word, forms[word]) for word, chance in enumerate(alone))
+    chosen: dict[int, str] = {}
+
+    def pass_on(base: int, lemma: Lemma) -> None:
+        for word, chance in followers.get(base, ()):
+            own = votes[word]
+            own[lemma.sounds] = own.get(lemma.sounds, 0) + chance * lemma.chance**0.5
+            heapq.heappush(queue, (-own[lemma.sounds], word, lemma.sounds))
+
+    for base in (base for base in followers if base >= count):
+        pass_on(base, known(forms[base]) or Lemma(forms[base], 1.0))
+    while queue:
+        worse, word, sounds = heapq.heappop(queue)
+        if word not in chosen:
+            chosen[word] = sounds
+            pass_on(word, Lemma(sounds, -worse))
+    return [Lemma(chosen[word], min(votes[word][chosen[word]], 1)) for word in range(count)]

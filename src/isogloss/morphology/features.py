@@ -1,5 +1,7 @@
 """What the judging networks know of each candidate. No feature names a sound or a language."""
 
+from functools import cached_property
+
 import numpy as np
 
 from isogloss.morphology.spans import Spans, ranks
@@ -30,6 +32,13 @@ class Candidates:
             {size: Keys(end(rows, size)) for size in _ENDS} for end in (forms.opening, forms.ending)
         ]
         self._affixes = Keys(self.rewrites.prefixes[0]), Keys(self.rewrites.suffixes[0])
+
+    @cached_property
+    def _outer(self) -> tuple[Keys, Keys]:
+        """The affixes less the sound at the stem, which may be the joint's, as in stop-p-ed."""
+        ties, forms = self.ties, self.forms
+        front, back = (np.where(each > 1, each - 1, each) for each in (ties.front, ties.back))
+        return Keys(forms.opening(ties.word, front)), Keys(forms.ending(ties.word, back))
 
     def lasting(self, first: np.ndarray, proposed: np.ndarray) -> Features:
         """The features that no round changes. ``first`` holds the first opinion's chances."""
@@ -89,6 +98,11 @@ class Candidates:
             keys = self.rewrites.by_name[name]
             features[f"{name}: listed"] = _log(
                 book.others(f"{number} {name}: listed", keys, to_listed)
+            )
+        for name, own, outer in zip(("prefix", "suffix"), self._affixes, self._outer, strict=True):
+            features[f"word's {name}"] = _log(book.others(f"{number} own {name}", own, tied))
+            features[f"{name} past its joint"] = _log(
+                book.tallies[f"{number} own {name}"].at(outer)
             )
         forms = book.others(f"{number} forms", self.rewrites.base, tied)
         features |= self._company(f"{number} company", tied)
