@@ -31,10 +31,11 @@ def _answers(finished):
         ("words.txt", "\n".join(NOUNS.split()), "utf-8"),
         ("words.txt", "\r\n".join(NOUNS.split()) + "\r\n\r\n", "utf-8-sig"),
         ("words.csv", "".join(f"{each},cosa\n" for each in NOUNS.split()), "utf-8-sig"),
+        ("words.tsv", NOUNS.replace(" ", "\tcosa\n").replace("goat\tcosa", "goat\t"), "utf-8"),
         ("words.db", "".join(f"\\lx {each}\n\\gn cosa\n\n" for each in NOUNS.split()), "utf-8"),
         ("words.lift", LIFT.format("".join(map(ENTRY.format, NOUNS.split()))), "utf-8"),
     ],
-    ids=["list", "notepad", "table", "toolbox", "lift"],
+    ids=["list", "notepad", "table", "unglossed", "toolbox", "lift"],
 )
 def test_headwords_are_a_list_or_any_dictionary(cli, corpus, tmp_path, name, content, encoding):
     (tmp_path / name).write_bytes(content.encode(encoding))

@@ -35,7 +35,7 @@ class Affixes:
         chains = Counter(word[: self.joint(word, start)] for word, start in cuts)
         weights = {chain: log(count) for chain, count in chains.items() if chain and count > 1}
         self._uses = self._given + Counter(weights)
-        self._total = self._uses.total()
+        self._total = float(self._uses.total())
         pieces = {chain: [chain] for chain in weights}
         for _ in range(3):
             for chain in sorted(weights, key=len):

@@ -15,7 +15,7 @@ _ROWS = np.uint64((1 << 24) - 1)  # The bits that hold a row, while hashes are s
 
 def mixed(*columns: np.ndarray) -> np.ndarray:
     """Return one 64-bit hash for each row of whole numbers."""
-    total = np.uint64(1)
+    total = np.array(1, np.uint64)
     for column in columns:
         total = (total ^ column.astype(np.uint64, copy=False)) * np.uint64(_BASE)
         total ^= total >> np.uint64(29)

@@ -12,7 +12,7 @@ from isogloss.inputs.texts import Reading, read_alone
 from isogloss.morphology.learning import learn
 from isogloss.morphology.model import Analysis, Morphology
 from isogloss.space.space import Space
-from isogloss.text.grammar import respelled
+from isogloss.text.grammar import Listed, respelled
 from isogloss.text.tokenizer import refuse_long
 
 
@@ -68,7 +68,7 @@ def analyser(
         return Analyser(space.morphology(language), space[language].spell, written)
     if corpus is None:
         raise InputError(f"give a space, or text to learn from, as in --corpus {language}=PATH")
-    given, listed = list[str](), []
+    given, listed = list[str](), list[Listed]()
     if headwords is not None:
         given, listed = read_headwords(Source.of(headwords, encoding, "the headwords"), language)
     text = Source.of(corpus, encoding, f"the {language} corpus")

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 
 from isogloss.core.errors import InputError
+from isogloss.formats.dictionaries import table, wordlists
+from isogloss.formats.dictionaries.entries import Contents
 from isogloss.formats.dictionaries.read import READERS, DictionarySource, read_contents
 from isogloss.formats.field import read as field
 from isogloss.formats.sources import Source
@@ -11,35 +13,41 @@ from isogloss.text.grammar import Listed
 
 HeadwordSource = DictionarySource | Iterable[str]
 
+_BLANK = "untranslated"
+
 
 def read_headwords(source: Source, language: str) -> tuple[list[str], list[Listed]]:
-    """Return the headwords as they are written, and what the lexicon says of their grammar."""
+    """Return the headwords as they are written, glossed or not, and the lexicon's grammar."""
     languages = language, "fr" if language in ("en", "eng") else "en"
-    if source.path and (found := field.read_headwords(source, language)):
-        return found
+    found: tuple[list[str], list[Listed]] | None = None
     if source.path:
-        rows = plain_rows(source, languages)
-        words = None if rows is None else [cells[0] for cells in rows]
-    elif isinstance(source.content, Mapping) or hasattr(source.content, "columns"):
-        words = None
-    else:
-        words = [each if isinstance(each, str) else each[0] for each in source.content]
-    if words is None:
-        pairs, listed = read_contents(source, languages)
-        return list(dict.fromkeys(word for word, _ in pairs)), listed
+        found = field.read_headwords(source, language)
+        if not found and (rows := plain_rows(source, languages)) is not None:
+            found = [cells[0] for cells in rows], []
+    elif not (isinstance(source.content, Mapping) or hasattr(source.content, "columns")):
+        found = [each if isinstance(each, str) else each[0] for each in source.content], []
+    words, listed = found or _heads(read_contents(source, languages))
     if not words:
         raise InputError(f"{source.name} holds no headword. Give one a line, or a dictionary.")
-    return list(dict.fromkeys(words)), []
+    return list(dict.fromkeys(words)), listed
+
+
+def _heads(contents: Contents) -> tuple[list[str], list[Listed]]:
+    return [word for word, _ in contents.pairs], list(contents.listed)
 
 
 def plain_rows(file: Source, languages: tuple[str, str]) -> list[list[str]] | None:
-    """The rows of a table in which some have no translation, or else None."""
+    """The rows of a list or a plain table, where a word may stand alone. Otherwise None."""
     if any(read(file, languages) is not None for read in READERS[:-1]):
         return None
-    table = read_table(file)
-    if table.delimiter == " ":  # Then a line of several words is one phrase.
-        return [[line.strip()] for line in table.lines if line.strip()]
-    rows = [row.cells for row in table.rows() if not row.is_comment]
-    if sum(len(cells) == 1 for cells in rows) < 0.05 * len(rows):
+    found = read_table(file)
+    if found.delimiter == " ":  # Then a line of several words is one phrase.
+        return [[line.strip()] for line in found.lines if line.strip()]
+    rows = [row.cells for row in found.rows() if not row.is_comment]
+    alone = sum(not any(cells[1:]) for cells in rows)
+    if 2 * alone >= len(rows):
+        return [cells for cells in rows if cells[0]]
+    if not alone or wordlists.read_rows(found, file, languages) is not None:
         return None
-    return [cells for cells in rows if cells[0]]
+    pairs = table.read_rows(found, languages, blank=_BLANK).pairs
+    return [[word] if meaning == _BLANK else [word, meaning] for word, meaning in pairs]

@@ -28,7 +28,8 @@ _NOT_PLAIN = {*entries.MARKS, "#", *_RARE_SPACES}
 _NOT_SEPARATORS = bytes(set(range(256)) - set(b"\t\n ,;|"))
 
 
-def read_rows(table: Table, languages: tuple[str, str]) -> Contents:
+def read_rows(table: Table, languages: tuple[str, str], blank: str = "") -> Contents:
+    """A word with no translation is skipped, unless there is a ``blank`` to stand for one."""
     opening = list(islice(_rows(table), _SAMPLE_ROWS))
     header = titles.dictionary_header(opening, languages)
     if not header.roles:
@@ -55,9 +56,9 @@ def read_rows(table: Table, languages: tuple[str, str]) -> Contents:
         rows = marks.accepted(list(rows), accept, table.name)
     clicks = [entries.writes_clicks(column(sample, at)) for at in columns[:2]]
     if prefixes or not (layout := grammar.Layout.find(sample, header, columns, languages)):
-        return Contents(_pairs_by_row(table, rows, columns, prefixes, clicks))
+        return Contents(_pairs_by_row(table, rows, columns, prefixes, clicks, blank))
     rows = list(rows)
-    return Contents(_pairs_by_row(table, rows, columns, prefixes, clicks), layout.read(rows))
+    return Contents(_pairs_by_row(table, rows, columns, prefixes, clicks, blank), layout.read(rows))
 
 
 def _rows(table: Table) -> Iterator[Row]:
@@ -111,7 +112,12 @@ def _is_reversed(prefixes: list[str], languages: tuple[str, str]) -> bool:
 
 
 def _pairs_by_row(
-    table: Table, rows: Iterable[Row], columns: list[int], prefixes: list[str], clicks: list[bool]
+    table: Table,
+    rows: Iterable[Row],
+    columns: list[int],
+    prefixes: list[str],
+    clicks: list[bool],
+    blank: str,
 ) -> list[Pair]:
     pairs: list[Pair] = []
     incomplete: list[int] = []
@@ -127,6 +133,7 @@ def _pairs_by_row(
             )
         source = cells[columns[0]] if columns[0] < len(cells) else ""
         targets = [cell for i, cell in enumerate(cells) if i in wanted and _is_entry(cell)]
+        targets = targets or ([blank] if blank else [])
         if not (targets and _is_entry(source)):
             incomplete.append(line)
         elif table.delimiter == " " and _may_hold_phrase(cells, columns[0], wanted):
