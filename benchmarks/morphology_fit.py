@@ -30,7 +30,7 @@ TEACHING = (
 )
 _WORDS = 1500  # Of one language and condition.
 _REST = 0.4  # The weight of the text's other words, whose headwords are mostly missing.
-_CANDIDATES, _HIDDEN, _BATCH = 9, 64, 256
+_CANDIDATES, _HIDDEN, _BATCH = 11, 64, 256
 
 Examples = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]  # Features, real, right, weight.
 

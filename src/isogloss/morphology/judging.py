@@ -16,7 +16,7 @@ from isogloss.morphology.spans import Spans
 from isogloss.morphology.tallies import Book
 from isogloss.morphology.ties import Rewrites, Stems, Ties, best
 
-_KEPT = 6  # The ties of a word that the networks judge.
+_KEPT = 8  # The ties of a word that the networks judge.
 _PROPOSED = 2
 _LONGEST_WORD = 40
 _NO_WORD = re.compile(r"[\s\d\ue000-\ue0ff]").search

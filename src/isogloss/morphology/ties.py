@@ -13,8 +13,8 @@ from isogloss.morphology.tallies import Keys
 MAX_FRONT, MAX_BACK = 9, 10  # The sounds that a word may have before and after its stem.
 LEAST_STEM = 2
 _BASE_AFFIX = 4  # The same for a base.
-_PER_STEM = 8  # The bases that are tried for one stem.
-_EXACT, _LOOSE = (4, 3), (5, 2)  # A word's ties of each shape, to headwords and to other words.
+_PER_STEM = 14  # The bases that are tried for one stem.
+_EXACT, _LOOSE = (8, 3), (12, 2)  # A word's ties of each shape, to headwords and to other words.
 _BLOCK = 1000  # Words whose candidates fit in the processor's cache.
 _LONGER_BY = 1  # A base that is not listed may be so much longer than its word.
 
