@@ -133,8 +133,7 @@ def _sampled(code: str, counts: dict[str, int]) -> LemmaSet:
     every = list(dict.fromkeys(known[word][0] for word in sample))
     tested = set(every[::3])
     gold = {word: known[word] for word in sample if known[word][0] in tested}
-    others = [word for word in words if word not in gold]
-    rest = {word: known[word] for word in draw.sample(others, min(len(others), 1500))}
+    rest = {word: known[word] for word in words if word not in gold}
     return LemmaSet(counts, gold, _lists(every), rest)
 
 

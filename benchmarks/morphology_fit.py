@@ -2,7 +2,8 @@
 
 python benchmarks/morphology_fit.py DATA --keep FOLDER --out src/isogloss/morphology
 
-Each language is tried with all its headwords, with half, and with none. No test word is used.
+Each language is tried with all its headwords, with half, with none, and with a list of forms, such
+as a crowd's dictionary is. No test word is used.
 The candidates stay in FOLDER, as they would fill the memory. Empty it when the features change.
 """
 
@@ -40,13 +41,14 @@ class Case:
 
     def __init__(self, lemmas: LemmaSet, condition: str) -> None:
         self.lemmas, self.condition = lemmas, condition
-        self.listed, self.clitics = set(lemmas.headwords[condition]), Clitics.of(lemmas.counts)
-        affixes = lemmas.affixes if self.listed else ()
-        given = lemmas.counts, lemmas.headwords[condition], affixes, self.clitics
-        self.words, self.trial = first_trial(*given)
-        gold = [word for word in lemmas.gold if word not in self.listed]
-        self.weights = dict.fromkeys(sorted(set(lemmas.rest) - self.listed), _REST)
-        self.weights |= dict.fromkeys(random.Random(1).sample(gold, min(len(gold), _WORDS)), 1)
+        headwords = _forms(lemmas) if condition == "forms" else lemmas.headwords[condition]
+        self.listed, self.clitics = set(headwords), Clitics.of(lemmas.counts)
+        affixes = lemmas.affixes if condition in ("all", "half") else ()
+        self.words, self.trial = first_trial(lemmas.counts, headwords, affixes, self.clitics)
+        self.weights = {}
+        for known, weight in (lemmas.rest, _REST), (lemmas.gold, 1):
+            words = [word for word in known if word not in self.listed]
+            self.weights |= dict.fromkeys(_some(words, _WORDS), weight)
         self.rare = sorted(self.weights.keys() - set(self.words))
         book = Book(self.trial.candidates.book.tallies)
         self.asked = Trial(self.rare, self.trial.bases, book, self.trial.rules)
@@ -78,10 +80,19 @@ class Case:
             good = np.array([each in true for each in forms])
             if not good.any():
                 good = np.array([not true.isdisjoint(lemmas.get(each, ())) for each in forms])
-                good &= ~trial.candidates.listed[bases]
+                good &= ~trial.candidates.listed[bases] | (self.condition == "forms")
                 good[0] = not good[1:].any()
             rows[at, : len(own)], real[at, : len(own)], right[at, : len(own)] = own, True, good
         return rows, real, right, np.array([self.weights[words[at]] for at in chosen])
+
+
+def _some(words: list[str], most: int) -> list[str]:
+    return random.Random(1).sample(words, min(len(words), most))
+
+
+def _forms(lemmas: LemmaSet) -> list[str]:
+    common, half = list(lemmas.counts)[:10_000], lemmas.headwords["half"]
+    return _some(common, len(common) // 4) + _some(half, len(half) // 2)
 
 
 def judged(options: argparse.Namespace, code: str, condition: str, networks: list[Network]) -> Case:
@@ -133,10 +144,10 @@ def main() -> None:
     options = parser.parse_args()
     networks = []
     for number in range(ROUNDS):
-        cases = product(options.teaching, CONDITIONS)
+        cases = product(options.teaching, (*CONDITIONS, "forms"))
         found = [judged(options, *case, networks).examples() for case in cases]
         examples = tuple(map(np.concatenate, zip(*(each[1] for each in found), strict=False)))
-        networks.append(fit(found[0][0], examples, 6000))
+        networks.append(fit(found[0][0], examples, 8000))
         if options.out:
             (options.out / f"round_{number}.json").write_text(as_json(networks[-1]))
     header("Language", *CONDITIONS)

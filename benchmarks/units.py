@@ -76,10 +76,11 @@ def _hash(unit: str) -> int:
 
 def scored(options: argparse.Namespace, code: str, kind: str) -> list[str]:
     inputs = large_inputs(options.data, code)
+    corpora = {each: read_lines(path)[:: options.step] for each, path in inputs["corpora"].items()}
     with ExitStack() as patches:
         if make := {"morphemes": morphemes, "pairs": pairs}.get(kind):
             tokenize = Tokenizer()
-            texts = map(read_lines, inputs["corpora"].values())
+            texts = corpora.values()
             counts = [Counter(word for line in text for word in tokenize(line)) for text in texts]
             listed = isogloss.read_dictionary(inputs["dictionaries"][f"{code}:en"], (code, "en"))
             headwords = [word.lower() for word, _ in listed], []
@@ -90,7 +91,7 @@ def scored(options: argparse.Namespace, code: str, kind: str) -> list[str]:
                 "isogloss.space.subwords.ngram_hashes": units.hashes,
             }.items():
                 patches.enter_context(mock.patch(name, replacement))
-        space = isogloss.train(**inputs, **SETTINGS, threads=options.threads)
+        space = isogloss.train(corpora, inputs["dictionaries"], **SETTINGS, threads=options.threads)
         return translation(space, options.data, code)
 
 
@@ -99,6 +100,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--languages", nargs="+", default=["de", "hu"])
     parser.add_argument("--units", nargs="+", default=["n-grams", "morphemes", "pairs"])
+    parser.add_argument("--step", type=int, default=1, help="use only every nth line")
     parser.add_argument("--threads", type=int)
     options = parser.parse_args()
     header("From", "Units", "Words", "P@1", "P@5", "P@10", "Unseen")

@@ -70,6 +70,11 @@ class Candidates:
         for name, keys in rewrites.by_name.items():
             features[f"{name}: first"] = _log(book.others(f"{name}: first", keys, first))
         # A rewrite that often joins two headwords makes new lexemes, and not forms of one.
+        # But a list in which many do so is a list of forms.
+        among = first * self.is_tie * self.listed[word]
+        for name, weights in ("tied", among), ("tied to others", among * self.listed[base]):
+            share = book.total(f"headwords {name}", weights) / (headwords + 10)
+            features[f"headwords {name}"] = np.full(len(ties), share)
         usual = (headwords + 1) / (words + 1)
         for name in "prefix", "suffix", "whole":
             keys = rewrites.by_name[name]
