@@ -1,11 +1,8 @@
 """The unlisted words as lexemes. The morphology groups them, and their meanings correct it."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from isogloss.morphology.learning import learn
-from isogloss.morphology.model import Morphology, Tie
 from isogloss.space.space import Space
 from isogloss.tasks.induce.citation import FEWEST_HEADWORDS, Choice, citation_forms
 from isogloss.tasks.induce.kin import Member, leaders
@@ -42,7 +39,7 @@ class Lexemes:
             for word in sorted(self.counts, key=lambda word: -(self.counts[word] or 0))
             if word not in self.known.senses and any(map(str.isalpha, word))
         ]
-        self._ties = _ties(space.morphology(pair[0]), words, self.counts)
+        self._ties = dict(zip(words, space.morphology(pair[0]).ties(words), strict=True))
         families: dict[str, list[str]] = {}
         for word, tie in self._ties.items():
             families.setdefault(self.known.headword(tie.lemma), []).append(word)
@@ -152,23 +149,6 @@ class Lexemes:
             is_name = language.is_name(form) and language.is_common(head) and not agrees
             (own if form == head or (fits and not is_name) else others).append(form)
         return own, others
-
-
-def _ties(
-    morphology: Morphology, words: list[str], counts: Mapping[str, int | None]
-) -> dict[str, Tie]:
-    """Headwords make a morphology wary of the lemmas that are none, and those are what is sought.
-
-    So a word that it leaves alone in doubt follows the text by itself, where that is sure.
-    """
-    ties = dict(zip(words, morphology.ties(words), strict=True))
-    doubted = [word for word, tie in ties.items() if tie.lemma == word and tie.confidence < _SUREST]
-    if doubted and morphology.headwords and (known := {w: n for w, n in counts.items() if n}):
-        unaided = learn(dict(Counter(known).most_common()))
-        for word, tie in zip(doubted, unaided.ties(doubted), strict=True):
-            if tie.confidence >= _SUREST and tie.lemma in ties and tie.lemma != word:
-                ties[word] = Tie(ties[tie.lemma].lemma, tie.confidence)
-    return ties
 
 
 def _likely(meanings: list[Meaning]) -> list[str]:
