@@ -29,6 +29,15 @@ TEACHING = (
     *("wol", "hun", "lug", "amh", "lug:150000", "ddo", "ntu", "nyb", "en", "en:180000"),
     *("sw:140000", "tr:500000", "fi:50000", "ar:150000", "es:150000", "tl:150000"),
 )
+SMALL = "wol:20000", "sw:15000", "fi:12000", "tr:15000"  # These teach with no headwords.
+# Many dictionaries cite a stem with an affix, such as the Bantu infinitive's, so these do too.
+CITED = {
+    "lug:150000": "oku{}",
+    "sw:140000": "ku{}",
+    "wol:20000": "ma{}",
+    "ntu": "{}ng",
+    "ddo": "{}a",
+}
 _WORDS = 1500  # Of one language and condition.
 _REST = 0.4  # The weight of the text's other words, whose headwords are mostly missing.
 _CANDIDATES, _HIDDEN, _BATCH = 11, 64, 256
@@ -95,12 +104,23 @@ def _forms(lemmas: LemmaSet) -> list[str]:
     return _some(common, len(common) // 4) + _some(half, len(half) // 2)
 
 
+def _cited(lemmas: LemmaSet, pattern: str) -> LemmaSet:
+    every = lemmas.headwords["all"]
+    cited = {each: pattern.format(each) for each in _some(every, len(every) * 4 // 5)}
+    gold, rest = (
+        {word: [cited.get(each, each) for each in own] for word, own in known.items()}
+        for known in (lemmas.gold, lemmas.rest)
+    )
+    return LemmaSet(lemmas.counts, gold, {"cited": list(cited.values())}, rest)
+
+
 def judged(options: argparse.Namespace, code: str, condition: str, networks: list[Network]) -> Case:
     path = options.keep / f"{code.replace(':', '-')}.{condition}.case"
     if path.exists():
         case = pickle.loads(path.read_bytes())
     else:
-        case = Case(lemma_set(options.data, code, "dev", options.keep), condition)
+        lemmas = lemma_set(options.data, code, "dev", options.keep)
+        case = Case(_cited(lemmas, CITED[code]) if condition == "cited" else lemmas, condition)
         path.write_bytes(pickle.dumps(case, 5))
     for network in networks:
         case.trial.judge(network)
@@ -144,7 +164,8 @@ def main() -> None:
     options = parser.parse_args()
     networks = []
     for number in range(ROUNDS):
-        cases = product(options.teaching, (*CONDITIONS, "forms"))
+        cases = [*product(options.teaching, (*CONDITIONS, "forms")), *product(SMALL, ["none"])]
+        cases += product(CITED, ["cited"])
         found = [judged(options, *case, networks).examples() for case in cases]
         examples = tuple(map(np.concatenate, zip(*(each[1] for each in found), strict=False)))
         networks.append(fit(found[0][0], examples, 8000))
