@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -41,7 +42,7 @@ class LemmaSet:
 
 
 def lemma_set(data: Path, name: str, split: str, keep: Path) -> LemmaSet:
-    """A name is a language's code, or `sw:140000` for a text of so many tokens.
+    """A name is a language's code, or `sw:140000` for a text of so many tokens, or `generated:SEED`.
 
     A language that is neither `ANNOTATED` nor `GLOSSED` has simplemma's lemmas.
     """
@@ -50,6 +51,8 @@ def lemma_set(data: Path, name: str, split: str, keep: Path) -> LemmaSet:
     if not path.exists():
         if code in GLOSSED:
             made = _glossed(data, code)
+        elif code == "generated":
+            made = _generated(int(tokens))
         elif code in ANNOTATED:
             made = _annotated(data, code, split, counts_of(data, code, int(tokens or 0)))
         else:
@@ -95,6 +98,32 @@ def _glossed(data: Path, code: str) -> LemmaSet:
     every = list(dict.fromkeys(stem for each in gold.values() for stem in each))
     listed = [Listed(*each) for each, count in affixes.items() if count > 2]
     return LemmaSet(dict((+counts).most_common()), gold, _lists(every), {}, listed)
+
+
+def _generated(seed: int) -> LemmaSet:
+    """A wholly regular language, with three slots for affixes in each of two word classes."""
+    draw = random.Random(seed)
+    syllables = [c + v for c in draw.sample("bcdfghjklmnpqrstvwxz", 13) for v in "aeiou"]
+
+    def string(least: int, most: int) -> str:
+        return "".join(draw.choices(syllables, k=draw.randint(least, most)))
+
+    counts, gold = Counter(), {}
+    for _ in range(2):
+        slots = [["", *(string(1, 2) for _ in range(draw.randint(1, 4)))] for _ in range(3)]
+        before = seed % 3
+        cells = [("".join(cell[:before]), "".join(cell[before:])) for cell in product(*slots)]
+        for rank in range(3, 60 * (1 + seed % 4) ** 2):
+            stem = string(2, 4)
+            for place, (front, back) in enumerate(cells, 1):
+                if count := int(draw.expovariate(rank * place / 900)):
+                    counts[front + stem + back] += count
+                    gold[front + stem + back] = [stem]
+    every = list(dict.fromkeys(stem for (stem,) in gold.values()))
+    lists = _lists(every)
+    half = set(lists["half"])
+    lists["paradigms"] = [form for form, (stem,) in gold.items() if stem in half]
+    return LemmaSet(dict(counts.most_common()), gold, lists, {})
 
 
 def _lists(headwords: list[str]) -> dict[str, list[str]]:

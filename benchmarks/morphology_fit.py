@@ -38,6 +38,7 @@ CITED = {
     "ntu": "{}ng",
     "ddo": "{}a",
 }
+GENERATED = [f"generated:{seed}" for seed in range(4, 8)]  # No real language is so regular.
 _WORDS = 1500  # Of one language and condition.
 _REST = 0.4  # The weight of the text's other words, whose headwords are mostly missing.
 _CANDIDATES, _HIDDEN, _BATCH = 11, 64, 256
@@ -165,7 +166,7 @@ def main() -> None:
     networks = []
     for number in range(ROUNDS):
         cases = [*product(options.teaching, (*CONDITIONS, "forms")), *product(SMALL, ["none"])]
-        cases += product(CITED, ["cited"])
+        cases += [*product(CITED, ["cited"]), *product(GENERATED, ("none", "paradigms"))]
         found = [judged(options, *case, networks).examples() for case in cases]
         examples = tuple(map(np.concatenate, zip(*(each[1] for each in found), strict=False)))
         networks.append(fit(found[0][0], examples, 8000))
