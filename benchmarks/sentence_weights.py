@@ -21,7 +21,8 @@ from sentences import MIXTURES, english_topics, held_out, mining_space, piles, q
 from words import trained
 
 from isogloss.core.threads import limited_to
-from isogloss.tasks.search.chances import PRIOR_PAIRS, log_likelihoods
+from isogloss.tasks.proofread.judgement import PRIOR_PAIRS
+from isogloss.tasks.search.chances import log_likelihoods
 from isogloss.tasks.search.clues import PAIR_CLUES, Clues, gather_clues
 from isogloss.tasks.search.evidence import sides, translation
 from isogloss.tasks.search.fitted import FILE, KINDS, NAMES, Weights

@@ -97,9 +97,7 @@ def scores(options: argparse.Namespace) -> None:
     header("Topics", *spaces, "Mean")
     score_row("`classify`, with `--corpus`", [topics(code, True, code) for code in spaces])
     score_row("Without", [topics(code, False, code) for code in spaces])
-    score_row(
-        "And `--no-translate`", [topics(c, False, c, translate=False) for c in spaces]
-    )
+    score_row("And `--no-translate`", [topics(c, False, c, translate=False) for c in spaces])
     score_row("On the English originals", [topics(code, False, "en") for code in spaces])
 
 

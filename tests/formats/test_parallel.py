@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from isogloss.core.errors import InputError
-from isogloss.formats.parallel.read import read_parallel
+from isogloss.formats.parallel.read import read_parallel, read_with_references
 from isogloss.formats.sources import Source
 from isogloss.formats.tables.write import write_rows
 
@@ -125,3 +125,9 @@ def test_a_book_that_one_side_of_the_ebible_layout_lacks_is_named(caplog):
     list(read_parallel(Source.of((lacking, whole)), ("wol", "en")))
     assert "the wol side lacks Mark (MRK), which" in caplog.text
     assert "the en side lacks ENO, which" in caplog.text
+
+
+def test_lines_of_the_ebible_layout_have_their_verses():
+    lines = ["In the beginning", *[""] * 23_212, "The book", "<range>", *[""] * 18_684]
+    rows = read_with_references(Source.of((lines, lines)), ("x", "en"))
+    assert [row[2] for row in rows] == ["GEN 1:1", "MAT 1:1"]

@@ -1,7 +1,7 @@
 """Scripture as research corpora hold it: the eBible layout, and the Bible corpus's XML."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from isogloss.core.errors import InputError
 from isogloss.formats.field.numbering import Verse
@@ -34,14 +34,15 @@ _USFM_BOOKS = {
 }
 
 
-def ebible_books(filled: Sequence[object]) -> list[str]:
-    """The books that have any text, among the lines of the eBible layout."""
-    books, scheme, start = [], standard_scheme("org"), 0
-    for book in [*list(book_names())[:66], *_AFTER_REVELATION.split()]:
-        end = start + sum(scheme[book].ends.values())
-        books += [book] * any(filled[start:end])
-        start = end
-    return books
+def ebible_references() -> list[str]:
+    """The verse of each line of the eBible layout."""
+    scheme = standard_scheme("org")
+    return [
+        f"{book} {chapter}:{verse}"
+        for book in [*list(book_names())[:66], *_AFTER_REVELATION.split()]
+        for chapter, last in scheme[book].ends.items()
+        for verse in range(1, last + 1)
+    ]
 
 
 def read_bible_corpus(file: Source) -> Iterator[Verse]:

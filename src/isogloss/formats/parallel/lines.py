@@ -3,12 +3,12 @@
 import logging
 from array import array
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import compress, zip_longest
 
 import numpy as np
 
 from isogloss.core.errors import InputError
-from isogloss.formats.field.bibles import EBIBLE_LINES, RANGE, ebible_books
+from isogloss.formats.field.bibles import EBIBLE_LINES, RANGE, ebible_references
 from isogloss.formats.field.projects import kind_of_text
 from isogloss.formats.field.verses import warn_of_missing
 from isogloss.formats.sources import Source
@@ -20,38 +20,44 @@ _FROM_END = 0.75
 _FEWEST_TO_JUDGE = 20  # Pairs of lines, by their lengths.
 
 
-def read_pairs(sides: Sequence[Source]) -> Iterator[tuple[str, str]]:
-    """Counts are compared before the first pair, unless a side can be read only once."""
+def read_pairs(sides: Sequence[Source]) -> Iterator[tuple[str, ...]]:
+    """Counts are compared before the first pair, unless a side can be read only once.
+
+    In the eBible layout, each pair is followed by its verse.
+    """
     (left, right), names = map(_lines, sides), [side.name for side in sides]
     if not all(map(_can_be_read_twice, sides)):
         return _joined_ranges(_checked_at_the_end(left, right, names))
     lengths = [np.fromiter(map(len, _lines(side)), np.int32) for side in sides]
-    if _blank_lines_are_stray(lengths):
+    if is_stray := _blank_lines_are_stray(lengths):
         logger.warning("%s and %s pair up only without their blank lines; skipped them", *names)
         left, right = filter(None, left), filter(None, right)
     else:
         _check_counts(lengths, names)
-    pairs = _joined_ranges(zip(left, right, strict=False))
     if not len(lengths[0]) == len(lengths[1]) == EBIBLE_LINES:
-        return pairs
-    books = [ebible_books(each.tolist()) for each in lengths]
+        return _joined_ranges(zip(left, right, strict=False))
+    references = ebible_references()
+    books = [dict.fromkeys(verse[:3] for verse in compress(references, each)) for each in lengths]
     for name, ours, theirs in zip(names, books, reversed(books), strict=True):
         if missing := [book for book in theirs if book not in ours]:
             warn_of_missing(name, missing)
-    return filter(any, pairs)  # The books that neither side has are thousands of blank lines.
+    if is_stray:
+        return _joined_ranges(zip(left, right, strict=False))
+    rows = _joined_ranges(zip(left, right, references, strict=False))
+    return (row for row in rows if any(row[:2]))  # Neither side has thousands of the verses.
 
 
-def _joined_ranges(pairs: Iterator[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+def _joined_ranges(rows: Iterator[tuple[str, ...]]) -> Iterator[tuple[str, ...]]:
     """Where one side of an eBible text has a range of verses, join the other's to match."""
     held = None
-    for pair in pairs:
-        if held and RANGE in pair:
-            left, right = ("" if line == RANGE else f" {line}" for line in pair)
-            held = held[0] + left, held[1] + right
+    for row in rows:
+        if held and RANGE in row:
+            left, right = ("" if line == RANGE else f" {line}" for line in row[:2])
+            held = held[0] + left, held[1] + right, *held[2:]
             continue
         if held:
             yield held
-        held = pair
+        held = row
     if held:
         yield held
 

@@ -9,9 +9,11 @@ from scipy.special import softmax
 
 from isogloss.core.network import Network, shipped
 from isogloss.linking.link import batches
+from isogloss.space.space import Space
 from isogloss.tasks.proofread.clues import side_clues
 from isogloss.tasks.proofread.coverage import Coverage
-from isogloss.tasks.proofread.section import Section
+from isogloss.tasks.proofread.section import Section, in_sections
+from isogloss.text.lexicon import LanguagePair
 
 VERDICTS = "sound", "omission", "addition", "mismatch"
 _POSSIBLE, _LIKELY = 0.05, 0.25  # Chances of a link.
@@ -85,6 +87,18 @@ def evidence(comparison: Comparison) -> np.ndarray:
         return np.zeros((0, len(VERDICTS)))
     outputs = judged(shipped(__package__, "pairs.json"), features(comparison))
     return np.column_stack(as_verdicts(outputs))
+
+
+def judge_pairs(
+    pairs: Iterable[tuple[str, str]], languages: LanguagePair, space: Space
+) -> np.ndarray:
+    """Return the `evidence` of any pairs of texts. It is 0 for those that cannot be compared."""
+    found = []
+    for rows in in_sections((" ".join(a.split()), " ".join(b.split()), "") for a, b in pairs):
+        comparison = compare(Section.of(rows, languages, space))
+        found.append(np.zeros((len(rows), len(VERDICTS))))
+        found[-1][comparison.lines] = evidence(comparison)
+    return np.concatenate(found)
 
 
 def chances(evidence: np.ndarray, least_share: float = 0.0) -> np.ndarray:

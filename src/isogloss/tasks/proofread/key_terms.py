@@ -226,7 +226,8 @@ class TermCheck:
         words = [own.lines[line][slice(*span)] for span in own.spans(line, places)]
         usual = [f"{quoted(each.text)} ({each.lines:,})" for each in summary.renderings[:3]]
         here = f"Here it seems to be {quoted(' … '.join(words))}." if words else "Not here."
-        message = f"In {counted(summary.lines, 'place')}, {quoted(summary.term)} is mostly {' or '.join(usual)}. {here}"
+        opening = f"In {counted(summary.lines, 'place')}, {quoted(summary.term)} is mostly"
+        message = f"{opening} {' or '.join(usual)}. {here}"
         words = [summary.term, summary.renderings[0].text, *words]
         marked, score = (places, range(first, first + len(term.unit))), odds / (1 + odds)
         if term.role == "number":  # It is no serious finding, as numbers in words are hard to read.

@@ -4,22 +4,21 @@ It may instead be a partial one, with much of a side missing or different, or be
 """
 
 import numpy as np
-from scipy.special import softmax
 
+from isogloss.tasks.proofread import judgement
 from isogloss.tasks.search.clues import PAIR_CLUES, TEXT_CLUES, WORD_CLUES, Clues
 from isogloss.tasks.search.evidence import word_odds
 from isogloss.tasks.search.fitted import Weights
 
 _LINEAR = 4.0  # Margins count less and less beyond this: a long shared phrase makes a huge one.
-_ROUNDS = 100
-PRIOR_PAIRS = 0.5  # Of each kind: Jeffreys' prior, which assumes nothing about the piles.
 _PARTICULAR = [WORD_CLUES.index(name) for name in ("name", "number")]
 
 
-def pair_clues(clues: Clues, weights: Weights, margin: float) -> list[float]:
+def pair_clues(clues: Clues, weights: Weights, margin: float, verdicts: np.ndarray) -> list[float]:
     """Return the `PAIR_CLUES` of a query and its only candidate.
 
-    Words count from -1 to 1 here, so that a few shared names cannot make up for the rest.
+    ``verdicts`` are what proofreading makes of the pair. Words count from -1 to 1 here, so that a
+    few shared names cannot make up for the rest.
     """
     asked, offered = (np.tanh(each.ravel()) for each in word_odds(clues, weights))
     halves = [half for side in (asked, offered) for half in np.array_split(side, 2) if len(half)]
@@ -28,6 +27,8 @@ def pair_clues(clues: Clues, weights: Weights, margin: float) -> list[float]:
     found = dict(zip(TEXT_CLUES, clues.texts[0], strict=True)) | {
         "constant": 1,
         "margin": np.arcsinh(margin / _LINEAR),
+        "gap": np.arcsinh(np.logaddexp(verdicts[1], verdicts[2]) / _LINEAR),
+        "mismatch": np.arcsinh(verdicts[3] / _LINEAR),
         "size": np.log(len(words)),
         "better side": max(asked.mean(), offered.mean()),
         "worst half": min(half.mean() for half in halves),
@@ -42,13 +43,5 @@ def log_likelihoods(clues: np.ndarray, calibration: np.ndarray) -> np.ndarray:
 
 
 def chances(clues: np.ndarray, calibration: np.ndarray) -> np.ndarray:
-    """How many pairs of each kind these piles hold is estimated too (Saerens et al. 2002).
-
-    Piles that have no translations would otherwise yield their luckiest pairs.
-    """
-    evidence = log_likelihoods(clues, calibration)
-    counts = np.ones(evidence.shape[1])
-    for _ in range(_ROUNDS):
-        kinds = softmax(evidence + np.log(counts), axis=1)
-        counts = kinds.sum(axis=0) + PRIOR_PAIRS
-    return kinds[:, 0]
+    """Piles that have no translations yield none, as the share of each kind is estimated too."""
+    return judgement.chances(log_likelihoods(clues, calibration))[:, 0]

@@ -1,6 +1,5 @@
 """What can be seen of a text beside its candidates, word by word."""
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -13,6 +12,7 @@ from scipy.sparse import csr_array
 from isogloss.core.limits import MAX_TOKEN_LENGTH
 from isogloss.core.numerics import blocks
 from isogloss.space.space import Space
+from isogloss.tasks.proofread.typography import MARKS
 from isogloss.text.capitals import names_in
 from isogloss.text.lexicon import LanguagePair, lexicon_between
 from isogloss.text.likeness import sounds
@@ -20,13 +20,22 @@ from isogloss.text.likeness import sounds
 WORD_CLUES = ("constant", "crowding", "rarity", "listed", "number", "name")
 CELL_CLUES = ("cosine", "high cosine", "alike", "alike name", "same", "entry", "distance")
 TEXT_CLUES = ("length", "marks")
-PAIR_CLUES = ("constant", "margin", "size", "better side", "worst half", "lone names", *TEXT_CLUES)
+PAIR_CLUES = (
+    "constant",
+    "margin",
+    "size",
+    "better side",
+    "worst half",
+    "lone names",
+    *TEXT_CLUES,
+    "gap",
+    "mismatch",
+)
 
 _LONGEST = 128, 1000  # Words that are read of a query, and of a document.
 CHARACTERS_PER_WORD = 20  # No more of a text is tokenised.
 _CHARACTERS_PER_GROUP = 1_000_000
 _BACKGROUND, _SHARPNESS = 1500, 15.0
-_MARKS = [re.compile(marks) for marks in ('["“”«»„]', "[()]", "[?？؟፧]", "[,،፣，]", "[.。።।]")]
 
 
 class Clues(NamedTuple):
@@ -81,7 +90,7 @@ class _Texts:
             own[:, -1] = [token in names for token in tokens.tolist()]
         usual = encoder.length
         self.lengths = np.log([self.letters[tokens].sum() / usual + 10 for tokens in self.tokens])
-        self.marks = np.array([[min(len(m.findall(t)), 4) for m in _MARKS] for t in texts])
+        self.marks = np.array([[min(len(m.findall(t)), 4) for m in MARKS.values()] for t in texts])
 
     def _crowding(self, space: Space, other: str) -> np.ndarray:
         """How near each word is to a random word of the other language: a soft maximum."""

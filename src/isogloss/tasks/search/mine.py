@@ -17,6 +17,7 @@ from isogloss.formats.tables.write import check_table, write_rows
 from isogloss.space.space import Space
 from isogloss.store.files import FilePath
 from isogloss.tasks.foreign import LanguageGuard
+from isogloss.tasks.proofread.judgement import judge_pairs
 from isogloss.tasks.search.chances import chances, pair_clues
 from isogloss.tasks.search.clues import CHARACTERS_PER_WORD, gather_clues
 from isogloss.tasks.search.collection import DocumentSource
@@ -144,7 +145,9 @@ def best_pairs(space: Space, pile: Index, other: Index, weights: Weights) -> Can
     left, right = left[chosen], right[chosen]
     texts = pile.documents.texts(left), texts[1]
     alone = gather_clues(space, pair, texts, [*right[:, None]], [*cosines[chosen, None]], _WHOLE)
-    return Candidates(left, right, np.array([*map(pair_clues, alone, repeat(weights), margins)]))
+    verdicts = judge_pairs(zip(texts[0], (texts[1][at] for at in right), strict=True), pair, space)
+    found = map(pair_clues, alone, repeat(weights), margins, verdicts)
+    return Candidates(left, right, np.array([*found]))
 
 
 def _nearest(pile: Index, other: Index) -> tuple[np.ndarray, np.ndarray]:
