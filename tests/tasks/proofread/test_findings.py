@@ -112,6 +112,18 @@ def test_competing_spellings_are_grouped_with_their_counts(result):
     assert (found["Yohanna"].place, found["Yohanna"].other_places) == (2, (22, 42))
 
 
+def test_spellings_of_a_name_that_are_two_slips_apart_are_one_group(clean):
+    names = [*["Yohanna"] * 12, *["Yuhana"] * 9, *["Yohana"] * 7]
+    named = [
+        (f"{a[:-1]} {name}.", f"{b[:-1]} John.") for (a, b), name in zip(clean, names, strict=False)
+    ]
+    found = isogloss.proofread({"toy:en": named + clean[28:300]}).of_kind("spelling")
+    assert {each.words for each in found if "hana" in each.words[0]} == {
+        ("Yuhana", "Yohanna"),
+        ("Yohana", "Yohanna", "Yuhana"),
+    }
+
+
 def test_a_slip_is_the_first_suspect_and_rare_regular_forms_are_none(clean, toy):
     word = commonest(own for own, _ in clean)
     line = next(at for at, (own, _) in enumerate(clean) if f" {word} " in own)

@@ -196,7 +196,11 @@ class TermCheck:
             linked = self._linked(1, np.array([start]), len(term.unit))
             ranges = (each.starts[:, None] + np.arange(len(each.unit)) for each in usual)
             if not any(np.isin(linked, each).any() for each in ranges):
-                content = linked[self.own.is_content[linked]]
+                steps = self.partners[0][linked] - start
+                is_taken = (self.partners[0][linked] >= 0) & (
+                    (steps < 0) | (steps >= len(term.unit))
+                )
+                content = linked[self.own.is_content[linked] & ~is_taken]
                 found.append((start, content if len(content) else self._spare(start)))
         return max(found, key=lambda each: len(each[1]))
 
@@ -225,7 +229,7 @@ class TermCheck:
         )
         words = [own.lines[line][slice(*span)] for span in own.spans(line, places)]
         usual = [f"{quoted(each.text)} ({each.lines:,})" for each in summary.renderings[:3]]
-        here = f"Here it seems to be {quoted(' … '.join(words))}." if words else "Not here."
+        here = f"Not here, where it may be {quoted(' … '.join(words))}." if words else "Not here."
         opening = f"In {counted(summary.lines, 'place')}, {quoted(summary.term)} is mostly"
         message = f"{opening} {' or '.join(usual)}. {here}"
         words = [summary.term, summary.renderings[0].text, *words]

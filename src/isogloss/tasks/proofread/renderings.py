@@ -110,7 +110,7 @@ def usual_renderings(
             linked = linked[own.is_content[linked] & ~np.isin(own.tokens[linked], unit)]
 
     for unit in approved or learned():
-        starts = np.union1d(own.starts(unit), _kindred(own, unit, np.flatnonzero(is_open)))
+        starts = np.union1d(own.starts(unit), _kindred(own, unit, np.flatnonzero(is_open), linked))
         starts = starts[is_open[line_of[starts]]]
         if found and not approved:
             starts = starts[np.isin(starts[:, None] + np.arange(len(unit)), linked).any(axis=1)]
@@ -137,25 +137,31 @@ def _most_linked(own: Concordance, is_open: np.ndarray, linked: np.ndarray, fewe
 
 
 def _grown(own: Concordance, unit: Unit, is_open: np.ndarray, linked: np.ndarray) -> Unit:
-    """A lexeme with those that nearly always stand beside it, out to the last that is linked."""
-    line_of, uses = own.side.line, own.starts(unit)
+    """A lexeme with those that nearly always stand beside it, out to the last that is linked.
+
+    An article is often linked too, so a function word ends a phrase only if no other word can.
+    """
+    line_of, uses, opening = own.side.line, own.starts(unit), own.side.typography.opening
     uses = np.intersect1d(uses[is_open[line_of[uses]]], linked)
-    sides: list[list[int]] = [[], []]
-    for side, step in zip(sides, (-1, 1), strict=True):
-        run = []
+    strict, loose = {-1: Unit(), 1: Unit()}, {-1: Unit(), 1: Unit()}
+    for step in -1, 1:
+        run = Unit()
         for distance in range(1, LONGEST):
             places = (uses + step * distance).clip(0, len(line_of) - 1)
             places = places[(line_of[places] == line_of[uses]) & (places != uses)]
             [(lexeme, count)] = Counter(own.tokens[places].tolist()).most_common(1) or [(0, 0)]
             if count < max(_WHOLE * len(uses), 2):
                 break
-            run.append(lexeme)
+            run += (lexeme,)
             if np.isin(places, linked).sum() >= _LEAST_LINKED * count:
-                side[:] = run
-    return (*sides[0][::-1], *unit, *sides[1])
+                loose[step] = run
+                if (own.is_content[places] | opening[places] % 2).mean() > 0.5:
+                    strict[step] = run
+    sides = strict if any(strict.values()) else loose
+    return (*sides[-1][::-1], *unit, *sides[1])
 
 
-def _kindred(own: Concordance, unit: Unit, lines: np.ndarray) -> np.ndarray:
+def _kindred(own: Concordance, unit: Unit, lines: np.ndarray, linked: np.ndarray) -> np.ndarray:
     """The tokens of some lines that have a lexeme's stem. Beside the term, that is no accident."""
     side, places = own.side, own.side.corpus.places(lines)
     if len(unit) > 1:
@@ -165,4 +171,6 @@ def _kindred(own: Concordance, unit: Unit, lines: np.ndarray) -> np.ndarray:
     stem = max((each.text for each in pieces if each.kind == "stem"), key=len, default="")
     if len(stem) < _SHORTEST_STEM:
         return places[:0]
+    if len(stem) == _SHORTEST_STEM:  # Swahili "aliyesulubiwa" has "Yesu".
+        places = np.intersect1d(places, linked)
     return places[[stem in each for each in side.corpus.spell(side.corpus.tokens[places])]]

@@ -18,6 +18,7 @@ Suspects = dict[int, tuple[int, float]]  # Words, each with what is meant and th
 
 _LISTED = 0.15
 _ALIKE = 0.6  # Of the translations that a word has, those that its other spelling must show.
+_JOINS = 0.6
 _RARELY = 0.05
 _MOST_PLACES = 20
 _MOST_SPELLINGS = 8
@@ -31,11 +32,18 @@ def find_suspects(section: Section, partners: np.ndarray) -> Suspects:
         return {}
     clues = spelling_clues(section, partners, pairs)
     scores = expit(judged(shipped(__package__, "spelling.json"), clues))
-    scores = np.maximum(scores, _competing(side, pairs, clues))
+    competing = _competing(side, pairs, clues)
+    scores = np.maximum(scores, competing)
     scores[_is_attested(side)[pairs.suspect] | (side.corpus.counts[pairs.meant] < 2)] = 0
     best: Suspects = {}
     for at in np.argsort(-scores, kind="stable")[: np.sum(scores >= _LISTED)].tolist():
         best.setdefault(int(pairs.suspect[at]), (int(pairs.meant[at]), scores[at]))
+    # Yohana may be meant for Yohanna and for Yuhana alike. Then those two compete as well.
+    for at in np.flatnonzero((competing >= _JOINS) & (scores > 0)).tolist():
+        heads = {usual_spelling(int(each[at]), best) for each in pairs[:2]}
+        if len(heads) == 2:
+            rarer, commoner = sorted(heads, key=side.corpus.counts.__getitem__)
+            best[rarer] = commoner, competing[at]
     return best
 
 
@@ -58,8 +66,8 @@ def misspellings(section: Section, best: Suspects) -> Iterator[Finding]:
 def _competing(side: Side, pairs: Neighbours, clues: Clues) -> np.ndarray:
     """Score the spellings that are a habit, which the network would take for the language's own.
 
-    They are translated alike, and differ only in accents or doubling, or are names. A name too is
-    inflected at its ends, though, so there it may only lose a letter now and then.
+    They are translated alike, and differ only in accents or doubling, or are names. Words are
+    inflected at their ends, though, so there only accents count, or a name's rare loss of a letter.
     """
     uses, usual = (side.corpus.counts[each] for each in pairs[:2])
     is_inner = (pairs.start > 0) & (pairs.rest > 0)
@@ -69,7 +77,8 @@ def _competing(side: Side, pairs: Neighbours, clues: Clues) -> np.ndarray:
         clues["same form links"] > _ALIKE * clues["linked"]
     )
     is_alike &= clues["usual form fit"] > 0.5
-    weights = np.select([clues["accents alone"], is_name, clues["same skeleton"]], [0.8, 0.7, 0.5])
+    is_doubled = clues["same skeleton"] & is_inner
+    weights = np.select([clues["accents alone"], is_name, is_doubled], [0.8, 0.7, 0.5])
     return is_alike * (clues["linked"] > 0.5) * weights * uses / (uses + 1)
 
 
