@@ -219,7 +219,7 @@ def test_a_review_project_has_its_decisions_and_goes_on(recorded, name):
     with answers.reviewing(name) as ask:
         found = answers.of_review(ask, words)
         assert_same(found | {"exported": as_accepted(found["exported"])}, then)
-        ask("undo", ask("status")["last_action"])
+        ask("undo", ask("status")["undo"]["action"])
         assert ask("word", word=words[-1])["state"] == "waiting"
         row = ask("words")["words"][0]
         decision = {"word": row["word"], "revision": row["revision"], "state": "accepted"}

@@ -60,10 +60,14 @@ def garden(tmp_path):
 class Api:
     """Asks what the page would ask."""
 
-    def __init__(self, project):
+    def __init__(self, project, tab=""):
         from isogloss.apps.review.web import create_app
 
         self.project, self.client = project, create_app(project).test_client()
+        self.client.environ_base["HTTP_TAB"] = tab
+
+    def in_tab(self, tab):
+        return Api(self.project, tab)
 
     def get(self, path, **values):
         response = self.client.get(f"/api/{path}", query_string=values)
@@ -76,15 +80,23 @@ class Api:
     def words(self, **query):
         return [row["word"] for row in self.get("words", **query)["words"]]
 
+    def seen(self, word):
+        return {key: self.get("word", word=word)[key] for key in ("word", "revision")}
+
     def decide(self, word, state, translation="", **more):
-        seen = {"word": word, "revision": self.get("word", word=word)["revision"]}
-        response = self.post(
-            "decisions", [seen | {"state": state, "translation": translation} | more]
-        )
+        card = self.get("word", word=word)
+        shown = {"kind": "lexeme", "forms": [form for form, _ in card["forms"]]}
+        decision = self.seen(word) | shown | {"state": state, "translation": translation} | more
+        response = self.post("decisions", [decision])
         assert response.status_code == 200, response.text
 
-    def undo(self):
-        return self.post("undo", self.get("status")["last_action"])
+    def undo(self, way="undo"):
+        return self.post(way, self.get("status")[way]["action"])
+
+    def learn(self):
+        while self.project.learner.step():
+            pass
+        assert self.get("status")["learning"]["error"] == ""
 
     def run(self, kind):
         self.project.start(kind).wait()

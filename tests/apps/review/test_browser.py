@@ -15,10 +15,11 @@ PATIENCE = 240_000  # Milliseconds: a first training also compiles the kernels.
 @pytest.fixture
 def visit(browser):
     """Opens a tab, which must raise no error and fetch nothing from another place."""
-    pages, faults = [], []
+    window, faults = browser.new_context(), []
 
-    def open_tab(server, **options):
-        pages.append(page := browser.new_page(**options))
+    def open_tab(server, viewport=None):
+        page = window.new_page()
+        page.set_viewport_size(viewport or page.viewport_size)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("dialog", lambda dialog: faults.append(dialog.message))
         page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
@@ -27,8 +28,7 @@ def visit(browser):
         return page
 
     yield open_tab
-    for page in pages:
-        page.close()
+    window.close()
     assert faults == []
 
 
@@ -38,6 +38,7 @@ def shows(page, selector, text):
 
 def is_open(page, word):
     page.locator("#card[aria-busy=false] #word").get_by_text(word, exact=True).wait_for()
+    page.locator("#choice[aria-busy=true]").wait_for(state="detached")
 
 
 def download(page, kind, folder):
@@ -63,15 +64,51 @@ def write_project(folder, toy):
             (folder / code / f"{book}.usfm").write_text(f"\\id {book}\n\\c 1\n{''.join(verses)}")
 
 
-def test_a_tab_from_before_a_restart_asks_for_the_new_address(serve, visit, garden):
-    first = serve(garden)
-    page = visit(first)
+def test_nothing_typed_is_lost_to_another_tab_a_failure_or_a_restart(serve, visit, garden):
+    server = serve(garden)
+    page, other = visit(server), visit(server)
     is_open(page, "pferd")
-    first.kill()
-    first.wait()
-    second = serve(garden, "--port", urlsplit(first.address).port)
-    shows(page, "#trouble", "Each start has a new one")
-    is_open(visit(second), "pferd")
+    is_open(other, "pferd")
+    other.locator("#decision .primary").dblclick(delay=60)
+    is_open(other, "bäume")
+    shows(other, "#states", "Accepted 1")
+
+    page.get_by_label("Senses").fill("steed")
+    page.get_by_label("Tick garten").check()
+    page.locator("#note").fill("ask Awa")
+    page.keyboard.press("Enter")
+    shows(page, "#failure", "changed in another tab")
+    shows(page, "#unsaved", "horse")
+    assert page.locator("#undo").is_disabled()
+    page.select_option("#order", "frequent")
+    page.get_by_role("button", name="All", exact=True).click()
+    page.get_by_label("Tick garten").check()
+    page.reload()
+    is_open(page, "pferd")
+    kept = [page.input_value(f"#{name}") for name in ("translation", "note", "order")]
+    assert kept == ["steed", "ask Awa", "frequent"] and page.is_checked(
+        "[aria-label='Tick garten']"
+    )
+
+    other.get_by_role("button", name="Undo accepting").click()
+    is_open(other, "pferd")
+    other.get_by_role("button", name="Redo accepting").click()
+    shows(other, "#word-state", "Accepted")
+
+    server.kill()
+    server.wait()
+    page.keyboard.press("a")
+    shows(page, "#failure", "was not done")
+    again = serve(garden, "--port", urlsplit(server.address).port)
+    shows(other, "#trouble", "Each start has a new one")
+    page.close()
+    page = visit(again)
+    is_open(page, "bäume")
+    page.click("#states [value=accepted]")
+    is_open(page, "pferd")
+    page.keyboard.press("a")
+    shows(page, "#toast", "steed")
+    shows(page, "#words", "ask Awa")
 
 
 def test_from_files_to_an_exported_lexicon(serve, visit, toy, tmp_path):
@@ -102,31 +139,24 @@ def test_from_files_to_an_exported_lexicon(serve, visit, toy, tmp_path):
     page.get_by_role("button", name="Review the words").click()
     page.locator("#card[aria-busy=false]").wait_for()
 
-    truth = dict(toy.held_out)
-    word = next(w for w in page.locator("#words strong").all_inner_texts() if w in truth)
-    page.keyboard.press("/")
-    page.keyboard.insert_text(word)
-    page.keyboard.press("Enter")
-    page.locator("#words[aria-busy=false]").wait_for()
-    is_open(page, word)
-    marked = [text.lower() for text in page.locator("#examples mark").all_inner_texts()]
-    assert marked[:2] == [word, truth[word]]
+    word, sense = page.inner_text("#word"), page.input_value("#translation")
+    forms = page.locator("#forms bdi").all_inner_texts()
+    assert page.locator("#examples mark").first.inner_text().lower() in forms
     book, verse = page.locator("#examples cite").first.inner_text().split(" 1:")
-    assert word in toy.parallel[150 * (book == "MRK") + int(verse) - 1].words["toy"]
-    assert "atched in" in page.locator("#suggestions small").first.inner_text()
+    assert set(forms) & set(toy.parallel[150 * (book == "MRK") + int(verse) - 1].words["toy"])
     page.keyboard.press("a")
     shows(page, "#toast", "Saved")
 
     for kind in ("lift", "sfm", "xlsx"):
         path = download(page, kind, tmp_path)
-        assert read_dictionary(path, ("toy", "en")) == [(word, truth[word])]
+        assert read_dictionary(path, ("toy", "en")) == [(word, sense)]
     assert len(ElementTree.parse(path.with_suffix(".lift")).findall("entry")) == 1
 
     page.get_by_role("link", name="Project").click()
     page.get_by_role("button", name="Train again").click()
     page.locator("#steps").wait_for()
     page.locator("#verdict").wait_for(timeout=PATIENCE)
-    assert read_dictionary(download(page, "sfm", tmp_path), ("toy", "en")) == [(word, truth[word])]
+    assert read_dictionary(download(page, "sfm", tmp_path), ("toy", "en")) == [(word, sense)]
 
 
 def test_reviewing_by_keyboard_in_two_tabs_and_on_a_phone(serve, visit, garden):
@@ -147,31 +177,38 @@ def test_reviewing_by_keyboard_in_two_tabs_and_on_a_phone(serve, visit, garden):
 
     is_open(page, "Pferd")
     press("n", "'<i>ask</i>", "Enter", "e", "'horse; steed", "Enter", then="Bäume")
-    press("r", then="Pferde")
+    press("r", then="Garten")
     press("u", then="Bäume")
-    press("l", then="Pferde")
+    page.focus("#order")  # A letter is a command there too.
+    press("l", then="Garten")
     # The key in the place of J, on a Russian keyboard.
     page.dispatch_event("body", "keydown", {"key": "о", "code": "KeyJ"})
-    is_open(page, "Garten")
+    is_open(page, "كتاب")
     page.dispatch_event("body", "keydown", {"key": "a", "code": "KeyA", "repeat": True})
-    press("ArrowDown", then="كتاب")
     directions = "lines => lines.map(line => getComputedStyle(line).direction)"
     assert page.locator("#examples p").evaluate_all(directions) == ["rtl", "ltr"]
-    press("x", "j", then=MARKUP)
+    press("e", "'books", "Escape", "x", "j", then=MARKUP)
     press("x", "Shift+A", then=MARKUP)
-    shows(page, "#confirm", "Accept 2 words?")
+    shows(page, "#confirm", "books")
     press("Enter", then="kindergarten")
 
     phone.get_by_role("button", name="Reject").click()  # It still shows the first word.
-    shows(phone, "#toast", "changed in another tab")
+    shows(phone, "#failure", "changed in another tab")
     shows(phone, "#word-state", "Accepted")
     assert list(openpyxl.load_workbook(download(page, "xlsx", garden.parent)).active.values) == [
-        ("de", "en", "note"),
-        ("Pferd", "horse", "<i>ask</i>"),
-        ("Pferd", "steed", "<i>ask</i>"),
-        ("كتاب", "book", None),
-        (MARKUP, "=1+1", None),
+        ("de", "en", "note", "forms"),
+        ("Pferd", "horse", "<i>ask</i>", "Pferde"),
+        ("Pferd", "steed", "<i>ask</i>", "Pferde"),
+        ("كتاب", "books", None, None),
+        (MARKUP, "=1+1", None, None),
     ]
+    phone.get_by_role("button", name="Move out Pferde").click()
+    shows(phone, "#undo", "moving out")
+    is_open(phone, "Pferd")
+    phone.wait_for_timeout(350)  # A second tap is ignored for so long.
+    phone.get_by_label("Another card").fill("Pferde")
+    phone.get_by_role("button", name="Join").click()
+    shows(phone, "#forms", "Pferde")
 
     def is_sound():
         """Nothing is wider than the phone, and every control has a name."""
@@ -197,12 +234,3 @@ def test_reviewing_by_keyboard_in_two_tabs_and_on_a_phone(serve, visit, garden):
     phone.get_by_role("link", name="Project").click()
     shows(phone, "#both_sides", "sentences.jsonl")
     is_sound()
-
-    page.get_by_role("link", name="Review", exact=True).click()
-    is_open(page, "kindergarten")
-    page.locator("#words[aria-busy=false]").wait_for()  # The word is opened anew after the list.
-    server.kill()
-    server.wait()
-    page.keyboard.press("a")
-    shows(page, "#toast", "was not done")
-    is_open(page, "kindergarten")

@@ -15,7 +15,9 @@ import pytest
 
 import isogloss
 from isogloss import InputError, Space
+from isogloss.apps.review import concordance, queue
 from isogloss.apps.review.project import Project
+from isogloss.apps.review.queue import Form, Proposal
 from isogloss.apps.review.wording import plain_reason
 from isogloss.inputs.parallel import parallel_sources
 from isogloss.space.models import Models, RareWords
@@ -32,20 +34,29 @@ def exported(api):
     return list(sheet.values)[1:]
 
 
-def test_the_queue_holds_the_missing_words_and_can_be_ordered_and_filtered(api):
-    missing = ["Pferd", "Bäume", "Pferde", "Garten", "كتاب", MARKUP, "kindergarten"]
+def fill(api, *cards):
+    """Each card has a word, its count, and perhaps a confidence."""
+    proposals = [Proposal(w, w, [Form(w, w, count)], "x", *chance) for w, count, *chance in cards]
+    with api.project.database.transaction() as tables:
+        queue.fill(tables, proposals)
+
+
+def forms(api, word):
+    return [form for form, _ in api.get("word", word=word)["forms"]]
+
+
+def test_the_queue_holds_the_missing_lexemes_and_can_be_ordered_and_filtered(api):
+    missing = ["Pferd", "Bäume", "Garten", "كتاب", MARKUP, "kindergarten"]
     assert api.words() == api.words(order="frequent") == missing
     assert api.words(order="alphabetical") == sorted(missing, key=str.lower)
     assert api.words(min_count=85) == missing[:2]
-    assert api.words(offset=5) == missing[5:]
+    assert (api.words(offset=5), api.words(kind="name")) == (missing[5:], [])
+    found = api.get("words", search="Hund")
+    assert (found["words"], found["entry"]["senses"]) == ([], ["dog"])
 
 
 def test_a_sure_suggestion_for_a_rarer_word_can_be_the_more_useful(api):
-    from isogloss.apps.review import queue
-
-    with api.project.database.transaction() as tables:
-        rows = [("often", 100, 0.1), ("sure", 2, 0.9), ("both", 50, 0.5)]
-        queue.fill(tables, [queue.Proposal(word, word, n, "x", chance) for word, n, chance in rows])
+    fill(api, ("often", 100, 0.1), ("sure", 2, 0.9), ("both", 50, 0.5))
     assert api.words() == ["both", "often", "sure"]
     assert api.words(order="sure", min_confidence=0.5) == ["sure", "both"]
 
@@ -55,10 +66,10 @@ def test_a_sure_suggestion_for_a_rarer_word_can_be_the_more_useful(api):
     [
         ("BAUM", ["Bäume"]),
         ("ba\u0308ume", ["Bäume"]),
-        ("p", ["Pferd", "Pferde"]),
+        ("p", ["Pferd"]),
         ("arte", ["Garten", "kindergarten"]),
-        ("Pferde ", ["Pferde"]),
-        ("hors", ["Pferd", "Pferde"]),
+        ("Pferde ", ["Pferd"]),
+        ("hors", ["Pferd"]),
         ("كت", ["كتاب"]),
         ('" OR *', []),
         ("%", []),
@@ -70,21 +81,18 @@ def test_search(api, search, found):
 
 
 def test_a_search_pages_through_every_match_with_the_word_itself_first(api):
-    from isogloss.apps.review import queue
-
     words = [f"abc{number}" for number in range(120)]
-    with api.project.database.transaction() as tables:
-        queue.fill(tables, [queue.Proposal(word, word, 1) for word in [*words, "abc"]])
+    fill(api, *((word, 1) for word in [*words, "abc"]))
     pages = [api.get("words", search="abc", offset=offset) for offset in (0, 50, 100)]
     assert [row["word"] for page in pages for row in page["words"]] == ["abc", *words]
     assert [page["more"] for page in pages] == [True, True, False]
 
 
 def test_a_card_has_suggestions_forms_and_marked_sentences(api):
-    card = api.get("word", word="Pferd")
-    assert (card["word"], card["count"], card["suggestions"][0]["word"]) == ("Pferd", 100, "horse")
-    assert card["forms"] == [{"word": "Pferde", "translation": "horse", "listed": False}]
-    assert api.get("word", word="garten")["forms"] == []  # "kindergarten" only looks like one.
+    card = api.get("word", word="pferde")
+    assert (card["word"], card["count"], card["suggestions"][0]["word"]) == ("Pferd", 180, "horse")
+    assert card["forms"] == [["Pferd", 100], ["Pferde", 80]]
+    assert forms(api, "garten") == ["Garten"]  # "kindergarten" only looks like one.
     assert card["examples"][0] == {
         "source": ["Der ", "Pferd", " sieht der Hund."],
         "target": ["The ", "horse", " sees the dog."],
@@ -118,15 +126,66 @@ def test_a_look_up_finds_a_word_in_a_compound(api):
     assert forms == {"pferd": 5, "pferde": 1, "holz-pferd": 1, "see-pferde": 1}
 
 
-def test_a_form_is_exported_under_its_headword_unless_the_person_says_otherwise(api):
-    assert [api.get("word", word=word)["lexeme"] for word in ("pferde", "pferd")] == ["pferd", ""]
+def test_a_look_up_forgives_accents_and_the_wrong_language(api):
+    found = [api.get("lookup", word=word) for word in ("baume", "steed")]
+    assert [(e["word"], e["side"], e["uses"]) for e in found] == [("bäume", 0, 3), ("steed", 1, 2)]
+
+
+def test_a_phrase_that_the_links_reach_in_part_has_one_rendering(api):
+    texts = [*["the holy spirit came"] * 9, "the spirit came"]
+    links = [*[[(0, 1)]] * 4, *[[(0, 2), (1, 1)]] * 3, *[[(0, 2)]] * 2, [(0, 1)]]
+    pairs, languages = [("xel sell", text, "") for text in texts], api.project.advisor.languages
+    with api.project.database.transaction() as tables:
+        concordance.fill(tables, concordance.rows(languages, pairs, links, [(), ()]))
+    assert api.get("lookup", word="xel sell")["renderings"] == [["holy spirit", 9], ["spirit", 1]]
+
+
+@pytest.mark.parametrize("form", ["Pferde", "Pferd"])
+def test_a_form_is_moved_out_and_stays_out_when_the_queue_is_made_anew(api, form):
+    api.post("split", [api.seen("pferd"), form])
+    for _ in range(2):
+        assert (forms(api, "pferd"), forms(api, "pferde")) == (["Pferd"], ["Pferde"])
+        assert api.get("lookup", word="pferd")["forms"] == [["pferd", 5]]
+        assert api.get("status")["tally"]["waiting"] == 7
+        api.project.database.set(prepared={})
+        api.run("open")
+    api.undo()
+    assert forms(api, "pferde") == ["Pferd", "Pferde"] and "Pferde" not in api.words(state="all")
+
+
+def test_joined_cards_keep_all_that_was_typed_on_either(api):
+    api.decide("garten", "deferred", note="ask")
+    api.decide("kindergarten", "accepted", "school", note="sure", part_of_speech="noun")
+    assert api.post("join", [api.seen("garten"), api.seen("kindergarten")]).status_code == 200
+    assert "Garten" not in api.words(state="all")
+    assert exported(api) == [("kindergarten", "school", "sure; ask", "noun", "Garten")]
+    assert api.get("lookup", word="kindergarten")["uses"] == 2
+    assert api.get("word", word="garten")["count"] == 110
+    api.undo()
+    assert (api.words(state="deferred"), forms(api, "garten")) == (["Garten"], ["Garten"])
+
+
+def test_forms_and_misspellings_are_never_exported_as_headwords(api):
+    stray = api.seen("garten") | {"state": "accepted", "kind": "form", "headword": "katze"}
+    assert "not in your dictionary" in api.post("decisions", [stray]).json["error"]
+    api.decide("garten", "accepted", kind="form", headword="Hund")
+    api.decide("bäume", "accepted", kind="misspelling", headword="pferd")
     api.decide("pferd", "accepted", "horse")
-    api.decide("pferde", "accepted", "horse")
-    api.decide("zumhund", "accepted", "dog")
-    assert exported(api) == [("Pferd", "horse", None, "Pferde"), ("hund", "dog", None, "zumhund")]
-    api.decide("pferde", "accepted", "horse", headword="Pferde")
-    api.decide("zumhund", "accepted", "ruined")
-    assert [row[0] for row in exported(api)] == ["Pferd", "Pferde", "zumhund"]
+    assert exported(api) == [("hund", "dog", None, "Garten"), ("Pferd", "horse", None, "Pferde")]
+    assert dict(api.get("lookup", word="hund")["forms"]) == {"hund": 6, "garten": 2}
+    assert "bäume" in dict(api.get("lookup", word="pferde")["forms"])
+
+
+def test_a_form_that_an_earlier_release_accepted_is_exported_under_its_headword(api):
+    for word, sense in ("Pferde", "horse"), ("zumhund", "dog"):
+        api.post(
+            "decisions", [{"word": word, "revision": 0, "state": "accepted", "translation": sense}]
+        )
+    assert exported(api) == [("pferd", "horse", None, "Pferde"), ("hund", "dog", None, "zumhund")]
+    assert (api.get("word", word="pferde")["filed_under"], forms(api, "pferd")) == (
+        "pferd",
+        ["Pferd"],
+    )
 
 
 def test_only_what_a_person_accepted_is_exported(api):
@@ -134,20 +193,20 @@ def test_only_what_a_person_accepted_is_exported(api):
     blind = api.post("decisions", [{"word": "pferd", "revision": 0, "state": "accepted"}])
     assert "Type a translation" in blind.json["error"]
     api.decide("pferd", "accepted", " horse ;steed;", note="seen\n\\lx twice")
-    api.decide("Pferde", "accepted", "horse", headword="Pferd", note="plural")
+    api.decide("Ross", "accepted", "horse", headword="Pferd", note="old")
     api.decide(MARKUP, "accepted", "=1+1")
     api.decide("Bäume", "rejected", "trees")
     api.decide("Garten", "deferred", note="ask")
     api.decide("kindergarten", "accepted", "school")
     api.undo()
     assert exported(api) == [
-        ("Pferd", "horse", "seen \\lx twice; plural"),
-        ("Pferd", "steed", "seen \\lx twice"),
-        (MARKUP, "=1+1", None),
+        ("Pferd", "horse", "seen \\lx twice; old", "Pferde, ross"),
+        ("Pferd", "steed", "seen \\lx twice", "Pferde"),
+        (MARKUP, "=1+1", None, None),
     ]
     assert api.get("export/sfm").count(b"\n\\lx ") == 2
-    assert api.words(state="noted") == ["Pferd", "Pferde", "Garten"]
-    assert api.words(state="all", search="plural") == ["Pferde"]
+    assert api.words(state="noted") == ["Pferd", "Garten", "ross"]
+    assert api.words(state="all", search="old") == ["ross"]
 
 
 def test_a_sense_keeps_its_identifier_when_its_gloss_is_corrected(api):
@@ -173,9 +232,23 @@ def test_an_action_is_saved_whole_or_not_at_all(api):
     assert api.post("decisions", stale).status_code == 409
     assert (api.words(state="deferred"), exported(api)) == ([], [("Garten", "yard", None)])
 
-    earlier = api.get("status")["last_action"]
-    api.decide("pferd", "deferred")
-    assert api.post("undo", earlier).status_code == 409
+
+def test_a_tab_undoes_and_redoes_only_its_own_work(api):
+    other = api.in_tab("other")
+    api.decide("bäume", "deferred")
+    api.decide("pferd", "accepted", "horse")
+    other.decide("garten", "accepted", "yard")
+    assert api.get("status")["undo"]["what"] == "accepting “\u2068Pferd\u2069”"
+    assert api.post("undo", other.get("status")["undo"]["action"]).status_code == 400
+    api.undo()
+    assert (api.words(state="accepted"), other.get("status")["redo"]) == (["Garten"], None)
+    api.undo("redo")
+    other.decide("pferd", "accepted", "steed")
+    assert "Another tab has built on" in api.undo().json["error"]
+    assert api.get("word", word="pferd")["translation"] == "steed"
+    api.undo()  # The action before that is still in reach.
+    other.decide("bäume", "accepted", "trees")
+    assert api.undo("redo").status_code == 409
 
 
 def test_any_run_of_decisions_can_be_undone_step_by_step(api):
@@ -183,7 +256,7 @@ def test_any_run_of_decisions_can_be_undone_step_by_step(api):
         rows = api.get("words", state="all", order="frequent")["words"]
         tally = api.get("status")["tally"]
         assert tally == {state: sum(row["state"] == state for row in rows) for state in tally}
-        return [[row[key] for key in ("word", "state", "translation", "note")] for row in rows]
+        return sorted([row[key] for key in ("word", "state", "forms", "note")] for row in rows)
 
     random, past = Random(0), []
     for step in range(25):
@@ -194,88 +267,59 @@ def test_any_run_of_decisions_can_be_undone_step_by_step(api):
     for expected in reversed(past):
         api.undo()
         assert standing() == expected
+    for expected in past:
+        assert standing() == expected
+        api.undo("redo")
 
 
-def test_the_queue_learns_from_a_decision_and_forgets_an_undone_one(api):
-    def learned():
-        while api.project.learner.step():
-            pass
-        assert api.get("status")["learning"]["error"] == ""
-        [glosses] = api.post("gloss", {"text": "Pferd Pferde\n\n"}).json["sentences"]
-        [row] = api.get("words", search="pferde")["words"]
-        return glosses[0]["basis"], glosses[1]["headword"], row["suggestion"]
+def test_suggestions_heed_a_decision_and_forget_an_undone_one(api):
+    def first(word):
+        api.learn()
+        best = api.get("lookup", word=word)["suggestions"][0]
+        return best["word"], best["listed"]
 
-    assert learned() == ("guess", None, "horse")
-    api.decide("pferd", "accepted", "horse")
-    assert learned() == ("dictionary", "pferd", "horse")
+    api.decide("pferd", "accepted", "steed")
+    assert first("pferde") == ("steed", True)
     api.undo()
-    assert learned() == ("guess", None, "horse")
+    assert first("pferde") == ("horse", False)
     api.decide("pferd", "rejected", "horse")
-    assert learned()[2] != "horse"
+    assert "horse" not in (
+        first("pferde")[0],
+        api.get("words", state="rejected")["words"][0]["suggestion"],
+    )
     last = api.get("word", word="pferde")["suggestions"][-1]
-    assert (last["word"], last["evidence"][0]) == ("horse", "you rejected it for \u2068pferd\u2069")
+    assert (last["word"], last["evidence"][0]) == ("horse", "you rejected it")
+    api.post("decisions", [api.seen("hund") | {"retired": ["dog"]}])
+    assert first("hund")[0] != "dog"
+    api.undo()
+    assert first("hund") == ("dog", True)
 
 
-def test_an_accepted_translation_is_never_lowered_for_another_form(api, monkeypatch):
-    def distrust_horses(space, pairs):
-        english = space["en"].vectors.copy()
-        english[space["en"].index["horse"]] *= -1
-        languages = {"de": space["de"], "en": type(space["en"])(space["en"].words, english)}
-        return Space(languages, {}, space.lexicons)
-
-    monkeypatch.setattr("isogloss.update", distrust_horses)
-    api.decide("pferd", "accepted", "horse")
-    while api.project.learner.step():
-        pass
-    assert api.project.advisor.space.translate("pferde", "de", "en")[0].word != "horse"
-    first = api.get("word", word="pferde")["suggestions"][0]
-    assert first["word"] == "horse"
-    assert first["evidence"][0] == "you accepted it for \u2068pferd\u2069"
-
-
-def test_words_seen_once_are_queued_and_ranked_after_the_page_has_opened(api, garden, monkeypatch):
+def test_words_seen_once_are_queued_though_nothing_is_known_of_them(api, garden):
     space = isogloss.load(garden)
     space.models = Models(rare={"de": RareWords(["einmal"], np.array([1]))})
     space.save(garden)
-    monkeypatch.setattr("isogloss.apps.review.project._FIRST_STEPS", 1)
-    monkeypatch.setattr("isogloss.apps.review.learner._WORDS_PER_STEP", 2)
-    monkeypatch.setattr("isogloss.apps.review.learner.Learner.start", lambda learner: None)
-
-    def suggested():
-        return [row["suggestion"] for row in api.get("words", order="frequent")["words"]]
-
     api.run("open")
-    assert suggested() == ["horse", "trees", *[None] * 6]
-    assert api.get("word", word="garten")["suggestions"][0]["word"] == "garden"
-    api.run("open")  # It goes on where it stopped.
-    assert api.get("status")["learning"]["unranked"] == 4
-    while api.project.learner.step():
-        pass
-    assert suggested() == ["horse", "trees", "horse", "garden", "book", "=1+1", "school", ""]
     assert api.words()[-1] == "einmal"
 
 
 def test_names_keep_the_capitals_that_the_texts_give_them(api):
     lines = [("der Garten, Garten", "the Garden"), ("Bäume. Bäume der pferde", "Trees. “Trees")]
-    api.decide("pferde", "deferred")
+    api.decide("bäume", "deferred")
     texts = parallel_sources({"de:en": [*lines, ("der Pferd", "a")]})
     api.project.files.remove("both_sides")
     api.project.files.take(("de", "en"), {}, [], texts)
     assert api.run("index")["error"] == ""
-    rows = api.get("words", state="all", order="frequent")["words"][:4]
+    rows = api.get("words", state="all", order="frequent")["words"][:3]
     assert [(row["word"], row["suggestion"]) for row in rows] == [
         ("Pferd", "horse"),
-        ("bäume", "trees"),
-        ("Pferde", "horse"),  # As it was when it was decided.
+        ("Bäume", "trees"),  # As it was when it was decided.
         ("Garten", "Garden"),
     ]
     assert api.get("word", word="pferd")["word"] == "Pferd"
-    assert api.post("gloss", {"text": "garten"}).json["sentences"][0][0]["gloss"] == "Garden"
 
 
 def test_stray_and_missing_links_are_no_renderings(api):
-    from isogloss.apps.review import concordance
-
     texts = [*["the horse"] * 10, "the steed", "race course", "race course", "a nag"]
     links = [*[[(0, 1)]] * 8, [(0, 0), (0, 1)], [], [(0, 1)], *[[(0, 0), (0, 1)]] * 2]
     pairs, languages = [("pferd", text, "") for text in texts], api.project.advisor.languages
@@ -294,7 +338,7 @@ def test_decisions_survive_a_space_that_now_lists_one_word_and_lacks_another(api
     Space({"de": german, "en": old["en"]}, {}, {("de", "en"): lexicon}).save(garden)
     assert api.run("open")["error"] == ""
     assert "Hund" in api.words() and api.words(state="deferred") == ["kindergarten"]
-    assert exported(api) == [("Pferd", "steed", None)]
+    assert exported(api) == [("Pferd", "steed", None, "Pferde")]
     assert api.get("lookup", word='"pferd"')["uses"] == 5
     assert api.undo().json["words"][0]["word"] == "kindergarten"
 
@@ -316,7 +360,7 @@ def test_a_project_of_version_1_opens_whole(open_project, stored, rebuilt):
     assert api.get("lookup", word="kiiku")["sentences"][0]["source"] == ["Kikua ", "kiiku", "."]
     assert api.get("lookup", word="eoess", side=1)["sentences"][0]["verse"] == "MAT 5:3-4"
     assert api.get("setup")["kinds"]["dictionary"]["encoding"] == "cp1252"
-    assert [row["word"] for row in api.undo().json["words"]] == ["kiiku"]
+    assert api.undo().json["words"][0]["word"] == "kiiku"
 
 
 def test_a_newer_project_is_refused(open_project, stored):

@@ -28,7 +28,7 @@ def write(folder, name, acknowledge):
             for action in (f"{name} {turn} {number}" for number in range(3)):
                 both = [decisions.Decision(action + end, 0, "accepted", action) for end in "ab"]
                 with project.database.transaction() as tables:
-                    decisions.record(tables, both, str)
+                    decisions.show(tables, decisions.record(tables, name, both, str).keys, str)
                 acknowledge.send(action)
             project.files.add("dictionary", "words.tsv", [name.encode()] * 5000)
 
@@ -61,7 +61,7 @@ def test_killed_writers_lose_no_acknowledged_decision(tmp_path, monkeypatch, pyt
 
         with closing(Project(folder)) as project, project.database.transaction() as tables:
             standing = decisions.standing(tables)
-            actions = {row["translation"] for row in standing}
+            actions = {each.translation for each in standing.values()}
             assert {action for place, action in acknowledged if place == folder} <= actions
             assert queue.tally(tables)["accepted"] == len(standing) == 2 * len(actions)
             for file in project.files.of("dictionary"):

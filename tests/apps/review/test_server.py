@@ -53,7 +53,7 @@ def test_only_its_own_page_is_answered(serve, garden):
     assert "20,000" in ask(server, "POST", "/api/gloss", json.dumps({"text": "a" * 20_001})).text
     for body in ("", "{", "[]", '[{"word": 1}]', '[{"word": "\\ud800", "revision": 0}]'):
         assert ask(server, "POST", "/api/decisions", body).status == 400
-    assert status_once_open(server)["last_action"] is None
+    assert status_once_open(server)["undo"] is None
 
     own = {"Host": f"localhost:{port}", "Origin": f"http://localhost:{port}"}
     assert ask(server, "POST", "/api/decisions", ACCEPT, **own).status == 200
@@ -77,7 +77,7 @@ def test_every_request_needs_the_secret_of_this_start(serve, garden):
         ):
             refusal = ask(server, *request, below=below)
             assert refusal.status == 403 and "Each start has a new one" in refusal.text
-    assert status_once_open(server)["last_action"] is None
+    assert status_once_open(server)["undo"] is None
     assert (garden.parent / "space.review/files/source_text/sentences.txt").exists()
     headers = ask(server, "GET", "/").headers
     assert (headers["Referrer-Policy"], headers["Set-Cookie"]) == ("no-referrer", None)

@@ -1,6 +1,7 @@
 """The project's sentences, indexed by word, with the links between their two sides."""
 
 import json
+import math
 import re
 import textwrap
 from collections import Counter, defaultdict
@@ -21,10 +22,12 @@ MAX_COUNTED = 50_000
 PAGE = 20
 _LONGEST_LINE = 600
 _FAR_COMMONER = 4
+_PHRASES = 5  # The commonest renderings, which a part of one may stand for.
 _IS_INDEXED = re.compile("[0-9A-Za-z]|[^\0-\x7f]").search
 _SIDES = ("source", "target")
 
 Languages = tuple[Language, Language]
+Words = tuple[str, ...]
 Links = Sequence[tuple[int, int]]
 
 
@@ -87,9 +90,11 @@ def hits(
     """Find a ``phrase``, which has the forms that may stand in each of its places."""
     uses = list(islice(_uses(tables, side, phrase), limit))
     counts = Counter(tuple(other[at] for at in linked) for *_, other, linked in uses)
+    phrases = [each for each, count in counts.most_common(_PHRASES) if len(each) > 1 and count > 1]
     found = []
     for row, places, other, linked in uses:
-        linked = _steadied(linked, other, counts)
+        whole = _completed(linked, other, phrases, counts) if len(phrase) > 1 else None
+        linked = whole or _steadied(linked, other, counts)
         rendering = " ".join(other[at] for at in linked) if other else None
         both = (linked, places) if side else (places, linked)
         form = " ".join(row[side].split()[places.start : places.stop])
@@ -126,7 +131,22 @@ def by_lexeme(found: list[Hit], lemmas: Callable[[list[str]], list[str]]) -> lis
     return [hit._replace(rendering=hit.rendering and same[hit.rendering]) for hit in found]
 
 
-def _steadied(linked: list[int], other: list[str], counts: Counter[tuple[str, ...]]) -> list[int]:
+def _completed(
+    linked: list[int], other: list[str], phrases: list[Words], counts: Counter[Words]
+) -> list[int] | None:
+    """Links often reach only a part of a phrase. The whole wins, if it is there and is not rare."""
+    own = counts[tuple(other[at] for at in linked)]
+    for phrase in (each for each in phrases if _FAR_COMMONER * counts[each] >= own):
+        for start in range(len(other) - len(phrase) + 1):
+            places = range(start, start + len(phrase))
+            if tuple(other[start : places.stop]) == phrase and (
+                not linked or any(at in places for at in linked)
+            ):
+                return list(places)
+    return None
+
+
+def _steadied(linked: list[int], other: list[str], counts: Counter[Words]) -> list[int]:
     """A stray or missing link would show as a rendering of its own, and a term as inconsistent.
 
     So a far commoner rendering wins, if it is part of this one, or is there where none was found.
@@ -142,14 +162,16 @@ def renderings(found: Iterable[Hit]) -> list[tuple[str, int]]:
     return sorted(counts.most_common(), key=lambda each: not each[0])
 
 
-def examples(found: Iterable[Hit], wanted: Sequence[str], each: int = 4) -> list[Hit]:
-    """Choose short sentences for each ``wanted`` rendering, and a few for any other."""
-    groups: dict[tuple[int, bool], list[Hit]] = defaultdict(list)
+def examples(
+    found: Iterable[Hit], bears_out: Callable[[Hit], int | None], each: int = 4
+) -> list[Hit]:
+    """Choose short sentences for each suggestion that one ``bears_out``, and a few others."""
+    groups: dict[tuple[float, bool, bool], list[Hit]] = defaultdict(list)
     distinct = {hit.texts: hit for hit in found}.values()
     # About a line: shorter ones are often headings, which show little of a word's use.
     for hit in sorted(distinct, key=lambda hit: abs(len(hit.texts[0]) - 60)):
-        rank = wanted.index(hit.rendering) if hit.rendering in wanted else len(wanted)
-        groups[rank + (hit.rendering is None), not hit.rendering].append(hit)
+        rank = math.inf if (place := bears_out(hit)) is None else place
+        groups[rank, hit.rendering is None, not hit.rendering].append(hit)
     return [hit for key in sorted(groups) for hit in groups[key][:each]]
 
 

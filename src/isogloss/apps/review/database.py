@@ -1,4 +1,4 @@
-"""A project's SQLite file. `settings` and `changes` are the user's; the rest can be rebuilt."""
+"""A project's SQLite file. `settings`, `actions` and `changes` are the user's own."""
 
 import json
 import sqlite3
@@ -11,35 +11,53 @@ from typing import Any
 from isogloss.core.errors import InputError
 
 NAME = "review.sqlite"
-VERSION = 1
+VERSION = 2
 
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+_JOURNAL = """
+-- `undone` is 1 while an action can be redone, and 2 after that. Only its `tab` may undo it.
+CREATE TABLE actions (
+    id INTEGER PRIMARY KEY, tab TEXT, topic TEXT NOT NULL, what TEXT NOT NULL,
+    undone INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX actions_by_tab ON actions (tab, undone);
 
--- A word's decision is its latest change that is not undone. An action is undone as a whole.
+-- What holds for a key is its latest change that is not undone. `follows` is the one before.
 CREATE TABLE changes (
-    id INTEGER PRIMARY KEY, action INTEGER NOT NULL, word TEXT NOT NULL, state TEXT NOT NULL,
-    translation TEXT NOT NULL, headword TEXT NOT NULL, note TEXT NOT NULL,
+    id INTEGER PRIMARY KEY, action INTEGER NOT NULL, topic TEXT NOT NULL, key TEXT NOT NULL,
+    value TEXT NOT NULL, follows INTEGER NOT NULL,
     made TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP, undone INTEGER NOT NULL DEFAULT 0
 );
-CREATE INDEX changes_by_word ON changes (word, undone);
-CREATE INDEX changes_by_action ON changes (undone, action);
+CREATE INDEX changes_by_key ON changes (topic, key, undone);
+CREATE INDEX changes_of_action ON changes (action);
+"""
 
--- Ids follow frequency. Each order has an index, and `tally` the counts: size costs little.
+_QUEUE = """
+-- A card for each lexeme. Each order has an index, and `tally` the counts: size costs little.
 CREATE TABLE words (
     id INTEGER PRIMARY KEY, word TEXT NOT NULL UNIQUE, spelling TEXT NOT NULL, count INTEGER,
-    suggestion TEXT, confidence REAL, usefulness REAL NOT NULL DEFAULT 0,
-    queued INTEGER NOT NULL DEFAULT 1, state TEXT NOT NULL DEFAULT 'waiting',
+    forms TEXT NOT NULL DEFAULT '[]', queued INTEGER NOT NULL DEFAULT 1,
+    suggestion TEXT, confidence REAL, trust REAL NOT NULL DEFAULT 1,
+    usefulness REAL NOT NULL DEFAULT 0,
+    guessed_kind TEXT NOT NULL DEFAULT 'lexeme', guessed_part TEXT NOT NULL DEFAULT '',
+    state TEXT NOT NULL DEFAULT 'waiting', kind TEXT NOT NULL DEFAULT 'lexeme',
     translation TEXT NOT NULL DEFAULT '', headword TEXT NOT NULL DEFAULT '',
+    lemma TEXT NOT NULL DEFAULT '', part_of_speech TEXT NOT NULL DEFAULT '',
     note TEXT NOT NULL DEFAULT '', revision INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX words_by_spelling ON words (spelling);
-CREATE INDEX words_frequent ON words (state);
+CREATE INDEX words_by_lemma ON words (lemma) WHERE lemma != '';
+CREATE INDEX words_frequent ON words (state, count DESC);
 CREATE INDEX words_useful ON words (state, usefulness DESC);
 CREATE INDEX words_sure ON words (state, confidence DESC);
 CREATE INDEX words_alphabetical ON words (state, spelling);
 CREATE VIRTUAL TABLE word_search USING fts5(text, tokenize = 'trigram case_sensitive 1');
+
+-- A form is on the card where a person put it, its `owner`, or else where it was proposed.
+CREATE TABLE forms (
+    spelling TEXT PRIMARY KEY, word TEXT NOT NULL, count INTEGER, home TEXT, owner TEXT,
+    card TEXT AS (coalesce(owner, home))
+);
+CREATE INDEX forms_by_card ON forms (card);
 
 CREATE TABLE tally (state TEXT PRIMARY KEY, words INTEGER NOT NULL DEFAULT 0);
 INSERT INTO tally (state) VALUES ('waiting'), ('accepted'), ('rejected'), ('deferred');
@@ -53,13 +71,39 @@ CREATE TRIGGER word_moved AFTER UPDATE OF state ON words BEGIN
     UPDATE tally SET words = words + (state = new.state) - (state = old.state);
 END;
 
-CREATE VIRTUAL TABLE sentences USING fts5(
-    source_words, target_words, source UNINDEXED, target UNINDEXED, verse UNINDEXED,
-    links UNINDEXED, tokenize = 'ascii'
-);
-PRAGMA user_version = {VERSION};
-COMMIT;
+-- The last proofreading, the surest first.
+CREATE TABLE findings (id INTEGER PRIMARY KEY, key TEXT NOT NULL, kind TEXT, finding TEXT);
+CREATE INDEX findings_by_kind ON findings (kind);
 """
+
+# The script that brings a file of each earlier version to the present one.
+_UPGRADES = {
+    0: f"""
+        CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+        CREATE VIRTUAL TABLE sentences USING fts5(
+            source_words, target_words, source UNINDEXED, target UNINDEXED, verse UNINDEXED,
+            links UNINDEXED, tokenize = 'ascii'
+        );
+        {_JOURNAL} {_QUEUE}
+    """,
+    1: f"""
+        DROP TABLE words; DROP TABLE word_search; DROP TABLE tally;
+        ALTER TABLE changes RENAME TO earlier;
+        {_JOURNAL} {_QUEUE}
+        INSERT INTO actions
+            SELECT action, '', 'entry', 'an earlier decision', 2 * max(undone)
+            FROM earlier GROUP BY action;
+        INSERT INTO changes
+            SELECT id, action, 'entry', word, json_object(
+                'state', state, 'translation', translation, 'headword', headword, 'note', note
+            ), coalesce((
+                SELECT max(id) FROM earlier AS e
+                WHERE e.word = earlier.word AND e.id < earlier.id AND NOT e.undone
+            ), 0), made, undone FROM earlier;
+        DROP TABLE earlier;
+        UPDATE settings SET value = json_remove(value, '$.space') WHERE name = 'prepared';
+    """,
+}
 
 
 class Database:
@@ -78,8 +122,10 @@ class Database:
             verdict = self._connection.execute("PRAGMA quick_check(1)").fetchone()[0]
             if verdict != "ok" or not (version or is_new):
                 raise sqlite3.DatabaseError("it is damaged")
-            if not version:
-                self._connection.executescript(_SCHEMA)
+            if upgrade := _UPGRADES.get(version):
+                self._connection.executescript(
+                    f"BEGIN; {upgrade} PRAGMA user_version = {VERSION}; COMMIT;"
+                )
         except sqlite3.Error as error:
             self.close()
             raise InputError(

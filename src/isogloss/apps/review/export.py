@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from sqlite3 import Connection
 
-from isogloss.apps.review import decisions
+from isogloss.apps.review import cards, decisions, journal
+from isogloss.apps.review.decisions import Decided
 from isogloss.apps.review.project import Project
 from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries.entries import Accepted
@@ -13,13 +14,7 @@ from isogloss.formats.field.projects import find_project
 
 
 def export(project: Project, kind: str, report_listed: Callable[[int], object]) -> bytes:
-    with project.database.transaction() as tables:
-        accepted = _accepted(tables)
-    entries = [entry for entry, _ in accepted]
-    if project.learner:
-        filed = project.learner.trained.filer.filed(entries)
-        entries = [own if named else new for (own, named), new in zip(accepted, filed, strict=True)]
-    entries = _merged(entries)
+    entries = _merged(_accepted(project))
     if not entries:
         raise InputError("There is nothing to export yet. Accept a word first.")
     for order, file in project.files.tables("dictionary", project.pair) if kind == "lift" else ():
@@ -30,15 +25,27 @@ def export(project: Project, kind: str, report_listed: Callable[[int], object]) 
     return write_lexicon(entries, project.pair, kind)
 
 
-def _accepted(tables: Connection) -> list[tuple[Accepted, bool]]:
-    """Each sense, and whether the person has named its headword."""
-    origins, accepted = _origins(tables), []
-    for each in (each for each in decisions.standing(tables) if each["state"] == "accepted"):
-        for sense in decisions.senses(each["translation"]):
-            pair = each["headword"] or each["word"], sense
-            entry = Accepted(*pair, each["note"], origins[each["id"]][sense], each["word"])
-            accepted.append((entry, bool(each["headword"])))
-    return accepted
+def _accepted(project: Project) -> list[Accepted]:
+    with project.database.transaction() as tables:
+        origins, standing = _origins(tables), journal.standing(tables, "entry")
+    entries, unfiled = list[Accepted](), list[int]()
+    for word, revision, value in standing:
+        each = Decided(**value)
+        if each.state != "accepted" or each.kind == "misspelling":
+            continue
+        head, senses = each.headword or word, decisions.senses(each.translation)
+        if each.kind == "form" and project.learner and (entry := cards.entry(project, head)):
+            kept = project.advisor.senses(project.advisor.languages[0].spell(head))
+            head, senses = entry["word"], list(kept if entry["listed"] else entry["senses"])[:1]
+        for sense in senses:
+            unfiled += [] if each.kind or each.headword else [len(entries)]
+            about = each.note, origins[revision].get(sense, sense), word, each.part_of_speech
+            entries.append(Accepted(head, sense, *about, tuple(each.forms)))
+    if unfiled and project.learner:  # These were accepted as forms, before there were cards.
+        filed = project.learner.trained.filer.filed([entries[at] for at in unfiled])
+        for at, new in zip(unfiled, filed, strict=True):
+            entries[at] = new
+    return entries
 
 
 def _merged(entries: list[Accepted]) -> list[Accepted]:
@@ -51,6 +58,7 @@ def _merged(entries: list[Accepted]) -> list[Accepted]:
     return [
         same[0]._replace(
             note="; ".join(dict.fromkeys(each.note for each in same if each.note)),
+            part_of_speech=max(each.part_of_speech for each in same),
             forms=tuple(dict.fromkeys(form for each in same for form in each.forms)),
         )
         for same in pairs.values()
@@ -64,9 +72,10 @@ def _origins(tables: Connection) -> dict[int, dict[str, str]]:
     """
     origins: dict[int, dict[str, str]] = {}
     latest: dict[str, dict[str, str]] = {}
-    select = "SELECT id, word, translation FROM changes WHERE state = 'accepted' ORDER BY id"
-    for change, word, translation in tables.execute(select):
-        before, senses = latest.get(word, {}), decisions.senses(translation)
+    for word, change, value in journal.ever(tables, "entry"):
+        if value["state"] != "accepted":
+            continue
+        before, senses = latest.get(word, {}), decisions.senses(value["translation"])
         gone = (origin for sense, origin in before.items() if sense not in senses)
         latest[word] = origins[change] = {s: before.get(s) or next(gone, s) for s in senses}
     return origins

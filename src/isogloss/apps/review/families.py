@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import islice
 
+from isogloss.apps.review.queue import folded
 from isogloss.morphology.model import Morphology
 from isogloss.morphology.sounds import first_sounds
 from isogloss.space.space import Space
@@ -57,7 +58,14 @@ class Families:
         rare = (each for each, own in zip(alike, self.lemmas(alike), strict=True) if own == lemma)
         return list(dict.fromkeys([word, *common, *rare]))
 
-    def uses(self, word: str) -> set[str]:
-        """Return its forms, and the compounds that have one, as Saint-Esprit has "esprit"."""
-        forms = self.forms(word)
+    def with_compounds(self, forms: Sequence[str]) -> set[str]:
+        """Add the compounds that have one of the forms, as Saint-Esprit has "esprit"."""
         return {*forms, *(each for form in forms for each in self._compounds.get(form, ()))}
+
+    @cached_property
+    def _unaccented(self) -> dict[str, str]:
+        return {folded(word): word for word in reversed(self._sounds)}
+
+    def nearest(self, word: str) -> str:
+        """Return the word if it is there, or else the commonest that differs only in accents."""
+        return word if word in self._sounds else self._unaccented.get(folded(word), word)

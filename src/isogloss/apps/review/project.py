@@ -1,6 +1,7 @@
 """A review project: a folder with its files, its database, and a space or the way to one."""
 
 import hashlib
+import secrets
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
@@ -9,15 +10,20 @@ from pathlib import Path
 from typing import Any
 
 import isogloss
-from isogloss.apps.review import concordance, database, decisions, queue
-from isogloss.apps.review.advisor import Advisor, proposals
+from isogloss.apps.review import concordance, database, decisions, journal, queue
+from isogloss.apps.review.advisor import Advisor
 from isogloss.apps.review.files import Files, keep_private
 from isogloss.apps.review.jobs import Job
-from isogloss.apps.review.learner import Learner
+from isogloss.apps.review.journal import Changed, ConflictError
+from isogloss.apps.review.learner import Learner, lessons_in
+from isogloss.apps.review.lessons import Lessons, without
+from isogloss.apps.review.proposals import propose
 from isogloss.core import progress
 from isogloss.core.errors import InputError
 from isogloss.core.threads import limited_to
 from isogloss.formats.corpora.read import read_corpus
+from isogloss.formats.dictionaries.read import read_dictionary
+from isogloss.formats.sources import Source
 from isogloss.inputs.parallel import ParallelText
 from isogloss.pipeline.link import linked_text
 from isogloss.space.space import Space, load
@@ -30,7 +36,6 @@ from isogloss.version import __version__
 
 _OPEN = "is already open. Use that page, or stop it first."
 _SAMPLES = 4
-_FIRST_STEPS = 10  # Of the learner, before the page opens: they rank the commonest words.
 
 
 def _is_project(folder: Path) -> bool:
@@ -61,6 +66,9 @@ class Project:
             keep_private(self.folder)
             self._held = held.pop_all()
         self.files = Files(copies, self.database)
+        if not self.database.setting("name"):  # By which a browser knows its unsaved typing.
+            self.database.set(name=secrets.token_hex(8))
+        self.name: str = self.database.setting("name")
         self.job: Job | None = None
         self.learner: Learner | None = None
         self.reading: dict[str, Any] | None = None
@@ -113,14 +121,23 @@ class Project:
             self.job = self.reading = None
             yield self.files
 
-    def change(self, how: Callable[..., list[queue.Row]], what: Any) -> list[queue.Row]:
-        """Store `decisions.record` or `decisions.undo`, and learn from it."""
+    def change(self, how: Callable[[sqlite3.Connection], Changed]) -> list[queue.Row]:
+        """Store what a person did, and learn from it. Return the cards that it changed."""
         spell = self.advisor.languages[0].spell
         with self.database.transaction() as tables:
-            rows = how(tables, what, spell)
-        if self.learner:
-            self.learner.notice(row["word"] for row in rows)
+            changed = how(tables)
+            rows = decisions.show(tables, changed.keys, spell) if changed.topic == "entry" else []
+        if self.learner and changed.topic != "finding":
+            self.learner.notice(changed)
         return rows
+
+    def turn(self, tab: str, action: int, redo: bool) -> list[queue.Row]:
+        try:
+            return self.change(lambda tables: journal.turn(tables, tab, action, redo))
+        except ConflictError:
+            with self.database.transaction() as tables:
+                journal.let_go(tables, action)
+            raise
 
     def _check_idle(self) -> None:
         if self.job and self.job.running:
@@ -182,32 +199,51 @@ class Project:
 
     def _train(self) -> None:
         if self.trains:
-            isogloss.train(**self._inputs(), out=self.space_folder)
+            with self.database.transaction() as tables:
+                lessons = lessons_in(tables, self.pair)
+            inputs = self._inputs()
+            taught = self._with_lessons(inputs, lessons)
+            # Until the new space is saved, the old one may still list what it was taught.
+            self.database.set(taught=[*self.database.setting("taught", []), *taught])
+            isogloss.train(**inputs, out=self.space_folder)
+            self.database.set(taught=taught)
             keep_private(self.folder)
         self._open(self.files.fingerprint())
         self.reading = None
 
+    def _with_lessons(self, inputs: dict[str, Any], lessons: Lessons) -> list[tuple[str, str]]:
+        """Add the decisions to the inputs. Return the pairs that no dictionary of theirs has."""
+        pair, listed = self.pair, set[tuple[str, ...]]()
+        for order, file in inputs["dictionaries"] if lessons.pairs else ():
+            step = 1 if order == pair else -1
+            listed.update((a.lower(), b.lower())[::step] for a, b in read_dictionary(file, order))
+        if lessons.accepted and self.learner and self.learner.advisor.can_place(lessons.accepted):
+            inputs["dictionaries"].append(
+                (pair, Source("your decisions", content=lessons.accepted))
+            )
+        if lessons.retired and inputs["dictionaries"]:
+            inputs |= {"exclude": {pair: lessons.retired}, "exclude_pairs_only": True}
+        return [(a, b) for a, b in lessons.pairs if (a.lower(), b.lower()) not in listed]
+
     def _open(self, files: list[Any] | None = None) -> None:
         """Load the space. Build the queue and the sentences anew if it or ``files`` changed."""
-        space, pair = load(self.space_folder), self.pair
+        whole, pair = load(self.space_folder), self.pair
+        space = without(whole, pair, self.database.setting("taught", []))
         manifest = hashlib.sha256((self.space_folder / SPACE.manifest).read_bytes()).hexdigest()
         made, prepared = [manifest, __version__], self.database.setting("prepared", {})
         is_outdated = prepared.get("space") != made or files not in (None, prepared["files"])
-        sentences = self._sentences(space) if is_outdated else []
-        with progress.task("Finding suggestions", _FIRST_STEPS) as advance:
-            if self.learner:
-                self.learner.close()
-            if is_outdated:
-                self._fill(space, sentences)
-                self.database.set(prepared={"space": made, "files": self.files.fingerprint()})
-            learner = Learner(self.database, space, pair)
-            try:
-                for _ in range(_FIRST_STEPS if is_outdated else 1):
-                    learner.step()
-                    advance(1)
-            finally:  # The queue is whole by now, so a stop only cuts the wait short.
-                self.learner = learner
-                learner.start()
+        if is_outdated:
+            self._fill(space, self._sentences(whole))
+            self.database.set(prepared={"space": made, "files": self.files.fingerprint()})
+        elif self.learner:
+            self.learner.close()
+        learner = Learner(self.database, space, pair)
+        try:
+            with progress.task("Learning from your decisions"):
+                learner.step()
+        finally:  # The queue is whole by now, so a stop only cuts the wait short.
+            self.learner = learner
+            learner.start()
 
     def _fill(self, space: Space, sentences: list[concordance.Line]) -> None:
         source, target = (space[code] for code in self.pair)
@@ -215,11 +251,16 @@ class Project:
             usual_capitals((line.source for line in sentences), source.spell),
             usual_capitals((line.target for line in sentences), target.spell),
         ]
+        with progress.task("Gathering the forms of each word") as advance:
+            proposed = propose(space, self.pair, capitals)
+            advance(0)  # The last chance to stop, and keep the queue as it was.
+        if self.learner:
+            self.learner.close()
         with self.database.transaction() as tables:
-            queue.fill(tables, proposals(space, self.pair, capitals[0]))
+            queue.fill(tables, proposed.cards)
             decisions.restore(tables, source.spell)
             concordance.fill(tables, sentences)
-        self.database.set(capitals=capitals)
+        self.database.set(capitals=capitals, bases=proposed.bases)
 
     def _sentences(self, space: Space) -> list[concordance.Line]:
         pair, corpora = self.pair, self.files.corpora(self.pair)

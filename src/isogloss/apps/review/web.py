@@ -1,6 +1,7 @@
 """The page's addresses, and the guards before them."""
 
 import mimetypes
+from collections.abc import Callable
 from secrets import compare_digest
 from typing import Annotated, Any, Literal, TypeVar
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
@@ -9,12 +10,13 @@ from wsgiref.util import shift_path_info
 import flask
 import msgspec
 from flask import Response, request
-from werkzeug.exceptions import Forbidden, HTTPException, RequestEntityTooLarge
+from werkzeug.exceptions import Forbidden, HTTPException, InternalServerError, RequestEntityTooLarge
 
-from isogloss.apps.review import answers, decisions, queue
-from isogloss.apps.review.decisions import ConflictError, Decision
+from isogloss.apps.review import answers, cards, decisions, lookup, queue
+from isogloss.apps.review.decisions import Decision, Seen
 from isogloss.apps.review.export import export
 from isogloss.apps.review.files import KINDS, MAX_FILE_BYTES, Reading
+from isogloss.apps.review.journal import Changed, ConflictError
 from isogloss.apps.review.project import Project
 from isogloss.apps.review.wording import plain
 from isogloss.core.errors import IsoglossError
@@ -66,6 +68,7 @@ def create_app(project: Project) -> flask.Flask:
     app.after_request(_with_headers)
     for kind in (IsoglossError, msgspec.MsgspecError, UnicodeError, OSError, HTTPException):
         app.register_error_handler(kind, _refusal)
+    app.register_error_handler(InternalServerError, _failure)
     return app
 
 
@@ -93,13 +96,23 @@ def _with_headers(response: Response) -> Response:
     return response
 
 
-def _refusal(error: Exception) -> tuple[dict[str, str], int]:
+def _refusal(error: Exception) -> tuple[dict[str, Any], int]:
     if isinstance(error, RequestEntityTooLarge):
         return {"error": f"That is over the limit of {request.max_content_length:,} bytes."}, 413
     if isinstance(error, HTTPException):
         return {"error": error.description or error.name}, error.code or 500
-    status = 409 if isinstance(error, ConflictError) else 400
-    return {"error": str(plain(error))}, status
+    if isinstance(error, ConflictError):
+        return {"error": str(error), "changed": error.keys}, 409
+    return {"error": str(plain(error))}, 400
+
+
+def _failure(error: InternalServerError) -> tuple[dict[str, Any], int]:
+    cause = repr(error.original_exception)
+    return {"error": f"Something went wrong in isogloss ({cause}). Your decisions are safe."}, 500
+
+
+def _tab() -> str:
+    return request.headers.get("Tab", "")[:100]
 
 
 def _project() -> Project:
@@ -116,7 +129,7 @@ def _query(shape: type[_Shape]) -> _Shape:
 
 @api.get("/status")
 def status() -> dict[str, Any]:
-    return answers.status(_project())
+    return answers.status(_project(), _tab())
 
 
 @api.get("/setup")
@@ -166,27 +179,51 @@ def words() -> Response:
     query, source = _query(queue.Query), _project().advisor.languages[0]
     with _project().database.transaction() as tables:
         page = queue.page(tables, query, source.spell(query.search))
+    page["entry"] = cards.entry(_project(), query.search) if query.search else None
     return Response(msgspec.json.encode(page), mimetype="application/json")  # Asked at every key.
 
 
 @api.get("/word")
 def word() -> dict[str, Any]:
-    return answers.card(_project(), _query(LookUp).word)
+    return cards.card(_project(), _query(LookUp).word)
+
+
+@api.get("/entry")
+def entry() -> dict[str, Any]:
+    return {"entry": cards.entry(_project(), _query(LookUp).word)}
+
+
+def _decided(how: Callable[..., Changed], *given: object) -> dict[str, Any]:
+    spell = _project().advisor.languages[0].spell
+    words = _project().change(lambda tables: how(tables, _tab(), *given, spell))
+    return {"words": words, "status": status()}
 
 
 @api.post("/decisions")
 def decide() -> dict[str, Any]:
-    return {"words": _project().change(decisions.record, _body(Decisions)), "status": status()}
+    decided: list[Decision] = _body(Decisions)
+    cards.check_headwords(_project(), decided)
+    return _decided(decisions.record, decided)
 
 
-@api.post("/undo")
-def undo() -> dict[str, Any]:
-    return {"words": _project().change(decisions.undo, _body(int)), "status": status()}
+@api.post("/split")
+def split() -> dict[str, Any]:
+    return _decided(decisions.split, *_body(tuple[Seen, decisions.Text]))
+
+
+@api.post("/join")
+def join() -> dict[str, Any]:
+    return _decided(decisions.join, _body(tuple[Seen, Seen]))
+
+
+@api.post("/<any(undo, redo):way>")
+def turn(way: str) -> dict[str, Any]:
+    return {"words": _project().turn(_tab(), _body(int), way == "redo"), "status": status()}
 
 
 @api.get("/lookup")
 def look_up() -> dict[str, Any]:
-    return answers.look_up(_project(), *msgspec.structs.astuple(_query(LookUp)))
+    return lookup.look_up(_project(), *msgspec.structs.astuple(_query(LookUp)))
 
 
 @api.post("/gloss")

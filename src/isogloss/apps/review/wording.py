@@ -34,6 +34,10 @@ def isolated(word: str) -> str:
     return f"\u2068{word}\u2069"
 
 
+def in_quotes(text: str) -> str:
+    return f"“{isolated(text)}”"
+
+
 def plain_reason(reason: Reason) -> str:
     words = _REASONS.get(reason.ground, reason.ground.value)
     return words.format(detail=reason.detail, s="s" * (reason.detail != 1))

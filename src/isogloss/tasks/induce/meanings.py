@@ -69,7 +69,8 @@ def _shares(found: list[Suggestion]) -> list[float]:
 class Meanings:
     """``counts`` has every form that may be asked about, and ``asked`` those to be translated.
 
-    ``listed`` has the words that gloss each of the dictionary's headwords.
+    ``listed`` has the words that gloss each of the dictionary's headwords. The ``bases`` of an
+    earlier one, which was asked about more words, take the place of its own.
     """
 
     def __init__(
@@ -81,17 +82,24 @@ class Meanings:
         listed: Mapping[str, Collection[str]],
         k: int = RIVALS,
         device: str = "cpu",
+        bases: Mapping[str, str] | None = None,
     ) -> None:
         self._counts, self._target = counts, space[pair[1]]
-        lists = space.translate_all(asked, *pair, max(k, RIVALS), vectors_only=True, device=device)
+        self._translate = lambda words: space.translate_all(
+            words, *pair, max(k, RIVALS), vectors_only=True, device=device
+        )
+        lists = self._translate(asked)
         ranking = space.models.ranking(pair)
         links = ranking.evidence.link_counts_to(self._target) if ranking else LinkCounts.none()
         linked = [links.partners[at] for at in np.flatnonzero(links.partner_tokens).tolist()]
         suggested = (each.word for found in lists for each in found)
         words = list(dict.fromkeys([*linked, *suggested, *chain(*listed.values())]))
-        ties = dict(zip(words, space.morphology(pair[1]).ties(words), strict=True))
-        partners = self._partners(dict(zip(asked, lists, strict=True)), listed)
-        self._lemmas = supported_bases(ties, partners)
+        if bases is None:
+            ties = dict(zip(words, space.morphology(pair[1]).ties(words), strict=True))
+            partners = self._partners(dict(zip(asked, lists, strict=True)), listed)
+            bases = supported_bases(ties, partners)
+        self.bases = {word: base for word, base in bases.items() if word != base}
+        self._lemmas = {word: word for word in words} | self.bases
         self._inflecting = {lemma for word, lemma in self._lemmas.items() if word != lemma}
         self._said = {word: self._heard(found) for word, found in zip(asked, lists, strict=True)}
 
@@ -129,10 +137,15 @@ class Meanings:
     def base(self, gloss: str) -> str:
         return self._lemmas[gloss]
 
+    def ask(self, forms: Sequence[str]) -> None:
+        """Translate these forms too."""
+        if new := [form for form in forms if form not in self._said]:
+            self._said.update(zip(new, map(self._heard, self._translate(new)), strict=True))
+
     def _heard(self, found: list[Suggestion]) -> _Said:
         said = _Said(defaultdict(float), defaultdict(float), {})
         for each, share in zip(found, _shares(found), strict=True):
-            lemma = self._lemmas[each.word]
+            lemma = self._lemmas.setdefault(each.word, each.word)
             said.shares[lemma] += share
             said.confidences[lemma] += each.confidence or 0
             said.best.setdefault(lemma, each)

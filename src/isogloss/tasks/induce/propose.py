@@ -47,13 +47,19 @@ def induce(
         raise InputError(f"name two different languages, not {source} twice")
     pair, model = (source, target), _opened(tagger, space, source)
     lexemes = Lexemes(space, pair, min_count, k, device)
-    entries = list(map(Writer(space, pair, lexemes, k).entry, lexemes))
-    entries += term_entries(space, pair, lexemes, min_count)
-    entries = sorted((each for each in entries if kind in (None, each.kind)), key=_order)[:limit]
-    entries = _with_categories(entries, space, pair, model)
+    entries = entries_of(space, pair, lexemes, k, min_count)
+    entries = [each for each in entries if kind in (None, each.kind)][:limit]
+    entries = with_categories(entries, space, pair, model)
     if out:
         write_entries(entries, pair, out)
     return entries
+
+
+def entries_of(
+    space: Space, pair: LanguagePair, lexemes: Lexemes, k: int, min_count: int
+) -> list[Entry]:
+    entries = map(Writer(space, pair, lexemes, k).entry, lexemes)
+    return sorted([*entries, *term_entries(space, pair, lexemes, min_count)], key=_order)
 
 
 def _order(entry: Entry) -> tuple[float, ...]:
@@ -71,7 +77,7 @@ def _opened(tagger: "Tagger | FilePath | None", space: Space, language: str) -> 
     return model
 
 
-def _with_categories(
+def with_categories(
     entries: list[Entry], space: Space, pair: LanguagePair, tagger: "Tagger | None"
 ) -> list[Entry]:
     new = [each for each in entries if each.kind == "lexeme"]

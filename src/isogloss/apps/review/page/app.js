@@ -1,12 +1,11 @@
 // Chooses the view, and keeps the status current.
 
-import { $, fill, h, toast } from "./dom.js";
+import { $, fail, fill, h } from "./dom.js";
 import * as exporting from "./export.js";
 import * as gloss from "./gloss.js";
-import "./keys.js";
 import * as lookup from "./lookup.js";
 import * as project from "./project.js";
-import * as review from "./queue.js";
+import * as review from "./review.js";
 import { follow, languageName, refreshStatus, Refusal, status } from "./server.js";
 
 const views = { review, lookup, gloss, export: exporting, project };
@@ -19,8 +18,8 @@ function route() {
     link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
     if (link.ariaCurrent) document.title = `${link.textContent} · isogloss`;
   }
-  // Keys act on the word, so none may be left to the link that led here.
-  if (name === "review") document.activeElement.blur();
+  // Keys act on the view, so none may be left to the link that led here.
+  document.activeElement.blur();
   views[name].show(new URLSearchParams(query));
 }
 
@@ -33,7 +32,7 @@ follow((before) => {
       fill(select, names.map((name, value) => h("option", { value }, name)));
     }
   }
-  document.querySelector("nav").hidden = !status.ready;
+  document.querySelector("nav").hidden = $("steps-back").hidden = !status.ready;
   if (before.ready !== status.ready) route();
 });
 
@@ -52,7 +51,9 @@ async function poll() {
 
 addEventListener("hashchange", () => status && route());
 addEventListener("unhandledrejection", (event) => {
-  toast(event.reason.message, true);
+  fail(event.reason.message);
   if (event.reason instanceof Refusal) event.preventDefault();
 });
+addEventListener("error", (event) => fail(event.message));
+$("close-failure").onclick = () => ($("failure").hidden = true);
 poll();

@@ -1,102 +1,88 @@
-// Decisions. The page shows one as made only when the server has it on disk.
+// Decisions about cards. What is sent is what the screen shows.
 
-import { card } from "./card.js";
-import { $, counted, fill, h, isolated, percent, toast } from "./dom.js";
-import { absorb, reload, ticked } from "./queue.js";
-import { ask, refreshStatus, setStatus, status } from "./server.js";
+import { inTurn, post } from "./actions.js";
+import { card, draw, isOfAnother, onScreen, subject } from "./card.js";
+import { $, confirmed, counted, h, isolated, named, percent, quoted, toast } from "./dom.js";
+import { absorb, meaningOf, ticked } from "./queue.js";
+import { Refusal } from "./server.js";
+import { discard, draft } from "./tab.js";
 
 const DONE = { accepted: "Accepted", rejected: "Rejected", deferred: "Set aside", waiting: "Reopened" };
+const ASKED = { accepted: "Accept", rejected: "Reject", deferred: "Set aside" };
+const TOO_SOON = 350; // Milliseconds after a card has come, in which nobody can have read it.
 
-let turn = Promise.resolve();
 let deciding = false;
 
-/** Changes go one at a time, so that each knows the revision that the one before it left. */
-function inTurn(change) {
-  const result = turn.then(change).catch(async (error) => {
-    if (error.conflict) await Promise.all([reload(card?.word), refreshStatus()]);
-    throw error;
-  });
-  turn = result.catch(() => {});
-  return result;
+function decision(row, state) {
+  const { translation, ...others } = onScreen(row);
+  const isVerdict = ["accepted", "rejected"].includes(state);
+  const isKept = isVerdict || (state === "deferred" && translation !== row.suggestion);
+  const forms = isVerdict ? row.forms.map(([form]) => form) : undefined;
+  return { word: row.word, state, ...others, translation: isKept && !isOfAnother(others.kind) ? translation : "", forms };
 }
 
-async function post(path, body) {
-  const answer = await ask("POST", path, body);
-  setStatus(answer.status);
-  return answer.words;
-}
-
-const named = (words) => (words.length > 1 ? counted(words.length, "word") : h("strong", null, isolated(words[0].word)));
-
-/** A second key press is dropped: it would decide a word that nobody has read. */
-async function record(state, decisions) {
+/** A second tap or key press is dropped: it would decide a word that nobody has read. */
+async function record(rows, state) {
   if (deciding) return;
-  deciding = true;
+  $("choice").ariaBusy = deciding = true;
+  const decisions = rows.map((row) => decision(row, state));
+  let wait = 0;
   try {
     await inTurn(async () => {
-      const words = await post("decisions", decisions());
-      const sense = words.length === 1 && state === "accepted" && [" as ‘", isolated(words[0].translation), "’"];
-      toast([`${DONE[state]} `, named(words), ...(sense || []), ". Saved."]);
+      // A note that was saved meanwhile has raised the revision.
+      const { words } = await post("entry", "decisions", decisions.map((each, at) => ({ ...each, revision: rows[at].revision })));
+      for (const each of decisions) discard(subject(each.word), isOfAnother(each.kind) ? undefined : each);
+      const [{ word, translation }] = words;
+      const about = rows.length > 1 ? [counted(rows.length, "word")] : [named(word), ...(state === "accepted" && translation ? [" as ", ...quoted(translation)] : [])];
+      toast([`${DONE[state]} `, ...about, ". Saved."]);
       document.activeElement.blur();
+      wait = TOO_SOON;
       await absorb(words, true);
     });
   } finally {
-    deciding = false;
+    setTimeout(() => ($("choice").ariaBusy = deciding = false), wait);
   }
 }
 
 export function decide(state) {
-  if (!card || (state === "waiting" && card.state === "waiting")) return;
-  const seen = card;
-  const translation = ["accepted", "rejected"].includes(state) ? $("translation").value : "";
-  const typed = { state, translation, headword: $("headword").value, note: $("note").value };
-  record(state, () => [{ word: seen.word, revision: seen.revision, ...typed }]);
+  if (card && !(state === "waiting" && card.state === "waiting")) return record([card], state);
 }
 
 export async function decideTicked(state) {
-  const meaning = (row) => (row.state === "accepted" ? row.translation : row.suggestion) ?? "";
-  const rows = [...ticked.values()].filter((row) => state === "deferred" || meaning(row));
-  if (ticked.size && !rows.length) toast("Those words have no suggestion yet. Open them one by one.", true);
-  if (!rows.length || (state === "accepted" && !(await confirmed(rows, meaning)))) return;
-  record(state, () => rows.map((row) => ({
-    word: row.word,
-    revision: row.revision,
-    state,
-    headword: row.headword,
-    translation: state === "deferred" ? "" : meaning(row),
-  })));
+  const rows = [...ticked.values()].filter((row) => state === "deferred" || meaningOf(row));
+  if (ticked.size && !rows.length) throw new Refusal("Those words have no suggestion. Open them one by one.");
+  const accepted = rows.filter((row) => row.state === "accepted").length;
+  if (!rows.length) return;
+  const question = `${ASKED[state]} ${counted(rows.length, "word")}?`;
+  const warning = state === "accepted" ? "They will be exported as your own decisions, so read them first."
+    : `You had accepted ${counted(accepted, "of them", "of them")}, which will no longer be exported.`;
+  if ((state === "accepted" || accepted) && !(await confirmed(question, warning, `${ASKED[state]} all`, rows.map(summary)))) return;
+  await record(rows, state);
 }
 
-function confirmed(rows, meaning) {
-  fill($("confirm-title"), `Accept ${counted(rows.length, "word")}?`);
-  fill($("confirm-pairs"), rows.map((row) => h("li", null,
+function summary(row) {
+  const forms = row.forms.map(([form]) => form).filter((form) => form !== row.word);
+  const isSuggested = onScreen(row).translation === row.suggestion && row.state !== "accepted";
+  return h("li", null,
     h("strong", null, isolated(row.word)),
-    h("span", null, isolated(meaning(row))),
-    h("span.quiet", null, row.state !== "accepted" && row.confidence !== null && percent(row.confidence)),
-  )));
-  $("confirm").returnValue = "";
-  $("confirm").showModal();
-  return new Promise((resolve) => ($("confirm").onclose = () => resolve($("confirm").returnValue === "yes")));
-}
-
-export function undo() {
-  inTurn(async () => {
-    if (status.last_action === null) return;
-    const words = await post("undo", status.last_action);
-    toast(["Undid the change to ", named(words), "."]);
-    await reload(words[0].word);
-  });
+    h("span", null, isolated(meaningOf(row)), " ", h("em.quiet", null, isolated(onScreen(row).part_of_speech))),
+    h("span.quiet", null, isSuggested && row.confidence !== null && percent(row.confidence)),
+    forms.length && h("small.quiet", { dir: "auto" }, forms.join(", ")),
+  );
 }
 
 function saveNote() {
-  const [seen, note] = [card, $("note").value.trim().replace(/\s+/g, " ")];
-  if (!seen) return;
-  inTurn(async () => {
-    if (note === seen.note) return;
-    const words = await post("decisions", [{ word: seen.word, revision: seen.revision, note }]);
-    Object.assign(seen, { revision: words[0].revision, note: words[0].note });
-    toast(["Saved the note on ", named(words), "."]);
+  const seen = card;
+  return seen && inTurn(async () => {
+    const { note } = draft(subject(seen.word));
+    if (note === undefined) return;
+    const { words } = await post("entry", "decisions", [{ word: seen.word, revision: seen.revision, note }]);
+    // The card may have been opened again meanwhile.
+    for (const each of [seen, card]) if (each?.word === seen.word) Object.assign(each, { revision: words[0].revision, note: words[0].note });
+    discard(subject(seen.word), { note });
+    toast(["Saved the note on ", named(seen.word), "."]);
     await absorb(words, false);
+    if (card === seen) draw();
   });
 }
 
@@ -106,6 +92,5 @@ $("decision").onsubmit = (event) => {
   else decide("accepted");
 };
 $("note").onblur = saveNote;
-$("undo").onclick = undo;
 for (const button of document.querySelectorAll("[data-decide]")) button.onclick = () => decide(button.dataset.decide);
 for (const button of document.querySelectorAll("[data-bulk]")) button.onclick = () => decideTicked(button.dataset.bulk);

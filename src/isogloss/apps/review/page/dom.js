@@ -18,6 +18,9 @@ export function fill(element, ...children) {
 /** Keeps a word's direction from affecting the text around it. */
 export const isolated = (text) => h("bdi", null, text);
 
+export const named = (text) => h("strong", null, isolated(text));
+export const quoted = (text) => ["‘", isolated(text), "’"];
+
 export const number = (value) => value.toLocaleString("en");
 export const counted = (value, one, many = `${one}s`) => `${number(value)} ${value === 1 ? one : many}`;
 
@@ -48,10 +51,29 @@ export function sentence(sides, verse) {
 
 let toastTimer;
 
-export function toast(message, bad = false) {
-  fill($("toast"), message).className = bad ? "bad" : "";
+/** Says that something was done, which outdates any failure. */
+export function toast(message) {
+  fill($("toast"), message);
+  $("failure").hidden = true;
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => fill($("toast")), bad ? 9000 : 3500);
+  toastTimer = setTimeout(() => fill($("toast")), 3500);
+}
+
+/** A failure stays in view until it is closed, or something succeeds. */
+export function fail(message) {
+  fill($("toast"));
+  fill($("failure-text"), message);
+  $("failure").hidden = false;
+}
+
+export function confirmed(question, warning, yes, items = []) {
+  fill($("confirm-title"), question);
+  fill($("confirm-text"), warning);
+  fill($("confirm-items"), items);
+  fill($("confirm-yes"), yes);
+  $("confirm").returnValue = "";
+  $("confirm").showModal();
+  return new Promise((resolve) => ($("confirm").onclose = () => resolve($("confirm").returnValue === "yes")));
 }
 
 export function save(blob, download) {

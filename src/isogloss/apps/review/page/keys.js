@@ -1,33 +1,27 @@
-// The keyboard of the Review view. The dialog "keys" in index.html lists these.
+// The keyboard. The dialog "keys" in index.html lists what each view's keys do.
 
-import { choose } from "./card.js";
-import { decide, decideTicked, undo } from "./decide.js";
+import { step } from "./actions.js";
 import { $ } from "./dom.js";
-import { move, tick, tickAll } from "./queue.js";
 
-const edit = (id) => () => {
+const REPEATING = ["arrowdown", "arrowup", "arrowleft", "arrowright", "j", "k"];
+const OF_SELECT = [...REPEATING.slice(0, 4), "enter", "space"];
+const EVERYWHERE = { u: (shift) => step(shift ? "redo" : "undo"), "?": showKeys };
+const views = {};
+
+/** Each action is told whether Shift is down. */
+export const bind = (view, actions) => (views[view] = actions);
+
+export const editing = (id) => () => {
   $(id).focus();
-  $(id).select();
+  $(id).select?.();
 };
-const decider = (state) => (shift) => (shift ? decideTicked(state) : decide(state));
-const showKeys = () => $("keys").showModal();
 
-const MOVES = { arrowdown: 1, j: 1, arrowup: -1, k: -1 };
-const ACTIONS = {
-  enter: () => decide("accepted"),
-  a: decider("accepted"),
-  r: decider("rejected"),
-  l: decider("deferred"),
-  d: decider("deferred"),
-  o: () => decide("waiting"),
-  e: edit("translation"),
-  h: edit("headword"),
-  n: edit("note"),
-  u: undo,
-  x: (shift) => (shift ? tickAll() : tick()),
-  "/": edit("search"),
-  "?": showKeys,
-};
+const shownView = () => Object.keys(views).find((view) => !$(view).hidden);
+
+function showKeys() {
+  for (const list of $("keys").querySelectorAll("[data-view]")) list.hidden = list.dataset.view !== shownView();
+  $("keys").showModal();
+}
 
 /** On a keyboard for another script, a key is known by its place. */
 function nameOf({ key, code }) {
@@ -36,26 +30,33 @@ function nameOf({ key, code }) {
 }
 
 addEventListener("keydown", (event) => {
-  if ($("review").hidden || document.querySelector("dialog[open]") || event.isComposing) return;
-  const { target, shiftKey } = event;
-  let name = nameOf(event);
-  if (target.matches("input:not([type=checkbox]), select")) {
-    if (name === "escape" || (target === $("search") && ["enter", "arrowdown"].includes(name))) {
+  if (!shownView() || document.querySelector("dialog[open]") || event.isComposing) return;
+  const { target } = event;
+  let [name, shift] = [nameOf(event), event.shiftKey];
+  // On a list of filters a letter is still a command, or it would choose another filter.
+  const isFilter = target.matches(".filters select") && ![...OF_SELECT, "escape"].includes(name);
+  if (target.matches("input:not([type=checkbox]), textarea, select") && !isFilter) {
+    if (name === "escape" || (target.type === "search" && ["enter", "arrowdown"].includes(name))) {
       event.preventDefault();
       target.blur();
     }
     return;
   }
   if (event.ctrlKey || event.metaKey || event.altKey) {
-    if (name !== "z" || event.altKey || shiftKey) return;
-    name = "u";
+    if (!["z", "y"].includes(name) || event.altKey) return;
+    [name, shift] = ["u", shift || name === "y"];
   }
-  if (name === "enter" && target.matches("a, button")) return;
-  if (Object.hasOwn(MOVES, name)) move(MOVES[name]);
-  else if (/^[1-9]$/.test(name)) choose(name - 1, shiftKey);
-  else if (!Object.hasOwn(ACTIONS, name)) return;
-  else if (!event.repeat) ACTIONS[name](shiftKey); // A key held down must not decide word after word.
+  const actions = { ...EVERYWHERE, ...views[shownView()] };
+  if (!Object.hasOwn(actions, name) || (name === "enter" && target.matches("a, button, summary"))) return;
   event.preventDefault();
+  if (!event.repeat || REPEATING.includes(name)) actions[name](shift); // A key held down must not decide word after word.
 });
 
-$("show-keys").onclick = showKeys;
+// After the mouse, the keys go back to the view.
+let isByMouse = false;
+addEventListener("pointerdown", () => (isByMouse = true), true);
+addEventListener("keydown", () => (isByMouse = false), true);
+addEventListener("change", ({ target }) => isByMouse && shownView() && target.matches("select") && target.blur());
+addEventListener("click", ({ target, detail }) => detail && target.closest("button")?.blur());
+
+for (const button of document.querySelectorAll(".show-keys")) button.onclick = showKeys;

@@ -9,13 +9,13 @@ const lookUp = newestOnly((values) => get("lookup", values));
 export async function show(values) {
   if (!values.get("word")) return $("lookup-word").focus();
   const asked = Object.fromEntries(values);
-  const side = Number(asked.side === "1");
   $("lookup-word").value = asked.word;
-  $("lookup-side").value = side;
   const found = await lookUp(asked);
   if (!found) return;
+  const { side } = found;
+  $("lookup-side").value = side;
   $("found").hidden = false;
-  fill($("found-word"), isolated(asked.word));
+  fill($("found-word"), isolated(found.word));
   fill($("found-count"), `${found.capped ? "the first " : ""}${counted(found.uses, "use")} in your ${languageName(side)} texts`);
   const forms = found.forms.slice(0, FORMS_SHOWN).map(([text, count], at) => [at ? ", " : "Counted: ", isolated(text), ` (${number(count)})`]);
   const unshown = found.forms.length - forms.length;
@@ -29,7 +29,7 @@ export async function show(values) {
   fill($("found-suggestions"), found.suggestions.length ? found.suggestions.map((each) => suggestion(each, side)) : none);
   const among = asked.rendering ? [" with ", isolated(asked.rendering)] : " with no clear match";
   fill($("concordance-title"), h("span", null, "Sentences", "rendering" in asked && among));
-  fill($("concordance"), !found.sentences.length && h("li.quiet", null, "No sentence has it. Check the language, and the spelling."));
+  fill($("concordance"), !found.sentences.length && h("li.quiet", null, "No sentence has it, in either language. Check the spelling."));
   append(found, asked, side);
 }
 

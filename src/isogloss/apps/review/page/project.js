@@ -1,6 +1,6 @@
 // Choosing files, seeing what was read, and training.
 
-import { $, counted, fill, h, isolated, number, sentence, toast } from "./dom.js";
+import { $, counted, fail, fill, h, isolated, number, sentence, toast } from "./dom.js";
 import { ask, follow, get, languageName, Refusal, setStatus, status } from "./server.js";
 import { size, slots } from "./slots.js";
 import { drawVerdict } from "./verdict.js";
@@ -117,7 +117,7 @@ follow(async (before) => {
 });
 
 function buildOn(model) {
-  modelSaved = ask("PUT", "pretrained", model).then(changed, (error) => toast(error.message, true));
+  modelSaved = ask("PUT", "pretrained", model).then(changed, (error) => fail(error.message));
 }
 
 $("use-model").onchange = ({ target }) => {

@@ -1,9 +1,12 @@
 // The list of words: filtered, searched, ticked and walked through.
 
-import { badge, card, open, STATES } from "./card.js";
-import { $, counted, fill, h, isolated, number, percent } from "./dom.js";
+import { whenChanged } from "./actions.js";
+import { badge, card, isOfAnother, onScreen, open, STATES, subject, whenDrawn } from "./card.js";
+import { $, address, counted, fill, h, isolated, named, number, percent, quoted } from "./dom.js";
 import { follow, get, newestOnly, status } from "./server.js";
+import { hasDraft, recall, remember } from "./tab.js";
 
+const FILTERS = ["search", "order", "listed_kind", "min_confidence", "min_count"];
 const MAX_TICKED = 1000;
 const LOW = 15; // With fewer words than this ahead, more are fetched.
 
@@ -14,34 +17,65 @@ let current = null;
 export const ticked = new Map();
 
 const place = () => rows.findIndex((row) => row.word === current);
-const belongs = (row) => (state === "noted" ? row.note : state === "all" || state === row.state);
+const belongs = (row) => row.state in STATES && (state === "noted" ? row.note : ["all", row.state].includes(state));
+const filters = () => Object.fromEntries(FILTERS.map((id) => [id, $(id).value]));
+
+/** What accepting the card would say of it. */
+export function meaningOf(row) {
+  const { kind, translation, headword } = onScreen(row);
+  if (!isOfAnother(kind)) return translation;
+  return `${kind === "form" ? "forms of" : "misspells"} ${headword || row.word}`;
+}
 
 const fetchRows = newestOnly(async (offset, least) => {
-  const filters = ["search", "order", "min_confidence", "min_count"].map((id) => [id, $(id).value]);
+  const { listed_kind: kind, ...others } = filters();
   const found = { words: [], more: true };
   while (found.more && found.words.length < least) {
-    const page = await get("words", { ...Object.fromEntries(filters), state, offset: offset + found.words.length });
+    const page = await get("words", { ...others, kind, state, offset: offset + found.words.length });
     found.words.push(...page.words);
-    found.more = page.more;
+    Object.assign(found, { more: page.more, entry: page.entry });
   }
   return found;
 });
 
+let isFirst = true;
+
 export async function show(values) {
   $("review").classList.remove("listing");
+  const kept = isFirst && recall("queue");
+  isFirst = false;
+  if (kept) {
+    ({ state, current } = kept);
+    for (const id of FILTERS) $(id).value = kept.filters[id];
+    for (const row of kept.ticked) ticked.set(row.word, row);
+  }
+  if (values.has("word")) history.replaceState(null, "", "#review"); // A reload stays where one is.
   await reload(values.get("word") ?? current);
 }
 
-/** Lists the words anew, and opens `word`, or else the first. */
+/** Lists the cards anew, and opens that of `word`, or else the first. Ticks stay if it is named. */
 export async function reload(word = null) {
   $("words").ariaBusy = true;
   const found = await fetchRows(0, word === null ? 1 : Math.max(rows.length, 1));
   if (!found) return;
   ({ words: rows, more } = found);
-  ticked.clear();
-  await select(word ?? rows[0]?.word ?? null);
+  if (word === null) ticked.clear();
+  for (const row of rows) if (ticked.has(row.word)) ticked.set(row.word, row);
+  drawListed(found.entry);
+  await select(word ?? rows[0]?.word ?? (found.entry?.listed ? $("search").value : null));
   $("words").ariaBusy = false;
 }
+
+function drawListed(entry) {
+  const link = entry && h("a", { href: address("review", { word: entry.word }) }, named(entry.word));
+  fill($("already-listed"), entry?.listed && [link, " is in your dictionary, as ", ...quoted(entry.senses.join("; ")), "."]);
+}
+
+/** What another tab has changed loses its tick, as nobody here has read it. */
+whenChanged("entry", ({ words, stale = [] }) => {
+  for (const word of stale) ticked.delete(word);
+  return reload(words?.find((row) => row.state in STATES)?.word ?? current);
+});
 
 async function extend() {
   const found = await fetchRows(rows.length, 1);
@@ -55,7 +89,7 @@ async function extend() {
 /** Shows what was learned, but moves neither the open word nor any that is ticked. */
 async function relist() {
   const isSettled = () => !ticked.size && $("words").ariaBusy !== "true";
-  if (!isSettled() || rows.length > 200) return;
+  if (isFirst || !isSettled() || rows.length > 200) return;
   const before = rows;
   const found = await fetchRows(0, Math.max(rows.length, 1));
   if (!found || rows !== before || !isSettled()) return;
@@ -71,15 +105,17 @@ async function select(word) {
   draw();
   $("words").children[place()]?.scrollIntoView({ block: "nearest" });
   await open(word);
-  if (card) {
-    current = card.word;
-    const [best] = card.suggestions;
-    const row = rows[place()];
-    if (row && best && !best.listed) Object.assign(row, { suggestion: best.word, confidence: best.confidence });
-    draw();
-  }
   if (more && rows.length - place() < LOW) extend();
 }
+
+/** The card's row shows what the card does. */
+whenDrawn(() => {
+  current = card.word;
+  const { suggestion, confidence, revision, forms, state, translation, headword, kind, part_of_speech, note } = card;
+  const row = rows[place()] ?? ticked.get(current);
+  if (row) Object.assign(row, { suggestion, confidence, revision, forms, state, translation, headword, kind, part_of_speech, note });
+  draw();
+});
 
 export function move(step) {
   const next = rows[Math.max(place() + step, 0)];
@@ -89,6 +125,8 @@ export function move(step) {
 /** Takes in words as they now stand. With `onward`, the next word opens. */
 export async function absorb(changed, onward) {
   const news = new Map(changed.map((row) => [row.word, row]));
+  // A note must not bring back an older suggestion than the one in view.
+  for (const row of onward ? [] : rows) if (news.has(row.word)) Object.assign(news.get(row.word), { suggestion: row.suggestion, confidence: row.confidence });
   const at = place();
   const others = [...rows.slice(at + 1), ...rows.slice(0, Math.max(at, 0)).reverse()];
   const next = others.find((row) => !news.has(row.word));
@@ -126,6 +164,7 @@ function draw() {
   $("tick-all").indeterminate = ticked.size > 0 && ticked.size < rows.length;
   fill($("ticked"), ticked.size ? `${number(ticked.size)} ticked` : "Tick all shown");
   for (const chip of $("states").children) chip.ariaPressed = chip.value === state;
+  remember("queue", { state, current, filters: filters(), ticked: [...ticked.values()] });
 }
 
 function item(row) {
@@ -134,21 +173,22 @@ function item(row) {
     $("review").classList.remove("listing");
     select(row.word);
   };
-  const sure = row.confidence !== null && percent(row.confidence);
+  const sure = hasDraft(subject(row.word)) ? h("span.guess", null, "Not saved") : row.confidence !== null && percent(row.confidence);
+  const forms = row.forms.length > 1 && `${number(row.forms.length)} forms · `;
   return h("li", { ariaCurrent: row.word === current || null },
     h("label", null, h("input", { type: "checkbox", ariaLabel: `Tick ${row.word}`, checked: ticked.has(row.word), onchange })),
     h("button", { onclick, tabIndex: -1 },
       h("strong", { dir: "auto" }, row.word),
-      row.state === "waiting" ? h("span", { title: "Confidence" }, sure) : badge(row.state),
-      h("span.quiet", { dir: "auto" }, row.translation || row.suggestion || "…"),
-      h("span.quiet", { title: "Times seen" }, row.count && `${number(row.count)}×`),
+      row.state === "waiting" || hasDraft(subject(row.word)) ? h("span", { title: "Confidence" }, sure) : badge(row.state),
+      h("span.quiet", { dir: "auto" }, meaningOf(row) || "…"),
+      h("span.quiet", { title: "Times seen" }, forms, row.count && `${number(row.count)}×`),
       row.note && h("span.note", null, "Note: ", isolated(row.note)),
     ),
   );
 }
 
 function nothingListed() {
-  const isFiltered = $("search").value.trim() || +$("min_confidence").value || +$("min_count").value;
+  const isFiltered = $("search").value.trim() || $("listed_kind").value || +$("min_confidence").value || +$("min_count").value;
   if (!isFiltered) return state === "waiting" ? "Every word has been reviewed." : "There are no words here yet.";
   const onclick = () => list("all");
   return ["No word matches.", state !== "all" && h("button.small", { onclick }, "Look among all words")];
@@ -168,14 +208,13 @@ follow((before) => {
   const { tally, learning } = status;
   for (const chip of $("states").children) fill(chip.lastChild, chip.value in tally && number(tally[chip.value]));
   fill($("done"), `${counted(tally.accepted + tally.rejected, "word")} decided`);
-  fill($("learning"), learning?.busy ? "Learning from your decisions…" : learning?.unranked && `${number(learning.unranked)} await suggestions`);
+  fill($("learning"), learning?.busy && "Learning from your decisions…");
   $("useless").hidden = status.verdict?.useful ?? true;
-  $("undo").disabled = status.last_action === null;
   if (before.learning && learning && learning.rounds !== before.learning.rounds) relist();
 });
 
 $("search").oninput = () => reload();
-for (const id of ["order", "min_confidence", "min_count"]) $(id).onchange = () => reload();
+for (const id of FILTERS.slice(1)) $(id).onchange = () => reload();
 $("tick-all").onchange = tickAll;
 $("more-words").onclick = extend;
 $("show-list").onclick = () => $("review").classList.add("listing");

@@ -1,20 +1,22 @@
 // Requests, and the project's status, which every view follows.
 
+import { enter, tab } from "./tab.js";
+
 export class Refusal extends Error {}
 
 export async function send(method, path, body) {
   let response;
   try {
     const isData = body !== undefined && !(body instanceof Blob);
-    response = await fetch(`api/${path}`, { method, body: isData ? JSON.stringify(body) : body });
+    response = await fetch(`api/${path}`, { method, headers: { tab }, body: isData ? JSON.stringify(body) : body });
   } catch {
     throw new Refusal("isogloss did not answer, so that was not done. Check that it is still running.");
   }
   if (response.ok) return response;
   const isText = response.headers.get("Content-Type")?.startsWith("text/plain");
   if (isText) throw Object.assign(new Refusal(await response.text()), { forbidden: response.status === 403 });
-  const { error } = await response.json().catch(() => ({ error: response.statusText }));
-  throw Object.assign(new Refusal(error), { conflict: response.status === 409 });
+  const { error, changed } = await response.json().catch(() => ({ error: response.statusText }));
+  throw Object.assign(new Refusal(error), { stale: changed });
 }
 
 export const ask = async (...request) => (await send(...request)).json();
@@ -38,6 +40,7 @@ export const follow = (follower) => followers.push(follower);
 
 export function setStatus(next) {
   const before = status ?? {};
+  if (!status) enter(next.project);
   status = next;
   updates += 1;
   for (const follower of followers) follower(before);
