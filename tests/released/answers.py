@@ -136,11 +136,25 @@ def of_review(ask, words):
     return {
         "languages": status["languages"],
         "tally": {state: status["tally"][state] for state in ("accepted", "rejected", "deferred")},
-        "files": ask("setup")["kinds"],
+        "files": _by_role(ask("setup")),
         "decisions": {word: {key: card[key] for key in fields} for word, card in cards.items()},
         "uses": ask("lookup", word=words[0])["uses"],
         "exported": ask("export/sfm").splitlines(),
     }
+
+
+def _by_role(setup):
+    """The first release kept one reading for each role."""
+    if "kinds" in setup:
+        return setup["kinds"]
+    roles = "dictionary", "source_side", "target_side", "both_sides", "source_text", "target_text"
+    usual = {"encoding": "utf-8", "reversed": False, "tiers": ""}
+    found = {role: usual | {"files": []} for role in roles}
+    for each in setup["files"]:
+        own = found[each["reading"]["role"]]
+        own |= {key: each["reading"][key] for key in usual}
+        own["files"].append([each["name"], each["size"]])
+    return found
 
 
 def plain(value):

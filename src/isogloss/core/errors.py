@@ -20,6 +20,7 @@ class Remedy(Enum):
     ONE_SIDE = "Give it as a corpus, or as one side of parallel text: --parallel LANG=PATH."
     SUPERVISION = "Add --dictionary or --parallel."
     TEXT = "Use --corpus LANG=PATH, --parallel LANG:LANG=PATH or --pretrained LANG=MODEL."
+    MORE_TEXT = "Add text."
     PARALLEL = "Give the sentences with --parallel."
     PRETRAINED = "Name the model with --pretrained."
     DEVICE = "Check its name or folder, and --device."

@@ -90,10 +90,8 @@ def _corpus(name: str, text: Text, is_pretrained: bool) -> Iterator[str]:
 
 
 def too_little(name: str, tokens: int) -> str:
-    return (
-        f"{name} has only {tokens:,} words. Below {FEW_TOKENS:,}, expect poor suggestions. "
-        "Add text."
-    )
+    cause = f"{name} has only {tokens:,} words. Below {FEW_TOKENS:,}, expect poor suggestions."
+    return Message(cause, Remedy.MORE_TEXT)
 
 
 def _repeated_share(corpus: Corpus) -> float:

@@ -98,6 +98,21 @@ class Api:
             pass
         assert self.get("status")["learning"]["error"] == ""
 
+    def add(self, name, data, folder="dropped"):
+        values = {"folder": folder, "name": name}
+        return self.client.put("/api/files", query_string=values, data=data)
+
+    def files(self):
+        return {each["name"]: each for each in self.get("setup")["files"]}
+
+    def correct(self, name, **changes):
+        file = self.files()[name]
+        reading = file["reading"] | changes | {"is_guessed": False}
+        self.client.patch("/api/files", json={"keys": [file["key"]], "reading": reading})
+
+    def remove(self, *names):
+        self.client.delete("/api/files", json=[self.files()[name]["key"] for name in names])
+
     def run(self, kind):
         self.project.start(kind).wait()
         return self.get("status")["job"]

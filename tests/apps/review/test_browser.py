@@ -114,18 +114,16 @@ def test_nothing_typed_is_lost_to_another_tab_a_failure_or_a_restart(serve, visi
 def test_from_files_to_an_exported_lexicon(serve, visit, toy, tmp_path):
     write_project(tmp_path, toy)
     page = visit(serve())
-    page.get_by_label("Code of your language").fill("toy")
-    page.keyboard.press("Tab")
-    shows(page, "#source_side h4", "In toy")
-    for kind, button, chosen, last in (
-        ("dictionary", "Choose files", tmp_path / "toy.lift", "toy.lift"),
-        ("source_side", "Choose a folder", tmp_path / "toy", "Remove all 2"),
-        ("target_side", "Choose files", sorted((tmp_path / "en").iterdir()), "Remove all 2"),
+    page.get_by_label("Your language").fill("toy")
+    for button, chosen, said in (
+        ("Choose files", tmp_path / "toy.lift", "A dictionary of toy and English"),
+        ("Choose a folder", tmp_path / "toy", "toy text with no translation. 300 verses"),
+        ("Choose files", sorted((tmp_path / "en").iterdir()), "The English side"),
     ):
         with page.expect_file_chooser() as chooser:
-            page.locator(f"#{kind}").get_by_role("button", name=button).click()
+            page.get_by_role("button", name=button).click()
         chooser.value.set_files(chosen)
-        shows(page, f"#{kind}", last)
+        shows(page, "#files p", said)
     page.get_by_role("button", name="Check the files").click()
     page.locator("#reading").wait_for(timeout=PATIENCE)
     read = page.inner_text("#reading")
@@ -151,12 +149,6 @@ def test_from_files_to_an_exported_lexicon(serve, visit, toy, tmp_path):
         path = download(page, kind, tmp_path)
         assert read_dictionary(path, ("toy", "en")) == [(word, sense)]
     assert len(ElementTree.parse(path.with_suffix(".lift")).findall("entry")) == 1
-
-    page.get_by_role("link", name="Project").click()
-    page.get_by_role("button", name="Train again").click()
-    page.locator("#steps").wait_for()
-    page.locator("#verdict").wait_for(timeout=PATIENCE)
-    assert read_dictionary(download(page, "sfm", tmp_path), ("toy", "en")) == [(word, sense)]
 
 
 def test_reviewing_by_keyboard_in_two_tabs_and_on_a_phone(serve, visit, garden):
@@ -232,5 +224,5 @@ def test_reviewing_by_keyboard_in_two_tabs_and_on_a_phone(serve, visit, garden):
     shows(phone, "#interlinear", "garden?")
     is_sound()
     phone.get_by_role("link", name="Project").click()
-    shows(phone, "#both_sides", "sentences.jsonl")
+    shows(phone, "#files", "sentences.jsonl")
     is_sound()

@@ -307,7 +307,7 @@ def test_names_keep_the_capitals_that_the_texts_give_them(api):
     lines = [("der Garten, Garten", "the Garden"), ("Bäume. Bäume der pferde", "Trees. “Trees")]
     api.decide("bäume", "deferred")
     texts = parallel_sources({"de:en": [*lines, ("der Pferd", "a")]})
-    api.project.files.remove("both_sides")
+    api.remove("sentences.jsonl")
     api.project.files.take(("de", "en"), {}, [], texts)
     assert api.run("index")["error"] == ""
     rows = api.get("words", state="all", order="frequent")["words"][:3]
@@ -359,7 +359,8 @@ def test_a_project_of_version_1_opens_whole(open_project, stored, rebuilt):
     assert (api.words(state="rejected"), api.words(state="deferred")) == (["kikuu"], ["kiiku"])
     assert api.get("lookup", word="kiiku")["sentences"][0]["source"] == ["Kikua ", "kiiku", "."]
     assert api.get("lookup", word="eoess", side=1)["sentences"][0]["verse"] == "MAT 5:3-4"
-    assert api.get("setup")["kinds"]["dictionary"]["encoding"] == "cp1252"
+    api.add("later.tsv", "a\tb", "dictionary")
+    assert api.files()["later.tsv"]["reading"]["encoding"] == "cp1252"
     assert api.undo().json["words"][0]["word"] == "kiiku"
 
 

@@ -1,10 +1,13 @@
 """A project's files: taken in, read, and refused in the page's own words."""
 
+import io
 import threading
+import zipfile
+from random import Random
 
 import pytest
 
-from isogloss import InputError
+import isogloss
 from isogloss.core import progress
 from isogloss.formats.sources import Source
 from isogloss.inputs.parallel import parallel_sources
@@ -24,8 +27,29 @@ def new(open_project, tmp_path, toy):
     return api
 
 
-def put(api, kind, name, data):
-    return api.client.put(f"/api/files/{kind}", query_string={"name": name}, data=data)
+def put(api, role, name, data):
+    return api.add(name, data, role)
+
+
+@pytest.fixture
+def empty(open_project, tmp_path):
+    api = open_project(tmp_path / "project")
+    api.client.put("/api/languages", json=["toy", " English"])
+    assert api.project.pair == ("toy", "en")
+    return api
+
+
+def roles(api):
+    return {name: each["reading"]["role"] for name, each in api.files().items()}
+
+
+def book(code, pairs, language):
+    verses = (f"\\v {number} {pair.text(language)}\n" for number, pair in enumerate(pairs, 1))
+    return f"\\id {code}\n\\c 1\n{''.join(verses)}"
+
+
+def table(rows):
+    return "".join(f"{left}\t{right}\n" for left, right in rows)
 
 
 @pytest.mark.parametrize("name", ["../up.txt", "..", "a\\b.txt", "C:x", "", "a\0", "x" * 300])
@@ -35,19 +59,94 @@ def test_a_name_that_is_no_plain_name_is_refused(new, tmp_path, name):
     assert sorted(path for path in tmp_path.rglob("*") if path.is_file()) == before
 
 
-def test_a_refusal_points_to_an_option_of_the_page_which_then_works(new, toy):
-    rows = "".join(f"{meaning}\t{word}\r\n" for word, meaning in toy.dictionary)
-    put(new, "dictionary", "คำ é.txt", rows.encode("utf-16"))
-    error = new.run("read")["error"]
-    assert error.startswith("คำ é.txt, line 1") and "encoding under Options" in error
-    new.client.patch("/api/files/dictionary", json={"encoding": "utf-16"})
-    assert "say which language comes first" in new.run("read")["error"]
-    new.client.patch("/api/files/dictionary", json={"encoding": "utf-16", "reversed": True})
-    job = new.run("read")
-    assert job["error"] == "" and "expect poor suggestions" in job["warnings"][0]
-    assert new.get("setup")["reading"]["dictionaries"][0]["pairs"] == len(set(toy.dictionary))
-    new.client.delete("/api/files/dictionary")
-    assert new.get("setup")["reading"] is None
+def test_dropped_files_are_told_apart_and_all_are_read(empty, toy):
+    pairs = toy.parallel
+    with zipfile.ZipFile(more := io.BytesIO(), "w") as archive:
+        archive.writestr("MRK.usfm", book("MRK", pairs[100:200], "toy"))
+    given = {
+        "en-MAT.usfm": (book("MAT", pairs[:100], "en"), "target_side"),
+        "en-MRK.usfm": (book("MRK", pairs[100:200], "en"), "target_side"),
+        "MAT.usfm": (book("MAT", pairs[:100], "toy"), "source_side"),
+        "more.zip": (more.getvalue(), "source_side"),
+        "story.txt": ("\n".join(each.text("toy") for each in pairs[200:250]), "source_side"),
+        "a story.txt": ("\n".join(each.text("en") for each in pairs[200:250]), "target_side"),
+        "news.txt": ("\n".join(toy.corpora["toy"][:70]), "source_text"),
+        "both.txt": (table((e.text("en"), e.text("toy")) for e in pairs[250:300]), "both_sides"),
+        "own first.tsv": (table(toy.dictionary[::2]), "dictionary"),
+        "คำ é.txt": (table(e[::-1] for e in toy.dictionary[1::2]).encode("utf-16"), "dictionary"),
+        "scan.pdf": (b"%PDF-1.4", "unused"),
+    }
+    for name, (data, _) in given.items():
+        empty.add(name, data)
+    assert roles(empty) == {name: role for name, (_, role) in given.items()}
+    files = empty.files()
+    assert {name for name in files if files[name]["reading"]["reversed"]} == {
+        "both.txt",
+        "คำ é.txt",
+    }
+    assert "PDF cannot be read" in files["scan.pdf"]["problem"]
+    assert empty.run("read")["error"] == ""
+    reading = empty.get("setup")["reading"]
+    assert reading["sentence_pairs"] == 300
+    assert sum(each["usable_pairs"] > 10 for each in reading["dictionaries"]) == 2
+
+    empty.correct("MAT.usfm", role="target_side")
+    empty.correct("en-MAT.usfm", role="source_side")
+    empty.correct("own first.tsv", reversed=True)
+    assert "looks like English" in empty.files()["en-MAT.usfm"]["doubt"]
+    assert "read as toy looks like English" in empty.files()["own first.tsv"]["doubt"]
+    empty.remove("own first.tsv")
+    empty.add("own first.tsv", given["own first.tsv"][0])
+    assert not empty.files()["own first.tsv"]["reading"]["reversed"]
+
+
+def test_a_dictionary_of_another_language_is_left_out_unless_a_person_insists(new):
+    words = ("".join(Random(at).choices("qwxyøæ", k=6)) for at in range(300))
+    new.add("other.tsv", table((word, "dog") for word in words))
+    assert (
+        roles(new)["other.tsv"] == "unused" and "not look like" in new.files()["other.tsv"]["doubt"]
+    )
+    new.correct("other.tsv", role="dictionary")
+    assert roles(new)["other.tsv"] == "dictionary"
+
+
+def test_an_old_encoding_is_a_question_with_examples(empty):
+    empty.add("d.csv", "собака,dog\nвода,water\n".encode("cp1251"))
+    assert ["cp1251", "собака,dog"] in empty.files()["d.csv"]["spellings"]
+    empty.correct("d.csv", encoding="cp1251")
+    assert empty.files()["d.csv"]["sample"] == ["вода", "water"]
+
+
+def test_a_lexicons_examples_are_used_and_its_words_do_not_pass_for_sentences(new):
+    new.add("d.sfm", "\\lx hund\n\\ge dog\n\\xv Der Hund sieht\n\\xe The dog sees\n")
+    assert new.files()["d.sfm"]["examples"] == 1
+    assert new.project.sentence_pairs() == [("Der Hund sieht", "The dog sees", "")]
+    new.correct("d.sfm", role="both_sides", tiers="lx:ge")
+    assert "single words" in new.files()["d.sfm"]["doubt"]
+
+
+def test_word_documents_give_their_text_and_their_tables(empty, toy):
+    docx = pytest.importorskip("docx")
+    story, words = docx.Document(), docx.Document()
+    for line in toy.corpora["toy"][:20]:
+        story.add_paragraph(line)
+    words.add_heading("Our words")
+    grid = words.add_table(0, 2)
+    for pair in [("dog", "hund"), ("water\nrain", "wasser"), ("fire", 'das "Feuer"')]:
+        for cell, text in zip(grid.add_row().cells, pair, strict=True):
+            cell.text = text
+    for name, document in ("story.docx", story), ("words.docx", words):
+        document.save(data := io.BytesIO())
+        empty.add(name, data.getvalue())
+    empty.add("cut.docx", data.getvalue()[:900])
+    found = {name: (e["reading"]["role"], e["count"]) for name, e in empty.files().items()}
+    assert found == {
+        "story.docx": ("source_text", 20),
+        "words.docx": ("dictionary", 4),
+        "cut.docx": ("unused", 0),
+    }
+    assert empty.files()["words.docx"]["reading"]["reversed"]
+    assert "damaged" in empty.files()["cut.docx"]["problem"]
 
 
 def test_new_text_is_added_and_text_given_again_counts_once(api):
@@ -64,21 +163,14 @@ def test_new_text_is_added_and_text_given_again_counts_once(api):
     assert {word: api.get("lookup", word=word)["uses"] for word in uses} == uses
 
 
-def test_text_that_could_not_be_read_beside_the_projects_is_refused(new):
-    new.client.delete("/api/files/source_text")
-    put(new, "source_text", "MAT.usfm", "\\id MAT\n\\c 1\n\\v 1 Ein Vers.\n")
-    new.client.patch("/api/files/target_text", json={"encoding": "cp1252"})
-    for code in ("toy", "en"):
-        with pytest.raises(InputError, match="Add it on the page"):
-            new.project.files.take(("toy", "en"), {code: Source.of(["é"])}, [], [])
-
-
-def test_a_file_of_the_same_name_does_not_destroy_the_earlier(new):
-    for data in (b"first", b"second", b"second"):
-        assert put(new, "dictionary", "d.tsv.gz", data).status_code == 200
-    files = new.project.files
-    assert [path.read_bytes() for path in files.of("dictionary")] == [b"second"]
-    assert [path.read_bytes() for path in files.of("replaced")] == [b"first"]
+def test_a_newer_file_takes_the_place_of_the_earlier_and_does_not_destroy_it(new, toy):
+    first, second = table(toy.dictionary[:80]), table(toy.dictionary[:90])
+    for folder, data in ("a", first), ("b", second), ("b", second):
+        assert new.add("d.tsv", data, folder).status_code == 200
+        new.files()
+    assert [each.path.read_text("utf-8") for each in new.project.files.of("dictionary")] == [second]
+    kept = (new.project.files.folder / "replaced").glob("*/*")
+    assert [path.read_text("utf-8") for path in kept] == [first]
 
 
 def test_what_is_missing_is_named(new):
@@ -91,8 +183,9 @@ def test_writing_systems_are_named_once_for_reading_and_for_export(api):
     put(api, "dictionary", "lexicon.lift", LIFT)
     api.decide("hund", "accepted", "dog; hound")
     error = api.client.get("/api/export/lift").json["error"]
-    assert "qaa-x-two" in error and "Under Options, type" in error
-    api.client.patch("/api/files/dictionary", json={"tiers": "qaa-x-one:en"})
+    assert "qaa-x-two" in error and "say which is which" in error
+    assert ["qaa-x-two", "hunt"] in api.files()["lexicon.lift"]["tiers"]
+    api.correct("lexicon.lift", tiers="qaa-x-one:en")
     added = api.get("export/lift").decode()
     assert 'guid="g1"' in added and "hound" in added and ">dog<" not in added
     assert api.client.get("/api/export/lift").headers["Already-Listed"] == "1"
@@ -100,6 +193,31 @@ def test_writing_systems_are_named_once_for_reading_and_for_export(api):
 
 def test_languages_cannot_change_under_decisions(api):
     assert "from de to en" in api.client.put("/api/languages", json=["en", "de"]).json["error"]
+
+
+def test_training_again_learns_the_decisions_and_takes_a_corrected_code(empty, toy):
+    empty.project.database.set(training={"dim": 32, "epochs": 2})
+    empty.add("both.tsv", table((each.text("toy"), each.text("en")) for each in toy.parallel[:300]))
+    empty.add("d.tsv", table(listed := toy.dictionary[:3]))
+    assert empty.run("train")["error"] == ""
+    row = empty.get("words", kind="lexeme")["words"][0]
+    empty.decide(row["word"], "accepted", row["suggestion"])
+    empty.post("decisions", [empty.seen(listed[0][0]) | {"retired": [listed[0][1]]}])
+    empty.client.put("/api/languages", json=["qaa", "en"])
+    empty.add("more.txt", toy.corpora["toy"][0])
+    assert [name for name, each in empty.files().items() if each["is_new"]] == ["more.txt"]
+    assert empty.run("train")["error"] == ""
+    taught = set(isogloss.load(empty.project.space_folder).lexicons["qaa", "en"])
+    assert taught == {(row["word"], row["suggestion"]), *listed[1:]}
+    empty.undo()
+    empty.undo()
+    empty.learn()
+    card = empty.get("word", word=row["word"])
+    assert (card["state"], card["queued"], card["suggestions"][0]["listed"]) == (
+        "waiting",
+        1,
+        False,
+    )
 
 
 def test_files_are_held_while_work_runs_and_the_work_can_be_stopped(new, monkeypatch):
@@ -120,11 +238,12 @@ def test_files_are_held_while_work_runs_and_the_work_can_be_stopped(new, monkeyp
     assert (step["done"], step["total"]) == (4, 10)
     new.project.job.wait()
     assert {"stopped": True, "error": ""}.items() <= new.get("status")["job"].items()
+    assert new.get("setup")["unfinished"]
     assert put(new, "dictionary", "d.tsv", "a\tb").status_code == 200
 
 
 def test_a_pretrained_model_takes_the_place_of_text_in_the_gloss_language(new, toy, tmp_path):
-    new.client.delete("/api/files/target_text")
+    new.project.files.remove("target_text/text.txt")
     put(new, "dictionary", "d.tsv", "".join(f"{a}\t{b}\n" for a, b in toy.dictionary))
     assert "text in each language" in new.run("read")["error"]
     words = sorted({meaning for _, meaning in toy.dictionary})

@@ -64,6 +64,6 @@ def test_killed_writers_lose_no_acknowledged_decision(tmp_path, monkeypatch, pyt
             actions = {each.translation for each in standing.values()}
             assert {action for place, action in acknowledged if place == folder} <= actions
             assert queue.tally(tables)["accepted"] == len(standing) == 2 * len(actions)
-            for file in project.files.of("dictionary"):
+            for file in (each.path for each in project.files.of("dictionary")):
                 assert file.read_bytes() == file.read_bytes()[:3] * 5000
     assert len(acknowledged) >= 4

@@ -47,7 +47,7 @@ def test_only_its_own_page_is_answered(serve, garden):
         assert ask(server, "GET", "/api/words", Sec_Fetch_Site=site).status == 403
     assert ask(server, "GET", "/page/../database.py").status == 404
     assert (
-        ask(server, "PUT", "/api/files/dictionary?name=a", Content_Length="200000001").status == 413
+        ask(server, "PUT", "/api/files?folder=a&name=a", Content_Length="200000001").status == 413
     )
     assert ask(server, "POST", "/api/gloss", " " * 2_000_001).status == 413
     assert "20,000" in ask(server, "POST", "/api/gloss", json.dumps({"text": "a" * 20_001})).text
@@ -73,7 +73,7 @@ def test_every_request_needs_the_secret_of_this_start(serve, garden):
             ("GET", "/page/app.js"),
             ("GET", "/api/words"),
             ("POST", "/api/decisions", ACCEPT),
-            ("DELETE", "/api/files/source_text"),
+            ("DELETE", "/api/files", '["source_text/sentences.txt"]'),
         ):
             refusal = ask(server, *request, below=below)
             assert refusal.status == 403 and "Each start has a new one" in refusal.text
@@ -125,7 +125,7 @@ def test_it_listens_on_loopback_alone():
         assert listener.getsockname()[0] == "127.0.0.1"
 
 
-def test_the_command_refuses_before_it_serves(cli, garden):
+def test_the_command_refuses_before_it_serves(cli, garden, planted_space):
     pytest.importorskip("flask")
     pytest.importorskip("waitress")
 
@@ -139,6 +139,8 @@ def test_the_command_refuses_before_it_serves(cli, garden):
     assert "Those given are de, en" in refusal(garden, "--from", "fr")
     assert "has no fr" in refusal(garden, "--corpus", f"fr={garden.parent / 'de.txt'}")
     assert "no such file" in refusal(garden, "--corpus", f"de={garden.parent / 'none.txt'}")
+    planted_space(("fr", "en")).save(french := garden.with_name("french"))
+    assert "french lacks" in refusal(french, "--project", garden.with_name("space.review"))
     assert "generates its own" in refusal(garden, "--demo")
     assert "project of your own" in refusal(garden.with_name("space.review"), "--demo")
 

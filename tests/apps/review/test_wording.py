@@ -7,7 +7,7 @@ from string import Formatter
 import pytest
 
 from isogloss import InputError
-from isogloss.apps.review.wording import REMEDIES, plain
+from isogloss.apps.review.wording import REMEDIES, plain, with_names
 from isogloss.core.errors import Remedy
 
 USFM = "\\id MAT\n\\c 1\n\\v 1 Ein Vers.\n"
@@ -32,29 +32,31 @@ def test_an_error_keeps_its_remedies_through_a_pickle():
     assert str(error) == (
         "{d}.tsv is reversed. Give it as en:de, or swap the columns. Or lower --min-count."
     )
-    assert plain(error) == "{d}.tsv is reversed. Under Options, say which language comes first."
+    assert (
+        plain(error) == "{d}.tsv is reversed. Under “Correct this”, say which language comes first."
+    )
 
 
 @pytest.mark.parametrize(
     ("kind", "files", "reading", "expected"),
     [
         ("dictionary", {"d.tsv": b""}, {}, "d.tsv is empty. Choose it again."),
-        ("dictionary", {"d.tsv": b"caf\xe9\ta\n"}, {}, "choose its encoding under Options"),
+        ("dictionary", {"d.tsv": b"caf\xe9\ta\n"}, {}, "say which letters look right"),
         ("dictionary", {"d.tsv.gz": "a\tb"}, {}, "d.tsv.gz is cut short"),
         ("dictionary", {"d.tsv": "qqq\tzzz\n"}, {}, "d.tsv: coverage is 0%"),
-        ("dictionary", {"d.tsv": "a\tb\n"}, {"tiers": "tx"}, "clear the box for tiers"),
+        ("dictionary", {"d.tsv": "a\tb\n"}, {"tiers": "tx"}, "say again what it is"),
         ("dictionary", {"d.index": "a\tA\tB\n"}, {}, "Put d.dict.dz beside it"),
-        ("dictionary", {"d.lift": LIFT}, {}, "type those that you want as NAME:NAME"),
+        ("dictionary", {"d.lift": LIFT}, {}, "say which is which"),
         ("dictionary", {"d.lift": LIFT[:-9]}, {}, "the XML is damaged"),
-        ("dictionary", {"MAT.usfm": USFM}, {}, "a box for one language"),
+        ("dictionary", {"MAT.usfm": USFM}, {}, "text in one language"),
         ("dictionary", {}, {}, "Add a dictionary"),
         ("source_text", {"a.txt": "a b", "b.txt": b"\xe9 a"}, {}, '"b.txt, line 1'),
-        ("source_text", {"a.txt": "", "b.txt": ""}, {}, "the source text is a folder with no"),
-        ("source_text", {"a.usfm": USFM, "b.usfm": USFM}, {}, "in both a.usfm and b.usfm"),
+        ("source_text", {"a.txt": "", "b.txt": ""}, {}, "a.txt is empty"),
+        ("source_side", {"a.usfm": USFM}, {}, "nothing goes with a.usfm"),
         ("source_text", {"a.txt": "few words"}, {}, "the toy text is too small"),
         ("source_text", {"a.txt": "这是一个没有空格的句子。\n" * 9}, {}, "Put them in."),
         ("source_text", {"a.txt": "de_a en_b de_c en_d de_e\n" * 9}, {}, "under prefixes"),
-        ("source_text", {"a.txt": "fÃ¼r grÃ¼n Ã¼ber a b c\n" * 9}, {}, "choose UTF-8"),
+        ("source_text", {"a.txt": "fÃ¼r grÃ¼n Ã¼ber a b c\n" * 9}, {}, "which letters look right"),
     ],
 )
 def test_no_bad_upload_brings_up_an_option_or_a_path(
@@ -66,11 +68,18 @@ def test_no_bad_upload_brings_up_an_option_or_a_path(
     boxes = {box: {"text.txt": "\n".join(lines[:400])} for box, lines in texts.items()}
     for box, uploads in (boxes | {kind: files}).items():
         for name, data in uploads.items():
-            api.client.put(f"/api/files/{box}", query_string={"name": name}, data=data)
-    api.client.patch(f"/api/files/{kind}", json=reading)
+            api.add(name, data, box)
+    for name in files if reading else ():
+        api.correct(name, **reading)
     shown = json.dumps(api.run("read"), ensure_ascii=False)
     assert expected in shown
     assert "--" not in shown and tmp_path.name not in shown
+
+
+def test_languages_are_called_by_their_names():
+    said = "the wol text and the dictionary wol:en, but not en.txt or 'en text'"
+    named = "the Wolof text and the dictionary Wolof–English, but not en.txt or 'en text'"
+    assert with_names(said, ["wol", "en"]) == named
 
 
 def test_a_saved_verdict_is_worded_anew(api):
@@ -92,5 +101,5 @@ def test_the_page_says_that_shuffled_lines_do_not_correspond(open_project, tmp_p
     api.project.name_languages("toy", "en")
     own, other = ([" ".join(pair.words[c]) for pair in toy.parallel[:300]] for c in ("toy", "en"))
     for box, lines in {"source_side": own, "target_side": other[::-1]}.items():
-        api.client.put(f"/api/files/{box}", query_string={"name": "a.txt"}, data="\n".join(lines))
+        api.add("a.txt", "\n".join(lines), box)
     assert "do not correspond: from line 1 to line 300" in json.dumps(api.run("read"))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from sqlite3 import Connection
 
-from isogloss.apps.review import cards, decisions, journal
+from isogloss.apps.review import cards, contents, decisions, journal
 from isogloss.apps.review.decisions import Decided
 from isogloss.apps.review.project import Project
 from isogloss.core.errors import InputError
@@ -17,7 +17,7 @@ def export(project: Project, kind: str, report_listed: Callable[[int], object]) 
     entries = _merged(_accepted(project))
     if not entries:
         raise InputError("There is nothing to export yet. Accept a word first.")
-    for order, file in project.files.tables("dictionary", project.pair) if kind == "lift" else ():
+    for order, file in contents.dictionaries(project.files, project.pair) if kind == "lift" else ():
         if (found := find_project(file)) and found.kind == LIFT:
             if order != project.pair:  # Named writing systems follow the order of the file.
                 entries = [each.reversed() for each in entries]

@@ -1,131 +1,168 @@
-"""A project's own copies of its inputs, in one folder for each kind."""
+"""A project's own copies of its inputs, and what each is used as."""
 
 import hashlib
 import logging
 import os
 import shutil
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, NamedTuple, get_args
 
 import msgspec
 
 from isogloss.apps.review.database import Database
 from isogloss.core.errors import InputError
+from isogloss.formats import word
 from isogloss.formats.corpora.read import read_corpus
 from isogloss.formats.dictionaries.read import read_dictionary
-from isogloss.formats.field.projects import find_unread
 from isogloss.formats.files import check_encoding, visible_files
 from isogloss.formats.sources import Source
 from isogloss.inputs.dictionaries import PairedSources
-from isogloss.inputs.parallel import Row, read_rows
+from isogloss.inputs.parallel import read_rows
 from isogloss.store.files import local_path, swapping
 from isogloss.text.lexicon import LanguagePair
 
 logger = logging.getLogger(__name__)
 
 MAX_FILE_BYTES = 200_000_000
-MAX_FILES = 500
-"""Of one kind."""
+MAX_FILES = 3000
 
-SIDES = ("source_side", "target_side")
-TEXTS = ("source_text", "target_text")
-KINDS = ("dictionary", *SIDES, "both_sides", *TEXTS)
+Role = Literal[
+    "dictionary",
+    "source_side",
+    "target_side",
+    "both_sides",
+    "glossed",
+    "source_text",
+    "target_text",
+    "unused",
+]
+ROLES: tuple[Role, ...] = get_args(Role)
+SIDES: tuple[Role, Role] = "source_side", "target_side"
+TEXTS: tuple[Role, Role] = "source_text", "target_text"
+TABLES: tuple[Role, Role] = "dictionary", "both_sides"
 
 # What a caller gives may be a pipe or in memory, so the project keeps it as it was read.
-_GIVEN_TEXT, _GIVEN_PAIRS = "sentences.txt", "sentences.jsonl"
+GIVEN_PAIRS = "both_sides/sentences.jsonl"
+_GIVEN_TEXT = "sentences.txt"
+_REPLACED = "replaced"
 
 
-class Reading(msgspec.Struct):
-    """How the files of one kind are read. A ``reversed`` table has the target language first.
+class Reading(msgspec.Struct, frozen=True):
+    """How a file is read. A ``reversed`` table has the gloss language first.
 
-    ``tiers`` is what the command line takes after a ``#`` in a path.
+    ``tiers`` is what the command line takes after a ``#`` in a path. Until a person has said
+    otherwise, it ``is_guessed`` anew whenever the project's files change.
     """
 
+    role: Role = "unused"
     encoding: str = "utf-8"
     reversed: bool = False
     tiers: str = ""
+    is_guessed: bool = False
+
+
+class File(NamedTuple):
+    """``key`` is its place among the project's files."""
+
+    key: str
+    path: Path
+    reading: Reading
+
+    @property
+    def raw(self) -> Source:
+        """Messages name the file, and not the place of the project's copy."""
+        how = self.reading.encoding, self.reading.tiers
+        return Source(self.path.name, self.path, *how, within=f"{self.path.parent}{os.sep}")
+
+    @property
+    def source(self) -> Source:
+        if not word.is_word(self.raw):
+            return self.raw
+        return (word.as_table if self.reading.role in TABLES else word.as_text)(self.raw)
+
+    @property
+    def checksum(self) -> str:
+        return _checksum(self.path, self.path.stat().st_mtime_ns, self.path.stat().st_size)
+
+    @property
+    def fingerprint(self) -> list[Any]:
+        """What changes when the file, or the way to read it, does."""
+        role, *how, _ = msgspec.structs.astuple(self.reading)
+        return [role, self.path.name, self.checksum, *how]
+
+    def order(self, pair: LanguagePair) -> LanguagePair:
+        return pair[::-1] if self.reading.reversed else pair
 
 
 class Files:
+    """Files that came together lie in one folder. One that is named after a role gives them it."""
+
     def __init__(self, folder: Path, database: Database) -> None:
         self.folder, self._database = folder, database
 
-    def of(self, kind: str) -> list[Path]:
-        return visible_files(self.folder / kind) if (self.folder / kind).is_dir() else []
+    def all(self) -> list[File]:
+        stored, found = self._database.setting("files", {}), []
+        for path in visible_files(self.folder):
+            key = path.relative_to(self.folder).as_posix()
+            if (top := key.partition("/")[0]) != _REPLACED:
+                found.append(File(key, path, Reading(**stored.get(key) or self._usual(top))))
+        return found
 
-    def reading(self, kind: str) -> Reading:
-        return Reading(**self._database.setting(f"reading {kind}", {}))
+    def _usual(self, folder: str) -> dict[str, Any]:
+        """Projects of version 1 have one reading for each role."""
+        if folder not in ROLES:
+            return {"is_guessed": True}
+        return self._database.setting(f"reading {folder}", {}) | {"role": folder}
 
-    def read_as(self, kind: str, reading: Reading) -> None:
-        check_encoding(reading.encoding)
-        self._database.set(**{f"reading {kind}": msgspec.to_builtins(reading)})
+    def of(self, *roles: Role) -> list[File]:
+        return [each for each in self.all() if each.reading.role in roles]
 
-    def add(self, kind: str, name: str, blocks: Iterable[bytes]) -> None:
-        """Store a file whole, or not at all. One of the same name goes to ``replaced``."""
-        if not name.isprintable() or name[:1] in ("", ".") or set(name) & set("/\\:"):
-            raise InputError(f"“{name}” cannot be a file's name. Rename the file.")
-        if len(self.of(kind)) >= MAX_FILES and not (self.folder / kind / name).exists():
-            raise InputError(f"The limit is {MAX_FILES} files of one kind. Join some of them.")
-        path = self.folder / kind / name
+    def named(self, key: str) -> File:
+        if not (found := next((each for each in self.all() if each.key == key), None)):
+            raise InputError("That file is no longer in the project.")
+        return found
+
+    def read_as(self, readings: Mapping[str, Reading]) -> None:
+        for each in readings.values():
+            check_encoding(each.encoding)
+        stored = self._database.setting("files", {})
+        self._database.set(files=stored | msgspec.to_builtins(dict(readings)))
+
+    def add(self, folder: str, name: str, blocks: Iterable[bytes]) -> str:
+        """Store a file whole, or not at all, and return its key."""
+        for each in folder, name:
+            if not each.isprintable() or each[:1] in ("", ".") or set(each) & set("/\\:"):
+                raise InputError(f"“{each}” cannot be a file's name. Rename the file.")
+        path = self.folder / folder / name
+        if len(visible_files(self.folder)) >= MAX_FILES and not path.exists():
+            raise InputError(f"The limit is {MAX_FILES:,} files. Join some of them, or zip them.")
         path.parent.mkdir(exist_ok=True)
-        earlier = _checksum(path) if path.exists() else None
         with swapping(path) as file:
             file.writelines(blocks)
             file.flush()
-            if earlier and earlier != _checksum(Path(file.name)):
-                aside = self.folder / "replaced" / earlier[:12]
-                aside.mkdir(parents=True, exist_ok=True)
-                with path.open("rb") as old, swapping(aside / name) as copy:
-                    shutil.copyfileobj(old, copy)
+            if path.exists() and _digest(path) != _digest(Path(file.name)):
+                self._keep_copy(path)
         keep_private(self.folder)
+        return f"{folder}/{name}"
 
-    def remove(self, kind: str, name: str | None = None) -> None:
-        for path in self.of(kind):
-            if name in (None, path.name):
-                path.unlink()
+    def _keep_copy(self, path: Path) -> None:
+        aside = self.folder / _REPLACED / _digest(path)[:12]
+        aside.mkdir(parents=True, exist_ok=True)
+        with path.open("rb") as old, swapping(aside / path.name) as copy:
+            shutil.copyfileobj(old, copy)
 
-    def describe(self) -> dict[str, Any]:
-        return {
-            kind: msgspec.to_builtins(self.reading(kind))
-            | {"files": [[path.name, path.stat().st_size] for path in self.of(kind)]}
-            for kind in KINDS
-        }
-
-    def corpora(self, pair: LanguagePair) -> dict[str, Source]:
-        kinds = zip(pair, TEXTS, strict=True)
-        return {code: self._whole(kind) for code, kind in kinds if self.of(kind)}
-
-    def tables(self, kind: str, pair: LanguagePair) -> PairedSources:
-        order = pair[::-1] if self.reading(kind).reversed else pair
-        return [(order, self._source(kind, path)) for path in self.of(kind)]
-
-    def _whole(self, kind: str) -> Source:
-        paths = self.of(kind)
-        return self._source(kind, paths[0] if len(paths) == 1 else self.folder / kind)
-
-    def _source(self, kind: str, path: Path) -> Source:
-        """Messages name the file or its box, and not the place of the project's copy."""
-        reading, box = self.reading(kind), self.folder / kind
-        name = f"the {kind.replace('_', ' ')}" if path == box else path.name
-        return Source(name, path, reading.encoding, reading.tiers, within=f"{box}{os.sep}")
-
-    def sentence_pairs(self, pair: LanguagePair) -> Iterator[Row]:
-        sides = [self.of(kind) for kind in SIDES]
-        if all(sides):
-            both = Source("the translated text", content=tuple(map(self._whole, SIDES)))
-            yield from read_rows([(pair, both)], pair)
-        elif any(sides):
-            raise InputError("The translated text has only one side. Choose the other too.")
-        for path, table in zip(self.of("both_sides"), self.tables("both_sides", pair), strict=True):
-            if path.name != _GIVEN_PAIRS:
-                yield from read_rows([table], pair)
-                continue
-            try:
-                yield from msgspec.json.Decoder(Row).decode_lines(path.read_bytes())
-            except msgspec.DecodeError as error:
-                raise InputError(f"{path.name} is damaged ({error}). Give it again.") from None
+    def remove(self, key: str, keep_copy: bool = False) -> None:
+        """Its reading goes with it."""
+        path = self.named(key).path
+        if keep_copy:
+            self._keep_copy(path)
+            keep_private(self.folder)
+        path.unlink()
+        stored = self._database.setting("files", {})
+        self._database.set(files={own: each for own, each in stored.items() if own != key})
 
     def take(
         self,
@@ -141,35 +178,23 @@ class Files:
         for order, given in tables:
             if not (path := given.path):
                 raise InputError(f"give {given.name} as a file, for the project to keep a copy.")
-            reading = Reading(given.encoding, order != pair, given.tier)
             read_dictionary(given, order)
-            if self.reading("dictionary") != reading and any(
-                kept.name != Path(path).name for kept in self.of("dictionary")
-            ):
-                raise InputError(f"{path}: a project's dictionaries need one order and encoding.")
             with local_path(path).open("rb") as file:
-                self.add("dictionary", Path(path).name, file)
-            self.read_as("dictionary", reading)
+                key = self.add("dictionary", Path(path).name, file)
+            self.read_as({key: Reading("dictionary", given.encoding, order != pair, given.tier)})
         if texts:
             rows = (msgspec.json.encode(row) + b"\n" for row in read_rows(texts, pair))
-            self._extend("both_sides", _GIVEN_PAIRS, rows)
-        for code, kind in zip(pair, TEXTS, strict=True):
-            if (corpus := corpora.get(code)) is None:
-                continue
-            if self.of(kind) and (
-                self.reading(kind) != Reading() or find_unread(self._whole(kind))
-            ):
-                raise InputError(
-                    f"the project's {code} text is not plain UTF-8, so {corpus.name} cannot be "
-                    "added to it here. Add it on the page."
+            self._extend(GIVEN_PAIRS, Reading("both_sides"), rows)
+        for code, role in zip(pair, TEXTS, strict=True):
+            if (corpus := corpora.get(code)) is not None:
+                blocks = (
+                    each.encode(errors="replace") for each in read_corpus(corpus, language=code)
                 )
-            blocks = read_corpus(corpus, language=code)
-            self._extend(kind, _GIVEN_TEXT, (text.encode(errors="replace") for text in blocks))
-            self.read_as(kind, Reading())
+                self._extend(f"{role}/{_GIVEN_TEXT}", Reading(role), blocks)
 
-    def _extend(self, kind: str, name: str, blocks: Iterable[bytes]) -> None:
+    def _extend(self, key: str, reading: Reading, blocks: Iterable[bytes]) -> None:
         """Append the lines that a file lacks, so that text which is given again counts once."""
-        path = self.folder / kind / name
+        path = self.folder / key
         path.parent.mkdir(exist_ok=True)
         held = path.read_bytes().splitlines() if path.exists() else []
         with tempfile.TemporaryFile(dir=self.folder) as given, swapping(path) as file:
@@ -178,15 +203,11 @@ class Files:
             known = set(held)
             file.writelines(line + b"\n" for line in held)
             file.writelines(line for line in given if line.rstrip(b"\r\n") not in known)
+        self.read_as({key: reading})
         keep_private(self.folder)
 
     def fingerprint(self) -> list[Any]:
-        """What changes when any file, or the way to read it, does."""
-        return [
-            [kind, path.name, _checksum(path), *msgspec.structs.astuple(self.reading(kind))]
-            for kind in KINDS
-            for path in self.of(kind)
-        ]
+        return sorted(each.fingerprint for each in self.all() if each.reading.role != "unused")
 
 
 def keep_private(folder: Path) -> None:
@@ -199,6 +220,11 @@ def keep_private(folder: Path) -> None:
         logger.warning("other accounts may be able to read %s: %s", folder, error.strerror)
 
 
-def _checksum(path: Path) -> str:
+def _digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@lru_cache(MAX_FILES)
+def _checksum(path: Path, *stamp: int) -> str:
+    return _digest(path)

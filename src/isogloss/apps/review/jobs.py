@@ -8,7 +8,7 @@ from typing import Any
 
 from isogloss.apps.review.wording import plain
 from isogloss.core import progress
-from isogloss.core.errors import IsoglossError
+from isogloss.core.errors import IsoglossError, Remedy
 
 logger = logging.getLogger(__name__)
 
@@ -24,6 +24,7 @@ class Job(logging.Handler):
         super().__init__(logging.WARNING)
         self.kind, self.error = kind, ""
         self.warnings: list[str] = []
+        self.forecasts: list[str] = []  # The warnings that a measurement outdates.
         self._steps: list[dict[str, Any]] = []
         self._stopping = False
         self._thread = threading.Thread(target=self._run, args=[work], daemon=True)
@@ -53,6 +54,8 @@ class Job(logging.Handler):
         if record.thread == self._thread.ident and not record.exc_info:
             values = tuple(map(plain, record.args or ()))
             self.warnings.append(record.msg % values if values else record.getMessage())
+            if any(Remedy.MORE_TEXT in getattr(e, "remedies", ()) for e in record.args or ()):
+                self.forecasts.append(self.warnings[-1])
 
     def _run(self, work: Callable[[], None]) -> None:
         logging.getLogger("isogloss").addHandler(self)

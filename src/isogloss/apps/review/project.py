@@ -10,21 +10,28 @@ from pathlib import Path
 from typing import Any
 
 import isogloss
-from isogloss.apps.review import concordance, database, decisions, journal, queue
+from isogloss.apps.review import (
+    concordance,
+    contents,
+    database,
+    decisions,
+    journal,
+    queue,
+    training,
+)
 from isogloss.apps.review.advisor import Advisor
 from isogloss.apps.review.files import Files, keep_private
 from isogloss.apps.review.jobs import Job
 from isogloss.apps.review.journal import Changed, ConflictError
 from isogloss.apps.review.learner import Learner, lessons_in
-from isogloss.apps.review.lessons import Lessons, without
+from isogloss.apps.review.lessons import without
 from isogloss.apps.review.proposals import propose
+from isogloss.apps.review.survey import Survey
 from isogloss.core import progress
 from isogloss.core.errors import InputError
 from isogloss.core.threads import limited_to
 from isogloss.formats.corpora.read import read_corpus
-from isogloss.formats.dictionaries.read import read_dictionary
-from isogloss.formats.sources import Source
-from isogloss.inputs.parallel import ParallelText
+from isogloss.inputs.parallel import ParallelText, Row
 from isogloss.pipeline.link import linked_text
 from isogloss.space.space import Space, load
 from isogloss.space.storage import SPACE
@@ -72,7 +79,7 @@ class Project:
         self.job: Job | None = None
         self.learner: Learner | None = None
         self.reading: dict[str, Any] | None = None
-        self._setting_up = threading.Lock()
+        self._survey, self._setting_up = Survey(self.files), threading.RLock()
 
     @property
     def pair(self) -> LanguagePair:
@@ -81,8 +88,14 @@ class Project:
         return language_pair(codes)
 
     @property
+    def space_pair(self) -> LanguagePair:
+        """The languages as the space names them. They may have been renamed since."""
+        return language_pair(self.database.setting("space_languages") or self.pair)
+
+    @property
     def space_folder(self) -> Path:
-        return (self.folder / self.database.setting("space", "space")).resolve()
+        own = self.database.setting("own_space", "space")
+        return (self.folder / self.database.setting("space", own)).resolve()
 
     @property
     def trains(self) -> bool:
@@ -96,6 +109,12 @@ class Project:
         return self.learner.advisor
 
     def use_space(self, folder: Path) -> None:
+        """Refuse a space that does not fit, so that the project keeps the one that it had."""
+        if self.trains and self.has_space:
+            raise InputError(f"{self.folder} has a space of its own. Choose another --project.")
+        codes = SPACE.peek(folder).get("languages", ())
+        if lacked := [each for each in self.database.setting("languages", ()) if each not in codes]:
+            raise InputError(f"{self.folder} is a project of {lacked[0]}, which {folder} lacks.")
         beside = folder.resolve().parent == self.folder.parent  # Then they can be moved together.
         self.database.set(space=f"../{folder.resolve().name}" if beside else str(folder.resolve()))
 
@@ -104,7 +123,11 @@ class Project:
         if source == target:
             raise InputError("Name two different languages.")
         if self.database.setting("prepared") and self.pair != (source, target):
-            raise InputError(f"This project is from {' to '.join(self.pair)}. Start another.")
+            with self.database.transaction() as tables:
+                is_turned = source == self.pair[1] and decisions.standing(tables)
+            if is_turned or not self.trains:
+                raise InputError(f"This project is from {' to '.join(self.pair)}. Start another.")
+            self.database.set(space_languages=self.space_pair)
         self.database.set(languages=[source, target])
 
     def build_on(self, model: str) -> None:
@@ -120,6 +143,11 @@ class Project:
             self._check_idle()
             self.job = self.reading = None
             yield self.files
+
+    def surveyed(self) -> list[dict[str, Any]]:
+        """Guess what each new file is, and describe them all."""
+        with self._setting_up:
+            return self._survey.settle(self.pair) if self.database.setting("languages") else []
 
     def change(self, how: Callable[[sqlite3.Connection], Changed]) -> list[queue.Row]:
         """Store what a person did, and learn from it. Return the cards that it changed."""
@@ -171,23 +199,10 @@ class Project:
             self.learner.close()
         self._held.close()
 
-    def _inputs(self) -> dict[str, Any]:
-        pair, files = self.pair, self.files
-        sentences = [row[:2] for row in files.sentence_pairs(pair)]
-        corpora, model = files.corpora(pair), self.database.setting("pretrained")
-        dictionaries = files.tables("dictionary", pair)
-        has_text = pair[0] in corpora and (model or pair[1] in corpora)
-        if not (sentences or dictionaries or has_text):
-            raise InputError("Choose a translated text, a lexicon, or some text in each language.")
-        return {
-            "corpora": corpora,
-            "pretrained": {pair[1]: model} if model else None,
-            "hub": pair[1],
-            "dictionaries": dictionaries,
-            "parallel": {pair: sentences} if sentences else None,
-            "threads": self._threads,
-            **self.database.setting("training", {}),
-        }
+    def _inputs(self) -> training.Inputs:
+        self.surveyed()
+        given = training.from_files(self.files, self.pair, self.database.setting("pretrained"))
+        return given | {"threads": self._threads} | self.database.setting("training", {})
 
     def _read(self) -> None:
         inputs = self._inputs()
@@ -199,39 +214,33 @@ class Project:
 
     def _train(self) -> None:
         if self.trains:
+            inputs, learner = self._inputs(), self.learner
             with self.database.transaction() as tables:
                 lessons = lessons_in(tables, self.pair)
-            inputs = self._inputs()
-            taught = self._with_lessons(inputs, lessons)
+            fits = learner.advisor.can_place if learner else bool
+            taught = training.add_lessons(inputs, self.pair, lessons, fits)
             # Until the new space is saved, the old one may still list what it was taught.
-            self.database.set(taught=[*self.database.setting("taught", []), *taught])
-            isogloss.train(**inputs, out=self.space_folder)
-            self.database.set(taught=taught)
+            self.database.set(unfinished=True, taught=self.database.setting("taught", []) + taught)
+            out = self.space_folder
+            if self.space_pair != self.pair:  # No space may replace one of other languages.
+                out = self.folder / f"space-{secrets.token_hex(2)}"
+            isogloss.train(**inputs, out=out)
+            self.database.set(own_space=out.name, space_languages=self.pair, taught=taught)
+            self.database.set(unfinished=False, trained_on=self.files.fingerprint())
             keep_private(self.folder)
         self._open(self.files.fingerprint())
         self.reading = None
 
-    def _with_lessons(self, inputs: dict[str, Any], lessons: Lessons) -> list[tuple[str, str]]:
-        """Add the decisions to the inputs. Return the pairs that no dictionary of theirs has."""
-        pair, listed = self.pair, set[tuple[str, ...]]()
-        for order, file in inputs["dictionaries"] if lessons.pairs else ():
-            step = 1 if order == pair else -1
-            listed.update((a.lower(), b.lower())[::step] for a, b in read_dictionary(file, order))
-        if lessons.accepted and self.learner and self.learner.advisor.can_place(lessons.accepted):
-            inputs["dictionaries"].append(
-                (pair, Source("your decisions", content=lessons.accepted))
-            )
-        if lessons.retired and inputs["dictionaries"]:
-            inputs |= {"exclude": {pair: lessons.retired}, "exclude_pairs_only": True}
-        return [(a, b) for a, b in lessons.pairs if (a.lower(), b.lower()) not in listed]
-
     def _open(self, files: list[Any] | None = None) -> None:
         """Load the space. Build the queue and the sentences anew if it or ``files`` changed."""
-        whole, pair = load(self.space_folder), self.pair
+        whole, pair = load(self.space_folder), self.space_pair
         space = without(whole, pair, self.database.setting("taught", []))
         manifest = hashlib.sha256((self.space_folder / SPACE.manifest).read_bytes()).hexdigest()
         made, prepared = [manifest, __version__], self.database.setting("prepared", {})
-        is_outdated = prepared.get("space") != made or files not in (None, prepared["files"])
+        is_outdated = prepared.get("space") != made or files not in (
+            None,
+            sorted(prepared["files"]),
+        )
         if is_outdated:
             self._fill(space, self._sentences(whole))
             self.database.set(prepared={"space": made, "files": self.files.fingerprint()})
@@ -246,13 +255,13 @@ class Project:
             learner.start()
 
     def _fill(self, space: Space, sentences: list[concordance.Line]) -> None:
-        source, target = (space[code] for code in self.pair)
+        source, target = (space[code] for code in self.space_pair)
         capitals = [
             usual_capitals((line.source for line in sentences), source.spell),
             usual_capitals((line.target for line in sentences), target.spell),
         ]
         with progress.task("Gathering the forms of each word") as advance:
-            proposed = propose(space, self.pair, capitals)
+            proposed = propose(space, self.space_pair, capitals)
             advance(0)  # The last chance to stop, and keep the queue as it was.
         if self.learner:
             self.learner.close()
@@ -262,15 +271,25 @@ class Project:
             concordance.fill(tables, sentences)
         self.database.set(capitals=capitals, bases=proposed.bases)
 
+    def sentence_pairs(self) -> list[Row]:
+        readers = contents.sentence_pairs, contents.glossed_pairs
+        return [row for read in readers for row in read(self.files, self.pair) if any(row[:2])]
+
     def _sentences(self, space: Space) -> list[concordance.Line]:
-        pair, corpora = self.pair, self.files.corpora(self.pair)
-        pairs = [row for row in self.files.sentence_pairs(pair) if any(row[:2])]
+        self.surveyed()
+        pair, corpora = self.space_pair, contents.corpora(self.files, self.pair)
+        pairs = self.sentence_pairs()
         with progress.task("Matching the words of each sentence"):
             text = ParallelText(pair)
             text.extend(pairs)
-            links = linked_text(text, space, []).links_by_line() if pairs else []
+            links = (
+                linked_text(text, space, []).links_by_line()
+                if any(all(row[:2]) for row in pairs)
+                else []
+            )
         unpaired = [
-            read_corpus(corpora[code], language=code) if code in corpora else () for code in pair
+            read_corpus(corpora[code], language=code) if code in corpora else ()
+            for code in self.pair
         ]
         with progress.task("Indexing the sentences"):
             return list(concordance.rows((space[pair[0]], space[pair[1]]), pairs, links, unpaired))

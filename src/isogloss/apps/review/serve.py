@@ -116,6 +116,8 @@ def _choose_pair(
 ) -> LanguagePair | None:
     """Take the project's own languages, or else the first two that the inputs name."""
     orders = [named] if (named := project.database.setting("languages")) else []
+    if named and not (source or target):
+        return language_pair(named)
     if project.has_space:
         space = load(project.space_folder)
         orders += space.lexicons

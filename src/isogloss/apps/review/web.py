@@ -15,12 +15,13 @@ from werkzeug.exceptions import Forbidden, HTTPException, InternalServerError, R
 from isogloss.apps.review import answers, cards, decisions, lookup, queue
 from isogloss.apps.review.decisions import Decision, Seen
 from isogloss.apps.review.export import export
-from isogloss.apps.review.files import KINDS, MAX_FILE_BYTES, Reading
+from isogloss.apps.review.files import MAX_FILE_BYTES, Reading
 from isogloss.apps.review.journal import Changed, ConflictError
 from isogloss.apps.review.project import Project
 from isogloss.apps.review.wording import plain
 from isogloss.core.errors import IsoglossError
 from isogloss.formats.files import BLOCK_SIZE
+from isogloss.formats.languages import code_of_name
 
 _MAX_REQUEST_BYTES = 2_000_000
 _HEADERS = {
@@ -36,7 +37,6 @@ _WRONG_ADDRESS = (
     "Open the address that isogloss printed when it last started. Each start has a new one, "
     "and all that was confirmed before is saved."
 )
-_FILES = f"/files/<any({', '.join(KINDS)}):kind>"
 
 _Shape = TypeVar("_Shape")
 Side = Annotated[int, msgspec.Meta(ge=0, le=1)]
@@ -50,6 +50,11 @@ class LookUp(msgspec.Struct):
     side: Side = 0
     rendering: str | None = None
     offset: Annotated[int, msgspec.Meta(ge=0)] = 0
+
+
+class Correction(msgspec.Struct):
+    keys: list[str]
+    reading: Reading
 
 
 class Glossing(msgspec.Struct):
@@ -111,6 +116,12 @@ def _failure(error: InternalServerError) -> tuple[dict[str, Any], int]:
     return {"error": f"Something went wrong in isogloss ({cause}). Your decisions are safe."}, 500
 
 
+def _code_for(typed: str) -> str:
+    """Take a language's name for its code, where it has one."""
+    typed = typed.strip()
+    return code_of_name(typed.lower(), rare=True) or typed
+
+
 def _tab() -> str:
     return request.headers.get("Tab", "")[:100]
 
@@ -140,7 +151,7 @@ def setup() -> dict[str, Any]:
 @api.put("/languages")
 def name_languages() -> dict[str, Any]:
     with _project().changing():
-        _project().name_languages(*_body(tuple[decisions.Text, decisions.Text]))
+        _project().name_languages(*map(_code_for, _body(tuple[decisions.Text, decisions.Text])))
     return setup()
 
 
@@ -151,17 +162,27 @@ def build_on() -> dict[str, Any]:
     return setup()
 
 
-@api.route(_FILES, methods=["PUT", "PATCH", "DELETE"])
-def change_files(kind: str) -> dict[str, Any]:
+@api.put("/files")
+def add_file() -> dict[str, Any]:
     with _project().changing() as files:
-        if request.method == "PUT":
-            request.max_content_length = MAX_FILE_BYTES
-            blocks = iter(lambda: request.stream.read(BLOCK_SIZE), b"")
-            files.add(kind, request.args["name"], blocks)
-        elif request.method == "PATCH":
-            files.read_as(kind, _body(Reading))
-        else:
-            files.remove(kind, request.args.get("name"))
+        request.max_content_length = MAX_FILE_BYTES
+        blocks = iter(lambda: request.stream.read(BLOCK_SIZE), b"")
+        return {"key": files.add(request.args["folder"], request.args["name"], blocks)}
+
+
+@api.patch("/files")
+def correct_files() -> dict[str, Any]:
+    given = _body(Correction)
+    with _project().changing() as files:
+        files.read_as({files.named(key).key: given.reading for key in given.keys})
+    return setup()
+
+
+@api.delete("/files")
+def remove_files() -> dict[str, Any]:
+    with _project().changing() as files:
+        for key in _body(list[str]):
+            files.remove(key)
     return setup()
 
 

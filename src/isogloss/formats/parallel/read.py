@@ -56,10 +56,23 @@ def read_with_references(
 
 
 def _from_two_sides(sides: list[Source], languages: tuple[str, str]) -> Iterable[Sequence[str]]:
-    projects = list(map(find_unread, sides))
+    projects = list(map(_project, sides))
     if any(project and isinstance(project.kind, Scripture) for project in projects):
         return pair_verses(*map(_translation, sides, projects))
     return lines.read_pairs(list(map(_plain, sides, projects, languages)))
+
+
+def _project(side: Source) -> Project | None:
+    """A list of files of scripture is one translation."""
+    first, *others = map(find_unread, side.parts())
+    if not (first and others):
+        return first
+    if not all(each and each.kind == first.kind for each in others):
+        return None
+    files = [file for each in filter(None, (first, *others)) for file in each.files]
+    return (
+        first._replace(path=side.name, files=files) if isinstance(first.kind, Scripture) else None
+    )
 
 
 def _plain(side: Source, project: Project | None, language: str) -> Source:

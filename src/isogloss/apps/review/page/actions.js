@@ -6,8 +6,9 @@ import { ask, follow, refreshStatus, setStatus, status } from "./server.js";
 let turn = Promise.resolve();
 const redrawers = {};
 
-/** Changes go one at a time, so that each knows the revision that the one before it left. */
-export function inTurn(change) {
+/** Changes go one at a time, so that each knows the revision that the one before it left.
+ *  Being async, it gives a promise of its own, whose failure is shown even if no caller waits. */
+export async function inTurn(change) {
   const result = turn.then(change);
   turn = result.catch(() => {});
   return result;

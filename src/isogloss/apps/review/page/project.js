@@ -1,14 +1,15 @@
 // Choosing files, seeing what was read, and training.
 
 import { $, counted, fail, fill, h, isolated, number, sentence, toast } from "./dom.js";
+import { drawFiles, dropped, size, upload } from "./files.js";
 import { ask, follow, get, languageName, Refusal, setStatus, status } from "./server.js";
-import { size, slots } from "./slots.js";
 import { drawVerdict } from "./verdict.js";
 
 const ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2";
 const MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
 
 let setup = null;
+let shownCodes = null;
 let modelSaved = null; // A click on Train may be what ends the typing of its name.
 
 export async function show() {
@@ -20,13 +21,16 @@ function draw(next) {
   const isOpening = ["open", "index"].includes(status.job?.kind) || status.demo;
   fill($("project-title"), status.ready ? "Project" : isOpening ? "Preparing your words" : "Start a project");
   fill($("folder"), setup.folder);
-  if (status.languages) [$("source-code").value, $("target-code").value] = status.languages;
-  $("source-code").disabled = $("target-code").disabled = status.ready || !setup.trains;
+  if (status.languages && String(status.languages) !== shownCodes) {
+    [$("source-code").value, $("target-code").value] = [0, 1].map(languageName);
+    shownCodes = String(status.languages);
+  }
+  $("source-code").disabled = $("target-code").disabled = !setup.trains;
   const need = setup.trains
-    ? "Give a translated text, or else a dictionary with text in each language. The more you give, the better the suggestions."
+    ? "A translated text is enough, or a glossed one, or a dictionary with some text. The more you give, the better the suggestions."
     : "This project uses a space that is already trained. Texts give it example sentences, and a LIFT dictionary is what exports add to.";
   fill($("files-help"), `${need} A file may have up to ${size(setup.max_file_bytes)}.`);
-  fill($("kinds"), slots(setup, changed));
+  drawFiles(setup, changed);
   $("model").hidden = !setup.trains;
   fill($("model-label"), `Build on a pretrained model of ${languageName(1)}`);
   $("use-model").checked = Boolean(setup.pretrained);
@@ -73,6 +77,9 @@ function drawJob() {
   $("inputs").disabled = $("read").disabled = $("train").disabled = running;
   $("inputs").hidden = running && kind !== "read";
   $("verdict").hidden = running || !status.verdict;
+  const unfinished = setup?.unfinished && "The last training did not finish. Train again, and it goes on from where it stopped.";
+  fill($("outdated"), unfinished || (setup?.renamed && "The languages have new names. Train again to use them everywhere."));
+  $("outdated").hidden = running || Boolean(error) || !$("outdated").textContent;
   $("reading").hidden = running || !setup?.reading;
   Object.assign($("stop"), { hidden: !running, disabled: stopped, textContent: stopped ? "Stopping…" : "Stop" });
   fill($("warnings"), warnings.map((text) => h("li", null, text))).hidden = running || !warnings.length;
@@ -89,8 +96,9 @@ function step({ name, done, total, finished }) {
 }
 
 async function nameLanguages() {
-  const codes = [$("source-code").value.trim(), $("target-code").value.trim()];
-  if (!codes.every(Boolean)) throw new Refusal("Type a code for each language, such as wol and en.");
+  const typed = [$("source-code").value.trim(), $("target-code").value.trim()];
+  if (!typed.every(Boolean)) throw new Refusal("Name the two languages first, such as Wolof and English.");
+  const codes = typed.map((name, side) => (status.languages && name === languageName(side) ? status.languages[side] : name));
   if (String(codes) === String(status.languages)) return;
   const next = await ask("PUT", "languages", codes);
   setStatus(await get("status"));
@@ -121,10 +129,29 @@ function buildOn(model) {
 }
 
 $("use-model").onchange = ({ target }) => {
-  const isEnglish = /^eng?(-|$)/i.test($("target-code").value.trim());
+  const isEnglish = /^(eng?(-|$)|english)/i.test($("target-code").value.trim());
   buildOn(!target.checked ? "" : isEnglish ? ENGLISH_MODEL : MULTILINGUAL_MODEL);
 };
 $("model-name").onchange = ({ target }) => buildOn(target.value);
+
+async function add(files) {
+  await nameLanguages();
+  const keys = await upload(files, setup.max_file_bytes).catch((error) => show().then(() => Promise.reject(error)));
+  $("files").ariaBusy = true;
+  toast("Looking at the files…");
+  changed(await get("setup").finally(() => ($("files").ariaBusy = false)));
+  toast(`Added ${counted(keys.length, "file")}.`);
+}
+
+for (const kind of ["files", "folder"]) {
+  $(`choose-${kind}`).onclick = () => $(`chosen-${kind}`).click();
+  $(`chosen-${kind}`).onchange = ({ target }) => add([...target.files]).finally(() => (target.value = ""));
+}
+$("project").ondragover = $("project").ondragleave = $("project").ondrop = async (event) => {
+  event.preventDefault();
+  $("drop").classList.toggle("over", event.type === "dragover");
+  if (event.type === "drop") await add(await dropped(event.dataTransfer));
+};
 
 for (const kind of ["read", "train", "stop"]) $(kind).onclick = () => start(kind);
 for (const id of ["source-code", "target-code"]) {
