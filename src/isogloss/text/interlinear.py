@@ -75,6 +75,7 @@ class Word(NamedTuple):
 
     A ``parse`` is a person's unless it is ``guessed``, by another program or else ``by_us``.
     Ours is ``repeated`` if a person gave it for this word elsewhere, in a text or a lexicon.
+    A person's is ``corrected`` if it was given since the file was read, in place of the file's.
     """
 
     text: str
@@ -83,6 +84,12 @@ class Word(NamedTuple):
     by_us: bool = False
     confidence: float | None = None
     repeated: bool = False
+    corrected: bool = False
+
+    @property
+    def is_new(self) -> bool:
+        """Whether its file lacks this parse."""
+        return self.by_us or self.corrected
 
     @property
     def is_punctuation(self) -> bool:

@@ -7,6 +7,8 @@ import openpyxl
 import pytest
 
 from isogloss import read_dictionary
+from isogloss.formats.field.interlinear.read import read_text
+from isogloss.formats.sources import Source
 
 MARKUP = "<img/src=x/onerror=alert(1)>"
 PATIENCE = 240_000  # Milliseconds: a first training also compiles the kernels.
@@ -41,16 +43,20 @@ def is_open(page, word):
     page.locator("#choice[aria-busy=true]").wait_for(state="detached")
 
 
-def download(page, kind, folder):
-    page.get_by_role("link", name="Export").click()
+def saved(page, button, folder):
     with page.expect_download() as started:
-        page.get_by_role("button", name=f"Download .{kind}").click()
+        page.get_by_role("button", name=button, exact=True).click()
     started.value.save_as(path := folder / started.value.suggested_filename)
     return path
 
 
+def download(page, kind, folder):
+    page.get_by_role("link", name="Export").click()
+    return saved(page, f"Download .{kind}", folder)
+
+
 def write_project(folder, toy):
-    """A LIFT lexicon, and a folder with two books of USFM for each language."""
+    """A LIFT lexicon, and a folder with two books of USFM for each language, less a verse."""
     entries = (
         f'<entry id="e{number}"><lexical-unit><form lang="toy"><text>{word}</text></form>'
         f'</lexical-unit><sense><gloss lang="en"><text>{meaning}</text></gloss></sense></entry>'
@@ -61,6 +67,7 @@ def write_project(folder, toy):
         (folder / code).mkdir()
         for book, pairs in (("MAT", toy.parallel[:150]), ("MRK", toy.parallel[150:300])):
             verses = (f"\\v {number} {pair.text(code)}\n" for number, pair in enumerate(pairs, 1))
+            verses = (v for at, v in enumerate(verses, 1) if (code, book, at) != ("toy", "MAT", 7))
             (folder / code / f"{book}.usfm").write_text(f"\\id {book}\n\\c 1\n{''.join(verses)}")
 
 
@@ -111,13 +118,15 @@ def test_nothing_typed_is_lost_to_another_tab_a_failure_or_a_restart(serve, visi
     shows(page, "#words", "ask Awa")
 
 
-def test_from_files_to_an_exported_lexicon(serve, visit, toy, tmp_path):
+def test_from_files_to_a_lexicon_a_glossed_text_and_a_proofreading_list(
+    serve, visit, toy, tmp_path
+):
     write_project(tmp_path, toy)
     page = visit(serve())
-    page.get_by_label("Your language").fill("toy")
+    page.get_by_role("textbox", name="Your language").fill("toy")
     for button, chosen, said in (
         ("Choose files", tmp_path / "toy.lift", "A dictionary of toy and English"),
-        ("Choose a folder", tmp_path / "toy", "toy text with no translation. 300 verses"),
+        ("Choose a folder", tmp_path / "toy", "toy text with no translation. 299 verses"),
         ("Choose files", sorted((tmp_path / "en").iterdir()), "The English side"),
     ):
         with page.expect_file_chooser() as chooser:
@@ -127,7 +136,7 @@ def test_from_files_to_an_exported_lexicon(serve, visit, toy, tmp_path):
     page.get_by_role("button", name="Check the files").click()
     page.locator("#reading").wait_for(timeout=PATIENCE)
     read = page.inner_text("#reading")
-    assert "300 pairs" in read and toy.parallel[0].text("en") in read
+    assert "299 pairs" in read and toy.parallel[0].text("en") in read
     page.get_by_role("button", name="Train").click()
     page.locator("#steps progress").first.wait_for()
     page.locator("#verdict").wait_for(timeout=PATIENCE)
@@ -149,6 +158,34 @@ def test_from_files_to_an_exported_lexicon(serve, visit, toy, tmp_path):
         path = download(page, kind, tmp_path)
         assert read_dictionary(path, ("toy", "en")) == [(word, sense)]
     assert len(ElementTree.parse(path.with_suffix(".lift")).findall("entry")) == 1
+
+    page.get_by_role("link", name="Texts").click()
+    shows(page, "#interlinear cite", "MAT 1:1")
+    page.keyboard.press("e")
+    page.keyboard.insert_text("one-two-three-four-five")
+    page.keyboard.press("Enter")
+    shows(page, "#failure", "as many parts")
+    page.locator("#editor[aria-busy=false]").wait_for()
+    page.fill("#morphemes", "")
+    page.fill("#gloss", "mine")
+    page.keyboard.press("Enter")
+    shows(page, "#interlinear .approved", "mine")
+    page.locator("#editor[aria-busy=false]").wait_for()
+    page.keyboard.press("a")
+    page.locator("#interlinear .approved").nth(1).wait_for()
+    [first, *_] = read_text(Source.of(saved(page, "Download", tmp_path)), ("toy", "en"))[1]
+    assert [bool(each.approved) for each in first.words[:3]] == [True, True, False]
+    assert (first.words[0].parse.gloss, first.translation) == ("mine", toy.parallel[0].text("en"))
+
+    page.get_by_role("link", name="Proofread").click()
+    page.get_by_role("button", name="Proofread").click()
+    page.get_by_role("button", name="Missing 1").click(timeout=PATIENCE)
+    shows(page, "#finding-kinds [aria-pressed=true]", "Missing")
+    shows(page, "#findings", toy.parallel[6].text("en"))
+    assert "MAT 1:7" in saved(page, "Download .html", tmp_path).read_text("utf-8")
+    page.keyboard.press("d")
+    shows(page, "#finding-kinds", "Dismissed 1")
+    assert "MAT 1:7" not in saved(page, "Download .html", tmp_path).read_text("utf-8")
 
 
 def test_reviewing_by_keyboard_in_two_tabs_and_on_a_phone(serve, visit, garden):
@@ -218,10 +255,16 @@ def test_reviewing_by_keyboard_in_two_tabs_and_on_a_phone(serve, visit, garden):
     shows(phone, "#concordance-title", "with steed")
     assert phone.locator("#concordance p").first.inner_text() == "Der Pferd sieht <b>Bäume</b>"
     is_sound()
-    phone.get_by_role("link", name="Gloss").click()
-    phone.get_by_label("Text", exact=True).fill("Der Hund sieht Garten")
-    phone.get_by_role("button", name="Gloss").click()
-    shows(phone, "#interlinear", "garden?")
+    phone.get_by_role("link", name="Texts").click()
+    phone.get_by_text("Paste or open").click()
+    phone.get_by_label("A sentence or verse").fill("كتاب Garten")
+    phone.reload()
+    phone.get_by_role("button", name="Gloss", exact=True).click()
+    shows(phone, "#text-place", "of 1 sentence")
+    shows(phone, "#editing", "كتاب")
+    phone.keyboard.press("ArrowLeft")  # Which is forwards here.
+    shows(phone, "#editing", "Garten")
+    shows(phone, "#interlinear [aria-current]", "garden?")
     is_sound()
     phone.get_by_role("link", name="Project").click()
     shows(phone, "#files", "sentences.jsonl")

@@ -203,14 +203,19 @@ def test_training_again_learns_the_decisions_and_takes_a_corrected_code(empty, t
     row = empty.get("words", kind="lexeme")["words"][0]
     empty.decide(row["word"], "accepted", row["suggestion"])
     empty.post("decisions", [empty.seen(listed[0][0]) | {"retired": [listed[0][1]]}])
+    key = empty.files()["both.tsv"]["key"]
+    seen = {"key": key, "number": 0, "line": toy.parallel[0].text("toy"), "revision": 0}
+    typed = {"place": 0, "typed": {"morphemes": "", "gloss": "DEM"}}
+    assert empty.post("glosses", seen | {"analyses": [typed]}).status_code == 200
     empty.client.put("/api/languages", json=["qaa", "en"])
     empty.add("more.txt", toy.corpora["toy"][0])
     assert [name for name, each in empty.files().items() if each["is_new"]] == ["more.txt"]
     assert empty.run("train")["error"] == ""
-    taught = set(isogloss.load(empty.project.space_folder).lexicons["qaa", "en"])
-    assert taught == {(row["word"], row["suggestion"]), *listed[1:]}
-    empty.undo()
-    empty.undo()
+    space = isogloss.load(empty.project.space_folder)
+    assert set(space.lexicons["qaa", "en"]) == {(row["word"], row["suggestion"]), *listed[1:]}
+    assert isogloss.gloss(space, seen["line"], "qaa", "en")[0][0].gloss == "DEM"
+    for _ in range(3):
+        empty.undo()
     empty.learn()
     card = empty.get("word", word=row["word"])
     assert (card["state"], card["queued"], card["suggestions"][0]["listed"]) == (

@@ -49,8 +49,8 @@ def test_only_its_own_page_is_answered(serve, garden):
     assert (
         ask(server, "PUT", "/api/files?folder=a&name=a", Content_Length="200000001").status == 413
     )
-    assert ask(server, "POST", "/api/gloss", " " * 2_000_001).status == 413
-    assert "20,000" in ask(server, "POST", "/api/gloss", json.dumps({"text": "a" * 20_001})).text
+    assert ask(server, "POST", "/api/texts", " " * 2_000_001).status == 413
+    assert "200,000" in ask(server, "POST", "/api/texts", json.dumps("a" * 200_001)).text
     for body in ("", "{", "[]", '[{"word": 1}]', '[{"word": "\\ud800", "revision": 0}]'):
         assert ask(server, "POST", "/api/decisions", body).status == 400
     assert status_once_open(server)["undo"] is None

@@ -133,7 +133,8 @@ class Advisor:
             for meaning, how in self._refused.get(head, {}).items()
             if head in self.trained.known.senses  # A form that was moved out may look like one.
         }
-        return refused.get(self.trained.meaning(translation)) if refused else None
+        meaning = self.trained.meaning(translation) if refused else frozenset()
+        return next((how for own, how in refused.items() if own and own <= meaning), None)
 
     def suggestions(self, word: str, side: int = 0) -> list[Advice]:
         """Translate one form, of either language."""

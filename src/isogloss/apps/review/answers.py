@@ -6,15 +6,9 @@ from isogloss.apps.review import journal, queue
 from isogloss.apps.review.advisor import Trained
 from isogloss.apps.review.files import MAX_FILE_BYTES
 from isogloss.apps.review.project import Project
-from isogloss.apps.review.wording import plain, plain_reason, with_names
-from isogloss.core.errors import InputError
+from isogloss.apps.review.wording import plain, with_names
 from isogloss.formats.languages import shown_name
 from isogloss.methods.auto.verdict import verdict_of
-from isogloss.tasks.gloss.glosser import Glosser
-from isogloss.tasks.gloss.layout import as_html, as_object
-
-MAX_GLOSSED = 20_000
-"""Characters."""
 
 
 def status(project: Project, tab: str) -> dict[str, Any]:
@@ -71,16 +65,3 @@ def _verdict(trained: Trained) -> dict[str, Any] | None:
         return None
     found = verdict_of(trained.space, source, target, score)
     return {key: plain(value) for key, value in found.items()} | {"score": score}
-
-
-def gloss(project: Project, text: str, side: int) -> dict[str, Any]:
-    if len(text) > MAX_GLOSSED:
-        raise InputError(f"That is over the limit of {MAX_GLOSSED:,} characters. Paste less.")
-    pair = project.advisor.pair
-    glosser = Glosser(project.advisor.space, pair[side], pair[1 - side])
-    sentences = list(filter(None, glosser(text.splitlines())))
-    shown = [
-        [each | {"evidence": [*map(plain_reason, each["evidence"])]} for each in found["glosses"]]
-        for found in (as_object("", sentence) for sentence in sentences)
-    ]
-    return {"sentences": shown, "page": "\n".join(as_html(sentences, pair[side], pair[1 - side]))}

@@ -32,6 +32,11 @@ def _together(files: list[File], code: str) -> Source:
     return Source(f"the {shown_name(code)} text", content=sources) if files[1:] else sources[0]
 
 
+def is_annotated(file: File) -> bool:
+    project = find_project(file.source)
+    return bool(project and project.kind.name in ("flextext", "ELAN"))
+
+
 def annotated(file: File, pair: LanguagePair) -> list[Sentence]:
     """The sentences of a FLEx, ELAN or Toolbox text. Any other file has none."""
     project = find_project(file.source)
@@ -39,11 +44,15 @@ def annotated(file: File, pair: LanguagePair) -> list[Sentence]:
     return [sentence for each in documents for sentence in each.sentences]
 
 
-def sentence_pairs(files: Files, pair: LanguagePair) -> Iterator[Row]:
-    """All that is translated, except in the glossed texts."""
+def translated(files: Files, pair: LanguagePair) -> Iterator[Row]:
     yield from read_rows([(pair, each) for each in _sides(files, pair)], pair)
     for file in files.of("both_sides"):
         yield from rows_of(file, pair)
+
+
+def sentence_pairs(files: Files, pair: LanguagePair) -> Iterator[Row]:
+    """The translated texts, and the dictionaries' examples."""
+    yield from translated(files, pair)
     yield from read_rows(example_sources(dictionaries(files, pair), ()), pair)
 
 

@@ -8,15 +8,16 @@ from itertools import islice
 from sqlite3 import Connection
 from typing import Any
 
-from isogloss.apps.review import concordance, decisions, queue
+from isogloss.apps.review import concordance, corrections, decisions, queue
 from isogloss.apps.review.advisor import Advisor, Trained
 from isogloss.apps.review.database import Database
 from isogloss.apps.review.families import Families
 from isogloss.apps.review.journal import Changed
 from isogloss.apps.review.lessons import Lessons
+from isogloss.apps.review.texts import Texts
 from isogloss.core.threads import limited_to
 from isogloss.space.space import Space
-from isogloss.text.lexicon import LanguagePair
+from isogloss.text.lexicon import LanguagePair, language_pair
 
 logger = logging.getLogger(__name__)
 
@@ -38,6 +39,7 @@ class Learner:
         stored = database.setting("capitals", [{}, {}]), database.setting("bases", {})
         self.trained = Trained(space, pair, families, *stored)
         self.advisor = Advisor(self.trained, Lessons())
+        self.texts = Texts(database, language_pair(database.setting("languages")), self.advisor)
         with database.transaction() as tables:
             decided = decisions.standing(tables)
         waiting = [word for word, each in decided.items() if each.state != "accepted"]
@@ -58,6 +60,8 @@ class Learner:
     def notice(self, changed: Changed) -> None:
         """Learn soon from what was just changed."""
         self._quiet_from = time.monotonic() + _PAUSE
+        if changed.topic == "sentence":
+            self.texts.glossing.notice(changed)
         self._news.append(changed)
         self._wanted.set()
 
@@ -99,6 +103,7 @@ class Learner:
             lessons, head = lessons_in(tables, self.trained.pair), queue.most_useful(tables, _HEAD)
         advisor = Advisor(self.trained, lessons, self.advisor)
         advisor.for_cards(head[:1])  # So that no request has to wait for its first answer.
+        self.texts.glossing.follow(advisor)
         self.advisor = advisor
         words = [key for each in news if each.topic == "entry" for key in each.keys]
         words += [word for word, _ in lessons.glossed[-_HEAD:]] + [row["word"] for row in head]
@@ -124,4 +129,4 @@ class Learner:
 
 
 def lessons_in(tables: Connection, pair: LanguagePair) -> Lessons:
-    return Lessons.of(pair, decisions.standing(tables))
+    return Lessons.of(pair, decisions.standing(tables), corrections.standing(tables))

@@ -24,12 +24,13 @@ class Lessons:
     lemmas: list[Pair] = field(default_factory=list)
     rejected: list[Pair] = field(default_factory=list)
     retired: list[Pair] = field(default_factory=list)
+    corrected: Sequence[Sentence] = ()
 
     @classmethod
     def of(
         cls, pair: LanguagePair, decided: Mapping[str, Decided], corrected: Sequence[Sentence] = ()
     ) -> Self:
-        found = cls()
+        found = cls(corrected=corrected)
         for word, each in decided.items():
             head, forms = each.headword or word, dict.fromkeys([word, *each.forms])
             found.retired += [(word, sense) for sense in each.retired]

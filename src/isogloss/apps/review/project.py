@@ -16,17 +16,19 @@ from isogloss.apps.review import (
     database,
     decisions,
     journal,
+    proofreading,
     queue,
     training,
 )
 from isogloss.apps.review.advisor import Advisor
-from isogloss.apps.review.files import Files, keep_private
+from isogloss.apps.review.files import SIDES, Files, keep_private
 from isogloss.apps.review.jobs import Job
 from isogloss.apps.review.journal import Changed, ConflictError
 from isogloss.apps.review.learner import Learner, lessons_in
 from isogloss.apps.review.lessons import without
 from isogloss.apps.review.proposals import propose
 from isogloss.apps.review.survey import Survey
+from isogloss.apps.review.texts import Texts
 from isogloss.core import progress
 from isogloss.core.errors import InputError
 from isogloss.core.threads import limited_to
@@ -37,6 +39,7 @@ from isogloss.space.space import Space, load
 from isogloss.space.storage import SPACE
 from isogloss.store.files import locked
 from isogloss.store.outputs import Output
+from isogloss.tasks.proofread.verb import proofread_rows
 from isogloss.text.capitals import usual_capitals
 from isogloss.text.lexicon import LanguagePair, check_codes, language_pair
 from isogloss.version import __version__
@@ -104,9 +107,16 @@ class Project:
 
     @property
     def advisor(self) -> Advisor:
+        return self._ready().advisor
+
+    @property
+    def texts(self) -> Texts:
+        return self._ready().texts
+
+    def _ready(self) -> Learner:
         if not self.learner:
             raise InputError("There is nothing to review yet. Choose files, and train on them.")
-        return self.learner.advisor
+        return self.learner
 
     def use_space(self, folder: Path) -> None:
         """Refuse a space that does not fit, so that the project keeps the one that it had."""
@@ -173,12 +183,13 @@ class Project:
 
     def start(self, kind: str) -> Job:
         """Start to "read" the files, or to "train" on them. With a space, "open" it as it was
-        left, or "index" the files as they now are.
+        left, "index" the files as they now are, or "proofread" them.
         """
         works: dict[str, Callable[[], None]] = {
             "read": self._read,
             "train": self._train,
             "open": self._open,
+            "proofread": self._proofread,
             "index": lambda: self._open(self.files.fingerprint()),
         }
 
@@ -230,6 +241,18 @@ class Project:
             keep_private(self.folder)
         self._open(self.files.fingerprint())
         self.reading = None
+
+    def _proofread(self) -> None:
+        self.surveyed()
+        with progress.task("Proofreading"):
+            if not (rows := list(contents.translated(self.files, self.pair))):
+                raise InputError("There is no translated text. Add one under Project.")
+            result = proofread_rows(rows, self.space_pair, self.advisor.trained.space)
+        proofreading.store(self.database, result, self.translations())
+
+    def translations(self) -> list[Any]:
+        """What changes when any translated text does."""
+        return [each.fingerprint for each in self.files.of(*SIDES, "both_sides")]
 
     def _open(self, files: list[Any] | None = None) -> None:
         """Load the space. Build the queue and the sentences anew if it or ``files`` changed."""

@@ -150,8 +150,8 @@ def _tell_languages(texts: list[_Item], pair: LanguagePair) -> None:
         side = found.index(max(found))
         if found[side] and 2 * found[side] > best[side]:  # A related language has some too.
             each.side = side
-        elif marks[0] and not marks[1] and len(each.seen.words[0]) >= _ENOUGH:
-            each.side = 1
+        elif any(marks) and not all(marks) and len(each.seen.words[0]) >= _ENOUGH:
+            each.side = marks.index(set())
     known = sorted(texts, key=lambda each: each.reading.is_guessed and each.side is None)
     for at, each in enumerate(known):
         if each.reading.is_guessed:
@@ -174,7 +174,7 @@ def _are_alike(one: _Item, other: _Item) -> bool:
 def _vocabulary(items: Iterable[_Item], side: int) -> Counter[str]:
     found = Counter[str]()
     for each in items:
-        if each.own_side == side:
+        if side == (each.own_side if each.side is None else each.side):
             found.update(each.seen.words[0])
         elif each.reading.role in ("both_sides", "glossed"):
             found.update(each.seen.words[side ^ each.reading.reversed])

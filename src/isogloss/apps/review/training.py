@@ -52,4 +52,6 @@ def add_lessons(
         inputs |= {"exclude": {pair: lessons.retired}, "exclude_pairs_only": True}
     if fits(lessons.accepted):
         inputs["dictionaries"].append((pair, Source("your decisions", content=lessons.accepted)))
+    if lessons.corrected:
+        inputs["interlinear"].append((pair, lessons.corrected))
     return [each for each in lessons.pairs if (each[0].lower(), each[1].lower()) not in listed]

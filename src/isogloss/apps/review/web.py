@@ -3,7 +3,7 @@
 import mimetypes
 from collections.abc import Callable
 from secrets import compare_digest
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, TypeVar
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from wsgiref.util import shift_path_info
 
@@ -12,11 +12,21 @@ import msgspec
 from flask import Response, request
 from werkzeug.exceptions import Forbidden, HTTPException, InternalServerError, RequestEntityTooLarge
 
-from isogloss.apps.review import answers, cards, decisions, lookup, queue
+from isogloss.apps.review import (
+    answers,
+    cards,
+    corrections,
+    decisions,
+    lookup,
+    proofreading,
+    queue,
+    texts,
+)
 from isogloss.apps.review.decisions import Decision, Seen
 from isogloss.apps.review.export import export
 from isogloss.apps.review.files import MAX_FILE_BYTES, Reading
 from isogloss.apps.review.journal import Changed, ConflictError
+from isogloss.apps.review.lessons import Lessons
 from isogloss.apps.review.project import Project
 from isogloss.apps.review.wording import plain
 from isogloss.core.errors import IsoglossError
@@ -40,6 +50,7 @@ _WRONG_ADDRESS = (
 
 _Shape = TypeVar("_Shape")
 Side = Annotated[int, msgspec.Meta(ge=0, le=1)]
+Count = Annotated[int, msgspec.Meta(ge=0)]
 Decisions = Annotated[list[Decision], msgspec.Meta(min_length=1, max_length=decisions.MAX_AT_ONCE)]
 
 api = flask.Blueprint("api", __name__, url_prefix="/api")
@@ -49,7 +60,7 @@ class LookUp(msgspec.Struct):
     word: decisions.Text
     side: Side = 0
     rendering: str | None = None
-    offset: Annotated[int, msgspec.Meta(ge=0)] = 0
+    offset: Count = 0
 
 
 class Correction(msgspec.Struct):
@@ -57,9 +68,21 @@ class Correction(msgspec.Struct):
     reading: Reading
 
 
-class Glossing(msgspec.Struct):
-    text: str
-    side: Side = 0
+class Place(msgspec.Struct):
+    """In the text with this ``key``, the sentence at ``start``, or the one that is ``wanted``."""
+
+    key: str
+    start: Count = 0
+    wanted: decisions.Text = ""
+
+
+class Glosses(Place, kw_only=True):
+    """For one sentence of a page, with its ``line`` and ``revision`` as they were shown."""
+
+    number: Count
+    line: str
+    revision: int
+    analyses: Annotated[list[corrections.Analysis], msgspec.Meta(min_length=1)]
 
 
 def create_app(project: Project) -> flask.Flask:
@@ -186,8 +209,8 @@ def remove_files() -> dict[str, Any]:
     return setup()
 
 
-@api.post("/jobs/<any(read, train, stop):kind>")
-def run(kind: Literal["read", "train", "stop"]) -> dict[str, Any]:
+@api.post("/jobs/<any(read, train, proofread, stop):kind>")
+def run(kind: str) -> dict[str, Any]:
     if kind != "stop":
         _project().start(kind)
     elif job := _project().job:
@@ -247,13 +270,70 @@ def look_up() -> dict[str, Any]:
     return lookup.look_up(_project(), *msgspec.structs.astuple(_query(LookUp)))
 
 
-@api.post("/gloss")
-def gloss() -> dict[str, Any]:
-    return answers.gloss(_project(), *msgspec.structs.astuple(_body(Glossing)))
+@api.get("/texts")
+def list_texts() -> dict[str, Any]:
+    _project().surveyed()
+    return {
+        "texts": [{"key": e.key, "name": e.path.name} for e in _project().files.of(*texts.ROLES)]
+    }
+
+
+@api.post("/texts")
+def paste() -> dict[str, Any]:
+    with _project().changing() as files:
+        return {"key": texts.paste(files, _body(str))}
+
+
+@api.get("/text")
+def text() -> dict[str, Any]:
+    place = _query(Place)
+    return _project().texts.page(_project().files.named(place.key), place.start, place.wanted)
+
+
+@api.post("/glosses")
+def correct_glosses() -> dict[str, Any]:
+    project, given = _project(), _body(Glosses)
+    file = project.files.named(given.key)
+    about = project.texts.sentence(file, given.number, given.line), given.revision, given.analyses
+    project.change(lambda tables: corrections.record(tables, _tab(), *about))
+    return {"page": project.texts.page(file, given.start), "status": status()}
+
+
+@api.get("/text/<any(flextext, eaf, sfm, html, xlsx):suffix>")
+def download_text(suffix: str) -> Response:
+    return _file(_project().texts.export(_project().files.named(_query(Place).key), suffix))
+
+
+@api.get("/findings")
+def findings() -> dict[str, Any]:
+    project = _project()
+    return proofreading.page(project.database, _query(proofreading.Query), project.translations())
+
+
+@api.post("/findings")
+def dismiss() -> dict[str, Any]:
+    verdict = _body(proofreading.Verdict)
+    _project().change(lambda tables: proofreading.dismiss(tables, _tab(), verdict))
+    return {"status": status()}
+
+
+@api.get("/findings/<any(html, xlsx):suffix>")
+def download_findings(suffix: str) -> Response:
+    return _file(proofreading.export(_project().database, suffix))
+
+
+@api.get("/retired")
+def retired() -> dict[str, Any]:
+    with _project().database.transaction() as tables:
+        return {"retired": Lessons.of(_project().pair, decisions.standing(tables)).retired}
+
+
+def _file(data: bytes = b"") -> Response:
+    return Response(data, mimetype="application/octet-stream")
 
 
 @api.get("/export/<kind>")
 def download(kind: str) -> Response:
-    response = Response(mimetype="application/octet-stream")
+    response = _file()
     response.data = export(_project(), kind, lambda n: response.headers.set("Already-Listed", n))
     return response

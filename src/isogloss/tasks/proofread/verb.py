@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import chain, compress
@@ -80,6 +80,14 @@ def proofread(
     if out:
         write_report(result, out)
     return result
+
+
+def proofread_rows(rows: Iterable[Row], pair: LanguagePair, space: Space | None) -> Proofreading:
+    """For text that has been read already, with its references."""
+    tally = _Tally(pair, None)
+    for section in in_sections(iter(rows)):
+        tally.add(section, space, None)
+    return tally.result()
 
 
 @dataclass(frozen=True)

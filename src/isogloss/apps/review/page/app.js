@@ -2,13 +2,14 @@
 
 import { $, fail, fill, h } from "./dom.js";
 import * as exporting from "./export.js";
-import * as gloss from "./gloss.js";
 import * as lookup from "./lookup.js";
 import * as project from "./project.js";
+import * as proofread from "./proofread.js";
 import * as review from "./review.js";
 import { follow, languageName, refreshStatus, Refusal, status } from "./server.js";
+import * as texts from "./texts.js";
 
-const views = { review, lookup, gloss, export: exporting, project };
+const views = { review, lookup, texts, proofread, export: exporting, project };
 
 function route() {
   const [wanted, query] = location.hash.slice(1).split("?");

@@ -116,7 +116,7 @@ async function start(kind) {
 follow(async (before) => {
   drawJob();
   const { job } = status;
-  if (!before.job?.running || !job || job.running) return;
+  if (!before.job?.running || !job || job.running || job.kind === "proofread") return;
   await show();
   if (job.kind === "read" || job.error || job.stopped) return $("work").scrollIntoView({ behavior: "smooth" });
   toast(`${counted(status.tally.waiting, "word is", "words are")} ready to review.`);

@@ -1,10 +1,11 @@
 // Requests, and the project's status, which every view follows.
 
+import { save, toast } from "./dom.js";
 import { enter, tab } from "./tab.js";
 
 export class Refusal extends Error {}
 
-export async function send(method, path, body) {
+async function send(method, path, body) {
   let response;
   try {
     const isData = body !== undefined && !(body instanceof Blob);
@@ -21,6 +22,13 @@ export async function send(method, path, body) {
 
 export const ask = async (...request) => (await send(...request)).json();
 export const get = (path, values = {}) => ask("GET", `${path}?${new URLSearchParams(values)}`);
+
+/** `remark` may find more to say in the response. */
+export async function download(path, name, remark = () => "") {
+  const response = await send("GET", path);
+  save(await response.blob(), name);
+  toast(`Downloaded ${name}.${remark(response)}`);
+}
 
 /** Wraps a request so that it resolves to null once a newer one has been made. */
 export function newestOnly(request) {

@@ -129,12 +129,12 @@ class ElanText(Document):
         kinds = set(map(kind_of, morphs))
         editor = Editor(self._root, self._tiers, self._children, has_signs=kinds != {"stem"})
         for whole, before, after in zip(self._wholes, self.sentences, glossed, strict=True):
-            if before.fault or not any(each.by_us for each in after.words):
+            if before.fault or not any(each.is_new for each in after.words):
                 continue
             parts = self._below(whole, "words") or editor.add_words(whole, after.words)
             for part, earlier, word in zip(parts, before.words, after.words, strict=True):
-                if word.by_us:
-                    editor.add_parse(part, word, replaces=earlier.by_us)
+                if word.is_new:
+                    editor.add_parse(part, word, replaces=earlier.by_us or word.corrected)
         editor.finish()
         yield tree_bytes(self._root)
 

@@ -116,13 +116,15 @@ class FlexText(Document):
 
     def rewritten(self, glossed: Iterable[Sentence]) -> Iterator[bytes]:
         for phrase, sentence in zip(self._phrases, glossed, strict=True):
-            if not any(each.by_us for each in sentence.words):
+            if not any(each.is_new for each in sentence.words):
                 continue
             words = phrase.find("words")
             words = SubElement(phrase, "words") if words is None else words
             if found := words.findall("word"):
                 for element, word in zip(found, sentence.words, strict=True):
-                    if word.by_us:
+                    if word.corrected:
+                        self._make_way(element, word)
+                    if word.is_new:
                         _add_parse(element, word, self._systems)
             else:
                 words.extend(_elements(sentence.words, self._systems))
@@ -132,6 +134,17 @@ class FlexText(Document):
         if self._root.find(".//run") is None:  # Between runs, white space would be text.
             indent(self._root)
         yield tree_bytes(self._root)
+
+    def _make_way(self, element: Element, word: Word) -> None:
+        """An analysis that is approved as it was stays whole. One that is corrected goes."""
+        is_same = self._word(element).parse == word.parse
+        for each in list(element):
+            kind, is_own = each.get("type"), each.get("lang") == self._systems[1]
+            is_analysis = each.tag == "morphemes" or kind == "pos" or (kind == "gls" and is_own)
+            if kind == _MARK or (is_analysis and not is_same):
+                element.remove(each)
+            elif is_analysis:
+                each.attrib.pop(_STATUS, None)
 
 
 def _system(used: Counter[str], code: str) -> str:

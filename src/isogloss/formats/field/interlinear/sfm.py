@@ -8,7 +8,7 @@ from itertools import islice
 from isogloss.core.errors import InputError
 from isogloss.formats.field import sfm
 from isogloss.formats.field.interlinear.documents import Document, named_roles
-from isogloss.formats.field.interlinear.lines import Lines, read_lines, written_lines
+from isogloss.formats.field.interlinear.lines import Lines, mark, read_lines, written_lines
 from isogloss.formats.languages import same_language
 from isogloss.formats.sources import Source
 from isogloss.text.interlinear import Sentence, Word
@@ -105,22 +105,25 @@ class SfmText(Document):
             words, changes = iter(sentence.words), dict[int, str]()
             for block in blocks:
                 own = list(islice(words, len(self._lines(block).text.split())))
-                if any(each.by_us for each in own) and not sentence.fault:
-                    changes |= self._changes(block, written_lines(own))
+                if any(each.is_new for each in own) and not sentence.fault:
+                    changes |= self._changes(block, own)
             end = max(changes, default=done - 1) + 1
             text = "".join(changes.get(at, self._fields[at].whole) for at in range(done, end))
             yield text.replace("\n", newline).encode()
             done = end
         yield "".join(each.whole for each in self._fields[done:]).replace("\n", newline).encode()
 
-    def _changes(self, block: _Block, lines: Lines) -> dict[int, str]:
+    def _changes(self, block: _Block, words: list[Word]) -> dict[int, str]:
         """A line that the block lacks goes after the one that should stand above it."""
         written = {at: self._fields[at].whole.rstrip() for at in block.values()}
-        at, had = block["text"], self._lines(block)
+        at, had, lines = block["text"], self._lines(block), written_lines(words)
+        is_corrected = any(each.corrected for each in words)
+        if had.marks and not lines.marks:  # Or an approved guess would still be marked as one.
+            lines = lines._replace(marks=" ".join(map(mark, words)))
         for role, line, earlier in list(zip(Lines._fields, lines, had, strict=True))[1:]:
             at, field = block.get(role, at), f"\\{self._markers[role]} {line}"
             # Morphemes and parts of speech above no glosses are a person's own.
-            if line and role in block and (not earlier or had.gloss):
+            if line and role in block and (not earlier or had.gloss or is_corrected):
                 written[at] = field
             elif line and role not in block:
                 written[at] += "\n" + field
