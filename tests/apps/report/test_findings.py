@@ -23,6 +23,15 @@ def test_bands_and_samples_follow_the_planted_errors(planted_space):
     assert "falls from 100% for the most frequent words to 0%" in " ".join(advise(space, found))
 
 
+def test_words_that_never_occur_share_one_band_and_the_commonest_missing_are_listed(planted_space):
+    space = planted_space(words=200, listed=150)
+    space["de"].counts[50:] = 0
+    found = examine(space, "de", "en", None)
+    sizes = {name: band.words for name, band in found.bands.items()}
+    assert sizes == {"1–25": 25, "26–50": 25, "Never seen": 100}
+    assert list(found.unlisted) == [f"de{i}" for i in range(150, 162)]
+
+
 def test_without_a_test_set_the_training_words_are_scored_and_called_so(space):
     found = examine(space, "en", "de", None)
     assert (found.tested, found.score.covered.words, found.usable_pairs) == (False, 20, 20)

@@ -90,6 +90,13 @@ def search(page, typed):
     return page.locator("#matches dt").all_inner_texts()
 
 
+def swipe(phone):
+    screen = phone.context.new_cdp_session(phone)
+    for kind, heights in (("Start", [420]), *(("Move", [y]) for y in (380, 320, 320)), ("End", [])):
+        fingers = [{"x": 220, "y": y} for y in heights]
+        screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers})
+
+
 def labels(page):
     search(page, "")
     page.locator("#map").evaluate("map => map.scrollIntoView()")
@@ -205,10 +212,8 @@ def test_on_a_phone_nothing_is_cut_off_and_no_labels_overlap(phone, width):
 def test_a_swipe_over_a_figure_scrolls_the_page(phone, figure):
     phone.locator(f"#{figure}").evaluate("figure => figure.scrollIntoView({block: 'center'})")
     ranges = phone.evaluate(RANGES, figure)
-    before, screen = phone.evaluate("scrollY"), phone.context.new_cdp_session(phone)
-    for kind, heights in (("Start", [420]), *(("Move", [y]) for y in (380, 320, 320)), ("End", [])):
-        fingers = [{"x": 220, "y": y} for y in heights]
-        screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers})
+    before = phone.evaluate("scrollY")
+    swipe(phone)
     with suppress(pytest.importorskip("playwright.sync_api").TimeoutError):  # Scrolling lags.
         phone.wait_for_function(f"() => scrollY > {before + 50}", timeout=10_000)
     assert phone.evaluate("scrollY") > before + 50
@@ -221,6 +226,28 @@ def test_a_tap_on_a_label_lists_its_translations(browser, report):
     phone.touchscreen.tap(*centre(label))
     assert phone.inner_text("#matches dt") == f"{label['text']} German"
     assert phone.inner_text("#matches li").startswith(label["text"].replace("de", "en"))
+
+
+def test_a_tap_leaves_the_map_still_and_a_finger_pans_it_when_asked(phone):
+    search(phone, "no such word")
+    phone.locator("#map").evaluate("map => map.scrollIntoView({block: 'center'})")
+    ranges = phone.evaluate(RANGES, "map")
+    for dot in boxes(phone, "#map .point")[:60:10]:
+        phone.touchscreen.tap(*centre(dot))
+        phone.wait_for_timeout(350)  # Or two taps would be a double one.
+        word = phone.inner_text("#matches dt bdi")
+        tips = phone.locator("#map .hovertext").all_text_contents()
+        assert all(tip.startswith(f"{word} (") for tip in tips)
+    assert phone.evaluate(RANGES, "map") == ranges and phone.is_hidden("#missing")
+    search(phone, "hand")
+    assert phone.locator("#map .hovertext").count() == 0
+
+    phone.locator("#map [data-title=Pan]").tap()
+    phone.locator("#map").evaluate("map => map.scrollIntoView({block: 'center'})")
+    ranges = phone.evaluate(RANGES, "map")
+    swipe(phone)
+    phone.wait_for_function(f"() => String(({RANGES})('map')) != String({ranges})")
+    phone.locator("#map [data-title=Zoom]").tap()
 
 
 def test_translations_lie_side_by_side_on_the_map(page):

@@ -63,7 +63,7 @@ def examine(space: Space, source: str, target: str, test: TranslationScore | Non
     tested = test.results if test else ()
     known = listed.union(each.word for each in tested)
     candidates = (w for w in space[source].words if w not in known and any(map(str.isalpha, w)))
-    unlisted = sampled(list(islice(candidates, 50 * _SAMPLES)), _SAMPLES)
+    unlisted = list(islice(candidates, _SAMPLES))
     return Findings(
         source=source,
         target=target,
@@ -71,7 +71,7 @@ def examine(space: Space, source: str, target: str, test: TranslationScore | Non
         usable_pairs=len(usable),
         tested=test is not None,
         score=score,
-        bands=_frequency_bands(covered),
+        bands=_frequency_bands(covered, space[source].counts),
         right=sampled([each for each in covered if each.rank == 1], _SAMPLES),
         wrong=sampled([each for each in covered if each.rank != 1], _SAMPLES),
         unlisted=dict(zip(unlisted, space.translate_all(unlisted, source, target, 3), strict=True)),
@@ -79,8 +79,17 @@ def examine(space: Space, source: str, target: str, test: TranslationScore | Non
     )
 
 
-def _frequency_bands(by_frequency: list[WordResult]) -> dict[str, Precision]:
-    """Bands of equal size: fixed ones would put all of a small vocabulary in one or two."""
+def _frequency_bands(
+    by_frequency: list[WordResult], counts: np.ndarray | None
+) -> dict[str, Precision]:
+    """A word that only the dictionary has stands last in the vocabulary, but has no frequency."""
+    seen = [e for e in by_frequency if counts is None or counts[e.frequency_rank or 0]]
+    unseen = [e for e in by_frequency if counts is not None and not counts[e.frequency_rank or 0]]
+    return _equal_bands(seen) | ({"Never seen": Precision.of(unseen)} if unseen else {})
+
+
+def _equal_bands(by_frequency: list[WordResult]) -> dict[str, Precision]:
+    """Fixed bands would put all of a small vocabulary in one or two."""
     if not by_frequency:
         return {}
     count = min(max(len(by_frequency) // _WORDS_PER_BAND, 1), _MOST_BANDS)

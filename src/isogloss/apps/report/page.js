@@ -3,6 +3,7 @@
 const { figures, points, names, folds } = JSON.parse(document.getElementById("contents").textContent);
 const map = document.getElementById("map");
 const search = document.getElementById("search");
+const missing = document.getElementById("missing");
 const matches = document.getElementById("matches");
 const { colorway: colours, font, margin } = figures.map.layout;
 const tips = figures.map.data.flatMap((trace) => trace.hovertext);
@@ -83,12 +84,25 @@ function entry(point) {
   return [element("dt", "", word, " ", element("span", "note", names[point.side])), element("dd", "", element("ul", "", ...suggestions))];
 }
 
-// List the words as text, and show the chosen ones on the map beside their translations.
+// List the words as text, and mark the chosen ones on the map beside their translations.
 function show(listed, chosen = listed) {
   const translates = (point) => chosen.some((own) => own.side !== point.side && own.suggestions[0]?.word === point.word);
   marked = [...chosen, ...points.filter(translates)];
   matches.replaceChildren(...listed.flatMap(entry));
-  zoomTo(chosen.length ? marked : points);
+  missing.hidden = listed.length > 0 || !search.value.trim();
+}
+
+// The map must stay still, or another word would come to lie under the finger.
+function pick(point) {
+  const { top } = map.getBoundingClientRect();
+  search.value = "";
+  show([point]);
+  scrollBy(0, map.getBoundingClientRect().top - top);
+}
+
+// A pop-up is about the word that was under the pointer before the map moved.
+function dropPopUps() {
+  for (const each of map.querySelectorAll(".hoverlayer > *")) each.remove();
 }
 
 // A word as it is written, by its language's spelling rule, and then without its accents too.
@@ -119,16 +133,22 @@ function find() {
   const found = [0, 1].flatMap((side) => (typed ? hits(typed, side) : [])).sort((a, b) => a.order - b.order);
   const whole = found.filter(({ isWhole }) => isWhole);
   show(...[found, whole.length ? whole : found].map((some) => some.map(({ point }) => point)));
-  document.getElementById("missing").hidden = !typed || found.length > 0;
+  zoomTo(marked.length ? marked : points);
 }
 
 for (const [id, { data, layout }] of Object.entries(figures)) {
   Plotly.newPlot(id, data, layout, id === "map" ? MAP : CHART);
-  // Plotly would take a swipe for a drag. Left to the browser, it scrolls, and a tap is a click.
-  document.getElementById(id).addEventListener("touchstart", (event) => event.stopPropagation(), { capture: true, passive: true });
+  // Plotly would take a swipe for a drag. Unless Pan is chosen, it scrolls, and a tap is a click.
+  const figure = document.getElementById(id);
+  const leaveToBrowser = (event) => figure.layout.dragmode === "pan" || event.stopPropagation();
+  figure.addEventListener("touchstart", leaveToBrowser, { capture: true, passive: true });
 }
-map.on("plotly_relayout", (change) => "annotations" in change || drawLabels());
-map.on("plotly_clickannotation", ({ index }) => show([labelled[index].point]));
-map.on("plotly_click", ({ points: [dot] }) => show([points.filter(({ side }) => side === dot.curveNumber)[dot.pointNumber]]));
+map.on("plotly_relayout", (change) => {
+  if ("annotations" in change) return;
+  dropPopUps();
+  drawLabels();
+});
+map.on("plotly_clickannotation", ({ index }) => pick(labelled[index].point));
+map.on("plotly_click", ({ points: [dot] }) => pick(points.filter(({ side }) => side === dot.curveNumber)[dot.pointNumber]));
 search.addEventListener("input", find);
 find();
