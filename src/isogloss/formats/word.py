@@ -18,7 +18,7 @@ def is_word(file: Source) -> bool:
 
 def as_text(file: Source) -> Source:
     """A line for each paragraph, those in tables too."""
-    lines = []
+    lines: list[str] = []
     for block in _document(file).iter_inner_content():
         cells = (cell for row in _rows(block) for cell in row) if _is_table(block) else [block.text]
         lines += (" ".join(text.split()) for text in cells if text.strip())

@@ -234,7 +234,7 @@ def test_a_tap_leaves_the_map_still_and_a_finger_pans_it_when_asked(phone):
     ranges = phone.evaluate(RANGES, "map")
     for dot in boxes(phone, "#map .point")[:60:10]:
         phone.touchscreen.tap(*centre(dot))
-        phone.wait_for_timeout(350)  # Or two taps would be a double one.
+        phone.wait_for_timeout(100)
         word = phone.inner_text("#matches dt bdi")
         tips = phone.locator("#map .hovertext").all_text_contents()
         assert all(tip.startswith(f"{word} (") for tip in tips)

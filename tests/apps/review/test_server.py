@@ -28,7 +28,9 @@ def ask(server, method, path, body=None, below=None, **headers):
 
 
 def status_once_open(server):
-    while (status := json.loads(ask(server, "GET", "/api/status").text))["job"]["running"]:
+    while job := (status := json.loads(ask(server, "GET", "/api/status").text))["job"]:
+        if not job["running"]:
+            break
         time.sleep(0.05)
     assert status["ready"], status
     return status

@@ -15,7 +15,7 @@ const MAP = {
   responsive: true,
   displayModeBar: true,
   displaylogo: false,
-  doubleClick: "autosize",
+  doubleClick: matchMedia("(hover: hover)").matches && "autosize", // Taps on two dots are no double click.
   modeBarButtons: [["zoomIn2d", "zoomOut2d", "autoScale2d"], ["zoom2d", "pan2d", "toImage"]],
 };
 const ruler = document.createElement("canvas").getContext("2d");

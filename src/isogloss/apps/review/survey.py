@@ -33,7 +33,7 @@ two three head eye hand tree fish sun moon night day mother father name say give
 _TOP = 50
 _FEWEST_MARKS, _MARKED_SHARE = 3, 0.12  # Of those words among a text's commonest, and its tokens.
 _SAME_LANGUAGE = 0.2  # The share of their commonest words that two texts have in common.
-_ENOUGH = 200  # Different words, from which a dictionary can be told not to fit a text.
+_ENOUGH = 200  # Words, from which a file can be told not to be in a language.
 _FEW_FOUND, _UNLIKE = 0.1, 0.6  # Its share that the text has, and the likeness of their letters.
 
 
@@ -150,7 +150,7 @@ def _tell_languages(texts: list[_Item], pair: LanguagePair) -> None:
         side = found.index(max(found))
         if found[side] and 2 * found[side] > best[side]:  # A related language has some too.
             each.side = side
-        elif any(marks) and not all(marks) and len(each.seen.words[0]) >= _ENOUGH:
+        elif any(marks) and not all(marks) and each.seen.words[0].total() >= _ENOUGH:
             each.side = marks.index(set())
     known = sorted(texts, key=lambda each: each.reading.is_guessed and each.side is None)
     for at, each in enumerate(known):

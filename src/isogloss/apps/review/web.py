@@ -195,7 +195,7 @@ def add_file() -> dict[str, Any]:
 
 @api.patch("/files")
 def correct_files() -> dict[str, Any]:
-    given = _body(Correction)
+    given: Correction = _body(Correction)
     with _project().changing() as files:
         files.read_as({files.named(key).key: given.reading for key in given.keys})
     return setup()
@@ -203,8 +203,9 @@ def correct_files() -> dict[str, Any]:
 
 @api.delete("/files")
 def remove_files() -> dict[str, Any]:
+    keys: list[str] = _body(list[str])
     with _project().changing() as files:
-        for key in _body(list[str]):
+        for key in keys:
             files.remove(key)
     return setup()
 
@@ -292,7 +293,8 @@ def text() -> dict[str, Any]:
 
 @api.post("/glosses")
 def correct_glosses() -> dict[str, Any]:
-    project, given = _project(), _body(Glosses)
+    given: Glosses = _body(Glosses)
+    project = _project()
     file = project.files.named(given.key)
     about = project.texts.sentence(file, given.number, given.line), given.revision, given.analyses
     project.change(lambda tables: corrections.record(tables, _tab(), *about))
@@ -312,7 +314,7 @@ def findings() -> dict[str, Any]:
 
 @api.post("/findings")
 def dismiss() -> dict[str, Any]:
-    verdict = _body(proofreading.Verdict)
+    verdict: proofreading.Verdict = _body(proofreading.Verdict)
     _project().change(lambda tables: proofreading.dismiss(tables, _tab(), verdict))
     return {"status": status()}
 
