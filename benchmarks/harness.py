@@ -12,7 +12,7 @@ from pathlib import Path
 from isogloss.text.tokenizer import Tokenizer
 
 SMALL_LANGUAGES = "lug", "wol", "amh", "npi", "min"
-MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+MODEL = "Xenova/all-MiniLM-L6-v2"
 
 _GENSIM = """
 import json, sys

@@ -89,6 +89,31 @@ def test_a_model_laid_out_like_labse_is_first_token_then_dense_then_unit(folder,
     assert (Encoder(str(tmp_path)).max_tokens, Encoder(str(tmp_path), 30).max_tokens) == (12, 30)
 
 
+def test_a_static_model_is_the_mean_of_its_rows_after_its_prompt(folder, tmp_path):
+    from sentence_transformers import SentenceTransformer, models
+
+    table = np.random.default_rng(0).standard_normal((65, 8)).astype(np.float32)
+    static = models.StaticEmbedding(transformers.AutoTokenizer.from_pretrained(folder), table)
+    prompts = {"query": "en1 ", "document": "en2 "}
+    SentenceTransformer(modules=[static], prompts=prompts).save(
+        str(tmp_path), create_model_card=False
+    )
+    encoder, rows = Encoder(str(tmp_path), 3), table[5:]
+    found = [encoder.embed(["en7 en8 en9"], searched=each)[0] for each in (False, True)]
+    np.testing.assert_allclose(found, rows[[[1, 7, 8], [2, 7, 8]]].mean(axis=1), atol=1e-5)
+    assert encoder.whole_words() == []  # They all have digits.
+
+
+def test_a_downloaded_model_is_loaded_from_its_folder(folder, tmp_path, monkeypatch):
+    monkeypatch.setenv("SENTENCE_TRANSFORMERS_HOME", str(tmp_path))
+    shutil.copytree(folder, tmp_path / "models--some--model/snapshots/1")
+    for name in "refs", ".no_exist/1":
+        (tmp_path / "models--some--model" / name).mkdir(parents=True)
+    (tmp_path / "models--some--model/.no_exist/1/modules.json").touch()
+    (tmp_path / "models--some--model/refs/main").write_text("1")
+    assert (Encoder("some/model").embed(["en1"]) == Encoder(folder).embed(["en1"])).all()
+
+
 def test_an_encoder_stands_in_for_a_space(folder):
     sets = [{"en": documents("en", 60, seed)} for seed in range(3)]
     score = evaluate_classification(None, *sets, encoder=folder, epochs=80, seeds=1)

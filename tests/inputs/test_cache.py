@@ -57,6 +57,7 @@ def test_a_model_encodes_each_text_once_and_again_in_a_new_revision(tmp_path, mo
         return [round(len(text) * y / x) for text, (x, y) in zip(texts, rows, strict=True)]
 
     monkeypatch.setattr(pretrained, "Encoder", Counting)
+    monkeypatch.setattr(pretrained, "find_graph", lambda name: None)
     assert revisions("a", "bb", "a") + revisions("bb", "ccc") + revisions("a") == [1] * 6
     assert (encoded, len(loads)) == (["a", "bb", "ccc"], 2)
     revision = 2  # Loading finds it.

@@ -78,8 +78,9 @@ class Haystack(NamedTuple):
         return self._score(rows, "cosine" if vectors_only else "search")
 
     def encoded(self, encoder: Encoder) -> RetrievalScore:
-        vectors = (unit(encoder.embed(texts)) for texts in (list(self.answers), self.documents))
-        return self._score(top_k(next(vectors), next(vectors), _DEPTH)[0], encoder.signature)
+        queries = unit(encoder.embed(list(self.answers)))
+        documents = unit(encoder.embed(self.documents, searched=True))
+        return self._score(top_k(queries, documents, _DEPTH)[0], encoder.signature)
 
     def _score(self, found: Any, origin: str) -> RetrievalScore:
         ranks = [

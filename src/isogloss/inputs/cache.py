@@ -11,6 +11,7 @@ import numpy as np
 
 from isogloss.core.errors import InputError
 from isogloss.formats.files import visible_files
+from isogloss.formats.vectors.encoder_files import downloaded
 from isogloss.store.cache import cache_path, text_key
 from isogloss.store.files import local_path, replacing
 
@@ -33,17 +34,6 @@ def model_identity(name: str, downloads: str | None = None) -> str:
         with optional(record), replacing(record) as file:
             file.write(identity.encode())
     return identity
-
-
-def downloaded(name: str, downloads: str | None) -> Path | None:
-    """The revision that Hugging Face's cache last found under a name."""
-    with suppress(ImportError, OSError):
-        from huggingface_hub.constants import HF_HUB_CACHE
-
-        folder = Path(downloads or HF_HUB_CACHE, f"models--{name.replace('/', '--')}")
-        snapshot = folder / "snapshots" / (folder / "refs/main").read_text("ascii").strip()
-        return snapshot if snapshot.is_dir() else None
-    return None
 
 
 def _listing(folder: Path) -> str:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -10,7 +9,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from isogloss.inputs.cache import downloaded
+from isogloss.formats.vectors.encoder_files import download_folder, downloaded
 from isogloss.version import __version__
 
 
@@ -43,8 +42,7 @@ class HubModel:
 
     @cached_property
     def key(self) -> str:
-        downloads = os.environ.get("SENTENCE_TRANSFORMERS_HOME")
-        snapshot = downloaded(self.source, downloads) or downloaded(self.source, None)
+        snapshot = downloaded(self.source, download_folder()) or downloaded(self.source, None)
         return f"{self.source}@{snapshot.name if snapshot else _newest(self.source)}"
 
 

@@ -11,8 +11,8 @@ from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries.read import read_dictionary
 from isogloss.formats.parallel.read import read_parallel
 from isogloss.formats.sources import Source
+from isogloss.formats.vectors.encoder_files import is_model_name
 from isogloss.inputs.parallel import parallel_sources
-from isogloss.inputs.pretrained import is_model_name
 from isogloss.inputs.spelling import read_rules
 from isogloss.methods.hub import choose_hub
 from isogloss.methods.registry import check_pretrained, method_named
