@@ -14,6 +14,7 @@ from pkgutil import resolve_name
 
 STAGES = {  # Where each function is called from. A stage's time leaves out the stages inside it.
     "pipeline.plan:read_inputs": "Reading",
+    "pipeline.train:learn_morphologies": "Morphologies",
     "methods.auto.method:link_all": "Linking",
     "inputs.pretrained:PretrainedModel.encode": "The hub's model",
     "methods.auto.assembly:from_texts": "Skip-gram",
@@ -23,7 +24,9 @@ STAGES = {  # Where each function is called from. A stage's time leaves out the 
     "methods.auto.method:assemble": "Composing vectors",
     "methods.auto.method:examples": "Ranking",
     "methods.auto.method:adapt": "Ranking",
-    "pipeline.train:fit_sentences": "Sentence vectors",
+    "pipeline.train:with_sentences": "Sentence vectors",
+    "pipeline.train:find_terms": "Terms",
+    "pipeline.train:find_frames": "What affixes mean",
     "space.space:Space.save": "Saving",
 }
 

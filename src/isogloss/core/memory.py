@@ -1,12 +1,22 @@
-"""Keeps a process from holding memory that it no longer uses."""
+"""How much memory there is, and keeping a process from holding what it no longer uses."""
 
 import ctypes
 import mmap
+import os
 import sys
 from typing import Any
 
 # Settings of the GNU allocator, by their numbers in malloc.h.
 _TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8
+
+
+def machine_memory() -> int:
+    """Return the bytes of physical memory."""
+    if sys.platform == "win32":
+        status = (ctypes.c_uint64 * 8)(64)  # A MEMORYSTATUSEX, which opens with its size.
+        ctypes.windll.kernel32.GlobalMemoryStatusEx(status)
+        return status[1]
+    return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
 
 
 def return_freed_arrays() -> None:
@@ -18,6 +28,12 @@ def return_freed_arrays() -> None:
         setting(_MMAP_THRESHOLD, 4 << 20)
         setting(_TRIM_THRESHOLD, 32 << 20)
         setting(_ARENA_MAX, 1)
+
+
+def return_gaps() -> None:
+    """Hand back the small freed blocks that lie between live ones, after a stage that made many."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def page_out(array: Any) -> None:

@@ -2,8 +2,6 @@
 
 import inspect
 import logging
-import math
-import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial, wraps
@@ -11,6 +9,7 @@ from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, Unpack
 
 from isogloss.core.errors import InputError, Message, Remedy
+from isogloss.core.memory import machine_memory
 from isogloss.core.threads import limited_to
 from isogloss.formats.corpora.read import CorpusSource
 from isogloss.formats.sources import Encoding
@@ -137,10 +136,3 @@ def after(
         return verb
 
     return decorate
-
-
-def machine_memory() -> float:
-    """Return the bytes of physical memory, or infinity where the system does not tell."""
-    if not hasattr(os, "sysconf"):
-        return math.inf
-    return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")

@@ -3,6 +3,7 @@
 import logging
 from dataclasses import asdict, replace
 
+from isogloss.core.memory import return_gaps
 from isogloss.core.threads import limited_to
 from isogloss.methods.glossing import find_frames, with_analyses
 from isogloss.methods.morphologies import learn_morphologies
@@ -44,7 +45,9 @@ def carry_out(plan: Plan, trained: Space | None = None) -> Space:
     with limited_to(run.options.threads), checkpoint_folder(out, identity, plan.resume) as kept:
         run = replace(run, checkpoints=kept, trained=trained)
         morphologies = learn_morphologies(run)
+        return_gaps()
         outcome = method.run(replace(run, morphologies=morphologies))
+        return_gaps()
         metadata: dict[str, object] = {
             "method": plan.method,
             "version": __version__,
@@ -57,6 +60,7 @@ def carry_out(plan: Plan, trained: Space | None = None) -> Space:
         space = Space(outcome.languages, metadata | outcome.notes, run.lexicons, None, models)
         space.models = with_sentences(space, run.bitexts, run.pretrained)
         space.models = replace(space.models, terms=find_terms(space, run.bitexts))
+        return_gaps()
         space.models = replace(space.models, frames=find_frames(space, run.bitexts, plan.analysed))
         space.models = with_analyses(space, plan.analysed)
         if out:

@@ -10,7 +10,7 @@ from kills import contents
 
 import isogloss
 from isogloss.core.numerics import unit
-from isogloss.methods.auto import usage
+from isogloss.methods.auto import assembly, usage
 
 SMALL = {"dim": 66, "epochs": 3, "sample": 0.01, "threads": 1}
 
@@ -91,6 +91,20 @@ def test_a_large_hub_is_trained_once_for_any_parallel_text(toy, lines, monkeypat
     assert "from the cache" in caplog.text
     again = isogloss.train(corpus, parallel={"toy:en": lines[:200]}, **settings)
     np.testing.assert_array_equal(again["en"].vectors, first["en"].vectors)
+
+
+def test_a_large_hub_is_read_less_beside_a_pretrained_one(toy, lines, english, monkeypatch):
+    def spy(run, passes):
+        given.append(dict(passes))
+        return train_apart(run, passes)
+
+    given, train_apart = [], usage.train_apart
+    monkeypatch.setattr(usage, "LARGE", 1000)
+    monkeypatch.setattr(assembly, "LARGE", 1000)
+    monkeypatch.setattr(usage, "train_apart", spy)
+    inputs = {"corpora": {"en": toy.corpora["en"]}, "parallel": {"toy:en": lines[:200]}}
+    isogloss.train(**inputs, pretrained={"en": english}, **SMALL | {"epochs": 1})
+    assert given[0]["en"] < 1 < given[0]["toy"]
 
 
 @pytest.mark.parametrize(("method", "dim"), [("auto", 66), ("skipgram", 32)])

@@ -25,6 +25,9 @@ from isogloss.version import __version__
 logger = logging.getLogger(__name__)
 
 LARGE = 1_000_000  # Tokens, from which a hub's own text is enough, and worth keeping a model of.
+# Of its usual passes, what a large hub gets beside a pretrained model. That has the meanings, but
+# tags need the text's own account of usage.
+_BESIDE_MODEL = 0.4
 _TRUSTED = 1000  # A pretrained vector is as good as one from so many tokens.
 _AXES_FROM, _FLOOR = 20_000, 2e-3
 
@@ -91,8 +94,9 @@ def from_texts(run: Run, codes: Collection[str], width: int, hub: str) -> dict[s
     passes = {code: extra_passes(len(run.texts[code].corpus.tokens), largest) for code in codes}
     texts, models, folder = dict(run.texts), {}, None
     if hub in codes and tokens >= max(LARGE, 0.8 * largest):
-        texts[hub], passes[hub] = _opening(texts[hub], tokens, options.max_words), 1
-        folder = cache_path("hub", _identity(texts[hub], options))
+        texts[hub] = _opening(texts[hub], tokens, options.max_words)
+        passes[hub] = _BESIDE_MODEL if hub in run.pretrained else 1
+        folder = cache_path("hub", f"{_identity(texts[hub], options)} {passes[hub]}")
         with suppress(InputError):
             models[hub] = _from_cache(_CACHED.load(folder), texts[hub])
             logger.info("%s: its model is taken from the cache", hub)
