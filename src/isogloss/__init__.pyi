@@ -8,6 +8,8 @@ from .core.errors import MissingExtraError as MissingExtraError
 from .core.errors import TrainingError as TrainingError
 from .ecosystem.keyed_vectors import from_gensim as from_gensim
 from .ecosystem.keyed_vectors import to_gensim as to_gensim
+from .ecosystem.plain_json import to_json as to_json
+from .ecosystem.rerank import rerank as rerank
 from .evaluate.classification import evaluate_classification as evaluate_classification
 from .evaluate.comparison import compare as compare
 from .evaluate.glossing import evaluate_glossing as evaluate_glossing

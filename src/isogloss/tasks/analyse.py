@@ -24,6 +24,11 @@ class Analyser:
     spell: Callable[[str], str]
     written: Mapping[str, str]
 
+    @classmethod
+    def of(cls, space: Space, language: str) -> "Analyser":
+        written = {each.lower(): each for each in space[language].tokenizer.spelling.cased}
+        return cls(space.morphology(language), space[language].spell, written)
+
     def __call__(self, words: Iterable[str] | str) -> list[Analysis]:
         words = [words] if isinstance(words, str) else list(words)
         for word in words:
@@ -63,9 +68,7 @@ def analyser(
     if space is not None:
         if corpus is not None or headwords is not None or any(reading.values()):
             raise InputError("a space has its own morphology. Give a space or a corpus, not both.")
-        cased = space[language].tokenizer.spelling.cased
-        written = {each.lower(): each for each in cased}
-        return Analyser(space.morphology(language), space[language].spell, written)
+        return Analyser.of(space, language)
     if corpus is None:
         raise InputError(f"give a space, or text to learn from, as in --corpus {language}=PATH")
     given, listed = list[str](), []

@@ -62,14 +62,20 @@ def search(
     ]
 
 
+def query_vectors(space: Space, queries: list[str], source: str, target: str) -> np.ndarray:
+    """A query that cannot be read, or is in another language, gets zeros."""
+    vectors = space.encode(queries, source)
+    # A foreign name may look like no word of the query's language, yet stand in the documents.
+    unread = np.flatnonzero(~vectors.any(axis=1))
+    vectors[unread] = space.encode([queries[at] for at in unread], target)
+    LanguageGuard(space, source, refuses=False).blank_foreign(vectors, queries, "the queries")
+    return vectors
+
+
 def _search(
     space: Space, queries: list[str], source: str, index: Index, k: int, vectors_only: bool
 ) -> list[list[Match]]:
-    vectors, documents = space.encode(queries, source), index.documents
-    # A foreign name may look like no word of the query's language, yet stand in the documents.
-    unread = np.flatnonzero(~vectors.any(axis=1))
-    vectors[unread] = space.encode([queries[at] for at in unread], index.language)
-    LanguageGuard(space, source, refuses=False).blank_foreign(vectors, queries, "the queries")
+    vectors, documents = query_vectors(space, queries, source, index.language), index.documents
     readable = np.flatnonzero(vectors.any(axis=1))
     rows, scores = index.nearest(vectors[readable], k if vectors_only else max(k, CANDIDATES))
     if not vectors_only and len(readable):
