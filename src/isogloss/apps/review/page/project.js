@@ -5,7 +5,7 @@ import { drawFiles, dropped, size, upload } from "./files.js";
 import { ask, follow, get, languageName, Refusal, setStatus, status } from "./server.js";
 import { drawVerdict } from "./verdict.js";
 
-const ENGLISH_MODEL = "sentence-transformers/all-MiniLM-L6-v2";
+const ENGLISH_MODEL = "Xenova/all-MiniLM-L6-v2";
 const MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
 
 let setup = null;
