@@ -5,7 +5,6 @@ import subprocess
 import sys
 
 import pytest
-from gensim.models import KeyedVectors
 
 from isogloss import __version__
 
@@ -69,8 +68,11 @@ def test_vectors_only_ignores_the_dictionary(cli, saved_space):
 
 
 def test_exported_vectors_have_the_neighbours_that_are_printed(cli, saved_space, tmp_path):
+    gensim = pytest.importorskip("gensim.models")
     cli("export", saved_space, "--language", "en", "--out", tmp_path / "en.vec", check=True)
-    theirs = KeyedVectors.load_word2vec_format(tmp_path / "en.vec").most_similar("en3", topn=4)
+    theirs = gensim.KeyedVectors.load_word2vec_format(tmp_path / "en.vec").most_similar(
+        "en3", topn=4
+    )
     [row] = objects(cli("neighbours", saved_space, "--language", "en", "en3", "-k", 4, "--json"))
     assert [each["word"] for each in row["neighbours"]] == [word for word, _ in theirs]
 

@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import spearmanr
@@ -33,10 +32,11 @@ def without_subwords(space):
 
 
 def test_known_pairs_agree_with_gensim(space, tmp_path):
+    gensim = pytest.importorskip("gensim.models")
     pairs = [*rated(space), ("EN3", "En4", 2), ("en1", "missing", 9), ("gone", "en2", -9)]
     path = tmp_path / "pairs.tsv"
     path.write_text("".join(f"{a}\t{b}\t{rating}\n" for a, b, rating in pairs))
-    peer = KeyedVectors(space.dim)
+    peer = gensim.KeyedVectors(space.dim)
     peer.add_vectors(space["en"].words, space["en"].vectors)
     _, rho, unknown = peer.evaluate_word_pairs(str(path))
     scores = evaluate_similarity(space, path, "en").as_dict()

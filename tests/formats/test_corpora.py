@@ -1,5 +1,6 @@
 import bz2
 import os
+import sys
 from xml.sax.saxutils import escape
 
 import pytest
@@ -7,7 +8,6 @@ import pytest
 from isogloss.core.errors import InputError
 from isogloss.formats.corpora import read as corpora
 from isogloss.formats.corpora.read import check_corpus, read_corpus
-from isogloss.formats.corpora.wikipedia import strip_markup
 from isogloss.formats.sources import Source
 
 
@@ -125,7 +125,15 @@ DUMP = (
 )
 
 
+def test_a_dump_names_the_extra_that_it_lacks(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "mwparserfromhell", None)
+    (tmp_path / "wiki.xml").write_text(DUMP, "utf-8")
+    with pytest.raises(ImportError, match=r"\[wikipedia\]"):
+        text_of(tmp_path / "wiki.xml")
+
+
 def test_a_dump_gives_article_text_only(tmp_path):
+    pytest.importorskip("mwparserfromhell")
     (tmp_path / "wiki.xml").write_text(DUMP, "utf-8")
     assert text_of(tmp_path / "wiki.xml") == "Ein Haus steht.\nEs hat Türen.\n"
     (tmp_path / "wiki.xml").write_text(DUMP[:-30], "utf-8")
@@ -150,7 +158,8 @@ def test_a_dump_gives_article_text_only(tmp_path):
     ],
 )
 def test_markup_is_reduced_to_prose(markup, prose):
-    assert strip_markup(markup, {"file"}) == prose
+    wikipedia = pytest.importorskip("isogloss.formats.corpora.wikipedia")
+    assert wikipedia.strip_markup(markup, {"file"}) == prose
 
 
 def test_wikiextractors_tags_are_dropped_wherever_a_block_ends(tmp_path):

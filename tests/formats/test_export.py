@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 
 from isogloss import InputError, Space, align, export, load
 from isogloss.space.language import Language
@@ -17,9 +16,12 @@ WORD2VEC = ["word2vec", "word2vec-binary"]
 @pytest.mark.parametrize("name", ["de.vec", "de.vec.gz"])
 @pytest.mark.parametrize("format", ["word2vec", "word2vec-binary"])
 def test_gensim_finds_the_same_neighbours(saved_space, tmp_path, format, name):
+    gensim = pytest.importorskip("gensim.models")
     space = load(saved_space)
     export(space, "de", tmp_path / name, format)
-    theirs = KeyedVectors.load_word2vec_format(str(tmp_path / name), binary="binary" in format)
+    theirs = gensim.KeyedVectors.load_word2vec_format(
+        str(tmp_path / name), binary="binary" in format
+    )
     assert theirs.index_to_key == space["de"].words
     np.testing.assert_array_equal(theirs.vectors, space["de"].vectors)
     for word in space["de"].words:
@@ -77,9 +79,12 @@ def test_spacy_makes_a_pipeline_of_the_text_format(space, tmp_path):
 
 @pytest.mark.parametrize("format", ["word2vec", "word2vec-binary"])
 def test_phrases_load_in_gensim_and_never_repeat_a_word(space, tmp_path, format):
+    gensim = pytest.importorskip("gensim.models")
     space["en"].words[:4] = "ice cream", "give up", "ice_cream", "no\u00a0break"
     export(space, "en", tmp_path / "en.vec", format)
-    theirs = KeyedVectors.load_word2vec_format(str(tmp_path / "en.vec"), binary="binary" in format)
+    theirs = gensim.KeyedVectors.load_word2vec_format(
+        str(tmp_path / "en.vec"), binary="binary" in format
+    )
     assert theirs.index_to_key == ["ice__cream", "give_up", *space["en"].words[2:]]
     np.testing.assert_array_equal(theirs.vectors, space["en"].vectors)
 
@@ -103,7 +108,8 @@ def test_a_database_a_corpus_and_the_spaces_own_files_are_kept(space, tmp_path, 
 
 @pytest.mark.parametrize("binary", [False, True])
 def test_another_tools_vectors_of_the_same_words_are_kept(space, tmp_path, binary):
-    theirs = KeyedVectors(space["de"].dim)
+    gensim = pytest.importorskip("gensim.models")
+    theirs = gensim.KeyedVectors(space["de"].dim)
     theirs.add_vectors(space["de"].words, space["de"].vectors)
     theirs.save_word2vec_format(str(tmp_path / "mine"), binary=binary)
     assert is_kept(space, tmp_path / "mine", "word2vec")
@@ -148,11 +154,12 @@ def test_what_a_space_was_aligned_from_is_kept_though_it_is_an_export(space, tmp
 @pytest.mark.parametrize("name", ["de.vec", "de.vec.gz"])
 @pytest.mark.parametrize("format", WORD2VEC)
 def test_an_export_is_repeated_after_retraining(space, tmp_path, format, name):
+    gensim = pytest.importorskip("gensim.models")
     space["de"].words[0] = "Guten Tag"
     export(space, "de", tmp_path / name, format, max_words=3)
     again = replace(space["de"], words=space["de"].words[::-1], vectors=space["en"].vectors[:, :8])
     export(Space({"de": again}), "de", tmp_path / name)
-    theirs = KeyedVectors.load_word2vec_format(str(tmp_path / name))
+    theirs = gensim.KeyedVectors.load_word2vec_format(str(tmp_path / name))
     np.testing.assert_array_equal(theirs.vectors, again.vectors)
 
 

@@ -4,21 +4,21 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from gensim.models.fasttext import FastText, load_facebook_vectors, save_facebook_model
 
 from isogloss.core.errors import InputError
 from isogloss.formats.sources import Source
 from isogloss.formats.vectors.read import read_vectors
 
+gensim = pytest.importorskip("gensim.models.fasttext")
 KNOWN = ["a", "häuser", "日本語", "</s>", "banana"]
 UNSEEN = ["haus", "日本", "é", "𝄞clef"]
 
 
 def saved_model(path, min_n=3, max_n=6):
-    model = FastText(vector_size=4, min_count=1, bucket=50, min_n=min_n, max_n=max_n, seed=1)
+    model = gensim.FastText(vector_size=4, min_count=1, bucket=50, min_n=min_n, max_n=max_n, seed=1)
     model.build_vocab([KNOWN])
-    save_facebook_model(model, str(path))
-    return load_facebook_vectors(str(path))
+    gensim.save_facebook_model(model, str(path))
+    return gensim.load_facebook_vectors(str(path))
 
 
 def quantised_flag():
@@ -59,9 +59,9 @@ def test_a_model_without_ngrams_has_no_table(tmp_path):
 
 @pytest.mark.parametrize("name", ["m.bin", "m.bin.gz"])
 def test_the_ngram_rows_are_mapped_and_not_held(tmp_path, name):
-    model = FastText(vector_size=50, min_count=1, bucket=100_000, seed=1)
+    model = gensim.FastText(vector_size=50, min_count=1, bucket=100_000, seed=1)
     model.build_vocab([KNOWN])
-    save_facebook_model(model, str(tmp_path / "m.bin"))
+    gensim.save_facebook_model(model, str(tmp_path / "m.bin"))
     (tmp_path / "m.bin.gz").write_bytes(gzip.compress((tmp_path / "m.bin").read_bytes(), 0))
     read_vectors(Source.of(tmp_path / name))  # So that imports are not counted.
     tracemalloc.start()

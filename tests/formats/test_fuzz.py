@@ -5,6 +5,7 @@ import io
 import lzma
 import random
 import struct
+from importlib.util import find_spec
 
 import openpyxl
 import pytest
@@ -50,7 +51,7 @@ CASES = [
     ("c.txt", "Häuser und\nBäume".encode(), corpus),
     ("c.gz", gzip.compress(b"some text\n", mtime=0), corpus),
     ("c.xz", lzma.compress(b"some text\n"), corpus),
-    ("c.xml", DUMP, corpus),
+    *[("c.xml", DUMP, corpus)] * bool(find_spec("mwparserfromhell")),
     ("d.csv", b'Title\n\nde,en,score\nEis,"ice, ice cream",0.5\nHaus,house,1\n', dictionary),
     ("d.tsv", b"de_haus\ten_house\nde_eis\ten_ice_cream\n", dictionary),
     ("d.txt", b"Haus house\nBaum tree\n", dictionary),

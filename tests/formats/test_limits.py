@@ -62,6 +62,7 @@ def test_millions_of_empty_elements_are_refused(tmp_path):
 
 
 def test_a_wikipedia_page_of_empty_elements_is_refused(tmp_path):
+    pytest.importorskip("mwparserfromhell")
     (tmp_path / "a.xml").write_text("<mediawiki><page>" + "<a/>" * 100_001)
     with pytest.raises(InputError, match="limit of 100,000 XML elements in a page"):
         list(read_corpus(Source.of(tmp_path / "a.xml")))

@@ -4,7 +4,6 @@ import unicodedata
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
@@ -119,9 +118,10 @@ def test_faults_are_refused_with_their_place(read, data, message):
 @pytest.mark.parametrize("is_binary", [False, True])
 @pytest.mark.parametrize("name", ["v.vec", "v.gz"])
 def test_gensim_reads_what_is_written(tmp_path, name, is_binary):
+    gensim = pytest.importorskip("gensim.models")
     vectors = np.random.default_rng(0).normal(size=(3, 50)).astype(np.float32)
     write_word2vec(tmp_path / name, ["Häuser", "ice cream", "日本"], vectors, binary=is_binary)
-    loaded = KeyedVectors.load_word2vec_format(str(tmp_path / name), binary=is_binary)
+    loaded = gensim.KeyedVectors.load_word2vec_format(str(tmp_path / name), binary=is_binary)
     assert loaded.index_to_key == ["Häuser", "ice_cream", "日本"]
     np.testing.assert_array_equal(loaded.vectors, vectors)
 

@@ -116,6 +116,10 @@ def test_the_command_keeps_a_line_for_what_it_cannot_link(cli, data, tmp_path):
     assert "1 on one side only, 1 the same on both sides, 1 over 500 words" in run.err
     found = [[tuple(map(int, each.split("-")))[::-1] for each in line.split()] for line in printed]
     assert error_rate(found[4:], data.parallel[4:100]) < 35
+    given = [f"--parallel={code}={tmp_path / code}" for code in ("en", "toy")]
+    assert "may hold someone's work" in cli("link", *given, "--out", tmp_path / "en").error
+    assert cli("link", *given, "--out", tmp_path / "links", check=True).out == ""
+    assert (tmp_path / "links").read_text() == run.out
 
 
 def test_chapters_are_refused_by_the_limit():

@@ -4,7 +4,6 @@ import json
 
 import numpy as np
 import pytest
-from gensim.models.fasttext import FastText, save_facebook_model
 from rotations import clustered, rotated, rotation
 
 import isogloss
@@ -101,9 +100,10 @@ def test_unseen_words_follow_the_map_and_are_saved(method, tmp_path):
 
 
 def test_a_fasttext_model_keeps_its_ngrams(tmp_path):
-    model = FastText(vector_size=10, min_count=1, bucket=500)
+    gensim = pytest.importorskip("gensim.models.fasttext")
+    model = gensim.FastText(vector_size=10, min_count=1, bucket=500)
     model.build_vocab([vectors("de")[0]])
-    save_facebook_model(model, str(tmp_path / "de.bin"))
+    gensim.save_facebook_model(model, str(tmp_path / "de.bin"))
     space = isogloss.align({"de": tmp_path / "de.bin", "en": vectors("en")}, {"de:en": pairs()})
     expected = isogloss.apply_map(space, model.wv["häuser"], "de")
     np.testing.assert_allclose(space.vector("häuser", "de"), expected, atol=1e-5)

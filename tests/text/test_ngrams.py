@@ -55,11 +55,11 @@ def test_first_ngram_has_its_known_hash(word, n, scheme, value):
 
 
 def test_fasttext_hashes_agree_with_gensim():
-    from gensim.models.fasttext import ft_ngram_hashes
 
+    gensim = pytest.importorskip("gensim.models.fasttext")
     for word in ["häuser", "日本語", "a😀b", "aaaaaa"]:
         ours = ngram_hashes([word], 3, 6, FASTTEXT)[1] % np.uint64(2_000_000)
-        assert sorted(ours.tolist()) == sorted(ft_ngram_hashes(word, 3, 6, 2_000_000))
+        assert sorted(ours.tolist()) == sorted(gensim.ft_ngram_hashes(word, 3, 6, 2_000_000))
 
 
 @given(st.lists(st.text(max_size=8)), st.integers(1, 4), st.integers(0, 3))

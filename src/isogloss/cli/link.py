@@ -3,16 +3,16 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 import isogloss
 from isogloss.cli import options
+from isogloss.cli.terminal import results
 
 
 def link(
     parallel: options.Parallel = None,
     dictionary: options.Dictionaries = None,
     space: Annotated[Path | None, options.setting("A space, as a prior.", "DIR")] = None,
+    out: options.OutFile = None,
     pretokenized: options.Pretokenized = False,
     segment: options.Segment = None,
     encoding: options.Encodings = None,
@@ -26,13 +26,14 @@ def link(
     Example:
       isogloss link --parallel en=en.txt --parallel hu=hu.txt --pretokenized
     """
-    lines = isogloss.link(
-        options.parallel_paths(parallel),
-        options.dictionary_paths(dictionary),
-        space=space,
-        pretokenized=pretokenized,
-        segment=dict(options.assignments(segment, "--segment", "LANG=zh")),
-        encoding=options.encodings(encoding),
-        threads=threads,
-    )
-    typer.echo("\n".join(" ".join(f"{i}-{j}" for i, j in links) for links in lines))
+    with results(out, "a file of links") as write:
+        lines = isogloss.link(
+            options.parallel_paths(parallel),
+            options.dictionary_paths(dictionary),
+            space=space,
+            pretokenized=pretokenized,
+            segment=dict(options.assignments(segment, "--segment", "LANG=zh")),
+            encoding=options.encodings(encoding),
+            threads=threads,
+        )
+        write("".join(" ".join(f"{i}-{j}" for i, j in links) + "\n" for links in lines))

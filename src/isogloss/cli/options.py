@@ -22,6 +22,7 @@ def typed(metavar: str) -> Any:
 
 SpaceFolder = Annotated[Path, typer.Argument(metavar="DIR", help="A saved space.")]
 Out = Annotated[Path, setting("The folder to save the space in.", "DIR")]
+OutFile = Annotated[Path | None, setting("A file to write, in place of printing.", "FILE")]
 AsJson = Annotated[bool, switch("--json", "Print JSON.")]
 Retrieval = Annotated[str, setting("csls, nn (cosine) or isf (inverted softmax).", "RULE")]
 Device = Annotated[str, setting("cpu, or a PyTorch device such as cuda.", "NAME")]

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +10,7 @@ import typer
 import isogloss
 from isogloss.cli import options
 from isogloss.cli.options import setting
-from isogloss.cli.terminal import print_json, print_table
+from isogloss.cli.terminal import print_json, print_table, results
 
 logger = logging.getLogger(__name__)
 
@@ -58,6 +57,7 @@ def label(
     folder: options.SpaceFolder,
     tagger: Annotated[Path, setting("What `tag fit` saved.", "FILE")],
     documents: Annotated[str, setting("Text: a file, folder or pipe.", "LANG=PATH")],
+    out: options.OutFile = None,
     pretokenized: options.Pretokenized = False,
     threads: options.Threads = None,
     encoding: options.Encodings = None,
@@ -67,19 +67,20 @@ def label(
 
     \b
     Example:
-      isogloss tag label space --tagger pos.tagger --documents lug=news.txt > news.conllu
+      isogloss tag label space --tagger pos.tagger --documents lug=news.txt --out news.conllu
     """
     from isogloss.formats.tagged.write import as_conllu, conllu_column
 
     model = isogloss.load_tagger(tagger)
     column = conllu_column(model.tagset.tags, model.scheme)
-    given = options.arguments(context, "tagger")
-    for line in isogloss.label_tokens(isogloss.load(folder), model, **given):
-        if as_json:
-            shown = {"tokens": line.tokens, "tags": line.tags, "offsets": line.offsets}
-            sys.stdout.write(json.dumps(shown, ensure_ascii=False) + "\n")
-        else:
-            sys.stdout.write(as_conllu(line, column))
+    given = options.arguments(context, "tagger", "out")
+    with results(out, "tagged text", given["documents"].values()) as write:
+        for line in isogloss.label_tokens(isogloss.load(folder), model, **given):
+            if as_json:
+                shown = {"tokens": line.tokens, "tags": line.tags, "offsets": line.offsets}
+                write(json.dumps(shown, ensure_ascii=False) + "\n")
+            else:
+                write(as_conllu(line, column))
 
 
 def tagging(

@@ -6,9 +6,10 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import timedelta
+from pathlib import Path
 from typing import Any
 
 import typer
@@ -22,6 +23,21 @@ class Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         label = "warning: " if record.levelno >= logging.WARNING else ""
         sys.stderr.write(f"{label}{record.getMessage()}\n")
+
+
+@contextmanager
+def results(
+    out: Path | None, noun: str, inputs: Iterable[object] = ()
+) -> Iterator[Callable[[str], object]]:
+    """Yield what writes to the file ``out``, or else to standard output."""
+    if out is None:
+        yield sys.stdout.write
+        return
+    from isogloss.store.outputs import Output, refuse_changed, writing
+
+    Output(noun, refuse_changed).check(out, inputs)
+    with writing(out) as file:
+        yield lambda text: file.write(text.encode())
 
 
 def print_json(value: Any) -> None:

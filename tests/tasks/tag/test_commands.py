@@ -56,6 +56,15 @@ def test_label_refuses_another_language_but_not_one_line_of_it(run, folder, line
     assert "get no answer" in result.err
 
 
+def test_label_writes_utf_8_to_a_file_but_not_over_its_input(run, folder):
+    (folder / "marks.txt").write_text("wa Rekasiŋu dedi\n", "utf-8")
+    label = LABEL.replace("text.txt", "marks.txt")
+    for _ in "first", "again":
+        assert run(f"{label} --out marks.conllu", check=True).out == ""
+    assert (folder / "marks.conllu").read_text("utf-8").splitlines() == run(label).out.splitlines()
+    assert "is also an input" in run(f"{label} --out marks.txt").error
+
+
 def test_label_reads_scripture_without_its_markers(run, folder):
     (folder / "book.usfm").write_text("\\id MAT\n\\c 1\n\\v 1 wa Rekasinu dedi\n")
     printed = run(LABEL.replace("text.txt", "book.usfm") + " --json", check=True).out

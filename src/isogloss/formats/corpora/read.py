@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
-from isogloss.core.errors import InputError, Message, Remedy
+from isogloss.core.errors import InputError, Message, Remedy, import_extra
 from isogloss.core.limits import MAX_LINE_LENGTH
 from isogloss.formats.field.bibles import RANGE
 from isogloss.formats.field.projects import find_streamed, find_unread
@@ -136,6 +136,7 @@ def _read_file(file: Source, language: str) -> Iterator[str]:
         return read_lines(project, language)
     blocks = chain([first], blocks)
     if _DUMP.match(first):
+        import_extra("mwparserfromhell", "wikipedia")
         from isogloss.formats.corpora import wikipedia  # Its parser is slow to import.
 
         return wikipedia.read_articles(blocks, path)
