@@ -20,6 +20,7 @@ from isogloss import read_dictionary
 from isogloss.core.network import Network, as_json, descend
 from isogloss.core.numerics import unit
 from isogloss.methods.auto.assembly import Materials, assemble
+from isogloss.methods.auto.families import Families
 from isogloss.methods.auto.held_out import HeldOut, hold_out
 from isogloss.methods.auto.method import examples_in
 from isogloss.methods.auto.sizes import widths_of
@@ -28,74 +29,92 @@ from isogloss.methods.auto.usage import from_vectors
 from isogloss.methods.method import Run
 from isogloss.pipeline.plan import plan_run
 from isogloss.text.lexicon import Lexicon
-from isogloss.words.adapting import Examples, adapt
+from isogloss.words.adapting import Examples, adapt, examples
 from isogloss.words.evidence import LinkCounts
 
-HIDDEN, MOST_WORDS = 32, 700
+HIDDEN, MOST_WORDS = 64, 700
 # What each trial leaves out.
 TRIALS = {
-    "lug": [(), ("pretrained",), ("links",), ("corpus", "dictionary")],
-    "wol": [(), ("pretrained", "links"), ("corpus",)],
-    "amh": [(), ("pretrained", "dictionary"), ("links", "corpus")],
+    "lug": [(), (), ("pretrained",), ("links",), ("corpus", "dictionary")],
+    "wol": [(), ("links",), ("pretrained", "links"), ("corpus",)],
+    "amh": [(), ("links",), ("pretrained", "dictionary"), ("links", "corpus")],
     "npi": [(), ("links",), ("pretrained", "links")],
     "min": [(), ("pretrained",), ("links",), ("dictionary",)],
     "lug-lines": [()],  # Like a field project, with no text but the translated lines.
     "npi-lines": [()],
     "sw": [()],
     "de": [()],
+    "hu": [()],
 }
 
 
-def planned(data: Path, code: str) -> tuple[Run, HeldOut]:
+def planned(data: Path, code: str) -> Run:
     if code in SMALL_LANGUAGES:
         inputs = small_inputs(data, code) | {"pretrained": {"en": MODEL}}
     elif code.endswith("-lines"):
         inputs = small_inputs(data, code.removesuffix("-lines")) | {"corpora": None}
     else:
         inputs = large_inputs(data, code)
-    run = plan_run(**inputs).run
-    held = next(hold_out(run.texts, run.lexicons, "en", seed=2).folds(run.lexicons))
-    if code == "de":  # The large dictionary has only base forms, and this one also inflected ones.
-        forms = Lexicon.of(read_dictionary(data / "novels/de-en.5k.tsv", ("de", "en")))
-        words = [word for word in forms.translations() if word in run.texts["de"].index]
-        drawn = set(words[::-3][:MOST_WORDS])
-        pair, gold = ("de", "en"), forms.where(word in drawn for word in forms.sources)
-        held.training[pair] = held.training[pair].without_sources(drawn)
-        held.gold[pair] |= gold
-    return run, held
+    return plan_run(**inputs).run
+
+
+def inflected(data: Path, run: Run, code: str) -> Lexicon:
+    """The large dictionaries have only base forms, and lack what the small ones have."""
+    if code not in ("de", "hu"):
+        return Lexicon([], [])
+    forms = Lexicon.of(read_dictionary(data / f"novels/{code}-en.5k.tsv", (code, "en")))
+    words = [word for word in forms.translations() if word in run.texts[code].index]
+    return forms.where(map(set(words[::-3][:MOST_WORDS]).__contains__, forms.sources))
+
+
+def drawn(run: Run, families: dict[str, Families], seed: int) -> HeldOut:
+    lemmas = {code: each.of_listed() for code, each in families.items()}
+    return next(hold_out(run.texts, run.lexicons, lemmas, "en", seed).folds(run.lexicons))
+
+
+def lacking(whole: Materials, without: tuple[str, ...]) -> Materials:
+    materials, run = whole, whole.run
+    if "links" in without:
+        materials = replace(materials, links=dict.fromkeys(whole.links, LinkCounts.none()))
+    if "corpus" in without:
+        words, vectors = whole.hub_only.words, whole.hub_only.vectors[:, : whole.widths.meaning]
+        models = whole.models | {"en": from_vectors(words, unit(vectors))}
+        materials = replace(materials, models=models)
+    if "pretrained" in without:
+        widths = widths_of(run.options.dim - whole.widths.pretrained, pretrained=False)
+        hub_only = replace(whole.hub_only, vectors=whole.hub_only.vectors[:, -widths.ending :])
+        materials = replace(
+            materials, run=replace(run, pretrained={}), widths=widths, hub_only=hub_only
+        )
+    return materials
 
 
 def trials(data: Path, code: str) -> tuple[list[str], dict[tuple, Examples]]:
-    """Return the names of the features, and each trial's examples."""
-    run, held = planned(data, code)
-    whole, found = Materials.gather(run, "en", link_all(run, held.training)), {}
-    for without in TRIALS[code]:
-        materials = whole
-        if "links" in without:
-            materials = replace(materials, links=dict.fromkeys(whole.links, LinkCounts.none()))
-        if "corpus" in without:
-            words, vectors = whole.hub_only.words, whole.hub_only.vectors[:, : whole.widths.meaning]
-            models = whole.models | {"en": from_vectors(words, unit(vectors))}
-            materials = replace(materials, models=models)
-        if "pretrained" in without:
-            widths = widths_of(run.options.dim - whole.widths.pretrained, pretrained=False)
-            hub_only = replace(whole.hub_only, vectors=whole.hub_only.vectors[:, -widths.ending :])
-            materials = replace(
-                materials, run=replace(run, pretrained={}), widths=widths, hub_only=hub_only
-            )
+    """Return the names of the features, and each trial's examples. Each draws its own words."""
+    run, found = planned(data, code), {}
+    families = {each: Families(run, each) for each in run.texts}
+    whole = Materials.gather(run, "en", link_all(run, run.lexicons), families)
+    for seed, without in enumerate(TRIALS[code], 2):
+        held, forms = drawn(run, families, seed), inflected(data, run, code)
+        if forms:
+            held.training[code, "en"] = held.training[code, "en"].without_sources({*forms.sources})
+            held.gold[code, "en"] |= forms
+        materials = lacking(replace(whole, links=link_all(run, held.training)), without)
         trial = assemble(materials, {} if "dictionary" in without else held.training)
         for pair, gold in held.gold.items():
             features = list(trial.describer(*pair).candidates(gold.sources[:1]).features)
-            each = examples_in(trial, pair, gold, features)
-            kept = np.random.default_rng(0).permutation(len(each.right))[
-                : 4 * MOST_WORDS // len(TRIALS[code])
-            ]
-            found[code, pair, without] = Examples(*(column[kept] for column in each))
+            each = examples_in(trial, run, pair, held, features)
+            most = MOST_WORDS * (4 if forms and pair[0] == code else 1)
+            kept = np.random.default_rng(0).permutation(len(each.right))[:most]
+            found[code, pair, without, seed] = Examples(*(column[kept] for column in each))
+        if forms:  # They count three times in all, as they are what such a dictionary is asked.
+            each = examples(trial.describer(code, "en"), forms.translations(), (), features)
+            found[code, (code, "en"), ("base forms",), seed] = Examples.joined([each, each])
     return features, found
 
 
 def fit(names: list[str], sets: list[Examples], steps: int) -> Network:
-    features, right, _ = Examples.joined(sets)
+    features, right, *_ = Examples.joined(sets)
     sample, random = features[::5].reshape(-1, features.shape[-1]), np.random.default_rng(0)
     width = sample.shape[1] + 1
     weights = random.normal(0, width**-0.5, (width, HIDDEN)), random.normal(0, 0.1, HIDDEN)
@@ -107,7 +126,7 @@ def fit(names: list[str], sets: list[Examples], steps: int) -> Network:
     )
     start = Network(names, *(part.astype(np.float32) for part in parts))
     inputs = start.inputs(features)
-    return descend(start, inputs, right, steps=steps, rate=0.01, pull=1e-3, towards_start=False)
+    return descend(start, inputs, right, steps=steps, rate=0.004, pull=1e-3, towards_start=False)
 
 
 def code_digest() -> str:
@@ -138,8 +157,8 @@ def main() -> None:
         "Held-out P@1, by a network that never saw the language",
     )
     for code in TRIALS:
-        network = fit(names, [each for key, each in sets.items() if key[0][:3] != code[:3]], 1000)
-        for (_, pair, without), each in ((k, v) for k, v in sets.items() if k[0] == code):
+        network = fit(names, [each for key, each in sets.items() if key[0][:3] != code[:3]], 2500)
+        for (_, pair, without, _), each in ((k, v) for k, v in sets.items() if k[0] == code):
             row(code, ":".join(pair), ", ".join(without), adapt(network, each).score["p_at_1"])
 
 

@@ -121,7 +121,7 @@ def test_a_pickled_array_is_refused(old_space):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format_version": 1', '"format_version": 4', "needs a newer isogloss"),
+        ('"format_version": 1', '"format_version": 99', "needs a newer isogloss"),
         ('"vectors": 1,', '"vectors": "../1",', "is damaged"),
         ('"vectors": 1,', '"vectors": 2,', "is damaged"),
         ('"min_n": 3', '"min_n": Infinity', "is damaged"),

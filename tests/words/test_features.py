@@ -4,13 +4,17 @@ import json
 import pickle
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import isogloss
+from isogloss.core.neighbours.search import top_k
+from isogloss.morphology.model import Tie
 from isogloss.words.blocks import Widths
 from isogloss.words.features import Describer
+from isogloss.words.lexemes import Lexemes
 from isogloss.words.ranking import usual_network
 from isogloss.words.reasons import Ground, Reason
 
@@ -28,9 +32,29 @@ def words_of(space):
     return [*own[::7], own[3] + "ka", space["en"].words[9]]
 
 
-def test_every_feature_means_what_it_meant(ranked):
+def planted(language, letters):
+    """Lexemes that do not depend on what a morphology learns."""
+    ties = {word: Tie(word[:letters], 0.9) for word in language.words}
+    morphology = SimpleNamespace(
+        given={}, ties=lambda words: [Tie(w[:letters], 0.8) for w in words]
+    )
+    return Lexemes(language, ties, morphology)
+
+
+def described(space):
     widths = Widths(8, 3, 3, 3, 4)  # The stored ones leave two blocks empty.
-    found = replace(ranked.describer("toy", "en"), widths=widths).candidates(words_of(ranked))
+    lexemes = planted(space["toy"], 6), planted(space["en"], 4)
+    describer = replace(space.describer("toy", "en"), widths=widths, lexemes=lexemes)
+    return describer.candidates(words_of(space))
+
+
+def nearest(describer, asked, count):
+    return top_k(asked.vectors, describer.target.vectors, 48)[0]
+
+
+def test_every_feature_means_what_it_meant(ranked, monkeypatch):
+    monkeypatch.setattr(Describer, "_propose", nearest)
+    found = described(ranked)
     assert found.features.keys() == RECORDED.keys(), "record a new feature in features.json"
     for name, recorded in RECORDED.items():
         values = found.stacked([name]).astype(float)

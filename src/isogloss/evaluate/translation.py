@@ -19,11 +19,11 @@ from isogloss.space.space import Space
 from isogloss.store.files import FilePath
 from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
 from isogloss.version import __version__
+from isogloss.words.features import CANDIDATES
 
 logger = logging.getLogger(__name__)
 
 _HEADER = ["word", "prediction", "gold", "gold_rank", "frequency_rank", "covered", "identical"]
-_RANKED = 48
 _RANK_EDGES = (0, 1000, 5000, 10_000, 20_000, 50_000, 100_000)
 
 
@@ -214,7 +214,7 @@ def score_lexicon(
             results.append(WordResult(word, tuple(answers[word]), shown, rank, place))
     rule = f"csls{CSLS_NEIGHBOURS}" if retrieval == "csls" else retrieval
     if learned:
-        lists = space.translate_all(words, source, target, _RANKED, vectors_only=True)
+        lists = space.translate_all(words, source, target, CANDIDATES, vectors_only=True)
         answered = ([targets.spell(each.word) for each in found] for found in lists)
         results, rule = list(map(_reranked, results, answered)), "learned"
     signature = (
@@ -228,7 +228,7 @@ def score_lexicon(
 def _reranked(result: WordResult, found: list[str]) -> WordResult:
     """The learned ranking orders its candidates, and all other words follow by their cosine."""
     ranks = (rank for rank, each in enumerate(found, 1) if each in result.gold)
-    rank = next(ranks, result.rank and max(result.rank, _RANKED + 1))
+    rank = next(ranks, result.rank and max(result.rank, CANDIDATES + 1))
     return replace(result, prediction=found[0] if found else None, rank=rank)
 
 

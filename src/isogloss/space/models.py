@@ -17,6 +17,7 @@ from isogloss.text.grammar import Listed
 from isogloss.text.lexicon import LanguagePair
 from isogloss.text.terms import Terms
 from isogloss.words.blocks import Widths
+from isogloss.words.lexemes import Lemmas
 from isogloss.words.ranking import Ranking
 
 
@@ -57,6 +58,7 @@ class Models:
     terms: tuple[Terms, ...] = ()
     morphologies: dict[str, Morphology] = field(default_factory=dict)
     lemmas: dict[str, dict[str, str]] = field(default_factory=dict)  # As people decided them.
+    vocabulary_lemmas: dict[str, Lemmas] = field(default_factory=dict)  # For the rankings.
     analyses: tuple[Analyses, ...] = ()
     frames: tuple[Frames, ...] = ()
 

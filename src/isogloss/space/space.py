@@ -20,8 +20,10 @@ from isogloss.store.files import FilePath
 from isogloss.store.migrations import pickles
 from isogloss.store.records import Apart
 from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
+from isogloss.words.evidence import LinkCounts
 from isogloss.words.features import Describer
 from isogloss.words.headwords import Headwords
+from isogloss.words.lexemes import ANALYSED, Lemmas, Lexemes
 from isogloss.words.names import Names
 from isogloss.words.retrieval import ISF_BETA, RETRIEVALS, Retrieval
 from isogloss.words.suggestions import Suggestion
@@ -56,6 +58,7 @@ class Space:
         self._headwords: dict[tuple[str, str, bool], Headwords] = {}
         self._encoders: dict[str, SentenceEncoder] = {}
         self._morphologies: dict[str, Morphology] = {}
+        self._lexemes: dict[str, Lexemes] = {}
         self._soft_maxima: dict[LanguagePair, np.ndarray] = {}
 
     def __repr__(self) -> str:
@@ -173,9 +176,25 @@ class Space:
             assert ranking and models.widths
             usage = models.usage[source].vectors, models.usage[target].vectors
             self._describers[pair] = Describer(
-                self[source], self[target], usage, ranking.crowding, models.widths, ranking.evidence
+                *(self[source], self[target], usage, ranking.crowding, models.widths),
+                ranking.evidence,
+                (self.lexemes(source), self.lexemes(target)),
             )
         return self._describers[pair]
+
+    def link_counts(self, source: str, target: str) -> LinkCounts:
+        """Return what is kept of the parallel text's links, which needs a ranking."""
+        ranking = self.models.ranking((source, target))
+        return ranking.evidence.link_counts_to(self[target]) if ranking else LinkCounts.none()
+
+    def lexemes(self, language: str) -> Lexemes:
+        """Return the vocabulary's words by lexeme, as the rankings group them."""
+        if language not in self._lexemes:
+            own, morphology = self[language], self.morphology(language)
+            stored = self.models.vocabulary_lemmas.get(language)
+            lemmas = stored or Lemmas.of(morphology.ties(own.words[:ANALYSED]))
+            self._lexemes[language] = Lexemes(own, lemmas.by_word(own.words), morphology)
+        return self._lexemes[language]
 
     def words(self, language: str, min_count: int = 0) -> dict[str, int | None]:
         """Return the vocabulary with its counts. A ``min_count`` also reaches rarer words."""

@@ -1,6 +1,6 @@
 """Adapts the ranking to one pair of languages on held-out words, and scores and calibrates it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,12 +24,13 @@ class Examples(NamedTuple):
     features: np.ndarray  # (words, candidates, features)
     right: np.ndarray
     unseen: np.ndarray
+    whole: np.ndarray  # Whether all the forms of the word's lexeme were held out with it.
 
     @classmethod
     def joined(cls, sets: list["Examples"]) -> "Examples":
         """A tiny vocabulary gives fewer candidates in one trial than in another."""
         width = min(each.right.shape[1] for each in sets)
-        cut = [(each.features[:, :width], each.right[:, :width], each.unseen) for each in sets]
+        cut = [(each.features[:, :width], each.right[:, :width], *each[2:]) for each in sets]
         return cls(*map(np.concatenate, zip(*cut, strict=True)))
 
 
@@ -40,7 +41,10 @@ class Adapted(NamedTuple):
 
 
 def examples(
-    describer: Describer, answers: Mapping[str, list[str]], features: Sequence[str]
+    describer: Describer,
+    answers: Mapping[str, list[str]],
+    whole: Container[str],
+    features: Sequence[str],
 ) -> Examples:
     words, targets = list(answers), describer.target.words
     some = [words[block] for block in blocks(len(words), _WORDS_PER_BLOCK)]
@@ -48,7 +52,8 @@ def examples(
     rows = np.concatenate([each.rows for each in found]).tolist()
     right = [[targets[at] in answers[w] for at in row] for w, row in zip(words, rows, strict=True)]
     stacked = np.concatenate([each.stacked(features) for each in found])
-    return Examples(stacked, np.array(right), describer.source.rows(words) < 0)
+    unseen = describer.source.rows(words) < 0
+    return Examples(stacked, np.array(right), unseen, np.array([w in whole for w in words]))
 
 
 def adapt(usual: Network, held: Examples, pairs: int = 0, answerable: float = 1.0) -> Adapted:
@@ -71,7 +76,8 @@ def adapt(usual: Network, held: Examples, pairs: int = 0, answerable: float = 1.
         odds[half::2] = learned(slice(1 - half, None, 2)).log_odds(inputs[half::2])
     order = np.argsort(-odds, axis=1)[:, :RIVALS]
     right, odds = (np.take_along_axis(each, order, axis=1) for each in (held.right, odds))
-    scored = right[~held.unseen] if not held.unseen.all() else right
+    choices = held.whole & ~held.unseen, held.whole, np.ones(len(right), bool)
+    scored = right[next(each for each in choices if each.any())]
     score = {
         "words": len(scored),
         "p_at_1": 100 * float(scored[:, 0].mean()),

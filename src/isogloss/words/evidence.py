@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from isogloss.space.language import Language
 from isogloss.text.lexicon import Lexicon
 
 _MOST_RELATIVES = 24
 _SURE_SHARE = 0.2
-_STEM_LETTERS = 5
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,6 @@ class Evidence:
     relative_starts: np.ndarray
     relatives: np.ndarray
     relative_strengths: np.ndarray
-    stems: np.ndarray  # A number that the forms of a target word are likely to share.
 
     @classmethod
     def gather(cls, lexicon: Lexicon, links: LinkCounts, target: Language) -> "Evidence":
@@ -76,7 +74,7 @@ class Evidence:
         entries = csr_array((np.ones(listed.shape[1], np.float32), listed), shape)
         relatives = _strongest((shares * (shares > _SURE_SHARE)).minimum(0.99).maximum(entries))
         linked = counts.indptr, counts.indices, counts.data
-        return cls(words, tokens, *linked, target_tokens, *relatives, _stems(target.words))
+        return cls(words, tokens, *linked, target_tokens, *relatives)
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -85,7 +83,16 @@ class Evidence:
     @cached_property
     def links(self) -> csr_array:
         arrays = self.link_counts, self.link_targets, self.link_starts
-        return csr_array(arrays, (len(self.words), len(self.stems)))
+        return csr_array(arrays, (len(self.words), len(self.target_tokens)))
+
+    @cached_property
+    def entries(self) -> csr_array:
+        """The relatives that are in the dictionary, in a table like that of the links."""
+        arrays = self.relative_strengths == 1, self.relatives, self.relative_starts
+        shape = len(self.words), len(self.target_tokens)
+        entries = csc_array(arrays, shape, dtype=np.float32).tocsr()
+        entries.eliminate_zeros()
+        return entries
 
     def link_counts_to(self, target: Language) -> LinkCounts:
         return LinkCounts(
@@ -101,19 +108,3 @@ def _strongest(strengths: csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray
     order = order[np.arange(len(order)) - np.searchsorted(columns, columns) < _MOST_RELATIVES]
     starts = np.searchsorted(pairs.col[order], np.arange(pairs.shape[1] + 1))
     return starts, pairs.row[order], pairs.data[order].astype(np.float32)
-
-
-def _stems(words: list[str]) -> np.ndarray:
-    """Words share a stem if they begin alike, or if one is the other with an ending."""
-    known = set(words)
-    numbers: dict[str, int] = {}
-
-    def stem(word: str) -> str:
-        # Only a base that is shorter than a stem changes it.
-        short = _STEM_LETTERS - 1
-        if short < len(word) <= short + 3 and word[:short] in known:
-            longer = (word[:end] for end in range(_STEM_LETTERS, len(word)))
-            return word[: short if known.isdisjoint(longer) else _STEM_LETTERS]
-        return word[:_STEM_LETTERS]
-
-    return np.array([numbers.setdefault(stem(word), len(numbers)) for word in words], np.int32)

@@ -7,7 +7,7 @@ import pytest
 from scipy.optimize import approx_fprime
 
 from isogloss.core.network import Network, descend, gradients
-from isogloss.methods.auto.held_out import across_frequencies, answerable_share, hold_out
+from isogloss.methods.auto.held_out import across_frequencies, answerable_share, hold_out, orphans
 from isogloss.methods.auto.parts import endings
 from isogloss.methods.auto.teaching import with_cores
 from isogloss.text.lexicon import Lexicon
@@ -16,6 +16,9 @@ from isogloss.training.ridge import fit_subwords
 from isogloss.words.adapting import Examples, adapt
 from isogloss.words.confidence import calibrate, confidences
 from isogloss.words.ranking import usual_network
+
+
+ALONE = {"x": {}, "y": {}}  # No word has a lemma.
 
 
 def test_ridge_reaches_the_closed_form():
@@ -102,7 +105,7 @@ def test_each_band_of_frequency_is_drawn_by_the_root_of_its_size_in_any_dictiona
 def test_only_words_that_can_be_answered_are_held_out():
     glosses = "y{}", "y0 y{}", "y0 y99 y{}", "absent{}"  # y0 is a function word.
     lexicon = Lexicon.of((f"x{i}", glosses[i % 4].format(i)) for i in range(100, 900))
-    held = hold_out({code: zipf_text(code) for code in "xy"}, {("x", "y"): lexicon}, "y", 1)
+    held = hold_out({code: zipf_text(code) for code in "xy"}, {("x", "y"): lexicon}, ALONE, "y", 1)
     assert {int(word[1:]) % 4 for word in held.gold["x", "y"].sources} == {0, 1}
     folds = list(held.folds({("x", "y"): lexicon}))
     assert [len(fold.gold["x", "y"]) for fold in folds] == [120] * 3
@@ -124,7 +127,9 @@ def test_confidence_allows_for_the_words_that_could_not_be_held_out():
     odds = np.sort(usual.log_odds(usual.inputs(features)))[:, ::-1]
     right, unseen = usual.log_odds(usual.inputs(features)) == odds[:, :1], np.zeros(400, bool)
     for share in (1, 0.7):
-        calibration = adapt(usual, Examples(features, right, unseen), 120_000, share).calibration
+        calibration = adapt(
+            usual, Examples(features, right, unseen, ~unseen), 120_000, share
+        ).calibration
         firsts = confidences(0.1 * odds, unseen, calibration)[:, 0]
         assert share - 0.15 < firsts.mean() < share
 
@@ -133,7 +138,9 @@ def test_a_small_dictionary_adapts_the_ranking_and_a_complete_one_does_not():
     usual, random = usual_network(), np.random.default_rng(0)
     noise = random.standard_normal((200, 4, len(usual.mean)), np.float32)
     right = noise[..., 3] == noise[..., 3].max(axis=1, keepdims=True)
-    held = Examples(usual.mean + usual.spread * noise, right, np.zeros(200, bool))
+    held = Examples(
+        usual.mean + usual.spread * noise, right, np.zeros(200, bool), np.ones(200, bool)
+    )
     small, complete = (adapt(usual, held, pairs) for pairs in (3000, 120_000))
     assert small.network.direct[3] > usual.direct[3] + 0.05
     assert complete.network is usual and complete.calibration
@@ -141,11 +148,44 @@ def test_a_small_dictionary_adapts_the_ranking_and_a_complete_one_does_not():
 
 def test_no_held_out_word_is_trained_on():
     lexicon = Lexicon.of((f"x{i}", f"y{(i + j) % 5000}") for i in range(5500) for j in (0, 7))
-    held = hold_out({code: zipf_text(code) for code in "xy"}, {("x", "y"): lexicon}, "y", 1)
+    held = hold_out({code: zipf_text(code) for code in "xy"}, {("x", "y"): lexicon}, ALONE, "y", 1)
     trained = {word for pair in held.training["x", "y"] for word in pair}
     forward, backward = (set(held.gold[pair].sources) for pair in (("x", "y"), ("y", "x")))
     assert (len(forward), len(backward)) == (1550, 500)  # x has unseen words.
     assert not (forward | backward) & trained
+
+
+@pytest.mark.parametrize("words", [600, 3000], ids=["three trials", "one"])
+def test_most_words_are_held_out_with_their_whole_lexeme(words):
+    lexicons = {("x", "y"): Lexicon.of((f"x{i}", f"y{i}") for i in range(words))}
+    lemmas = {f"x{i}": f"x{i % (words // 4)}" for i in range(words)}
+    held = hold_out({c: zipf_text(c) for c in "xy"}, lexicons, {"x": lemmas, "y": {}}, "y", 1)
+    for fold in held.folds(lexicons):
+        left = {lemmas[word] for word in fold.training["x", "y"].sources}
+        gold = set(fold.gold["x", "y"].sources)
+        whole = gold & fold.groups["x"].lemmas.keys()
+        assert 0.5 < len(whole) / len(gold) < 0.85
+        assert not left & {lemmas[word] for word in whole}
+        assert left & {lemmas[word] for word in gold - whole}
+
+
+def test_a_word_that_loses_all_its_entries_is_also_an_example():
+    texts = {code: zipf_text(code) for code in "xy"}
+    lexicon = Lexicon.of((f"x{i}", f"y{i // 2}") for i in range(2000))
+    held = hold_out(texts, {("x", "y"): lexicon}, ALONE, "y", 1)
+    found = orphans(texts, {("x", "y"): lexicon}, held, ("y", "x")).translations()
+    lost = set(lexicon.targets) - {*held.training["x", "y"].targets, *held.gold["y", "x"].sources}
+    assert len(lost) > 50
+    assert found == {word: lexicon.reversed().translations()[word] for word in lost}
+
+
+def test_only_words_with_no_listed_form_are_scored():
+    usual, random = usual_network(), np.random.default_rng(0)
+    features = usual.mean + usual.spread * random.standard_normal((40, 4, len(usual.mean)))
+    odds, whole = usual.log_odds(usual.inputs(features)), np.arange(40) < 30
+    right = (odds == odds.max(axis=1, keepdims=True)) & (np.arange(40) >= 15)[:, None]
+    score = adapt(usual, Examples(features, right, np.zeros(40, bool), whole)).score
+    assert (score["words"], score["p_at_1"]) == (30, 50)
 
 
 def test_calibration_recovers_planted_chances():

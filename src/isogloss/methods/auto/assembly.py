@@ -11,6 +11,7 @@ from isogloss.core.memory import page_out
 from isogloss.core.neighbours.search import top_k
 from isogloss.core.numerics import blocks, lengths
 from isogloss.core.threads import in_parallel
+from isogloss.methods.auto.families import Families
 from isogloss.methods.auto.neighbours import SURE, Neighbours
 from isogloss.methods.auto.parts import (
     WORDS_PER_BLOCK,
@@ -56,9 +57,10 @@ class Materials:
     models: dict[str, Monolingual]
     links: Links
     hub_only: Language
+    families: dict[str, Families]
 
     @classmethod
-    def gather(cls, run: Run, hub: str, links: Links) -> "Materials":
+    def gather(cls, run: Run, hub: str, links: Links, families: dict[str, Families]) -> "Materials":
         widths, models = widths_of(run.options.dim, hub in run.pretrained), {}
         words = {code: list(vocabulary(run, code, run.lexicons, links)) for code in run.texts}
         encoded = {code: each.encode(words[code]) for code, each in run.pretrained.items()}
@@ -75,7 +77,7 @@ class Materials:
         for text in run.texts.values():
             page_out(text.corpus.tokens)
         models = {code: models[code].in_16_bits() for code in run.texts}
-        return cls(run, hub, widths, models, links, hub_only)
+        return cls(run, hub, widths, models, links, hub_only, families)
 
     @cached_property
     def neighbours(self) -> dict[str, Neighbours]:
@@ -163,7 +165,13 @@ def assemble(materials: Materials, lexicons: Lexicons) -> Space:
         crowding = top_k(languages[target].vectors, crowd, _CROWD_NEIGHBOURS)[1].mean(axis=1)
         rankings.append(Ranking((source, target), evidence, crowding, usual_network()))
     rare = {code: _rare_words(run, bare[code], code) for code in languages}
-    return Space(languages, lexicons=lexicons, models=Models(widths, usage, rare, tuple(rankings)))
+    families = materials.families.items()
+    models = replace(
+        Models(widths, usage, rare, tuple(rankings)),
+        morphologies={code: each.morphology for code, each in families},
+        vocabulary_lemmas={code: each.of_vocabulary(bare[code].words) for code, each in families},
+    )
+    return Space(languages, lexicons=lexicons, models=models)
 
 
 def _finished(

@@ -1,6 +1,8 @@
 """Dictionary words that are kept out of a trial, to adapt, score and calibrate the ranking."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -11,44 +13,79 @@ from isogloss.methods.auto.usage import LARGE
 from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
 
 _MOST_WORDS = 1500  # For each direction.
-_FEWEST_WORDS = 10
+_MOST_ORPHANS, _FEWEST_WORDS = 700, 10
 _SHARES = 0.3, 0.1  # Towards the hub, and from it.
 _UNSEEN_SHARE = 0.1
 _ENOUGH_WORDS, _MOST_TRIALS = 250, 3
+_WHOLE = 2 / 3  # The share of the lexemes with several listed forms that are never parted.
+
+
+class Groups(NamedTuple):
+    """The listed words of one language that are held out together, under the lemma of each.
+
+    A word that is not among the ``lemmas`` goes alone, and leaves its other forms behind.
+    """
+
+    lemmas: dict[str, str]
+
+    @classmethod
+    def of(cls, lemmas: Mapping[str, str], random: np.random.Generator) -> "Groups":
+        sizes = Counter(lemmas.values())
+        whole = {each for each, size in sizes.items() if size == 1 or random.random() < _WHOLE}
+        return cls({word: lemma for word, lemma in lemmas.items() if lemma in whole})
+
+    def key(self, word: str) -> tuple[str, bool]:
+        return self.lemmas.get(word, word), word in self.lemmas
+
+    def among(self, words: Iterable[str]) -> list[list[str]]:
+        groups: dict[tuple[str, bool], list[str]] = {}
+        for word in dict.fromkeys(words):
+            groups.setdefault(self.key(word), []).append(word)
+        return list(groups.values())
 
 
 class HeldOut(NamedTuple):
     training: dict[LanguagePair, Lexicon]
     gold: dict[LanguagePair, Lexicon]  # For each direction.
+    groups: Mapping[str, Groups]
     trials: int = 1
 
     def folds(self, lexicons: Mapping[LanguagePair, Lexicon]) -> Iterator["HeldOut"]:
         """Share the words among the trials, each of which learns from those of the others."""
         for trial in range(self.trials):
-            gold = {
-                pair: _only(each, list(each.translations())[trial :: self.trials])
-                for pair, each in self.gold.items()
-            }
-            yield HeldOut(_without(lexicons, gold), gold)
+            gold = {}
+            for pair, each in self.gold.items():
+                own = self.groups[pair[0]].among(each.sources)[trial :: self.trials]
+                gold[pair] = _only(each, [*chain(*own)])
+            yield HeldOut(_without(lexicons, gold, self.groups), gold, self.groups)
 
 
 def hold_out(
-    texts: Mapping[str, Text], lexicons: Mapping[LanguagePair, Lexicon], hub: str, seed: int
+    texts: Mapping[str, Text],
+    lexicons: Mapping[LanguagePair, Lexicon],
+    lemmas: Mapping[str, Mapping[str, str]],
+    hub: str,
+    seed: int,
 ) -> HeldOut:
     """Draw single words in both directions of each dictionary, and take out all their pairs.
 
-    A small dictionary gives too few words to calibrate on, unless it serves several trials.
+    Most go with their whole lexeme, and only those are scored. The others teach the ranking what
+    a listed form says about an unlisted one. A small dictionary gives too few words to calibrate
+    on, unless it serves several trials.
     """
-    gold = _draw(texts, lexicons, hub, seed, 1)
+    random = np.random.default_rng(seed)
+    groups = {code: Groups.of(lemmas[code], random) for code in texts}
+    gold = _draw(texts, lexicons, groups, hub, seed, 1)
     sizes = (len(each.translations()) for pair, each in gold.items() if pair[0] != hub)
     trials = min(-(-_ENOUGH_WORDS // min(sizes, default=_ENOUGH_WORDS)), _MOST_TRIALS)
-    gold = _draw(texts, lexicons, hub, seed, trials) if trials > 1 else gold
-    return HeldOut(_without(lexicons, gold), gold, trials)
+    gold = _draw(texts, lexicons, groups, hub, seed, trials) if trials > 1 else gold
+    return HeldOut(_without(lexicons, gold, groups), gold, groups, trials)
 
 
 def _draw(
     texts: Mapping[str, Text],
     lexicons: Mapping[LanguagePair, Lexicon],
+    groups: Mapping[str, Groups],
     hub: str,
     seed: int,
     trials: int,
@@ -61,7 +98,7 @@ def _draw(
         words = [w for w in dict.fromkeys(lexicon.sources) if w in answerable and " " not in w]
         known, unseen = ([w for w in words if (w in text.index) == seen] for seen in (True, False))
         count = min(round(len(known) * _SHARES[source == hub] * trials), _MOST_WORDS)
-        drawn = across_frequencies(known, text, count, random) if count else []
+        drawn = _in_groups(groups[source].among(known), text, count, random) if count else []
         wanted = round(len(unseen) * _UNSEEN_SHARE * trials)
         wanted = min(wanted, count // 3 if text.index else _MOST_WORDS)
         drawn += [unseen[at] for at in random.permutation(len(unseen))[:wanted]]
@@ -69,6 +106,32 @@ def _draw(
             gold[source, target] = _only(lexicon, drawn)
             removed[source].update(drawn)
     return gold
+
+
+def _in_groups(
+    groups: list[list[str]], text: Text, count: int, random: np.random.Generator
+) -> list[str]:
+    """Any one word stands for its group, so that a lexeme with many forms is drawn no oftener."""
+    by_word = {group[random.integers(len(group))]: group for group in groups}
+    drawn = across_frequencies(list(by_word), text, min(count, len(groups)), random)
+    return [*islice(chain(*map(by_word.__getitem__, drawn)), count)]
+
+
+def orphans(
+    texts: Mapping[str, Text],
+    lexicons: Mapping[LanguagePair, Lexicon],
+    held: HeldOut,
+    pair: LanguagePair,
+) -> Lexicon:
+    """Return the pairs of words that were not drawn, but lost every entry with those that were.
+
+    They cost the trial nothing more, and are as many again to adapt on.
+    """
+    lexicon, text = lexicon_between(lexicons, *pair), texts[pair[0]]
+    accounted = {*lexicon_between(held.training, *pair).sources, *held.gold[pair].sources}
+    lost = lexicon.where(word in text.index and word not in accounted for word in lexicon.sources)
+    words = sorted(_answerable(lost, text, texts[pair[1]]))
+    return _only(lost, words[:: 1 + len(words) // _MOST_ORPHANS])
 
 
 def _answerable(lexicon: Lexicon, source: Text, target: Text) -> set[str]:
@@ -94,16 +157,19 @@ def _only(lexicon: Lexicon, words: list[str]) -> Lexicon:
 
 
 def _without(
-    lexicons: Mapping[LanguagePair, Lexicon], gold: Mapping[LanguagePair, Lexicon]
+    lexicons: Mapping[LanguagePair, Lexicon],
+    gold: Mapping[LanguagePair, Lexicon],
+    groups: Mapping[str, Groups],
 ) -> dict[LanguagePair, Lexicon]:
-    def cleared(pair: LanguagePair, lexicon: Lexicon) -> Lexicon:
-        lefts, rights = (
-            {word for held, each in gold.items() if held[0] == code for word in each.sources}
-            for code in pair
-        )
-        return lexicon.where(left not in lefts and right not in rights for left, right in lexicon)
+    def is_kept(code: str, words: list[str]) -> np.ndarray:
+        key = groups[code].key
+        held = {key(w) for pair, each in gold.items() if pair[0] == code for w in each.sources}
+        return np.array([key(word) not in held for word in words], bool)
 
-    return {pair: cleared(pair, lexicon) for pair, lexicon in lexicons.items()}
+    return {
+        pair: each.where(is_kept(pair[0], each.sources) & is_kept(pair[1], each.targets))
+        for pair, each in lexicons.items()
+    }
 
 
 def across_frequencies(

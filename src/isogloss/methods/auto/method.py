@@ -7,7 +7,8 @@ from typing import Any
 
 from isogloss.core import progress
 from isogloss.methods.auto.assembly import Materials, assemble
-from isogloss.methods.auto.held_out import HeldOut, answerable_share, hold_out
+from isogloss.methods.auto.families import Families
+from isogloss.methods.auto.held_out import HeldOut, answerable_share, hold_out, orphans
 from isogloss.methods.auto.sizes import extra_passes, sized_settings, widths_of
 from isogloss.methods.auto.teaching import link_all, with_cores
 from isogloss.methods.auto.verdict import verdict
@@ -15,7 +16,7 @@ from isogloss.methods.cost import token_seconds, training_cost
 from isogloss.methods.hub import choose_hub
 from isogloss.methods.method import JOINT_OBJECTIVE, Estimate, Method, Outcome, Run
 from isogloss.space.space import Space
-from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
+from isogloss.text.lexicon import LanguagePair, lexicon_between
 from isogloss.training.options import FASTTEXT, Options
 from isogloss.words.adapting import Adapted, Examples, adapt, examples
 from isogloss.words.ranking import usual_network
@@ -89,10 +90,12 @@ def prepare(run: Run) -> tuple[Materials, HeldOut]:
     hub = run.settings["hub"] or next(iter(run.pretrained), None)
     joined = [*run.lexicons, *(each.pair for each in run.bitexts)]
     hub = choose_hub(run.texts, joined, "vecmap-identical", hub)
-    held = HeldOut(run.lexicons, {})
+    families = {code: Families(run, code) for code in run.texts}
+    held = HeldOut(run.lexicons, {}, {})
     if run.has_dictionary:
-        held = hold_out(run.texts, run.lexicons, hub, run.options.seed)
-    return Materials.gather(run, hub, link_all(run, held.training)), held
+        lemmas = {code: each.of_listed() for code, each in families.items()}
+        held = hold_out(run.texts, run.lexicons, lemmas, hub, run.options.seed)
+    return Materials.gather(run, hub, link_all(run, held.training), families), held
 
 
 def _adapted(
@@ -116,12 +119,16 @@ def _trial(materials: Materials, held: HeldOut) -> dict[LanguagePair, Examples]:
         return {}
     trial, features = assemble(materials, held.training), usual_network().features
     ranked = (pair for pair in held.gold if trial.is_ranked(*pair))
-    return {pair: examples_in(trial, pair, held.gold[pair], features) for pair in ranked}
+    return {pair: examples_in(trial, materials.run, pair, held, features) for pair in ranked}
 
 
-def examples_in(trial: Space, pair: LanguagePair, gold: Lexicon, features: list[str]) -> Examples:
+def examples_in(
+    trial: Space, run: Run, pair: LanguagePair, held: HeldOut, features: list[str]
+) -> Examples:
+    gold = held.gold[pair] | orphans(run.texts, run.lexicons, held, pair)
     answers = with_cores(gold, [], trial[pair[1]].words).translations()
-    return examples(trial.describer(*pair), answers, features)
+    whole = held.groups[pair[0]].lemmas.keys() & held.gold[pair].sources
+    return examples(trial.describer(*pair), answers, whole, features)
 
 
 def _say_what_to_expect(notes: Mapping[str, Any]) -> None:

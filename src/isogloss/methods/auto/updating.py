@@ -49,9 +49,8 @@ def teach(space: Space, added: Mapping[LanguagePair, Lexicon]) -> Space:
 
 
 def _known(space: Space, pair: LanguagePair) -> tuple[Lexicon, LinkCounts]:
-    source, target, ranking = space[pair[0]], space[pair[1]], space.models.ranking(pair)
-    listed = with_cores(lexicon_between(space.lexicons, *pair), source.words, target.words)
-    return listed, ranking.evidence.link_counts_to(target) if ranking else LinkCounts.none()
+    words = (space[code].words for code in pair)
+    return with_cores(lexicon_between(space.lexicons, *pair), *words), space.link_counts(*pair)
 
 
 def _gathered(space: Space, ranking: Ranking) -> Ranking:

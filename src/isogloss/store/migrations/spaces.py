@@ -17,6 +17,13 @@ link share lag, log links lag, n-grams meaning lag, n-grams spelling lag, n-gram
 inflected, forms, family link share, family candidates, family vector lag, family usage lag,
 family related, family related entry
 """
+_BY_LEXEME = {
+    "stem link share": "lexeme link share",
+    "share of stem": "share of lexeme",
+    "inflected": "not lemma",
+    "forms": "lexeme forms",
+    "family link share": "lexeme link root",
+}
 
 
 def _from_1(manifest: Manifest, parts: Parts) -> Manifest:
@@ -59,7 +66,21 @@ def _from_2(manifest: Manifest, parts: Parts) -> Manifest:
     }
 
 
-MIGRATIONS = _from_1, _from_2
+def _from_3(manifest: Manifest, parts: Parts) -> Manifest:
+    """Its rankings grouped words by their first letters and endings. They now read lexemes."""
+
+    def renamed(ranking: dict[str, Any]) -> dict[str, Any]:
+        names = ranking["network"]["features"]
+        names = [_BY_LEXEME.get(name, name.replace("family ", "lexeme ")) for name in names]
+        return ranking | {"network": ranking["network"] | {"features": names}}
+
+    models = manifest["models"]
+    models = parts[models] if isinstance(models, int) else models
+    rankings = list(map(renamed, models.get("rankings", ())))
+    return manifest | {"models": models | {"rankings": rankings}}
+
+
+MIGRATIONS = _from_1, _from_2, _from_3
 
 
 def with_spelling(tokenizer: dict[str, Any], words: list[str]) -> dict[str, Any]:

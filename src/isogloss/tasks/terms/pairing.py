@@ -40,8 +40,7 @@ def find_terms(space: Space, bitexts: Sequence[LinkedText]) -> tuple[Terms, ...]
 
 
 def _links(space: Space, text: LinkedText) -> LinkCounts:
-    ranking = space.models.ranking(text.pair)
-    return ranking.evidence.link_counts_to(space[text.pair[1]]) if ranking else text.link_counts()
+    return space.link_counts(*text.pair) if space.is_ranked(*text.pair) else text.link_counts()
 
 
 def paired(own: Phrases, others: Phrases, links: LinkCounts) -> tuple[Term, ...]:

@@ -1,0 +1,41 @@
+"""Each language's lexemes as its text alone shows them.
+
+A morphology takes each headword for a lemma, and many dictionaries list inflected forms. Only one
+that knows no headwords can join those, and it tells a trial nothing of the words that are held out.
+"""
+
+from collections.abc import Sequence
+from itertools import chain
+
+from isogloss.methods.method import Run
+from isogloss.morphology.learning import learn
+from isogloss.morphology.model import Tie
+from isogloss.text.lexicon import lexicon_between
+from isogloss.words.lexemes import ANALYSED, Lemmas
+
+
+class Families:
+    """It keeps its answers, as each trial asks for nearly the same words."""
+
+    def __init__(self, run: Run, code: str) -> None:
+        text, given = run.texts[code], run.morphologies.get(code)
+        sides = (lexicon_between(run.lexicons, code, other).sources for other in run.texts)
+        listed = [word for word in dict.fromkeys(chain(*sides)) if " " not in word]
+        self._listed = listed if len(listed) <= ANALYSED else [w for w in listed if w in text.index]
+        if given is None or given.headwords:
+            counts = text.corpus.counted()
+            given = learn(counts | {word: 1 for word in self._listed if word not in counts})
+        self.morphology, self._ties = given, dict[str, Tie]()
+
+    def of_listed(self) -> dict[str, str]:
+        """Return the lemma of each word of the dictionaries. Of a large one, those in the text."""
+        ties = zip(self._listed, self._found(self._listed), strict=True)
+        return {word: tie.lemma for word, tie in ties}
+
+    def of_vocabulary(self, words: Sequence[str]) -> Lemmas:
+        return Lemmas.of(self._found(words[:ANALYSED]))
+
+    def _found(self, words: Sequence[str]) -> list[Tie]:
+        new = [word for word in words if word not in self._ties]
+        self._ties.update(zip(new, self.morphology.ties(new), strict=True))
+        return [self._ties[word] for word in words]
