@@ -20,7 +20,7 @@ from isogloss import read_dictionary
 from isogloss.core.network import Network, as_json, descend
 from isogloss.core.numerics import unit
 from isogloss.methods.auto.assembly import Materials, assemble
-from isogloss.methods.auto.families import Families
+from isogloss.methods.auto.families import Families, listed_lexemes
 from isogloss.methods.auto.held_out import HeldOut, hold_out
 from isogloss.methods.auto.method import examples_in
 from isogloss.methods.auto.sizes import widths_of
@@ -69,7 +69,8 @@ def inflected(data: Path, run: Run, code: str) -> Lexicon:
 
 def drawn(run: Run, families: dict[str, Families], seed: int) -> HeldOut:
     lemmas = {code: each.of_listed() for code, each in families.items()}
-    return next(hold_out(run.texts, run.lexicons, lemmas, "en", seed).folds(run.lexicons))
+    lexemes = listed_lexemes(lemmas, run.lexicons)
+    return next(hold_out(run.texts, run.lexicons, lexemes, "en", seed).folds(run.lexicons))
 
 
 def lacking(whole: Materials, without: tuple[str, ...]) -> Materials:

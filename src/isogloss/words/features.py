@@ -27,7 +27,7 @@ from isogloss.words.lexemes import Lexemes
 CANDIDATES = 56
 _BY_VECTOR, _BY_LINKS, _BY_SPELLING, _BY_USAGE = 24, 10, 6, 6
 _BY_FORMS, _WITH_LEMMAS = 5, 5
-_RELATED_FROM = 0.55  # The likeness of two spellings that may be forms of one word.
+RELATED_FROM = 0.55  # The likeness of two spellings that may be forms of one word.
 _VOWELS = re.compile("[aeiouh]")
 _LEADING = (
     *("vector", "usage", "alike", "link share", "log links", "forms vector", "forms usage"),
@@ -208,7 +208,7 @@ class Describer:
         relatives, strengths = evidence.relatives[entries], evidence.relative_strengths[entries]
         used, right = np.unique(relatives, return_inverse=True)
         alike = likeness(words, [evidence.words[at] for at in used], cells // found.shape[1], right)
-        related = np.maximum(alike - _RELATED_FROM, 0) / (1 - _RELATED_FROM)
+        related = np.maximum(alike - RELATED_FROM, 0) / (1 - RELATED_FROM)
         best, likest = np.zeros((3, found.size), np.float32), np.full(found.size, -1)
         for row, values in zip(best, (related * (strengths == 1), related, strengths), strict=True):
             np.maximum.at(row, cells, values)

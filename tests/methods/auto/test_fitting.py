@@ -7,6 +7,7 @@ import pytest
 from scipy.optimize import approx_fprime
 
 from isogloss.core.network import Network, descend, gradients
+from isogloss.methods.auto.families import listed_lexemes
 from isogloss.methods.auto.held_out import across_frequencies, answerable_share, hold_out, orphans
 from isogloss.methods.auto.parts import endings
 from isogloss.methods.auto.teaching import with_cores
@@ -167,6 +168,14 @@ def test_most_words_are_held_out_with_their_whole_lexeme(words):
         assert 0.5 < len(whole) / len(gold) < 0.85
         assert not left & {lemmas[word] for word in whole}
         assert left & {lemmas[word] for word in gold - whole}
+
+
+def test_a_form_that_the_morphology_missed_joins_by_its_spelling_and_meaning():
+    pairs = [("kind", "child"), ("kinder", "children"), ("balg", "child"), ("rind", "cow")]
+    english = {"child": "child", "children": "child", "cow": "cow"}
+    lemmas = {"de": {word: word for word, _ in pairs}, "en": english}
+    found = listed_lexemes(lemmas, {("de", "en"): Lexicon.of(pairs)})["de"]
+    assert found["kind"] == found["kinder"] and len(set(found.values())) == 3
 
 
 def test_a_word_that_loses_all_its_entries_is_also_an_example():

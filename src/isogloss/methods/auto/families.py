@@ -4,13 +4,18 @@ A morphology takes each headword for a lemma, and many dictionaries list inflect
 that knows no headwords can join those, and it tells a trial nothing of the words that are held out.
 """
 
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Mapping, Sequence
+from itertools import chain, pairwise
+
+import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
 
 from isogloss.methods.method import Run
 from isogloss.morphology.learning import learn
 from isogloss.morphology.model import Tie
-from isogloss.text.lexicon import lexicon_between
+from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
+from isogloss.text.likeness import likeness
+from isogloss.words.features import RELATED_FROM
 from isogloss.words.lexemes import ANALYSED, Lemmas
 
 
@@ -39,3 +44,25 @@ class Families:
         new = [word for word in words if word not in self._ties]
         self._ties.update(zip(new, self.morphology.ties(new), strict=True))
         return [self._ties[word] for word in words]
+
+
+def listed_lexemes(
+    lemmas: Mapping[str, Mapping[str, str]], lexicons: Mapping[LanguagePair, Lexicon]
+) -> dict[str, dict[str, str]]:
+    """Also join the ``lemmas`` of words that are spelled alike and share a translation's lemma.
+
+    A form that the morphology missed would give its lexeme away, while one too many costs little.
+    """
+    joined = {code: DisjointSet(each.values()) for code, each in lemmas.items()}
+    for source, target in (each for pair in lexicons for each in (pair, pair[::-1])):
+        own, other, pairs = lemmas[source], lemmas[target], lexicon_between(lexicons, source, target)
+        ordered = sorted({(other.get(entry, entry), word) for word, entry in pairs if word in own})
+        twins = [(a[1], b[1]) for a, b in pairwise(ordered) if a[0] == b[0]]
+        rows = np.arange(len(twins))
+        alike = likeness([a for a, _ in twins], [b for _, b in twins], rows, rows)
+        for first, second in (twins[row] for row in rows[alike > RELATED_FROM]):
+            joined[source].merge(own[first], own[second])
+    return {
+        code: {word: joined[code][lemma] for word, lemma in each.items()}
+        for code, each in lemmas.items()
+    }

@@ -7,7 +7,7 @@ from typing import Any
 
 from isogloss.core import progress
 from isogloss.methods.auto.assembly import Materials, assemble
-from isogloss.methods.auto.families import Families
+from isogloss.methods.auto.families import Families, listed_lexemes
 from isogloss.methods.auto.held_out import HeldOut, answerable_share, hold_out, orphans
 from isogloss.methods.auto.sizes import extra_passes, sized_settings, widths_of
 from isogloss.methods.auto.teaching import link_all, with_cores
@@ -94,7 +94,8 @@ def prepare(run: Run) -> tuple[Materials, HeldOut]:
     held = HeldOut(run.lexicons, {}, {})
     if run.has_dictionary:
         lemmas = {code: each.of_listed() for code, each in families.items()}
-        held = hold_out(run.texts, run.lexicons, lemmas, hub, run.options.seed)
+        lexemes = listed_lexemes(lemmas, run.lexicons)
+        held = hold_out(run.texts, run.lexicons, lexemes, hub, run.options.seed)
     return Materials.gather(run, hub, link_all(run, held.training), families), held
 
 
