@@ -14,7 +14,7 @@ from isogloss.core.neighbours.search import top_k
 from isogloss.morphology.model import Tie
 from isogloss.words.blocks import Widths
 from isogloss.words.features import Describer
-from isogloss.words.lexemes import Lexemes
+from isogloss.words.lexemes import Lemmas, Lexemes
 from isogloss.words.ranking import usual_network
 from isogloss.words.reasons import Ground, Reason
 
@@ -34,11 +34,8 @@ def words_of(space):
 
 def planted(language, letters):
     """Lexemes that do not depend on what a morphology learns."""
-    ties = {word: Tie(word[:letters], 0.9) for word in language.words}
-    morphology = SimpleNamespace(
-        given={}, ties=lambda words: [Tie(w[:letters], 0.8) for w in words]
-    )
-    return Lexemes(language, ties, morphology)
+    morphology = SimpleNamespace(ties=lambda words: [Tie(word[:letters], 0.8) for word in words])
+    return Lexemes(language, Lemmas.of(morphology, morphology.ties(language.words)), {})
 
 
 def described(space):

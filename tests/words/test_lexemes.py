@@ -27,8 +27,7 @@ def lexemes(own, given=None):
     def ties(words):
         return [Tie(LEMMAS.get(word, word), 1.0) for word in words]
 
-    known = Lemmas.of(ties(own.words)).by_word(own.words)
-    return Lexemes(own, known, SimpleNamespace(given=given or {}, ties=ties))
+    return Lexemes(own, Lemmas.of(SimpleNamespace(ties=ties), ties(own.words)), given or {})
 
 
 def describe(word, entries, links):

@@ -190,10 +190,13 @@ class Space:
     def lexemes(self, language: str) -> Lexemes:
         """Return the vocabulary's words by lexeme, as the rankings group them."""
         if language not in self._lexemes:
-            own, morphology = self[language], self.morphology(language)
-            stored = self.models.vocabulary_lemmas.get(language)
-            lemmas = stored or Lemmas.of(morphology.ties(own.words[:ANALYSED]))
-            self._lexemes[language] = Lexemes(own, lemmas.by_word(own.words), morphology)
+            own, models = self[language], self.models
+            if not (lemmas := models.vocabulary_lemmas.get(language)):
+                bare = learn({w: count or 1 for w, count in self.words(language, 1).items()})
+                lemmas = Lemmas.of(bare, bare.ties(own.words[:ANALYSED]))
+            stored = models.morphologies.get(language)
+            given = stored.given if stored else models.lemmas.get(language, {})
+            self._lexemes[language] = Lexemes(own, lemmas, given)
         return self._lexemes[language]
 
     def words(self, language: str, min_count: int = 0) -> dict[str, int | None]:

@@ -49,7 +49,7 @@ class Habits:
         bands = np.log2(counts + 1).astype(int)
         self._rates = ((np.bincount(bands, listed) + 0.1) / (np.bincount(bands) + 1))[bands]
         # A word that the text lacks is in the vocabulary only because it is listed.
-        size = min(np.count_nonzero(counts), _MOST_WORDS)
+        size = min(int(np.count_nonzero(counts)), _MOST_WORDS)
         teaches = np.arange(len(counts)) < size
         self._listed, self._expected = listed * teaches, self._rates * teaches
 

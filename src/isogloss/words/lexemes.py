@@ -16,32 +16,32 @@ ANALYSED = 40_000  # A rarer word of the vocabulary stands alone, which saves ti
 
 @dataclass(frozen=True)
 class Lemmas:
-    """Those of a vocabulary's first words, with their chances. Finding them takes seconds."""
+    """Those of a vocabulary's first words, which take seconds to find, and what finds any other.
 
+    The ``morphology`` knows no headwords. It would take each for a lemma, and many dictionaries
+    list inflected forms.
+    """
+
+    morphology: Morphology
     spellings: str  # A line for each word.
     chances: np.ndarray
 
     @classmethod
-    def of(cls, ties: Sequence[Tie]) -> "Lemmas":
+    def of(cls, morphology: Morphology, ties: Sequence[Tie]) -> "Lemmas":
         chances = np.array([each.confidence for each in ties], np.float16)
-        return cls("\n".join(each.lemma for each in ties), chances)
-
-    def by_word(self, words: Sequence[str]) -> dict[str, Tie]:
-        ties = map(Tie, self.spellings.split("\n"), self.chances.tolist())
-        return dict(zip(words, ties, strict=False))
+        return cls(morphology, "\n".join(each.lemma for each in ties), chances)
 
 
 class Lexemes:
     """Each word of a vocabulary has the number of its lexeme, and the chance that this is right.
 
-    ``known`` are the ties of its words. The ``morphology`` has those of any other, and what
-    people have stated.
+    ``given`` has the lemmas that a lexicon or a person stated.
     """
 
-    def __init__(
-        self, language: Language, known: Mapping[str, Tie], morphology: Morphology
-    ) -> None:
-        self._language, self._known, self._morphology = language, known, morphology
+    def __init__(self, language: Language, lemmas: Lemmas, given: Mapping[str, str]) -> None:
+        self._language, self._morphology, self._given = language, lemmas.morphology, given
+        stored = map(Tie, lemmas.spellings.split("\n"), lemmas.chances.tolist())
+        self._known = dict(zip(language.words, stored, strict=False))
         self._numbers: dict[str, int] = {}
         ties = self.ties(language.words)
         numbers = [self._numbers.setdefault(each.lemma, len(self._numbers)) for each in ties]
@@ -52,7 +52,7 @@ class Lexemes:
         self.bases = np.where(bases < 0, own, bases)  # The lemma's row, if it has one.
 
     def ties(self, words: Sequence[str]) -> list[Tie]:
-        known, given, index = self._known, self._morphology.given, self._language.index
+        known, given, index = self._known, self._given, self._language.index
         unseen = [word for word in words if word not in index]
         found = dict(zip(unseen, self._morphology.ties(unseen), strict=True)) if unseen else {}
 

@@ -37,11 +37,13 @@ def test_usage_translates_words_that_have_no_form_in_the_dictionary(toy, folder)
     assert p_at_1(isogloss.load(folder), strangers) > 55
 
 
-def test_the_stored_score_foretells_that_of_words_like_the_dictionarys(toy, folder):
+def test_the_stored_score_foretells_that_of_lexemes_that_the_dictionary_lacks(toy, folder):
     space, listed = isogloss.load(folder), {word for _, word in toy.dictionary}
-    real = p_at_1(space, [pair for pair in toy.held_out if pair[1] in listed])
-    assert real > 88
-    assert space.metadata["held_out"]["toy:en"]["p_at_1"] == pytest.approx(real, abs=20)
+    forms = p_at_1(space, [pair for pair in toy.held_out if pair[1] in listed])
+    strangers = p_at_1(space, [pair for pair in toy.held_out if pair[1] not in listed])
+    stored = space.metadata["held_out"]["toy:en"]["p_at_1"]
+    assert forms > max(stored, 88)
+    assert stored == pytest.approx(strangers, abs=15)  # Each rests on some twenty lexemes.
 
 
 def test_dictionary_entries_lead_and_the_rest_have_falling_confidences(toy, folder, cli):

@@ -18,7 +18,6 @@ from isogloss.words.adapting import Examples, adapt
 from isogloss.words.confidence import calibrate, confidences
 from isogloss.words.ranking import usual_network
 
-
 ALONE = {"x": {}, "y": {}}  # No word has a lemma.
 
 

@@ -165,12 +165,8 @@ def assemble(materials: Materials, lexicons: Lexicons) -> Space:
         crowding = top_k(languages[target].vectors, crowd, _CROWD_NEIGHBOURS)[1].mean(axis=1)
         rankings.append(Ranking((source, target), evidence, crowding, usual_network()))
     rare = {code: _rare_words(run, bare[code], code) for code in languages}
-    families = materials.families.items()
-    models = replace(
-        Models(widths, usage, rare, tuple(rankings)),
-        morphologies={code: each.morphology for code, each in families},
-        vocabulary_lemmas={code: each.of_vocabulary(bare[code].words) for code, each in families},
-    )
+    lemmas = {c: each.of_vocabulary(bare[c].words) for c, each in materials.families.items()}
+    models = Models(widths, usage, rare, tuple(rankings), vocabulary_lemmas=lemmas)
     return Space(languages, lexicons=lexicons, models=models)
 
 

@@ -1,8 +1,4 @@
-"""Each language's lexemes as its text alone shows them.
-
-A morphology takes each headword for a lemma, and many dictionaries list inflected forms. Only one
-that knows no headwords can join those, and it tells a trial nothing of the words that are held out.
-"""
+"""Each language's lexemes as its text alone shows them, which give no held-out word away."""
 
 from collections.abc import Mapping, Sequence
 from itertools import chain, pairwise
@@ -30,7 +26,7 @@ class Families:
         if given is None or given.headwords:
             counts = text.corpus.counted()
             given = learn(counts | {word: 1 for word in self._listed if word not in counts})
-        self.morphology, self._ties = given, dict[str, Tie]()
+        self._morphology, self._ties = given, dict[str, Tie]()
 
     def of_listed(self) -> dict[str, str]:
         """Return the lemma of each word of the dictionaries. Of a large one, those in the text."""
@@ -38,11 +34,11 @@ class Families:
         return {word: tie.lemma for word, tie in ties}
 
     def of_vocabulary(self, words: Sequence[str]) -> Lemmas:
-        return Lemmas.of(self._found(words[:ANALYSED]))
+        return Lemmas.of(self._morphology, self._found(words[:ANALYSED]))
 
     def _found(self, words: Sequence[str]) -> list[Tie]:
         new = [word for word in words if word not in self._ties]
-        self._ties.update(zip(new, self.morphology.ties(new), strict=True))
+        self._ties.update(zip(new, self._morphology.ties(new), strict=True))
         return [self._ties[word] for word in words]
 
 
@@ -55,7 +51,11 @@ def listed_lexemes(
     """
     joined = {code: DisjointSet(each.values()) for code, each in lemmas.items()}
     for source, target in (each for pair in lexicons for each in (pair, pair[::-1])):
-        own, other, pairs = lemmas[source], lemmas[target], lexicon_between(lexicons, source, target)
+        own, other, pairs = (
+            lemmas[source],
+            lemmas[target],
+            lexicon_between(lexicons, source, target),
+        )
         ordered = sorted({(other.get(entry, entry), word) for word, entry in pairs if word in own})
         twins = [(a[1], b[1]) for a, b in pairwise(ordered) if a[0] == b[0]]
         rows = np.arange(len(twins))
