@@ -13,6 +13,7 @@ from pathlib import Path
 from harness import header, row
 
 import isogloss
+from isogloss.tasks.gloss.record import Gloss
 
 GROUPS = "All words", "Listed with several senses", "Not listed", "Tied to a headword"
 
@@ -27,6 +28,14 @@ def sentences(data: Path, code: str, test: bool) -> list[list[str]]:
     return [[own[1], english[1]] for own, english in zip(*sides, strict=True)]
 
 
+def main_word(gloss: Gloss) -> str:
+    """A guess has small words around its stem's, which is taken to be the longest."""
+    if not (gloss.gloss and gloss.basis in ("form", "guess")):
+        return gloss.gloss or ""
+    [stem] = (each.gloss for each in gloss.morphemes if each.kind == "stem")
+    return max(stem.split(), key=len)
+
+
 def score(space: isogloss.Space, code: str, pairs: list[list[str]]) -> dict[str, list[tuple]]:
     """Return for each group of words whether the peer and the gloss were found."""
     tokenize, groups = space["en"].tokenizer, defaultdict(list)
@@ -36,7 +45,7 @@ def score(space: isogloss.Space, code: str, pairs: list[list[str]]) -> dict[str,
     for glosses, (_, english) in zip(glossed, pairs, strict=True):
         reference = set(tokenize(english))
         for each in (each for each in glosses if any(map(str.isalpha, each.text))):
-            answers = "".join(found.word for found in first[each.text]), each.gloss or ""
+            answers = "".join(found.word for found in first[each.text]), main_word(each)
             hits = tuple(bool(text) and reference.issuperset(tokenize(text)) for text in answers)
             listed = each.basis == "dictionary"
             belongs = True, listed and each.alternatives, not listed, each.headword

@@ -16,6 +16,7 @@ import subprocess
 import sys
 import tarfile
 from collections import Counter
+from math import nan
 from pathlib import Path
 from statistics import mean
 
@@ -70,7 +71,7 @@ def _sure(gold: list[str], marks: list[str]) -> tuple[float, float]:
             words += bool(sign)
             if sign and chance and int(chance[:-1]) >= 100 * SURE:
                 right.append(gloss == wanted)
-    return 100 * len(right) / words, 100 * mean(right or [float("nan")])
+    return 100 * len(right) / words, 100 * mean(right or [nan])
 
 
 def unpack(data: Path, work: Path, code: str, left_out: list[str]) -> tuple[Path, Path]:
@@ -100,13 +101,20 @@ def verse_scores(pairs: list[tuple[str, str]]) -> tuple[float, float]:
     return 200 * shared / total, 200 * both / either
 
 
+def _is_said(gloss: dict, translation: str) -> bool:
+    """Whether the translation has the longest word of a gloss, which stands for its stem."""
+    return max(gloss["gloss"].lower().split(), key=len) in WORD.findall(translation.lower())
+
+
 def translations(book: Path, english: Path, code: str) -> dict[str, str]:
     rows = read_with_references(Source.of((book, english)), (code, "en"))
     return {verse: translation for text, translation, verse in rows if text and translation}
 
 
 def testaments(data: Path, work: Path, left_out: list[str]) -> None:
-    header(f"Back-translation of {left_out[0]}, F1", "Words", "Negation")
+    header(
+        f"Back-translation of {left_out[0]}, F1", "Words", "Negation", "90% sure", "Of those right"
+    )
     english, wanted = unpack(data, work, "en", left_out)
     for code in list(TESTAMENTS)[:-1]:
         folder, book = unpack(data, work, code, left_out)
@@ -116,13 +124,19 @@ def testaments(data: Path, work: Path, left_out: list[str]) -> None:
             )
         words = ["gloss", space, "--from", code, "--to", "en", "--documents", book, "--json"]
         printed = subprocess.check_output([sys.executable, "-m", "isogloss", "-q", *words])
-        verses, said = map(json.loads, printed.splitlines()), translations(book, wanted, code)
+        said = translations(book, wanted, code)
+        verses = [
+            each for each in map(json.loads, printed.splitlines()) if each["reference"] in said
+        ]
         pairs = [
             (" ".join(each["gloss"] or "" for each in verse["glosses"]), said[verse["reference"]])
             for verse in verses
-            if verse["reference"] in said
         ]
-        row(code, *verse_scores(pairs))
+        glosses = [
+            (each, said[verse["reference"]]) for verse in verses for each in verse["glosses"]
+        ]
+        sure = [_is_said(*each) for each in glosses if (each[0]["confidence"] or 0) >= SURE]
+        row(code, *verse_scores(pairs), 100 * len(sure) / len(glosses), 100 * mean(sure or [nan]))
 
 
 def costs(data: Path, work: Path) -> None:

@@ -11,6 +11,7 @@ from isogloss.text.lexicon import LanguagePair
 
 _SURE = 0.9
 _LABEL = regex.compile(r"(?<![\p{L}&#])\d*\p{Lu}[\p{Lu}\d]+(?!\p{Ll})")
+_IS_QUOTED = regex.compile(r"\p{Quotation_Mark}").match
 _STYLE = """
 @page { margin: 18mm }
 body { max-width: 62rem; margin: 2rem auto; padding: 0 1rem; color: #111; background: #fff;
@@ -61,7 +62,8 @@ def lines(sentences: Iterable[Sentence], pair: LanguagePair) -> Iterator[str]:
         for cells in columns:
             shown = (cell for (cell, _), yes in zip(cells, is_shown, strict=True) if yes)
             yield f"<span>{''.join(shown)}</span>"
-        said = f'<p lang="{target}" dir="auto">‘{escape(each.translation)}’</p>'
+        quoted = each.translation if _IS_QUOTED(each.translation) else f"‘{each.translation}’"
+        said = f'<p lang="{target}" dir="auto">{escape(quoted)}</p>'
         yield f"</div>{said if each.translation else ''}</section>"
     yield f"<footer>{_KEY}</footer>"
 
