@@ -91,7 +91,7 @@ def prepare(run: Run) -> tuple[Materials, HeldOut]:
     joined = [*run.lexicons, *(each.pair for each in run.bitexts)]
     hub = choose_hub(run.texts, joined, "vecmap-identical", hub)
     families = {code: Families(run, code) for code in run.texts}
-    held = HeldOut(run.lexicons, {}, {})
+    held = HeldOut(run.lexicons, {}, {}, trials=0)
     if run.has_dictionary:
         lemmas = {code: each.of_listed() for code, each in families.items()}
         lexemes = listed_lexemes(lemmas, run.lexicons)
