@@ -81,7 +81,7 @@ def terms(data: Path, folder: Path, split: str) -> None:
     header("Of 30 verses", "Flagged with --terms", "Findings", "Without", "Findings")
     wanted = TERMS[split].split(",")
     for name in TESTAMENTS:
-        planter = planting.terms_replaced(planting.text(data, name), SEEDS[split][0], wanted)
+        planter = planting.terms_replaced(planting.text(data, name), SEEDS[split][-1], wanted)
         cells = []
         for given in wanted, None:
             found = proofread(planter.pairs, terms=given).of_kind("term")

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from isogloss.tasks.proofread.finding import SERIOUS, Finding, KeyTerm, Rendering, counted, quoted
 from isogloss.tasks.proofread.numbers import NUMBER_WORDS, numbers_in
-from isogloss.tasks.proofread.renderings import Concordance, Unit, Usual, usual_renderings
+from isogloss.tasks.proofread.renderings import NAME, Concordance, Unit, Usual, usual_renderings
 from isogloss.tasks.proofread.section import Section
 from isogloss.tasks.proofread.spelling import Suspects
 from isogloss.tasks.terms.pairing import paired
@@ -27,7 +27,6 @@ Wanted = Mapping[str, Sequence[str]]  # Terms, each with the renderings that are
 _WORDS, _PHRASES = 120, 30  # That are chosen when no terms are given.
 _PASSAGE = 30  # Lines.
 _FEWEST_USES = 8
-_NAME = 0.9  # The share of a name's uses that have a capital.
 _KEY_NAME = 0.002  # A name with this share of the tokens is a key term too.
 _BY_MISTAKE = 0.03  # The share of a term's uses that is expected to be rendered wrongly.
 _LEAST_ODDS = {"asked": 0, "chosen": 0.4, "name": 0.3, "number": 0.15}  # Of a listed mistake.
@@ -63,7 +62,7 @@ class TermCheck:
 
     @cached_property
     def other(self) -> Concordance:
-        return Concordance(self.section.sides[1])
+        return Concordance(self.section.sides[1], names_apart=True)
 
     def __call__(self, wanted: Wanted | None) -> tuple[list[KeyTerm], list[Finding]]:
         """Names and number words are always checked, but are listed only if they were asked for."""
@@ -107,7 +106,7 @@ class TermCheck:
         by_chance = size * -np.expm1(-uses / size)
         linked = self.partners[1] >= 0
         cells = tokens[linked], self.own.tokens[self.partners[1][linked]]
-        links = csr_array((np.ones(linked.sum()), cells), (len(uses), len(self.own.side.lemmas)))
+        links = csr_array((np.ones(linked.sum()), cells), (len(uses), self.own.lexemes.max() + 1))
         steady = (links.max(axis=1).toarray().ravel() + links.sum(axis=1)) / uses
         weights = (
             np.log(uses) ** 1.5 * (1.2 - spread / by_chance) * steady**2 * (uses >= _FEWEST_USES)
@@ -137,12 +136,12 @@ class TermCheck:
     def _is_name(self) -> np.ndarray:
         side = self.other.side
         is_long = np.array([len(word) > 2 for word in side.corpus.words])
-        capitals = np.bincount(side.lexemes, side.named * side.corpus.counts * is_long)
-        return capitals >= _NAME * np.bincount(self.other.tokens)
+        capitals = np.bincount(self.other.lexemes, side.named * side.corpus.counts * is_long)
+        return capitals >= NAME * np.bincount(self.other.tokens)
 
     def _particular(self) -> Iterator[_Term]:
         side, is_repeated = self.other.side, np.bincount(self.other.tokens) >= FEWEST_LINES
-        for word, lexeme in zip(side.corpus.words, side.lexemes.tolist(), strict=True):
+        for word, lexeme in zip(side.corpus.words, self.other.lexemes.tolist(), strict=True):
             if NUMBER_WORDS.get(word, 0) > 2 and is_repeated[lexeme]:
                 yield _Term((lexeme,), "number")
         for lexeme in np.flatnonzero(self._is_name & is_repeated).tolist():
@@ -175,11 +174,14 @@ class TermCheck:
         text = term.text or self.other.forms(starts, len(term.unit), 1)[0]
         summary = KeyTerm(text, len(lines), tuple(map(self._rendering, usual)), len(departing))
         found = []
+        # A line may have the rendering, but for another use of the term, or for another word.
+        free = rendered[np.isin(rendered, linked) | (self.partners[0][rendered] < 0)]
         uses, answers = (
             np.bincount(each, minlength=len(own.lines))
-            for each in (other.line[starts], own.line[rendered])
+            for each in (other.line[starts], own.line[free])
         )
-        is_short = (uses > answers) & (answers > 0) & (term.role == "asked")
+        is_short = (uses > answers) & (term.role == "asked")
+        is_short[departing] = False
         for line in [*departing, *np.flatnonzero(is_short).tolist()] if usual else ():
             start, instead = self._departing(term, starts[other.line[starts] == line], usual)
             weight = _DROPPED ** (is_short[line] + (not len(instead)) * 1)

@@ -19,6 +19,7 @@ _FEWEST_LINES, _LEAST_SHARE = 3, 0.04  # Of a usual rendering, among the term's 
 _LEAST_LINKED = 0.4  # The share of its lines in which it must be linked to the term.
 _LEAST_LIFT = 4.0  # How much commoner it must be there than elsewhere.
 _WHOLE = 0.75  # A phrase stands for its word if it has this share of the word's uses.
+NAME = 0.9  # The share of a name's uses that have a capital.
 _SHORTEST_STEM = 4
 
 
@@ -28,23 +29,34 @@ class Concordance:
 
     side: Side
     suspects: Suspects = field(default_factory=dict)
+    names_apart: bool = False  # So that Satan is no form of "sat".
 
     @cached_property
-    def _lexemes(self) -> np.ndarray:
-        words = range(len(self.side.corpus.words))
-        return self.side.lexemes[[usual_spelling(word, self.suspects) for word in words]]
+    def lexemes(self) -> np.ndarray:
+        """Of each word. Every number is in use."""
+        meant = [usual_spelling(word, self.suspects) for word in range(len(self.side.corpus.words))]
+        keys = 2 * self.side.lexemes + self.names_apart * (self.side.named >= NAME)
+        return np.unique(keys[meant], return_inverse=True)[1]
+
+    @cached_property
+    def _by_spelling(self) -> tuple[dict[str, int], dict[str, int]]:
+        """The lexeme of each word, and of each lemma's commonest word."""
+        words, lexemes, order = (
+            self.side.corpus.words,
+            self.lexemes.tolist(),
+            self.side.corpus.counts.argsort(),
+        )
+        by_lemma = {self.side.ties[word].lemma: lexemes[word] for word in order.tolist()}
+        return dict(zip(words, lexemes, strict=True)), by_lemma
 
     @cached_property
     def tokens(self) -> np.ndarray:
-        return self._lexemes[self.side.corpus.tokens]
+        return self.lexemes[self.side.corpus.tokens]
 
     @cached_property
     def _uses(self) -> csr_array:
         places = np.arange(len(self.tokens))
-        return csr_array(
-            (np.ones(len(places), bool), (self.tokens, places)),
-            (len(self.side.lemmas), len(places)),
-        )
+        return csr_array((np.ones(len(places), bool), (self.tokens, places)))
 
     def starts(self, unit: Unit) -> np.ndarray:
         """The first token of each use."""
@@ -59,8 +71,9 @@ class Concordance:
         return cache(lambda unit: np.unique(self.side.line[self.starts(unit)]))
 
     def unit(self, text: str) -> Unit | None:
-        ties = self.side.ties_of(self.side.tokenizer(text))
-        unit = tuple(self.side.lemmas.get(tie.lemma, -1) for tie in ties)
+        words, (by_word, by_lemma) = self.side.tokenizer(text), self._by_spelling
+        ties = zip(words, self.side.ties_of(words), strict=True)
+        unit = tuple(by_word.get(word, by_lemma.get(tie.lemma, -1)) for word, tie in ties)
         return unit if unit and min(unit) >= 0 and len(self.starts(unit)) else None
 
     @cached_property
@@ -122,18 +135,22 @@ def usual_renderings(
 
 
 def _most_linked(own: Concordance, is_open: np.ndarray, linked: np.ndarray, fewest: float) -> Unit:
-    """The lexeme with links in most of the open lines, if that is no accident."""
-    linked = linked[is_open[own.side.line[linked]]]
+    """The lexeme in most of the open lines, if that is no accident and it has links there.
+
+    One that is in nearly all needs fewer, as in "chief priests" the links may well be crossed.
+    """
+    linked, found = linked[is_open[own.side.line[linked]]], [(0.0, Unit())]
     pairs = zip(own.tokens[linked].tolist(), own.side.line[linked].tolist(), strict=True)
     for lexeme, links in Counter(lexeme for lexeme, _ in dict.fromkeys(pairs)).most_common():
         if links < _LEAST_LINKED * fewest:
             break
-        lines = own.lines((lexeme,))
+        lines, size = own.lines((lexeme,)), is_open.sum()
         held = is_open[lines].sum()
-        by_chance = is_open.mean() * (len(lines) - held)
-        if held >= max(fewest, _LEAST_LIFT * by_chance) and links >= _LEAST_LINKED * held:
-            return (lexeme,)
-    return ()
+        by_chance = size / len(is_open) * (len(lines) - held)
+        least = _LEAST_LINKED * held / (2 if held > _WHOLE * size else 1)
+        if held >= max(fewest, _LEAST_LIFT * by_chance) and links >= least:
+            found.append((held * (links / held) ** 0.15, (lexeme,)))
+    return max(found)[1]
 
 
 def _grown(own: Concordance, unit: Unit, is_open: np.ndarray, linked: np.ndarray) -> Unit:

@@ -92,14 +92,10 @@ class Side:
         return self.ties_of(self.corpus.words)
 
     @cached_property
-    def lemmas(self) -> dict[str, int]:
-        """Numbers the lexemes."""
-        return {lemma: at for at, lemma in enumerate(dict.fromkeys(t.lemma for t in self.ties))}
-
-    @cached_property
     def lexemes(self) -> np.ndarray:
         """Of each word."""
-        return np.array([self.lemmas[tie.lemma] for tie in self.ties])
+        numbers: dict[str, int] = {}
+        return np.array([numbers.setdefault(tie.lemma, len(numbers)) for tie in self.ties])
 
     @cached_property
     def _in_chunk(self) -> Callable[[str], list[Token]]:
