@@ -24,7 +24,7 @@ from isogloss.text.tokenizer import Tokenizer
 
 SEEDS = {"dev": [101, 102], "test": [1, 2, 3]}
 TESTAMENTS = "wol", "swh"
-OTHERS = "amo", "lug-lines", "amh-lines", "npi-lines", "es", "et", "ru"
+OTHERS = "amo", "lug-lines", "amh-lines", "npi-lines", "es"
 TERMS = {
     "dev": "God,Lord,faith,sin,prophet,angel,temple,law,disciple,Pharisee,kingdom,love,forgive,"
     "baptize,pray,heaven,grace,covenant,Sabbath,synagogue,high priest,bread,blood,cross,glory,"
@@ -92,7 +92,7 @@ def terms(data: Path, folder: Path, split: str) -> None:
 
 
 def keep(data: Path, folder: Path, split: str) -> None:
-    for number, name in enumerate(["lug-lines", "npi-lines", "et"]):
+    for number, name in enumerate(["lug-lines", "et"]):
         planter = planting.spoiled(planting.text(data, name), SEEDS[split][0])
         proofread(planter.pairs, keep=(path := folder / f"{name}.tsv"))
         sources = parallel_sources({"x:en": path})

@@ -112,7 +112,7 @@ class TermCheck:
             np.log(uses) ** 1.5 * (1.2 - spread / by_chance) * steady**2 * (uses >= _FEWEST_USES)
         )
         is_plain = np.array(
-            [w.isalpha() and len(w) > 2 and w not in NUMBER_WORDS for w in side.corpus.words]
+            [w[0].isalpha() and len(w) > 2 and w not in NUMBER_WORDS for w in side.corpus.words]
         )
         is_fit = np.bincount(tokens, self.other.is_content & is_plain[side.corpus.tokens])
         weights[(2 * is_fit < uses) | (self._is_name & (uses < _KEY_NAME * len(tokens)))] = 0

@@ -65,7 +65,7 @@ def untranslated(section: Section) -> Iterator[Finding]:
     is_same = np.array([own == other for own, other, _ in section.rows])
     sizes = section.text.lengths.min(axis=0)
     for line in np.flatnonzero(is_same & (sizes > 0)).tolist():
-        words = sum(map(str.isalpha, left.tokenizer(left.lines[line])))
+        words = sum(word[0].isalpha() for word in left.tokenizer(left.lines[line]))
         if words:
             score, message = 1 if words >= _FEWEST_WORDS else 0.3, "Both sides are the same."
             yield section.finding("mismatch", line, score, f"{message} It may be untranslated.")
