@@ -60,7 +60,7 @@ def adapt(usual: Network, held: Examples, pairs: int = 0, answerable: float = 1.
     """Each half of the words is scored by a network that has learned only from the other.
 
     ``pairs`` is the size of the dictionary. The words stand for its ``answerable`` share, and the
-    confidences allow for the others, whose answers would be wrong.
+    score and confidences allow for the others, whose answers would be wrong.
     """
     inputs, enough = usual.inputs(held.features), len(held.right) >= FEWEST_TO_ADAPT
 
@@ -80,8 +80,8 @@ def adapt(usual: Network, held: Examples, pairs: int = 0, answerable: float = 1.
     scored = right[next(each for each in choices if each.any())]
     score = {
         "words": len(scored),
-        "p_at_1": 100 * float(scored[:, 0].mean()),
-        "p_at_5": 100 * float(scored[:, :5].any(axis=1).mean()),
+        "p_at_1": 100 * answerable * float(scored[:, 0].mean()),
+        "p_at_5": 100 * answerable * float(scored[:, :5].any(axis=1).mean()),
     }
     chances = answerable * right
     calibration = calibrate(SCORE_PER_LOG_ODDS * odds, held.unseen, chances) if enough else None

@@ -192,8 +192,10 @@ def test_only_words_with_no_listed_form_are_scored():
     features = usual.mean + usual.spread * random.standard_normal((40, 4, len(usual.mean)))
     odds, whole = usual.log_odds(usual.inputs(features)), np.arange(40) < 30
     right = (odds == odds.max(axis=1, keepdims=True)) & (np.arange(40) >= 15)[:, None]
-    score = adapt(usual, Examples(features, right, np.zeros(40, bool), whole)).score
+    held = Examples(features, right, np.zeros(40, bool), whole)
+    score = adapt(usual, held).score
     assert (score["words"], score["p_at_1"]) == (30, 50)
+    assert adapt(usual, held, answerable=0.8).score["p_at_1"] == 40
 
 
 def test_calibration_recovers_planted_chances():
