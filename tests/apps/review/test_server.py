@@ -28,7 +28,9 @@ def ask(server, method, path, body=None, below=None, **headers):
 
 
 def status_once_open(server):
-    while (status := json.loads(ask(server, "GET", "/api/status").text))["job"]["running"]:
+    while job := (status := json.loads(ask(server, "GET", "/api/status").text))["job"]:
+        if not job["running"]:
+            break
         time.sleep(0.05)
     assert status["ready"], status
     return status
@@ -47,13 +49,13 @@ def test_only_its_own_page_is_answered(serve, garden):
         assert ask(server, "GET", "/api/words", Sec_Fetch_Site=site).status == 403
     assert ask(server, "GET", "/page/../database.py").status == 404
     assert (
-        ask(server, "PUT", "/api/files/dictionary?name=a", Content_Length="200000001").status == 413
+        ask(server, "PUT", "/api/files?folder=a&name=a", Content_Length="200000001").status == 413
     )
-    assert ask(server, "POST", "/api/gloss", " " * 2_000_001).status == 413
-    assert "20,000" in ask(server, "POST", "/api/gloss", json.dumps({"text": "a" * 20_001})).text
+    assert ask(server, "POST", "/api/texts", " " * 2_000_001).status == 413
+    assert "200,000" in ask(server, "POST", "/api/texts", json.dumps("a" * 200_001)).text
     for body in ("", "{", "[]", '[{"word": 1}]', '[{"word": "\\ud800", "revision": 0}]'):
         assert ask(server, "POST", "/api/decisions", body).status == 400
-    assert status_once_open(server)["last_action"] is None
+    assert status_once_open(server)["undo"] is None
 
     own = {"Host": f"localhost:{port}", "Origin": f"http://localhost:{port}"}
     assert ask(server, "POST", "/api/decisions", ACCEPT, **own).status == 200
@@ -73,11 +75,11 @@ def test_every_request_needs_the_secret_of_this_start(serve, garden):
             ("GET", "/page/app.js"),
             ("GET", "/api/words"),
             ("POST", "/api/decisions", ACCEPT),
-            ("DELETE", "/api/files/source_text"),
+            ("DELETE", "/api/files", '["source_text/sentences.txt"]'),
         ):
             refusal = ask(server, *request, below=below)
             assert refusal.status == 403 and "Each start has a new one" in refusal.text
-    assert status_once_open(server)["last_action"] is None
+    assert status_once_open(server)["undo"] is None
     assert (garden.parent / "space.review/files/source_text/sentences.txt").exists()
     headers = ask(server, "GET", "/").headers
     assert (headers["Referrer-Policy"], headers["Set-Cookie"]) == ("no-referrer", None)
@@ -125,7 +127,7 @@ def test_it_listens_on_loopback_alone():
         assert listener.getsockname()[0] == "127.0.0.1"
 
 
-def test_the_command_refuses_before_it_serves(cli, garden):
+def test_the_command_refuses_before_it_serves(cli, garden, planted_space):
     pytest.importorskip("flask")
     pytest.importorskip("waitress")
 
@@ -139,6 +141,8 @@ def test_the_command_refuses_before_it_serves(cli, garden):
     assert "Those given are de, en" in refusal(garden, "--from", "fr")
     assert "has no fr" in refusal(garden, "--corpus", f"fr={garden.parent / 'de.txt'}")
     assert "no such file" in refusal(garden, "--corpus", f"de={garden.parent / 'none.txt'}")
+    planted_space(("fr", "en")).save(french := garden.with_name("french"))
+    assert "french lacks" in refusal(french, "--project", garden.with_name("space.review"))
     assert "generates its own" in refusal(garden, "--demo")
     assert "project of your own" in refusal(garden.with_name("space.review"), "--demo")
 

@@ -1,6 +1,7 @@
 """A review project: a folder with its files, its database, and a space or the way to one."""
 
 import hashlib
+import secrets
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
@@ -9,28 +10,42 @@ from pathlib import Path
 from typing import Any
 
 import isogloss
-from isogloss.apps.review import concordance, database, decisions, queue
-from isogloss.apps.review.advisor import Advisor, proposals
-from isogloss.apps.review.files import Files, keep_private
+from isogloss.apps.review import (
+    concordance,
+    contents,
+    database,
+    decisions,
+    journal,
+    proofreading,
+    queue,
+    training,
+)
+from isogloss.apps.review.advisor import Advisor
+from isogloss.apps.review.files import SIDES, Files, keep_private
 from isogloss.apps.review.jobs import Job
-from isogloss.apps.review.learner import Learner
+from isogloss.apps.review.journal import Changed, ConflictError
+from isogloss.apps.review.learner import Learner, lessons_in
+from isogloss.apps.review.lessons import without
+from isogloss.apps.review.proposals import propose
+from isogloss.apps.review.survey import Survey
+from isogloss.apps.review.texts import Texts
 from isogloss.core import progress
 from isogloss.core.errors import InputError
 from isogloss.core.threads import limited_to
 from isogloss.formats.corpora.read import read_corpus
-from isogloss.inputs.parallel import ParallelText
+from isogloss.inputs.parallel import ParallelText, Row
 from isogloss.pipeline.link import linked_text
 from isogloss.space.space import Space, load
 from isogloss.space.storage import SPACE
 from isogloss.store.files import locked
 from isogloss.store.outputs import Output
+from isogloss.tasks.proofread.verb import proofread_rows
 from isogloss.text.capitals import usual_capitals
 from isogloss.text.lexicon import LanguagePair, check_codes, language_pair
 from isogloss.version import __version__
 
 _OPEN = "is already open. Use that page, or stop it first."
 _SAMPLES = 4
-_FIRST_STEPS = 10  # Of the learner, before the page opens: they rank the commonest words.
 
 
 def _is_project(folder: Path) -> bool:
@@ -61,10 +76,13 @@ class Project:
             keep_private(self.folder)
             self._held = held.pop_all()
         self.files = Files(copies, self.database)
+        if not self.database.setting("name"):  # By which a browser knows its unsaved typing.
+            self.database.set(name=secrets.token_hex(8))
+        self.name: str = self.database.setting("name")
         self.job: Job | None = None
         self.learner: Learner | None = None
         self.reading: dict[str, Any] | None = None
-        self._setting_up = threading.Lock()
+        self._survey, self._setting_up = Survey(self.files), threading.RLock()
 
     @property
     def pair(self) -> LanguagePair:
@@ -73,8 +91,14 @@ class Project:
         return language_pair(codes)
 
     @property
+    def space_pair(self) -> LanguagePair:
+        """The languages as the space names them. They may have been renamed since."""
+        return language_pair(self.database.setting("space_languages") or self.pair)
+
+    @property
     def space_folder(self) -> Path:
-        return (self.folder / self.database.setting("space", "space")).resolve()
+        own = self.database.setting("own_space", "space")
+        return (self.folder / self.database.setting("space", own)).resolve()
 
     @property
     def trains(self) -> bool:
@@ -83,11 +107,24 @@ class Project:
 
     @property
     def advisor(self) -> Advisor:
+        return self._ready().advisor
+
+    @property
+    def texts(self) -> Texts:
+        return self._ready().texts
+
+    def _ready(self) -> Learner:
         if not self.learner:
             raise InputError("There is nothing to review yet. Choose files, and train on them.")
-        return self.learner.advisor
+        return self.learner
 
     def use_space(self, folder: Path) -> None:
+        """Refuse a space that does not fit, so that the project keeps the one that it had."""
+        if self.trains and self.has_space:
+            raise InputError(f"{self.folder} has a space of its own. Choose another --project.")
+        codes = SPACE.peek(folder).get("languages", ())
+        if lacked := [each for each in self.database.setting("languages", ()) if each not in codes]:
+            raise InputError(f"{self.folder} is a project of {lacked[0]}, which {folder} lacks.")
         beside = folder.resolve().parent == self.folder.parent  # Then they can be moved together.
         self.database.set(space=f"../{folder.resolve().name}" if beside else str(folder.resolve()))
 
@@ -96,7 +133,11 @@ class Project:
         if source == target:
             raise InputError("Name two different languages.")
         if self.database.setting("prepared") and self.pair != (source, target):
-            raise InputError(f"This project is from {' to '.join(self.pair)}. Start another.")
+            with self.database.transaction() as tables:
+                is_turned = source == self.pair[1] and decisions.standing(tables)
+            if is_turned or not self.trains:
+                raise InputError(f"This project is from {' to '.join(self.pair)}. Start another.")
+            self.database.set(space_languages=self.space_pair)
         self.database.set(languages=[source, target])
 
     def build_on(self, model: str) -> None:
@@ -113,14 +154,28 @@ class Project:
             self.job = self.reading = None
             yield self.files
 
-    def change(self, how: Callable[..., list[queue.Row]], what: Any) -> list[queue.Row]:
-        """Store `decisions.record` or `decisions.undo`, and learn from it."""
+    def surveyed(self) -> list[dict[str, Any]]:
+        """Guess what each new file is, and describe them all."""
+        with self._setting_up:
+            return self._survey.settle(self.pair) if self.database.setting("languages") else []
+
+    def change(self, how: Callable[[sqlite3.Connection], Changed]) -> list[queue.Row]:
+        """Store what a person did, and learn from it. Return the cards that it changed."""
         spell = self.advisor.languages[0].spell
         with self.database.transaction() as tables:
-            rows = how(tables, what, spell)
-        if self.learner:
-            self.learner.notice(row["word"] for row in rows)
+            changed = how(tables)
+            rows = decisions.show(tables, changed.keys, spell) if changed.topic == "entry" else []
+        if self.learner and changed.topic != "finding":
+            self.learner.notice(changed)
         return rows
+
+    def turn(self, tab: str, action: int, redo: bool) -> list[queue.Row]:
+        try:
+            return self.change(lambda tables: journal.turn(tables, tab, action, redo))
+        except ConflictError:
+            with self.database.transaction() as tables:
+                journal.let_go(tables, action)
+            raise
 
     def _check_idle(self) -> None:
         if self.job and self.job.running:
@@ -128,12 +183,13 @@ class Project:
 
     def start(self, kind: str) -> Job:
         """Start to "read" the files, or to "train" on them. With a space, "open" it as it was
-        left, or "index" the files as they now are.
+        left, "index" the files as they now are, or "proofread" them.
         """
         works: dict[str, Callable[[], None]] = {
             "read": self._read,
             "train": self._train,
             "open": self._open,
+            "proofread": self._proofread,
             "index": lambda: self._open(self.files.fingerprint()),
         }
 
@@ -154,23 +210,10 @@ class Project:
             self.learner.close()
         self._held.close()
 
-    def _inputs(self) -> dict[str, Any]:
-        pair, files = self.pair, self.files
-        sentences = [row[:2] for row in files.sentence_pairs(pair)]
-        corpora, model = files.corpora(pair), self.database.setting("pretrained")
-        dictionaries = files.tables("dictionary", pair)
-        has_text = pair[0] in corpora and (model or pair[1] in corpora)
-        if not (sentences or dictionaries or has_text):
-            raise InputError("Choose a translated text, a lexicon, or some text in each language.")
-        return {
-            "corpora": corpora,
-            "pretrained": {pair[1]: model} if model else None,
-            "hub": pair[1],
-            "dictionaries": dictionaries,
-            "parallel": {pair: sentences} if sentences else None,
-            "threads": self._threads,
-            **self.database.setting("training", {}),
-        }
+    def _inputs(self) -> training.Inputs:
+        self.surveyed()
+        given = training.from_files(self.files, self.pair, self.database.setting("pretrained"))
+        return given | {"threads": self._threads} | self.database.setting("training", {})
 
     def _read(self) -> None:
         inputs = self._inputs()
@@ -182,54 +225,94 @@ class Project:
 
     def _train(self) -> None:
         if self.trains:
-            isogloss.train(**self._inputs(), out=self.space_folder)
+            inputs, learner = self._inputs(), self.learner
+            with self.database.transaction() as tables:
+                lessons = lessons_in(tables, self.pair)
+            fits = learner.advisor.can_place if learner else bool
+            taught = training.add_lessons(inputs, self.pair, lessons, fits)
+            # Until the new space is saved, the old one may still list what it was taught.
+            self.database.set(unfinished=True, taught=self.database.setting("taught", []) + taught)
+            out = self.space_folder
+            if self.space_pair != self.pair:  # No space may replace one of other languages.
+                out = self.folder / f"space-{secrets.token_hex(2)}"
+            isogloss.train(**inputs, out=out)
+            self.database.set(own_space=out.name, space_languages=self.pair, taught=taught)
+            self.database.set(unfinished=False, trained_on=self.files.fingerprint())
             keep_private(self.folder)
         self._open(self.files.fingerprint())
         self.reading = None
 
+    def _proofread(self) -> None:
+        self.surveyed()
+        with progress.task("Proofreading"):
+            if not (rows := list(contents.translated(self.files, self.pair))):
+                raise InputError("There is no translated text. Add one under Project.")
+            result = proofread_rows(rows, self.space_pair, self.advisor.trained.space)
+        proofreading.store(self.database, result, self.translations())
+
+    def translations(self) -> list[Any]:
+        """What changes when any translated text does."""
+        return [each.fingerprint for each in self.files.of(*SIDES, "both_sides")]
+
     def _open(self, files: list[Any] | None = None) -> None:
         """Load the space. Build the queue and the sentences anew if it or ``files`` changed."""
-        space, pair = load(self.space_folder), self.pair
+        whole, pair = load(self.space_folder), self.space_pair
+        space = without(whole, pair, self.database.setting("taught", []))
         manifest = hashlib.sha256((self.space_folder / SPACE.manifest).read_bytes()).hexdigest()
         made, prepared = [manifest, __version__], self.database.setting("prepared", {})
-        is_outdated = prepared.get("space") != made or files not in (None, prepared["files"])
-        sentences = self._sentences(space) if is_outdated else []
-        with progress.task("Finding suggestions", _FIRST_STEPS) as advance:
-            if self.learner:
-                self.learner.close()
-            if is_outdated:
-                self._fill(space, sentences)
-                self.database.set(prepared={"space": made, "files": self.files.fingerprint()})
-            learner = Learner(self.database, space, pair)
-            try:
-                for _ in range(_FIRST_STEPS if is_outdated else 1):
-                    learner.step()
-                    advance(1)
-            finally:  # The queue is whole by now, so a stop only cuts the wait short.
-                self.learner = learner
-                learner.start()
+        is_outdated = prepared.get("space") != made or files not in (
+            None,
+            sorted(prepared["files"]),
+        )
+        if is_outdated:
+            self._fill(space, self._sentences(whole))
+            self.database.set(prepared={"space": made, "files": self.files.fingerprint()})
+        elif self.learner:
+            self.learner.close()
+        learner = Learner(self.database, space, pair)
+        try:
+            with progress.task("Learning from your decisions"):
+                learner.step()
+        finally:  # The queue is whole by now, so a stop only cuts the wait short.
+            self.learner = learner
+            learner.start()
 
     def _fill(self, space: Space, sentences: list[concordance.Line]) -> None:
-        source, target = (space[code] for code in self.pair)
+        source, target = (space[code] for code in self.space_pair)
         capitals = [
             usual_capitals((line.source for line in sentences), source.spell),
             usual_capitals((line.target for line in sentences), target.spell),
         ]
+        with progress.task("Gathering the forms of each word") as advance:
+            proposed = propose(space, self.space_pair, capitals)
+            advance(0)  # The last chance to stop, and keep the queue as it was.
+        if self.learner:
+            self.learner.close()
         with self.database.transaction() as tables:
-            queue.fill(tables, proposals(space, self.pair, capitals[0]))
+            queue.fill(tables, proposed.cards)
             decisions.restore(tables, source.spell)
             concordance.fill(tables, sentences)
-        self.database.set(capitals=capitals)
+        self.database.set(capitals=capitals, bases=proposed.bases)
+
+    def sentence_pairs(self) -> list[Row]:
+        readers = contents.sentence_pairs, contents.glossed_pairs
+        return [row for read in readers for row in read(self.files, self.pair) if any(row[:2])]
 
     def _sentences(self, space: Space) -> list[concordance.Line]:
-        pair, corpora = self.pair, self.files.corpora(self.pair)
-        pairs = [row for row in self.files.sentence_pairs(pair) if any(row[:2])]
+        self.surveyed()
+        pair, corpora = self.space_pair, contents.corpora(self.files, self.pair)
+        pairs = self.sentence_pairs()
         with progress.task("Matching the words of each sentence"):
             text = ParallelText(pair)
             text.extend(pairs)
-            links = linked_text(text, space, []).links_by_line() if pairs else []
+            links = (
+                linked_text(text, space, []).links_by_line()
+                if any(all(row[:2]) for row in pairs)
+                else []
+            )
         unpaired = [
-            read_corpus(corpora[code], language=code) if code in corpora else () for code in pair
+            read_corpus(corpora[code], language=code) if code in corpora else ()
+            for code in self.pair
         ]
         with progress.task("Indexing the sentences"):
             return list(concordance.rows((space[pair[0]], space[pair[1]]), pairs, links, unpaired))

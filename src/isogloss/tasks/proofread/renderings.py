@@ -19,6 +19,7 @@ _FEWEST_LINES, _LEAST_SHARE = 3, 0.04  # Of a usual rendering, among the term's 
 _LEAST_LINKED = 0.4  # The share of its lines in which it must be linked to the term.
 _LEAST_LIFT = 4.0  # How much commoner it must be there than elsewhere.
 _WHOLE = 0.75  # A phrase stands for its word if it has this share of the word's uses.
+NAME = 0.9  # The share of a name's uses that have a capital.
 _SHORTEST_STEM = 4
 
 
@@ -28,23 +29,34 @@ class Concordance:
 
     side: Side
     suspects: Suspects = field(default_factory=dict)
+    names_apart: bool = False  # So that Satan is no form of "sat".
 
     @cached_property
-    def _lexemes(self) -> np.ndarray:
-        words = range(len(self.side.corpus.words))
-        return self.side.lexemes[[usual_spelling(word, self.suspects) for word in words]]
+    def lexemes(self) -> np.ndarray:
+        """Of each word. Every number is in use."""
+        meant = [usual_spelling(word, self.suspects) for word in range(len(self.side.corpus.words))]
+        keys = 2 * self.side.lexemes + self.names_apart * (self.side.named >= NAME)
+        return np.unique(keys[meant], return_inverse=True)[1]
+
+    @cached_property
+    def _by_spelling(self) -> tuple[dict[str, int], dict[str, int]]:
+        """The lexeme of each word, and of each lemma's commonest word."""
+        words, lexemes, order = (
+            self.side.corpus.words,
+            self.lexemes.tolist(),
+            self.side.corpus.counts.argsort(),
+        )
+        by_lemma = {self.side.ties[word].lemma: lexemes[word] for word in order.tolist()}
+        return dict(zip(words, lexemes, strict=True)), by_lemma
 
     @cached_property
     def tokens(self) -> np.ndarray:
-        return self._lexemes[self.side.corpus.tokens]
+        return self.lexemes[self.side.corpus.tokens]
 
     @cached_property
     def _uses(self) -> csr_array:
         places = np.arange(len(self.tokens))
-        return csr_array(
-            (np.ones(len(places), bool), (self.tokens, places)),
-            (len(self.side.lemmas), len(places)),
-        )
+        return csr_array((np.ones(len(places), bool), (self.tokens, places)))
 
     def starts(self, unit: Unit) -> np.ndarray:
         """The first token of each use."""
@@ -59,8 +71,9 @@ class Concordance:
         return cache(lambda unit: np.unique(self.side.line[self.starts(unit)]))
 
     def unit(self, text: str) -> Unit | None:
-        ties = self.side.ties_of(self.side.tokenizer(text))
-        unit = tuple(self.side.lemmas.get(tie.lemma, -1) for tie in ties)
+        words, (by_word, by_lemma) = self.side.tokenizer(text), self._by_spelling
+        ties = zip(words, self.side.ties_of(words), strict=True)
+        unit = tuple(by_word.get(word, by_lemma.get(tie.lemma, -1)) for word, tie in ties)
         return unit if unit and min(unit) >= 0 and len(self.starts(unit)) else None
 
     @cached_property
@@ -110,7 +123,7 @@ def usual_renderings(
             linked = linked[own.is_content[linked] & ~np.isin(own.tokens[linked], unit)]
 
     for unit in approved or learned():
-        starts = np.union1d(own.starts(unit), _kindred(own, unit, np.flatnonzero(is_open)))
+        starts = np.union1d(own.starts(unit), _kindred(own, unit, np.flatnonzero(is_open), linked))
         starts = starts[is_open[line_of[starts]]]
         if found and not approved:
             starts = starts[np.isin(starts[:, None] + np.arange(len(unit)), linked).any(axis=1)]
@@ -122,40 +135,50 @@ def usual_renderings(
 
 
 def _most_linked(own: Concordance, is_open: np.ndarray, linked: np.ndarray, fewest: float) -> Unit:
-    """The lexeme with links in most of the open lines, if that is no accident."""
-    linked = linked[is_open[own.side.line[linked]]]
+    """The lexeme in most of the open lines, if that is no accident and it has links there.
+
+    One that is in nearly all needs fewer, as in "chief priests" the links may well be crossed.
+    """
+    linked, found = linked[is_open[own.side.line[linked]]], [(0.0, Unit())]
     pairs = zip(own.tokens[linked].tolist(), own.side.line[linked].tolist(), strict=True)
     for lexeme, links in Counter(lexeme for lexeme, _ in dict.fromkeys(pairs)).most_common():
         if links < _LEAST_LINKED * fewest:
             break
-        lines = own.lines((lexeme,))
+        lines, size = own.lines((lexeme,)), is_open.sum()
         held = is_open[lines].sum()
-        by_chance = is_open.mean() * (len(lines) - held)
-        if held >= max(fewest, _LEAST_LIFT * by_chance) and links >= _LEAST_LINKED * held:
-            return (lexeme,)
-    return ()
+        by_chance = size / len(is_open) * (len(lines) - held)
+        least = _LEAST_LINKED * held / (2 if held > _WHOLE * size else 1)
+        if held >= max(fewest, _LEAST_LIFT * by_chance) and links >= least:
+            found.append((held * (links / held) ** 0.15, (lexeme,)))
+    return max(found)[1]
 
 
 def _grown(own: Concordance, unit: Unit, is_open: np.ndarray, linked: np.ndarray) -> Unit:
-    """A lexeme with those that nearly always stand beside it, out to the last that is linked."""
-    line_of, uses = own.side.line, own.starts(unit)
+    """A lexeme with those that nearly always stand beside it, out to the last that is linked.
+
+    An article is often linked too, so a function word ends a phrase only if no other word can.
+    """
+    line_of, uses, opening = own.side.line, own.starts(unit), own.side.typography.opening
     uses = np.intersect1d(uses[is_open[line_of[uses]]], linked)
-    sides: list[list[int]] = [[], []]
-    for side, step in zip(sides, (-1, 1), strict=True):
-        run = []
+    strict, loose = {-1: Unit(), 1: Unit()}, {-1: Unit(), 1: Unit()}
+    for step in -1, 1:
+        run = Unit()
         for distance in range(1, LONGEST):
             places = (uses + step * distance).clip(0, len(line_of) - 1)
             places = places[(line_of[places] == line_of[uses]) & (places != uses)]
             [(lexeme, count)] = Counter(own.tokens[places].tolist()).most_common(1) or [(0, 0)]
             if count < max(_WHOLE * len(uses), 2):
                 break
-            run.append(lexeme)
+            run += (lexeme,)
             if np.isin(places, linked).sum() >= _LEAST_LINKED * count:
-                side[:] = run
-    return (*sides[0][::-1], *unit, *sides[1])
+                loose[step] = run
+                if (own.is_content[places] | opening[places] % 2).mean() > 0.5:
+                    strict[step] = run
+    sides = strict if any(strict.values()) else loose
+    return (*sides[-1][::-1], *unit, *sides[1])
 
 
-def _kindred(own: Concordance, unit: Unit, lines: np.ndarray) -> np.ndarray:
+def _kindred(own: Concordance, unit: Unit, lines: np.ndarray, linked: np.ndarray) -> np.ndarray:
     """The tokens of some lines that have a lexeme's stem. Beside the term, that is no accident."""
     side, places = own.side, own.side.corpus.places(lines)
     if len(unit) > 1:
@@ -165,4 +188,6 @@ def _kindred(own: Concordance, unit: Unit, lines: np.ndarray) -> np.ndarray:
     stem = max((each.text for each in pieces if each.kind == "stem"), key=len, default="")
     if len(stem) < _SHORTEST_STEM:
         return places[:0]
+    if len(stem) == _SHORTEST_STEM:  # Swahili "aliyesulubiwa" has "Yesu".
+        places = np.intersect1d(places, linked)
     return places[[stem in each for each in side.corpus.spell(side.corpus.tokens[places])]]

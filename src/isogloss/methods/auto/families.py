@@ -1,0 +1,68 @@
+"""Each language's lexemes as its text alone shows them, which give no held-out word away."""
+
+from collections.abc import Mapping, Sequence
+from itertools import chain, pairwise
+
+import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
+
+from isogloss.methods.method import Run
+from isogloss.morphology.learning import learn
+from isogloss.morphology.model import Tie
+from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
+from isogloss.text.likeness import likeness
+from isogloss.words.features import RELATED_FROM
+from isogloss.words.lexemes import ANALYSED, Lemmas
+
+
+class Families:
+    """It keeps its answers, as each trial asks for nearly the same words."""
+
+    def __init__(self, run: Run, code: str) -> None:
+        text, given = run.texts[code], run.morphologies.get(code)
+        sides = (lexicon_between(run.lexicons, code, other).sources for other in run.texts)
+        listed = [word for word in dict.fromkeys(chain(*sides)) if " " not in word]
+        self._listed = listed if len(listed) <= ANALYSED else [w for w in listed if w in text.index]
+        if given is None or given.headwords:
+            counts = text.corpus.counted()
+            given = learn(counts | {word: 1 for word in self._listed if word not in counts})
+        self._morphology, self._ties = given, dict[str, Tie]()
+
+    def of_listed(self) -> dict[str, str]:
+        """Return the lemma of each word of the dictionaries. Of a large one, those in the text."""
+        ties = zip(self._listed, self._found(self._listed), strict=True)
+        return {word: tie.lemma for word, tie in ties}
+
+    def of_vocabulary(self, words: Sequence[str]) -> Lemmas:
+        return Lemmas.of(self._morphology, self._found(words[:ANALYSED]))
+
+    def _found(self, words: Sequence[str]) -> list[Tie]:
+        new = [word for word in words if word not in self._ties]
+        self._ties.update(zip(new, self._morphology.ties(new), strict=True))
+        return [self._ties[word] for word in words]
+
+
+def listed_lexemes(
+    lemmas: Mapping[str, Mapping[str, str]], lexicons: Mapping[LanguagePair, Lexicon]
+) -> dict[str, dict[str, str]]:
+    """Also join the ``lemmas`` of words that are spelled alike and share a translation's lemma.
+
+    A form that the morphology missed would give its lexeme away, while one too many costs little.
+    """
+    joined = {code: DisjointSet(each.values()) for code, each in lemmas.items()}
+    for source, target in (each for pair in lexicons for each in (pair, pair[::-1])):
+        own, other, pairs = (
+            lemmas[source],
+            lemmas[target],
+            lexicon_between(lexicons, source, target),
+        )
+        ordered = sorted({(other.get(entry, entry), word) for word, entry in pairs if word in own})
+        twins = [(a[1], b[1]) for a, b in pairwise(ordered) if a[0] == b[0]]
+        rows = np.arange(len(twins))
+        alike = likeness([a for a, _ in twins], [b for _, b in twins], rows, rows)
+        for first, second in (twins[row] for row in rows[alike > RELATED_FROM]):
+            joined[source].merge(own[first], own[second])
+    return {
+        code: {word: joined[code][lemma] for word, lemma in each.items()}
+        for code, each in lemmas.items()
+    }
