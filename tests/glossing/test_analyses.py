@@ -154,3 +154,10 @@ def test_a_saved_space_holds_no_running_text(folder):
     [analyses] = isogloss.load(folder).models.analyses
     words = [each.word for each in analyses.entries]
     assert words == sorted(words) and (np.diff(analyses.places.astype(float)) >= 0).all()
+
+
+def test_a_few_sentences_are_enough(tmp_path):
+    (tmp_path / "text.sfm").write_text(as_sfm(ROWS[:3]), "utf-8")
+    space = isogloss.train(interlinear={"xx:en": tmp_path / "text.sfm"}, dim=32, threads=1)
+    [found] = isogloss.gloss(space, ROWS[0][0], "xx", "en")
+    assert " ".join(each.gloss for each in found) == ROWS[0][2]

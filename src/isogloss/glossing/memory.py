@@ -156,7 +156,7 @@ class Memory:
             for (sentence, own), parses in zip(read, given, strict=True)
             if self._remember(own, parses)
         ]
-        for start in range(0, len(new), _SENTENCES_AT_ONCE):
+        for start in range(0, len(new) + 1, _SENTENCES_AT_ONCE):  # Even none load the kernel.
             lessons = Lessons()
             labels = cache(partial(self._labels, lessons))
             for own, parses, translation in new[start : start + _SENTENCES_AT_ONCE]:

@@ -30,6 +30,8 @@ from isogloss.training.options import Options
 
 logger = logging.getLogger(__name__)
 
+_FEW_TOKENS = 200  # So short a glossed text may repeat no word.
+
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
@@ -90,6 +92,9 @@ def plan_run(
         inputs = read_inputs(sources, given, early_check, exclude_pairs_only)
         bitexts = list(map(paired, inputs.bitexts))
     sizes = {code: len(corpus.tokens) for code, corpus in inputs.corpora.items()}
+
+    if only_analysed and min(sizes.values()) < _FEW_TOKENS:
+        changes.setdefault("min_count", 1)
 
     def options_for(*tokens: int) -> Options:
         return chosen.options.updated(**chosen.sized(tokens, bool(pretrained)) | changes)

@@ -105,7 +105,7 @@ class Word(NamedTuple):
     def is_open(self) -> bool:
         """Whether a guess would overwrite nothing but an earlier one of ours."""
         is_bare = not (self.parse and self.parse.is_glossed)
-        return not self.is_punctuation and (is_bare or self.by_us)
+        return (is_bare or self.by_us) and bool(edges(self.text)[1])
 
 
 class Sentence(NamedTuple):

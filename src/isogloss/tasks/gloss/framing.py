@@ -17,6 +17,7 @@ from isogloss.tasks.gloss.spans import Span
 from isogloss.text.interlinear import Morph, MorphKind, Parse
 from isogloss.text.lexicon import LanguagePair
 
+NEW_TEXT = 0.94  # What held in the parallel text holds so much less often in another.
 _ALTERNATIVES = 4
 _STEM_ADVANTAGE = 1.3  # A stem's translation is shown, unless a small word is so much likelier.
 _RARE_ADVANTAGE = 100.0  # And far more for a rare word, which is seldom a small one.
@@ -73,7 +74,10 @@ class Framer:
         merits, chances = _merits(frames, small, shares, support, labels, endings, uses[own, None])
         order = np.argsort(-merits, axis=1, kind="stable")[:, : _ALTERNATIVES + 1]
         best = np.arange(len(spans)), order[:, 0]
-        around, sure = frames.around(small, labels[best]), chances[best].astype(float).round(2)
+        around, sure = (
+            frames.around(small, labels[best]),
+            (NEW_TEXT * chances[best]).astype(float).round(2),
+        )
         found_all = map(Framed, map(tuple, order.tolist()), around, sure.tolist())
         is_wanted = (bool(each.term) or each.text in rows for each in spans)
         return (each if yes else None for each, yes in zip(found_all, is_wanted, strict=True))

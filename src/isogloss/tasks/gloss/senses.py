@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from heapq import nlargest
 from operator import itemgetter
 
@@ -24,7 +25,7 @@ _SCORED = 40  # A listed sense that is not among this many suggestions gets the 
 _SUGGESTED_USES, _RELATED_USES = 1.0, 2.0  # They count as so many uses of the word itself.
 _SUGGESTED_SHARE = 0.5  # Of the uses that one of the suggestions would translate.
 _UNSAID = 4.0
-_ENOUGH_LINKS = 1.5  # With one translation. The space is then not asked for others.
+_ENOUGH_LINKS = 0.8  # With one translation. The space is then not asked for others.
 _OTHER_FORM = 0.1
 _BORNE_OUT = 0.25  # The share of a word's uses that lets a sense stand before a grammatical gloss.
 _COMMON = 2e-3  # With no links, a word that has this share of a text is taken as grammatical.
@@ -46,6 +47,10 @@ class Senses:
     borne_out: frozenset[str] = field(default_factory=frozenset)
     usual: str | None = None
     uses: float = 0
+
+    @cached_property
+    def is_name(self) -> bool:
+        return self.choices[0].has(Ground.NAME)
 
     def support(self, translation: Translation) -> np.ndarray:
         """What a free translation takes off each choice's log chance: less for another form."""

@@ -13,7 +13,7 @@ from isogloss.glossing.clues import translated
 from isogloss.glossing.wording import Translation
 from isogloss.space.space import Space
 from isogloss.tasks.foreign import LanguageGuard
-from isogloss.tasks.gloss.framing import Framed, Framer
+from isogloss.tasks.gloss.framing import NEW_TEXT, Framed, Framer
 from isogloss.tasks.gloss.record import Gloss
 from isogloss.tasks.gloss.senses import Lookup, Senses
 from isogloss.tasks.gloss.spans import Span, Spanner
@@ -92,7 +92,10 @@ class WordGlosser:
     ) -> Gloss:
         if term := span.term:
             meaning = self._framer.phrase(term.translation_written, choice)
-            chance, why = term.shared / (term.lines + 1), (Reason(Ground.LINKED, term.shared),)
+            chance, why = (
+                NEW_TEXT * term.shared / (term.lines + 1),
+                (Reason(Ground.LINKED, term.shared),),
+            )
             return _whole(span, meaning, "phrase", confidence=chance, evidence=why)
         if senses and choice and senses.is_listed:
             return _listed(span, senses, choice.order)
@@ -101,7 +104,7 @@ class WordGlosser:
         is_name = has_capital(span.text) and self._may_be_name(span.word) and span.start in names()
         if not (senses and choice):
             return _whole(span, span.text, "name") if is_name else span.unknown
-        if senses.choices[0].has(Ground.NAME):
+        if senses.is_name:
             return _whole(span, span.text, "name")
         guess = self._framer.guess(span, senses, choice)
         if is_name and not guess.headword and (guess.confidence or 0) < _SURE:
