@@ -201,5 +201,6 @@ def test_a_few_lines_are_too_little_to_accuse(clean, lines):
 
 def test_a_copied_line_is_serious_in_a_script_with_vowel_signs(clean):
     line = "नेपाली भाषा राम्रो छैन"
-    [found] = isogloss.proofread({"toy:en": [*clean[:5], (line, line)]}).of_kind("mismatch")
+    result = isogloss.proofread({"toy:en": [*clean[:5], (line, line)]})
+    [found] = [each for each in result if each.is_serious]
     assert (found.place, found.score) == (6, 1)
