@@ -13,7 +13,7 @@ def page(browser, toy, tmp_path_factory):
     lines = [
         (each.text("toy").lower().translate(TO_HEBREW), each.text("en")) for each in toy.parallel
     ]
-    pairs = [*lines[:300], ("", HOSTILE), (f"{lines[300][0]} {lines[301][0]}", lines[300][1])]
+    pairs = [("", HOSTILE), *lines[:300], (f"{lines[300][0]} {lines[301][0]}", lines[300][1])]
     path = tmp_path_factory.mktemp("report") / "report.html"
     isogloss.proofread({"he:en": pairs}, out=path)
     page = browser.new_page()
