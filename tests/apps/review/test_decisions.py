@@ -364,6 +364,17 @@ def test_a_project_of_version_1_opens_whole(open_project, stored, rebuilt):
     assert api.undo().json["words"][0]["word"] == "kiiku"
 
 
+def test_a_project_of_version_1_opens_though_its_texts_cannot_be_read_again(open_project, stored):
+    (stored / "files/source_side").mkdir()
+    for name, data in ("MAT.usfm", "\\id MAT\n\\c 1\n\\v 1 Kikua."), ("scan.pdf", "%PDF"):
+        (stored / "files/source_side" / name).write_text(data)
+    api = open_project(stored)
+    job = api.run("open")
+    assert job["error"] == "" and "nothing goes with MAT.usfm" in job["warnings"][0]
+    assert api.get("lookup", word="kiiku")["uses"] and api.words(state="rejected") == ["kikuu"]
+    assert api.files()["scan.pdf"]["reading"]["role"] == "unused"
+
+
 def test_a_newer_project_is_refused(open_project, stored):
     with closing(sqlite3.connect(stored / "review.sqlite")) as connection:
         connection.execute("PRAGMA user_version = 99")

@@ -36,6 +36,7 @@ _SAMPLED = 5000
 _SHOWN = 90  # Characters.
 _OPENING = 1 << 18
 _TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", ".index", ".jsonl", ".json", ".apkg"}
+_UNCLEAR = "It does not name your languages. If it has them, say below which is which."
 _UNREADABLE = {
     b"%PDF": "A PDF cannot be read reliably. Add the document that it was made from, or its text.",
     b"\xd0\xcf\x11\xe0": "This is an old Word or Excel file. Save it as .docx or .xlsx.",
@@ -101,8 +102,9 @@ def _tried(file: File, pair: LanguagePair) -> tuple[Seen, bool]:
         seen = replace(seen, tiers=_tiers(project, seen.role) if project else {})
         seen = _read(file, pair, seen)
     except (IsoglossError, OSError) as error:
-        is_misread = isinstance(error, InputError) and Remedy.ENCODING in error.message.remedies
-        return replace(seen, problem=str(plain(error))), is_misread
+        remedies = error.message.remedies if isinstance(error, InputError) else ()
+        problem = _UNCLEAR if Remedy.TIERS in remedies and seen.tiers else str(plain(error))
+        return replace(seen, problem=problem), Remedy.ENCODING in remedies
     return seen, False
 
 

@@ -117,6 +117,9 @@ class Files:
             return {"is_guessed": True}
         return self._database.setting(f"reading {folder}", {}) | {"role": folder}
 
+    def has_reading(self, key: str) -> bool:
+        return key in self._database.setting("files", {})
+
     def of(self, *roles: Role) -> list[File]:
         return [each for each in self.all() if each.reading.role in roles]
 

@@ -28,6 +28,9 @@ def look_up(
             break
     if not exact:
         found = concordance.by_lexeme(found, lambda words: _lemmas(project, words, 1 - side))
+    with project.database.transaction() as tables:
+        card = None if side or exact else queue.find(tables, word, advisor.languages[0].spell(word))
+    suggestions = advisor.for_cards([card])[0] if card else advisor.suggestions(word, side)
     chosen = [hit for hit in found if rendering in (None, hit.rendering)]
     return {
         "word": word,
@@ -36,7 +39,7 @@ def look_up(
         "forms": Counter(hit.form for hit in found).most_common(),
         "capped": len(found) >= concordance.MAX_COUNTED,
         "renderings": concordance.renderings(found),
-        "suggestions": [each._asdict() for each in advisor.suggestions(word, side)],
+        "suggestions": [each._asdict() for each in suggestions],
         "sentences": [
             concordance.shown(hit, advisor.languages)
             for hit in chosen[offset : offset + concordance.PAGE]

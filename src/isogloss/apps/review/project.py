@@ -1,6 +1,7 @@
 """A review project: a folder with its files, its database, and a space or the way to one."""
 
 import hashlib
+import logging
 import secrets
 import sqlite3
 import threading
@@ -43,6 +44,8 @@ from isogloss.tasks.proofread.verb import proofread_rows
 from isogloss.text.capitals import usual_capitals
 from isogloss.text.lexicon import LanguagePair, check_codes, language_pair
 from isogloss.version import __version__
+
+logger = logging.getLogger(__name__)
 
 _OPEN = "is already open. Use that page, or stop it first."
 _SAMPLES = 4
@@ -265,7 +268,13 @@ class Project:
             sorted(prepared["files"]),
         )
         if is_outdated:
-            self._fill(space, self._sentences(whole))
+            try:
+                self._index(whole)
+            except InputError as error:
+                if files is not None or not prepared:
+                    raise
+                logger.warning("%s The sentences stay as they were.", error)  # So it still opens.
+            self._fill(space)
             self.database.set(prepared={"space": made, "files": self.files.fingerprint()})
         elif self.learner:
             self.learner.close()
@@ -277,12 +286,19 @@ class Project:
             self.learner = learner
             learner.start()
 
-    def _fill(self, space: Space, sentences: list[concordance.Line]) -> None:
+    def _index(self, space: Space) -> None:
+        sentences = self._sentences(space)
         source, target = (space[code] for code in self.space_pair)
         capitals = [
             usual_capitals((line.source for line in sentences), source.spell),
             usual_capitals((line.target for line in sentences), target.spell),
         ]
+        with self.database.transaction() as tables:
+            concordance.fill(tables, sentences)
+        self.database.set(capitals=capitals)
+
+    def _fill(self, space: Space) -> None:
+        capitals = self.database.setting("capitals", [{}, {}])
         with progress.task("Gathering the forms of each word") as advance:
             proposed = propose(space, self.space_pair, capitals)
             advance(0)  # The last chance to stop, and keep the queue as it was.
@@ -290,9 +306,8 @@ class Project:
             self.learner.close()
         with self.database.transaction() as tables:
             queue.fill(tables, proposed.cards)
-            decisions.restore(tables, source.spell)
-            concordance.fill(tables, sentences)
-        self.database.set(capitals=capitals, bases=proposed.bases)
+            decisions.restore(tables, space[self.space_pair[0]].spell)
+        self.database.set(bases=proposed.bases)
 
     def sentence_pairs(self) -> list[Row]:
         readers = contents.sentence_pairs, contents.glossed_pairs

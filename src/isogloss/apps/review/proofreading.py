@@ -14,6 +14,7 @@ import msgspec
 from isogloss.apps.review import journal
 from isogloss.apps.review.database import Database
 from isogloss.apps.review.journal import Change, Changed
+from isogloss.apps.review.wording import with_names
 from isogloss.core.errors import InputError
 from isogloss.tasks.proofread.finding import KINDS, Finding, Kind, Proofreading, Spans, named
 from isogloss.tasks.proofread.report import TITLES, write_report
@@ -87,17 +88,17 @@ def page(database: Database, query: Query, files: list[Any]) -> dict[str, Any]:
         "is_outdated": bool(stored and stored["files"] != files),
         "kinds": [[kind, TITLES[kind], counts[kind]] for kind in KINDS if kind in counts],
         "dismissed": counts.get("dismissed", 0),
-        "findings": [*map(_shown, rows[: query.count])],
+        "findings": [_shown(row, stored["summary"]["pair"]) for row in rows[: query.count]],
         "more": len(rows) > query.count,
     }
 
 
-def _shown(row: Any) -> dict[str, Any]:
+def _shown(row: Any, pair: list[str]) -> dict[str, Any]:
     finding = _finding(row)
     return {key: row[key] for key in ("key", "revision", "dismissed")} | {
         "title": TITLES[finding.kind],
         "place": named(finding.place),
-        "message": finding.message,
+        "message": with_names(finding.message, pair),
         "word": finding.words[0] if finding.words and finding.kind in ("spelling", "term") else "",
         "other_places": [*map(named, finding.other_places[:10])],
         "texts": [*map(_pieces, finding.texts, finding.marks)],

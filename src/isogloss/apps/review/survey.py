@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import sqrt
+from pathlib import Path
 from typing import Any
 
 from msgspec.structs import asdict, replace
@@ -67,29 +68,34 @@ class Survey:
 
     def settle(self, pair: LanguagePair) -> list[dict[str, Any]]:
         """Store a guess for each file that no person has spoken for, and describe them all."""
-        items = [_Item(each, self._examined(each, pair)) for each in self._files.all()]
+        items = [self._item(each, pair) for each in self._files.all()]
+        with_books = {each.file.path.parent for each in items if each.seen.is_scripture}
+        for at, each in enumerate(items):  # Version 1 read only the books in a folder of books.
+            is_stray = each.file.path.parent in with_books and not each.seen.is_scripture
+            if is_stray and not self._files.has_reading(each.file.key):
+                items[at] = self._item(each.file._replace(reading=Reading(is_guessed=True)), pair)
         for each in items:
             role = "unused" if each.seen.problem else each.seen.role
             each.guess(role=role, encoding=each.seen.encoding)
-        companions = _companions(items)
+        companions = _companions(items, with_books)
         for each in companions:
             each.file = each.file._replace(reading=Reading(is_guessed=True))
         used = [each for each in items if each.seen.words and each.reading.role != "unused"]
         _tell_languages([each for each in used if len(each.seen.words) == 1], pair)
         _order_columns(used, pair)
         _find_translations([each for each in used if each.own_side is not None])
-        _doubt_dictionaries(used, pair)
+        _doubt_others(used, pair)
         earlier = _superseded(used)
         self._files.read_as({each.file.key: each.reading for each in items})
         for each in earlier:
             self._files.remove(each.file.key, keep_copy=True)
         return [_described(each, each in companions) for each in items if each not in earlier]
 
-    def _examined(self, file: File, pair: LanguagePair) -> Seen:
+    def _item(self, file: File, pair: LanguagePair) -> _Item:
         how = None if file.reading.is_guessed else replace(file.reading, reversed=False)
         if (key := (file.key, file.checksum, how, pair)) not in self._seen:
             self._seen[key] = examine(file, pair)
-        return self._seen[key]
+        return _Item(file, self._seen[key])
 
 
 def _described(item: _Item, is_companion: bool) -> dict[str, Any]:
@@ -109,19 +115,16 @@ def _described(item: _Item, is_companion: bool) -> dict[str, Any]:
     }
 
 
-def _companions(items: list[_Item]) -> list[_Item]:
+def _companions(items: list[_Item], with_books: set[Path]) -> list[_Item]:
     """The settings, styles and notes that lie beside the books of a Paratext project."""
-    homes = {each.file.path.parent for each in items if is_settings(each.file.path)}
-    with_books = {each.file.path.parent for each in items if each.seen.is_scripture}
-
-    def is_companion(each: _Item) -> bool:
-        home, reading = each.file.path.parent, each.reading
-        if each.seen.is_scripture or home not in with_books:
-            return False
-        is_declared = home in homes and (reading.is_guessed or home.name in SIDES + TEXTS)
-        return is_declared or each.file.path.suffix.lower() == ".vrs"
-
-    return list(filter(is_companion, items))
+    homes = with_books & {each.file.path.parent for each in items if is_settings(each.file.path)}
+    return [
+        each
+        for each in items
+        if each.reading.is_guessed
+        and not each.seen.is_scripture
+        and (each.file.path.parent in homes or each.file.path.suffix.lower() == ".vrs")
+    ]
 
 
 def _top(words: Counter[str]) -> set[str]:
@@ -215,10 +218,12 @@ def _go_together(one: Seen, other: Seen) -> bool:
     return one.count == other.count > 1
 
 
-def _doubt_dictionaries(items: list[_Item], pair: LanguagePair) -> None:
+def _doubt_others(items: list[_Item], pair: LanguagePair) -> None:
     """A dictionary of stems has few words of a text either, but it is spelled as the text is."""
-    text = _vocabulary(items, 0)
-    for each in (each for each in items if each.reading.role == "dictionary" and not each.doubt):
+    texts = _vocabulary((each for each in items if each.own_side == 0), 0)
+    for each in (each for each in items if each.own_side is None and not each.doubt):
+        is_dictionary = each.reading.role == "dictionary"
+        text = texts or (_vocabulary(items, 0) if is_dictionary else texts)
         own = each.seen.words[each.reading.reversed]
         if min(len(own), len(text)) < _ENOUGH:
             continue
