@@ -144,7 +144,9 @@ def _fill_demo(project: Project) -> None:
     corpora = {code: Source.of(text) for code, text in data.corpora.items()}
     project.files.take(pair, corpora, [], parallel_sources({pair: sentences}))
     listed = [*data.dictionary, ("wa", "subject marker")]
-    rows = (f"{word}\t{translation}\n".encode() for word, translation in listed)
+    tagged = (zip(each.words["toy"], each.tags["toy"], strict=True) for each in data.parallel)
+    tags = {word: tag.lower() for each in tagged for word, tag in each} | {"toy": "part of speech"}
+    rows = (f"{word}\t{other}\t{tags.get(word, '')}\n".encode() for word, other in [pair, *listed])
     project.files.add("dictionary", "generated.tsv", rows)
     training = {"dim": 48, "epochs": 6, "sample": 0.01}
     project.database.set(demo=True, languages=pair, training=training)

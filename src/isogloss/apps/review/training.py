@@ -39,7 +39,7 @@ def from_files(files: Files, pair: LanguagePair, model: str) -> Inputs:
 def add_lessons(
     inputs: Inputs, pair: LanguagePair, lessons: Lessons, fits: Callable[[Sequence[Pair]], bool]
 ) -> list[Pair]:
-    """Return the pairs that only decisions bring. A dictionary must have one that ``fits``."""
+    """Return the pairs that only decisions bring. With no parallel text, one of them must fit."""
     stems = [
         own for _, each in inputs["interlinear"] for own in AnalysedText(pair, "", each).entries()
     ]
@@ -50,7 +50,7 @@ def add_lessons(
     }
     if lessons.retired and inputs["dictionaries"]:
         inputs |= {"exclude": {pair: lessons.retired}, "exclude_pairs_only": True}
-    if fits(lessons.accepted):
+    if lessons.accepted and (inputs["parallel"] or fits(lessons.accepted)):
         inputs["dictionaries"].append((pair, Source("your decisions", content=lessons.accepted)))
     if lessons.corrected:
         inputs["interlinear"].append((pair, lessons.corrected))

@@ -28,10 +28,13 @@ def gloss(space: Space, texts: Iterable[str] | str, source: str, target: str) ->
 
 
 class Glosser:
-    """Indexes the dictionary and the analyses once, for any number of texts."""
+    """Indexes the dictionary and the analyses once, for any number of texts.
 
-    def __init__(self, space: Space, source: str, target: str) -> None:
-        self.space, self.pair = space, (source, target)
+    A parse whose confidence is below ``least`` gives way to a surer gloss of the whole word.
+    """
+
+    def __init__(self, space: Space, source: str, target: str, least: float = 0) -> None:
+        self.space, self.pair, self._least = space, (source, target), least
         self.source, self.target = space[source], space[target]
         if source == target:
             raise InputError(f"name two different languages, not {source} twice")
@@ -99,7 +102,7 @@ class Glosser:
                 if is_foreign:
                     plain = [each.unknown for each in own]
                 elif self._morphemes:
-                    plain = self._morphemes(sentence, plain)
+                    plain = self._morphemes(sentence, plain, self._least)
                 yield sentence, _with_approved(sentence, plain)
 
 

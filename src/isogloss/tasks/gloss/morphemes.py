@@ -25,7 +25,7 @@ class MorphemeGlosser:
         self._listed = memory.add_listed(_morphs(lookup))
         self.analyser = Analyser(memory)
 
-    def __call__(self, sentence: Sentence, plain: list[Gloss]) -> list[Gloss]:
+    def __call__(self, sentence: Sentence, plain: list[Gloss], least: float = 0) -> list[Gloss]:
         """``plain`` are the glosses of whole words."""
         found: dict[Gloss, None] = {}
         analysed = {token.item: each for token, each in self.analyser.analyse(sentence)}
@@ -41,7 +41,10 @@ class MorphemeGlosser:
             elif whole and not is_cut and self._is_better(whole, analysed[item]):
                 found[whole] = None
             else:
-                found[_gloss(word.text, start, analysed[item], whole)] = None
+                parsed = _gloss(word.text, start, analysed[item], whole)
+                rival = min(whole.confidence or 0, least) if whole and not is_cut else 0
+                is_beaten = parsed.basis != "analysis" and (parsed.confidence or 0) < rival
+                found[whole if whole and is_beaten else parsed] = None
         return list(found)
 
     def _is_better(self, whole: Gloss, analysed: Analysed) -> bool:
