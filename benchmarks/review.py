@@ -184,7 +184,7 @@ def tsez(data: Path, folder: Path) -> None:
                 shown = page.ask("text", key=key, start=number)["sentences"][0]
                 assert shown["line"] == each.line
                 seen = {name: shown[name] for name in ("number", "line", "revision")}
-                page.ask("glosses", seen | {"key": key, "start": number, "analyses": typed})
+                page.ask("glosses", seen | {"key": key, "analyses": typed})
     glossed = {pair: gold[: CORRECTED[-1]]}
     for name, parallel in ("the same text", {pair: pairs}), ("nothing else", None):
         space = isogloss.train(interlinear=glossed, parallel=parallel, hub="en")
@@ -239,8 +239,8 @@ def timed(page: Page) -> dict[str, list[float]]:
         shown = page.ask("text", key=key, start=number)["sentences"][0]
         seen = {name: shown[name] for name in ("number", "line", "revision")}
         typed = {"place": 0, "typed": {"morphemes": "", "gloss": f"gloss{number}"}}
-        body = seen | {"key": key, "start": min(number, ROUNDS - 10), "analyses": [typed]}
-        time_of("Correct a gloss, and gloss the page anew", page.ask, "glosses", body)
+        body = seen | {"key": key, "analyses": [typed]}
+        time_of("Correct a gloss", page.ask, "glosses", body)
     return {label: [*map(median, zip(*own, strict=True))] for label, own in times.items()}
 
 

@@ -8,6 +8,7 @@ from random import Random
 import pytest
 
 import isogloss
+from isogloss.apps.review import contents
 from isogloss.core import progress
 from isogloss.formats.sources import Source
 from isogloss.inputs.parallel import parallel_sources
@@ -120,7 +121,9 @@ def test_an_old_encoding_is_a_question_with_examples(empty):
 def test_a_lexicons_examples_are_used_and_its_words_do_not_pass_for_sentences(new):
     new.add("d.sfm", "\\lx hund\n\\ge dog\n\\xv Der Hund sieht\n\\xe The dog sees\n")
     assert new.files()["d.sfm"]["examples"] == 1
-    assert new.project.sentence_pairs() == [("Der Hund sieht", "The dog sees", "")]
+    assert contents.all_pairs(new.project.files, ("toy", "en")) == [
+        ("Der Hund sieht", "The dog sees", "")
+    ]
     new.correct("d.sfm", role="both_sides", tiers="lx:ge")
     assert "single words" in new.files()["d.sfm"]["doubt"]
 

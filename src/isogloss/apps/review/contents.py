@@ -1,6 +1,7 @@
 """What a project's files hold, by their roles."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 import msgspec
 
@@ -56,8 +57,10 @@ def sentence_pairs(files: Files, pair: LanguagePair) -> Iterator[Row]:
     yield from read_rows(example_sources(dictionaries(files, pair), ()), pair)
 
 
-def glossed_pairs(files: Files, pair: LanguagePair) -> Iterator[Row]:
-    return (_as_row(each) for file in files.of("glossed") for each in annotated(file, pair))
+def all_pairs(files: Files, pair: LanguagePair) -> list[Row]:
+    """Those, and the sentences of the glossed texts."""
+    glossed = (_as_row(each) for file in files.of("glossed") for each in annotated(file, pair))
+    return [row for row in chain(sentence_pairs(files, pair), glossed) if any(row[:2])]
 
 
 def _as_row(sentence: Sentence) -> Row:

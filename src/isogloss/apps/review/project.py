@@ -12,11 +12,11 @@ from typing import Any
 
 import isogloss
 from isogloss.apps.review import (
-    concordance,
     contents,
     database,
     decisions,
     journal,
+    preparing,
     proofreading,
     queue,
     training,
@@ -27,21 +27,16 @@ from isogloss.apps.review.jobs import Job
 from isogloss.apps.review.journal import Changed, ConflictError
 from isogloss.apps.review.learner import Learner, lessons_in
 from isogloss.apps.review.lessons import without
-from isogloss.apps.review.proposals import propose
 from isogloss.apps.review.survey import Survey
 from isogloss.apps.review.texts import Texts
 from isogloss.core import progress
 from isogloss.core.errors import InputError
 from isogloss.core.threads import limited_to
-from isogloss.formats.corpora.read import read_corpus
-from isogloss.inputs.parallel import ParallelText, Row
-from isogloss.pipeline.link import linked_text
-from isogloss.space.space import Space, load
+from isogloss.space.space import load
 from isogloss.space.storage import SPACE
 from isogloss.store.files import locked
 from isogloss.store.outputs import Output
 from isogloss.tasks.proofread.verb import proofread_rows
-from isogloss.text.capitals import usual_capitals
 from isogloss.text.lexicon import LanguagePair, check_codes, language_pair
 from isogloss.version import __version__
 
@@ -263,18 +258,18 @@ class Project:
         space = without(whole, pair, self.database.setting("taught", []))
         manifest = hashlib.sha256((self.space_folder / SPACE.manifest).read_bytes()).hexdigest()
         made, prepared = [manifest, __version__], self.database.setting("prepared", {})
-        is_outdated = prepared.get("space") != made or files not in (
-            None,
-            sorted(prepared["files"]),
-        )
-        if is_outdated:
+        if prepared.get("space") != made or files not in (None, sorted(prepared["files"])):
             try:
-                self._index(whole)
+                self.surveyed()
+                preparing.index_sentences(self.database, self.files, self.pair, whole, pair)
             except InputError as error:
                 if files is not None or not prepared:
                     raise
                 logger.warning("%s The sentences stay as they were.", error)  # So it still opens.
-            self._fill(space)
+            proposed = preparing.find_cards(self.database, space, pair)
+            if self.learner:
+                self.learner.close()
+            preparing.fill_queue(self.database, proposed, space[pair[0]].spell)
             self.database.set(prepared={"space": made, "files": self.files.fingerprint()})
         elif self.learner:
             self.learner.close()
@@ -285,52 +280,6 @@ class Project:
         finally:  # The queue is whole by now, so a stop only cuts the wait short.
             self.learner = learner
             learner.start()
-
-    def _index(self, space: Space) -> None:
-        sentences = self._sentences(space)
-        source, target = (space[code] for code in self.space_pair)
-        capitals = [
-            usual_capitals((line.source for line in sentences), source.spell),
-            usual_capitals((line.target for line in sentences), target.spell),
-        ]
-        with self.database.transaction() as tables:
-            concordance.fill(tables, sentences)
-        self.database.set(capitals=capitals)
-
-    def _fill(self, space: Space) -> None:
-        capitals = self.database.setting("capitals", [{}, {}])
-        with progress.task("Gathering the forms of each word") as advance:
-            proposed = propose(space, self.space_pair, capitals)
-            advance(0)  # The last chance to stop, and keep the queue as it was.
-        if self.learner:
-            self.learner.close()
-        with self.database.transaction() as tables:
-            queue.fill(tables, proposed.cards)
-            decisions.restore(tables, space[self.space_pair[0]].spell)
-        self.database.set(bases=proposed.bases)
-
-    def sentence_pairs(self) -> list[Row]:
-        readers = contents.sentence_pairs, contents.glossed_pairs
-        return [row for read in readers for row in read(self.files, self.pair) if any(row[:2])]
-
-    def _sentences(self, space: Space) -> list[concordance.Line]:
-        self.surveyed()
-        pair, corpora = self.space_pair, contents.corpora(self.files, self.pair)
-        pairs = self.sentence_pairs()
-        with progress.task("Matching the words of each sentence"):
-            text = ParallelText(pair)
-            text.extend(pairs)
-            links = (
-                linked_text(text, space, []).links_by_line()
-                if any(all(row[:2]) for row in pairs)
-                else []
-            )
-        unpaired = [
-            read_corpus(corpora[code], language=code) if code in corpora else ()
-            for code in self.pair
-        ]
-        with progress.task("Indexing the sentences"):
-            return list(concordance.rows((space[pair[0]], space[pair[1]]), pairs, links, unpaired))
 
     @property
     def has_space(self) -> bool:

@@ -82,13 +82,13 @@ class Texts:
             raise InputError("That text has changed. Open it again.")
         return found[0]
 
-    def page(self, file: File, start: int, wanted: str = "") -> dict[str, Any]:
+    def page(self, file: File, start: int, wanted: str = "", size: int = PAGE) -> dict[str, Any]:
         """Gloss the sentences from ``start``, or from the number or verse that is ``wanted``."""
         sentences = self._cached(file, file.checksum).sentences
         start = _find(sentences, wanted) if wanted else min(start, max(len(sentences) - 1, 0))
         with self._database.transaction() as tables:
             applied = [
-                corrections.applied(tables, each) for each in sentences[start : start + PAGE]
+                corrections.applied(tables, each) for each in sentences[start : start + size]
             ]
         glossed = self.glossing([each for _, each in applied], file.path.name)
         shown = [

@@ -1,6 +1,6 @@
 // The open card. It never changes by itself, so a key accepts what the eye has read.
 
-import { $, address, counted, fill, h, isolated, quoted, sentence, sureness } from "./dom.js";
+import { $, address, counted, fill, h, isolated, quoted, sentence, setValue, sureness } from "./dom.js";
 import { get, newestOnly, status } from "./server.js";
 import { discard, draft, hasDraft, keep } from "./tab.js";
 
@@ -59,8 +59,7 @@ export async function open(word) {
 }
 
 function setBoxes(values) {
-  // Setting the same text again would move the caret of someone who is typing.
-  for (const id of FIELDS) if (id in values && $(id).value !== values[id]) $(id).value = values[id];
+  for (const id of FIELDS) if (id in values) setValue($(id), values[id]);
 }
 
 export function draw() {

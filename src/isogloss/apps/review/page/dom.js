@@ -15,6 +15,11 @@ export function fill(element, ...children) {
   return element;
 }
 
+/** Setting the same text again would move the caret of someone who is typing. */
+export function setValue(box, value) {
+  if (box.value !== value) box.value = value;
+}
+
 /** Keeps a word's direction from affecting the text around it. */
 export const isolated = (text) => h("bdi", null, text);
 

@@ -1,13 +1,14 @@
 // A page of glossed sentences, in which one word at a time is approved or corrected.
 
 import { inTurn, post, whenChanged } from "./actions.js";
-import { $, address, counted, fill, h, isolated, named, percent, toast } from "./dom.js";
+import { $, address, counted, fill, h, isolated, named, percent, setValue, toast } from "./dom.js";
 import { bind, editing } from "./keys.js";
 import { get, newestOnly } from "./server.js";
 import { discard, draft, hasDraft, keep } from "./tab.js";
 import { turnPage } from "./texts.js";
 
 const BOXES = { morphemes: "morphemes", gloss: "gloss", part_of_speech: "category" };
+const PAUSE = 700;
 const TOO_SOON = 250; // Milliseconds after a word is chosen, in which nobody can have read it.
 
 export let shown = null;
@@ -15,6 +16,7 @@ let key = null;
 let words = []; // Each with its sentence and its place there.
 let at = 0;
 let isSaving = false;
+let pause = null;
 
 const fetchPage = newestOnly((values) => get("text", values));
 const subject = ({ sentence, place }) => `gloss ${place} ${sentence.line}`;
@@ -54,6 +56,20 @@ function take(page) {
   $("editor").hidden = !words.length;
 }
 
+function replace(sentences) {
+  shown.sentences = shown.sentences.map((own) => sentences.find(({ number }) => number === own.number) ?? own);
+  take(shown);
+  select(at, false);
+}
+
+/** The sentence in which one is stays as it was read. */
+async function reglossOthers() {
+  const before = shown;
+  const { sentences } = await get("text", { key, start: shown.start });
+  const isOther = ({ number, revision }) => number !== words[at].sentence.number && revision === shown.sentences[number - shown.start].revision;
+  if (shown === before) replace(sentences.filter(isOther));
+}
+
 function column(word) {
   const isCut = word.parse?.[0].length > 1;
   return h(`button.${word.state}`, { tabIndex: -1, onclick: () => select(words.indexOf(word)) },
@@ -64,13 +80,13 @@ function column(word) {
   );
 }
 
-function select(place) {
+function select(place, scroll = true) {
   words[at]?.element.removeAttribute("aria-current");
   const word = words[(at = Math.max(Math.min(place, words.length - 1), 0))];
   if (!word) return;
   word.element.ariaCurrent = true;
-  word.element.scrollIntoView({ block: "nearest" });
-  for (const [field, id] of Object.entries(BOXES)) $(id).value = draft(subject(word))[field] ?? word[field];
+  if (scroll) word.element.scrollIntoView({ block: "nearest" });
+  for (const [field, id] of Object.entries(BOXES)) setValue($(id), draft(subject(word))[field] ?? word[field]);
   const states = { approved: "approved", known: "as you gave it elsewhere", unknown: "unknown", guess: "a guess" };
   const sure = word.state === "guess" && word.confidence !== null && `, ${percent(word.confidence)} sure`;
   fill($("editing"), h("a", { href: address("review", { word: word.word }) }, named(word.word)), " ", h("span.quiet", null, states[word.state], sure));
@@ -115,14 +131,17 @@ async function approve(isWhole) {
   try {
     if (chosen.length) {
       const [typed, before] = [chosen.map((each) => draft(subject(each))), shown];
-      const body = { key, start: shown.start, number, line, revision, analyses: chosen.map(analysis) };
-      const { page } = await inTurn(() => post("sentence", "glosses", body));
+      const { sentence } = await inTurn(() => post("sentence", "glosses", { key, number, line, revision, analyses: chosen.map(analysis) }));
       chosen.forEach((each, place) => discard(subject(each), typed[place]));
       toast(["Saved ", chosen.length > 1 ? counted(chosen.length, "word") : named(chosen[0].word), "."]);
       if (shown !== before) return;
       const hasMoved = words[at] !== word;
-      take(page);
-      if (hasMoved) return select(at);
+      replace([sentence]);
+      if (hasMoved) return;
+      // The other sentences follow in a pause, or before the next of them is entered.
+      clearTimeout(pause);
+      if (words.some((each, place) => each.sentence === sentence && isOpen(each) && (isWhole || place > at))) pause = setTimeout(reglossOthers, PAUSE);
+      else await reglossOthers();
     }
     document.activeElement.blur();
     const next = words.findIndex((each, place) => isOpen(each) && (isWhole ? each.sentence.number >= number : place > at));
