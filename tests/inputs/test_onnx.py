@@ -3,6 +3,7 @@
 import json
 import shutil
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -123,6 +124,7 @@ def test_a_bare_name_is_downloaded_once_and_then_needs_no_network(tmp_path, monk
     monkeypatch.setenv("SENTENCE_TRANSFORMERS_HOME", str(tmp_path))
     remote, fetched = write_model(tmp_path / "remote", file="onnx/model_quantized.onnx"), []
     files = ["model.safetensors", "onnx/model.onnx", "onnx/model_quantized.onnx", "tokenizer.json"]
+    listing = SimpleNamespace(siblings=[SimpleNamespace(rfilename=file) for file in files])
 
     def download(name, file, cache_dir):
         home = tmp_path / f"models--{name.replace('/', '--')}"
@@ -136,10 +138,10 @@ def test_a_bare_name_is_downloaded_once_and_then_needs_no_network(tmp_path, monk
         raise OSError("no network")
 
     monkeypatch.setattr(hub, "hf_hub_download", download)
-    monkeypatch.setattr(hub, "list_repo_files", lambda name: files)
+    monkeypatch.setattr(hub, "model_info", lambda name: listing)
     opened("all-MiniLM-L6-v2")
     assert fetched == [f"Xenova/all-MiniLM-L6-v2/{file}" for file in (files[3], files[2])]
-    monkeypatch.setattr(hub, "list_repo_files", unreachable)
+    monkeypatch.setattr(hub, "model_info", unreachable)
     check(opened("all-MiniLM-L6-v2"))
     with pytest.raises(isogloss.InputError, match=r"cannot be downloaded \(no network\)"):
         opened("some/other")

@@ -127,7 +127,7 @@ def test_the_citation_form_of_a_tiny_root_or_a_placeholder_is_read(tmp_path, lex
     assert pairs(write(tmp_path / "a.lift", text)) == [("okubba", "steal")]
 
 
-def test_lift_zipped_packed_piped_in_a_folder_or_in_utf16(tmp_path):
+def test_lift_zipped_packed_in_a_folder_or_in_utf16(tmp_path):
     with zipfile.ZipFile(tmp_path / "export.zip", "w") as archive:
         archive.writestr("Project/Project.lift", LEXICON)
         archive.writestr("Project/Project.lift-ranges", "<lift-ranges/>")
@@ -137,6 +137,10 @@ def test_lift_zipped_packed_piped_in_a_folder_or_in_utf16(tmp_path):
     write(tmp_path / "wide", LEXICON.replace("UTF-8", "UTF-16"), "utf-16")
     for name in ("export.zip", "folder", "words.xml.gz", "wide"):
         assert pairs(tmp_path / name) == PAIRS
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs /dev/fd")
+def test_lift_from_a_pipe():
     reader, writer = os.pipe()
     os.write(writer, LEXICON.encode())
     os.close(writer)

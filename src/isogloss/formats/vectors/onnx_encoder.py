@@ -73,7 +73,8 @@ def _download(name: str) -> Path | None:
 
     try:
         with progress.task(f"Downloading {name}"):
-            if not (graph := _best(files := hub.list_repo_files(name))):
+            files = [each.rfilename for each in hub.model_info(name).siblings]
+            if not (graph := _best(files)):
                 return None
             folders = [fetch(file) for file in files if file.endswith(".json")]
             if folders and _needs_pytorch(files, folders[0]):
