@@ -64,7 +64,9 @@ class Finished:
 
 def _run_cli(*arguments, stdin="", check=False):
     typed = io.BytesIO(stdin.encode() if isinstance(stdin, str) else stdin)
-    out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
+    out, err = (
+        io.TextIOWrapper(io.BytesIO(), "utf-8", newline="\n", write_through=True) for _ in range(2)
+    )
     streams = {"stdin": io.TextIOWrapper(io.BufferedReader(typed)), "stdout": out, "stderr": err}
     logger = logging.getLogger("isogloss")
     handlers, level = logger.handlers, logger.level

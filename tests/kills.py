@@ -23,6 +23,12 @@ def contents(path):
     return {file.relative_to(path): file.read_bytes() for file in files if file.name != ".lock"}
 
 
+def overwrite(path, data):
+    """Windows refuses to truncate a file that is still mapped."""
+    with path.open("r+b") as file:
+        file.write(data)
+
+
 def touches_a_file(event, arguments):
     return event in ("open", "os.rename", "os.remove", "os.rmdir", "os.mkdir", "os.chmod")
 

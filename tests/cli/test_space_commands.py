@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from kills import overwrite
 
 from isogloss import __version__
 
@@ -107,7 +108,7 @@ def test_info_describes_the_space(cli, saved_space):
 def test_info_notices_damage_with_or_without_being_asked(cli, saved_space, flags):
     cli("info", saved_space, *flags, check=True)
     array = max(saved_space.glob("data-*/*.npy"), key=lambda file: file.stat().st_size)
-    array.write_bytes(array.read_bytes()[:-4] + bytes(4))
+    overwrite(array, array.read_bytes()[:-4] + bytes(4))
     assert "does not match its checksum" in cli("info", saved_space, *flags).error
 
 

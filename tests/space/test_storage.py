@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from kills import contents
+from kills import contents, overwrite
 
 from isogloss import InputError, Space, align, load, train, update
 from isogloss.space.language import Language
@@ -188,9 +188,9 @@ def test_a_query_finds_a_change_in_any_file(cli, saved_space):
     assert cli(*query, check=True).err == ""
     for file in saved_space.glob("data-1/*"):
         whole = file.read_bytes()
-        file.write_bytes(whole[:-3] + bytes([whole[-3] ^ 1]) + whole[-2:])
+        overwrite(file, whole[:-3] + bytes([whole[-3] ^ 1]) + whole[-2:])
         assert f"{file.name} does not match" in cli(*query).error
-        file.write_bytes(whole)
+        overwrite(file, whole)
 
 
 def test_a_damaged_space_is_not_updated_and_so_keeps_its_old_checksums(saved_space):

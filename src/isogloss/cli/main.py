@@ -99,7 +99,8 @@ def main() -> None:
     gc.set_threshold(2_000_000)  # Large dictionaries make millions of objects, and no cycles.
     return_freed_arrays()
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # Windows would give a pipe its code page.
+        # Windows would give a pipe its code page and its own line ends.
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
     try:
         try:
             app(prog_name="isogloss")

@@ -4,6 +4,7 @@ A folder's new generation of parts is written beside the old one, and counts onc
 is renamed into place.
 """
 
+import gc
 import io
 import json
 import re
@@ -53,6 +54,9 @@ def write_folder(path: Path, manifest: Manifest, parts: Parts) -> None:
         raise
     for entry in filter(is_leftover, earlier.values()):
         shutil.rmtree(entry, ignore_errors=True)
+        if entry.exists():  # Windows keeps mapped files, also those of a space that is garbage.
+            gc.collect()
+            shutil.rmtree(entry, ignore_errors=True)
 
 
 def _names(manifest: Path, generation: int) -> bool:

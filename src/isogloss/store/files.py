@@ -65,9 +65,10 @@ def locked(folder: Path, wait: float = 0, name: str = ".lock", busy: str = _BUSY
         with suppress(OSError):
             if lock.lock_counter == 1:
                 (folder / name).unlink()
-            if is_new:
+        lock.release()  # Windows lets its file be removed only now.
+        if is_new:
+            with suppress(OSError):
                 folder.rmdir()  # Succeeds only if nothing was written.
-        lock.release()
 
 
 @contextmanager
