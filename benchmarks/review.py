@@ -31,6 +31,7 @@ from isogloss.formats.field.interlinear.lines import gloss_item
 from isogloss.formats.field.interlinear.read import read_analysed
 from isogloss.formats.sources import Source
 from isogloss.space.language import Language
+from isogloss.space.models import Models
 from isogloss.tasks.gloss.glosser import Glosser
 from isogloss.text.interlinear import Sentence
 from isogloss.text.lexicon import Lexicon
@@ -215,7 +216,9 @@ def make_space(missing: int) -> Space:
     counts = 10**6 // np.arange(1, len(sources) + 1)
     languages = {"xx": Language(sources, vectors, counts=counts), "en": Language(targets, meanings)}
     lexicon = Lexicon.of(zip(sources[:LISTED], targets, strict=False))
-    return Space(languages, {"confidence": {"xx:en": [0, 4, 0.8, -1]}}, {("xx", "en"): lexicon})
+    space = Space(languages, {"confidence": {"xx:en": [0, 4, 0.8, -1]}}, {("xx", "en"): lexicon})
+    space.models = Models(lemmas={"xx": {word: word for word in sources}})  # None is a form.
+    return space
 
 
 def timed(page: Page) -> dict[str, list[float]]:

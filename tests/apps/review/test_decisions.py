@@ -153,6 +153,17 @@ def test_a_form_is_moved_out_and_stays_out_when_the_queue_is_made_anew(api, form
     assert forms(api, "pferde") == ["Pferd", "Pferde"] and "Pferde" not in api.words(state="all")
 
 
+def test_the_only_form_can_leave_a_listed_headword_that_is_not_its_own(api):
+    with api.project.database.transaction() as tables:
+        queue.fill(
+            tables, [Proposal("hund", "hund", [Form("rund", "rund", 3)], "dog", kind="form")]
+        )
+    api.post("split", [api.seen("rund"), "rund"])
+    assert (api.words(), api.get("word", word="rund")["kind"]) == (["rund"], "lexeme")
+    api.undo()
+    assert (api.words(), forms(api, "hund")) == (["hund"], ["rund"])
+
+
 def test_joined_cards_keep_all_that_was_typed_on_either(api):
     api.decide("garten", "deferred", note="ask")
     api.decide("kindergarten", "accepted", "school", note="sure", part_of_speech="noun")

@@ -25,7 +25,8 @@ def card(project: Project, word: str) -> dict[str, Any]:
             row = decisions.blank(row["word"]) | {"revision": row["revision"]}
         decided = decisions.decided(tables, row["word"])
         history = journal.history(tables, "entry", row["word"])
-        forms = [source.tokenizer(form) for form, _ in row["forms"][:_FORMS_SOUGHT]]
+        sought = [row["word"], *(form for form, _ in row["forms"][:_FORMS_SOUGHT])]
+        forms = [source.tokenizer(form) for form in sought]
         phrase = [set(place) for place in zip(*forms, strict=False)]
         found = concordance.hits(tables, 0, phrase, _EXAMPLES_READ)
     [suggestions] = advisor.for_cards([row])

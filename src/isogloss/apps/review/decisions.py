@@ -90,7 +90,7 @@ def record(tables: Connection, tab: str, decisions: Sequence[Decision], spell: S
         changes.append(Change(word, each.revision, asdict(new)))
     first = decisions[0]
     about = f"{len(changes):,} words" if len(changes) > 1 else in_quotes(changes[0].key)
-    doing = "the note on" if first.retired is None else "the change to the entry"
+    doing = "the note on" if first.retired is None else "the change to"
     return journal.record(
         tables, tab, "entry", f"{_DOING.get(first.state or '', doing)} {about}", changes
     )
@@ -100,12 +100,14 @@ def split(tables: Connection, tab: str, seen: Seen, form: str, spell: Speller) -
     """Give a form a card of its own. If the card is named after it, the other forms leave."""
     card = _card(tables, seen, spell)
     word, forms = card["word"], _forms(card)
-    if form not in forms or len(forms) < 2:
+    if form not in forms or [*map(spell, forms)] == [spell(word)]:
         raise ConflictError(f"“{form}” is no longer among the forms of “{word}”.", [word])
     parts = [each for each in forms if each != form], [form]
     kept, moved = parts[::-1] if spell(form) == spell(word) else parts
     head = (queue.named(tables, moved[0], spell(moved[0])) or {"word": moved[0]})["word"]
     own = replace(decided(tables, word), forms=kept)
+    if not (kept or own.note or own.translation):  # Its headword alone is nothing to review.
+        own = replace(own, state=JOINED)
     changes = [
         Change(word, seen.revision, asdict(own)),
         Change(head, journal.latest(tables, "entry", head)[0], asdict(Decided(forms=moved))),

@@ -29,7 +29,7 @@ whenDrawn(() => {
 function form([word, count]) {
   const onclick = () => change("split", (own) => [seen(own), word], ["Moved ", named(word), " to a card of its own."]);
   return h("span.form", null, isolated(word), count && h("span.quiet", null, number(count)),
-    card.forms.length > 1 && h("button", { ariaLabel: `Move out ${word}`, title: "Not this word: move it out", onclick }, "×"));
+    (card.forms.length > 1 || word.toLowerCase() !== card.word.toLowerCase()) && h("button", { ariaLabel: `Move out ${word}`, title: "Not this word: move it out", onclick }, "×"));
 }
 
 function sense(text) {
