@@ -31,6 +31,7 @@ from isogloss.formats.field.interlinear.lines import gloss_item
 from isogloss.formats.field.interlinear.read import read_analysed
 from isogloss.formats.sources import Source
 from isogloss.space.language import Language
+from isogloss.space.models import Models
 from isogloss.tasks.gloss.glosser import Glosser
 from isogloss.text.interlinear import Sentence
 from isogloss.text.lexicon import Lexicon
@@ -184,7 +185,7 @@ def tsez(data: Path, folder: Path) -> None:
                 shown = page.ask("text", key=key, start=number)["sentences"][0]
                 assert shown["line"] == each.line
                 seen = {name: shown[name] for name in ("number", "line", "revision")}
-                page.ask("glosses", seen | {"key": key, "start": number, "analyses": typed})
+                page.ask("glosses", seen | {"key": key, "analyses": typed})
     glossed = {pair: gold[: CORRECTED[-1]]}
     for name, parallel in ("the same text", {pair: pairs}), ("nothing else", None):
         space = isogloss.train(interlinear=glossed, parallel=parallel, hub="en")
@@ -215,7 +216,9 @@ def make_space(missing: int) -> Space:
     counts = 10**6 // np.arange(1, len(sources) + 1)
     languages = {"xx": Language(sources, vectors, counts=counts), "en": Language(targets, meanings)}
     lexicon = Lexicon.of(zip(sources[:LISTED], targets, strict=False))
-    return Space(languages, {"confidence": {"xx:en": [0, 4, 0.8, -1]}}, {("xx", "en"): lexicon})
+    space = Space(languages, {"confidence": {"xx:en": [0, 4, 0.8, -1]}}, {("xx", "en"): lexicon})
+    space.models = Models(lemmas={"xx": {word: word for word in sources}})  # None is a form.
+    return space
 
 
 def timed(page: Page) -> dict[str, list[float]]:
@@ -239,8 +242,8 @@ def timed(page: Page) -> dict[str, list[float]]:
         shown = page.ask("text", key=key, start=number)["sentences"][0]
         seen = {name: shown[name] for name in ("number", "line", "revision")}
         typed = {"place": 0, "typed": {"morphemes": "", "gloss": f"gloss{number}"}}
-        body = seen | {"key": key, "start": min(number, ROUNDS - 10), "analyses": [typed]}
-        time_of("Correct a gloss, and gloss the page anew", page.ask, "glosses", body)
+        body = seen | {"key": key, "analyses": [typed]}
+        time_of("Correct a gloss", page.ask, "glosses", body)
     return {label: [*map(median, zip(*own, strict=True))] for label, own in times.items()}
 
 

@@ -153,6 +153,17 @@ def test_a_form_is_moved_out_and_stays_out_when_the_queue_is_made_anew(api, form
     assert forms(api, "pferde") == ["Pferd", "Pferde"] and "Pferde" not in api.words(state="all")
 
 
+def test_the_only_form_can_leave_a_listed_headword_that_is_not_its_own(api):
+    with api.project.database.transaction() as tables:
+        queue.fill(
+            tables, [Proposal("hund", "hund", [Form("rund", "rund", 3)], "dog", kind="form")]
+        )
+    api.post("split", [api.seen("rund"), "rund"])
+    assert (api.words(), api.get("word", word="rund")["kind"]) == (["rund"], "lexeme")
+    api.undo()
+    assert (api.words(), forms(api, "hund")) == (["hund"], ["rund"])
+
+
 def test_joined_cards_keep_all_that_was_typed_on_either(api):
     api.decide("garten", "deferred", note="ask")
     api.decide("kindergarten", "accepted", "school", note="sure", part_of_speech="noun")
@@ -362,6 +373,17 @@ def test_a_project_of_version_1_opens_whole(open_project, stored, rebuilt):
     api.add("later.tsv", "a\tb", "dictionary")
     assert api.files()["later.tsv"]["reading"]["encoding"] == "cp1252"
     assert api.undo().json["words"][0]["word"] == "kiiku"
+
+
+def test_a_project_of_version_1_opens_though_its_texts_cannot_be_read_again(open_project, stored):
+    (stored / "files/source_side").mkdir()
+    for name, data in ("MAT.usfm", "\\id MAT\n\\c 1\n\\v 1 Kikua."), ("scan.pdf", "%PDF"):
+        (stored / "files/source_side" / name).write_text(data)
+    api = open_project(stored)
+    job = api.run("open")
+    assert job["error"] == "" and "nothing goes with MAT.usfm" in job["warnings"][0]
+    assert api.get("lookup", word="kiiku")["uses"] and api.words(state="rejected") == ["kikuu"]
+    assert api.files()["scan.pdf"]["reading"]["role"] == "unused"
 
 
 def test_a_newer_project_is_refused(open_project, stored):
