@@ -41,7 +41,7 @@ CITED = {
 GENERATED = [f"generated:{seed}" for seed in range(4, 8)]  # No real language is so regular.
 _WORDS = 1500  # Of one language and condition.
 _REST = 0.4  # The weight of the text's other words, whose headwords are mostly missing.
-_CANDIDATES, _HIDDEN, _BATCH = 11, 96, 256
+_CANDIDATES, _HIDDEN, _BATCH = 11, 64, 256
 
 Examples = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]  # Features, real, right, weight.
 
@@ -169,7 +169,7 @@ def main() -> None:
         cases += [*product(CITED, ["cited"]), *product(GENERATED, ("none", "paradigms"))]
         found = [judged(options, *case, networks).examples() for case in cases]
         examples = tuple(map(np.concatenate, zip(*(each[1] for each in found), strict=False)))
-        networks.append(fit(found[0][0], examples, 14_000))
+        networks.append(fit(found[0][0], examples, 8000))
         if options.out:
             (options.out / f"round_{number}.json").write_text(as_json(networks[-1]))
     header("Language", *CONDITIONS)

@@ -49,7 +49,12 @@ def test_seen_and_unseen_forms_are_tied_to_their_headwords(half_listed):
     for seen in True, False:
         expected = {form: stem for form, stem in listed.items() if (form in COUNTS) == seen}
         assert len(expected) > 500
-        assert _share(half_listed, expected) > 0.95
+        # A common form that takes all the prefixes looks like a derived word, and may stay apart.
+        assert _share(half_listed, expected) > 0.9
+        found = zip(half_listed.analyse(list(expected)), expected.values(), strict=True)
+        assert sum(each.listed and each.lemma != stem for each, stem in found) < 0.01 * len(
+            expected
+        )
 
 
 def test_a_form_whose_headword_is_missing_is_given_no_other(half_listed):
