@@ -11,9 +11,6 @@ from isogloss.tasks.gloss.glosser import Glosser
 from isogloss.tasks.gloss.record import Gloss
 from isogloss.text.interlinear import Parse, Sentence, Word, edges
 
-# Or the first few corrections would put wild parses in place of what the parallel text shows.
-_LEAST = 0.15
-
 Glossed = tuple[Sentence, list[Gloss | None]]
 """A sentence with our guesses, and for each of its words what else is known of the guess."""
 
@@ -39,7 +36,7 @@ class Glossing:
                     self.notice(each)
 
     def _made(self, advisor: Advisor) -> Glosser:
-        glosser = Glosser(advisor.space, *advisor.pair, _LEAST)
+        glosser = Glosser(advisor.space, *advisor.pair)
         with self._database.transaction() as tables:
             corrected = corrections.standing(tables)
         if corrected:

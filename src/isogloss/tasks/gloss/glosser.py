@@ -28,13 +28,10 @@ def gloss(space: Space, texts: Iterable[str] | str, source: str, target: str) ->
 
 
 class Glosser:
-    """Indexes the dictionary and the analyses once, for any number of texts.
+    """Indexes the dictionary and the analyses once, for any number of texts."""
 
-    A parse whose confidence is below ``least`` gives way to a surer gloss of the whole word.
-    """
-
-    def __init__(self, space: Space, source: str, target: str, least: float = 0) -> None:
-        self.space, self.pair, self._least = space, (source, target), least
+    def __init__(self, space: Space, source: str, target: str) -> None:
+        self.space, self.pair = space, (source, target)
         self.source, self.target = space[source], space[target]
         if source == target:
             raise InputError(f"name two different languages, not {source} twice")
@@ -102,7 +99,7 @@ class Glosser:
                 if is_foreign:
                     plain = [each.unknown for each in own]
                 elif self._morphemes:
-                    plain = self._morphemes(sentence, plain, self._least)
+                    plain = self._morphemes(sentence, plain)
                 yield sentence, _with_approved(sentence, plain)
 
 

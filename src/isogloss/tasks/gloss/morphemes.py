@@ -13,7 +13,7 @@ from isogloss.text.interlinear import Morph, MorphKind, Parse, Sentence
 
 _MOST_ENTRIES = 30_000  # The others of a larger dictionary are found only through the space.
 _SENSES = 3
-_UNSURE = 0.15  # A parse that is less likely gives way to a sure guess for the whole word.
+_UNSURE = 0.15  # A parse that is less likely gives way to a surer guess for the whole word.
 _SURE = 0.5
 _SAME_WORDING = 0.3  # The chance that a linguist words a stem as the space does, if that is right.
 _LEAST_FOR_COPY = 0.1
@@ -25,7 +25,7 @@ class MorphemeGlosser:
         self._listed = memory.add_listed(_morphs(lookup))
         self.analyser = Analyser(memory)
 
-    def __call__(self, sentence: Sentence, plain: list[Gloss], least: float = 0) -> list[Gloss]:
+    def __call__(self, sentence: Sentence, plain: list[Gloss]) -> list[Gloss]:
         """``plain`` are the glosses of whole words."""
         found: dict[Gloss, None] = {}
         analysed = {token.item: each for token, each in self.analyser.analyse(sentence)}
@@ -42,7 +42,8 @@ class MorphemeGlosser:
                 found[whole] = None
             else:
                 parsed = _gloss(word.text, start, analysed[item], whole)
-                rival = min(whole.confidence or 0, least) if whole and not is_cut else 0
+                # Or a few analyses would put wild parses in place of what parallel text shows.
+                rival = min(whole.confidence or 0, _UNSURE) if whole and not is_cut else 0
                 is_beaten = parsed.basis != "analysis" and (parsed.confidence or 0) < rival
                 found[whole if whole and is_beaten else parsed] = None
         return list(found)
