@@ -42,7 +42,7 @@ class LemmaSet:
 
 
 def lemma_set(data: Path, name: str, split: str, keep: Path) -> LemmaSet:
-    """A name is a language's code, or `sw:140000` for a text of so many tokens, or `generated:SEED`.
+    """A name is a code, `sw:140000` for a text of so many tokens, or `generated:SEED`.
 
     A language that is neither `ANNOTATED` nor `GLOSSED` has simplemma's lemmas.
     """
