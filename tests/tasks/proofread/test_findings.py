@@ -194,13 +194,14 @@ def test_a_shuffled_text_has_next_to_no_sound_pair(clean):
     assert isogloss.proofread({"toy": own, "en": english[::-1]}).sound < 25
 
 
-@pytest.mark.parametrize("lines", [1, 2, 10])
+@pytest.mark.parametrize("lines", [1, 2, 3, 10])
 def test_a_few_lines_are_too_little_to_accuse(clean, lines):
-    assert isogloss.proofread({"toy:en": clean[:lines]}).sound == lines
+    result = isogloss.proofread({"toy:en": clean[:lines]})
+    assert result.sound == lines
+    assert not result.of_kind("mismatch")
 
 
 def test_a_copied_line_is_serious_in_a_script_with_vowel_signs(clean):
     line = "नेपाली भाषा राम्रो छैन"
-    result = isogloss.proofread({"toy:en": [*clean[:5], (line, line)]})
-    [found] = [each for each in result if each.is_serious]
+    [found] = isogloss.proofread({"toy:en": [*clean[:5], (line, line)]}).of_kind("mismatch")
     assert (found.place, found.score) == (6, 1)

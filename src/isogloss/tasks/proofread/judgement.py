@@ -101,14 +101,16 @@ def judge_pairs(
     return np.concatenate(found)
 
 
-def chances(evidence: np.ndarray, least_share: float = 0.0) -> np.ndarray:
+def chances(evidence: np.ndarray, least_share: float = 0.0, presumed: int = 0) -> np.ndarray:
     """Return each pair's chance of each kind, from a column of log likelihoods for each kind.
 
     How many pairs of each kind there are is estimated too (Saerens et al. 2002). Otherwise the
     unluckiest pairs of a sound text would be condemned, and the luckiest of a bad one would pass.
+    The estimate counts ``presumed`` more pairs of the first kind than there are.
     """
-    counts = np.ones(evidence.shape[1])
+    counts, prior = np.ones(evidence.shape[1]), np.full(evidence.shape[1], PRIOR_PAIRS)
+    prior[0] += presumed
     for _ in range(_ROUNDS):
         kinds = softmax(evidence + np.log(counts), axis=1)
-        counts = np.maximum(kinds.sum(axis=0) + PRIOR_PAIRS, least_share * len(evidence))
+        counts = np.maximum(kinds.sum(axis=0) + prior, least_share * len(evidence))
     return kinds

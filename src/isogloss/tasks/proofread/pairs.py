@@ -17,6 +17,7 @@ from isogloss.tasks.proofread.section import Section, Side
 
 _LISTED = 0.25  # The least chance of a fault that is worth a reader's time.
 _LEAST_SHARE = 0.01  # Of the pairs, that is expected to have each fault even in a careful text.
+_PRESUMED_SOUND = 10  # Pairs. Without them, a text of a few lines is expected to be faulty.
 _LONGEST_LISTED = 5  # More missing lines in a row are one finding.
 _FEWEST_WORDS = 3  # Fewer may well be the same in two languages.
 _FOREIGN_TIMES, _FOREIGN_SHARE = 3.0, 0.75
@@ -136,7 +137,7 @@ def with_joins(findings: list[Finding]) -> list[Finding]:
 
 def differences(section: Section, comparison: Comparison) -> Iterator[Finding]:
     """A pair has one finding at most, whose score is the chance that the pair is not sound."""
-    found = chances(evidence(comparison), _LEAST_SHARE)
+    found = chances(evidence(comparison), _LEAST_SHARE, _PRESUMED_SOUND)
     for row in np.flatnonzero(1 - found[:, 0] >= _LISTED).tolist():
         line, score = comparison.lines[row], 1 - found[row, 0]
         verdict = VERDICTS[1 + found[row, 1:].argmax()]
