@@ -23,7 +23,7 @@ from words import trained
 from isogloss.core.threads import limited_to
 from isogloss.tasks.proofread.judgement import PRIOR_PAIRS
 from isogloss.tasks.search.chances import log_likelihoods
-from isogloss.tasks.search.clues import PAIR_CLUES, Clues, gather_clues
+from isogloss.tasks.search.clues import OBJECTIONS, PAIR_CLUES, Clues, gather_clues
 from isogloss.tasks.search.evidence import sides, translation
 from isogloss.tasks.search.fitted import FILE, KINDS, NAMES, Weights
 from isogloss.tasks.search.mine import best_pairs, distinct_pile
@@ -96,16 +96,24 @@ def mined(options: argparse.Namespace, weights: Weights) -> Iterator[tuple[np.nd
 
 
 def fit_calibration(found: list[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
-    """Each pile's counts are given, so the weights say only what a pair itself shows."""
+    """Each pile's counts are given, so the weights say only what a pair itself shows.
 
-    def loss(values: np.ndarray) -> float:
-        total = CALIBRATION_PULL * values @ values
+    The objections are fitted last and alone, or the lack of one would come to speak for a pair.
+    """
+    calibration = np.zeros((len(KINDS), len(PAIR_CLUES)))
+
+    def loss(values: np.ndarray, free: np.ndarray) -> float:
+        total, tried = CALIBRATION_PULL * values @ values, calibration.copy()
+        tried[free] = values
         for clues, kinds in found:
-            logits = log_likelihoods(clues, values.reshape(len(KINDS), -1))
+            logits = log_likelihoods(clues, tried)
             total -= log_softmax(logits + np.log(kinds.sum(0) + PRIOR_PAIRS), axis=1)[kinds].sum()
         return total
 
-    return minimize(loss, np.zeros(len(KINDS) * len(PAIR_CLUES))).x.reshape(len(KINDS), -1)
+    is_objection = np.isin([PAIR_CLUES] * len(KINDS), OBJECTIONS)
+    for free in ~is_objection, is_objection:
+        calibration[free] = minimize(loss, calibration[free], args=(free,)).x
+    return calibration
 
 
 def by_name(names: tuple[str, ...], values: np.ndarray) -> dict[str, float]:

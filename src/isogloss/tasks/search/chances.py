@@ -17,8 +17,9 @@ _PARTICULAR = [WORD_CLUES.index(name) for name in ("name", "number")]
 def pair_clues(clues: Clues, weights: Weights, margin: float, verdicts: np.ndarray) -> list[float]:
     """Return the `PAIR_CLUES` of a query and its only candidate.
 
-    ``verdicts`` are what proofreading makes of the pair. Words count from -1 to 1 here, so that a
-    few shared names cannot make up for the rest.
+    ``verdicts`` are what proofreading makes of the pair. They only count against it: they compare
+    it with the other pairs, so where all are false, all seem sound. Words count from -1 to 1 here,
+    so that a few shared names cannot make up for the rest.
     """
     asked, offered = (np.tanh(each.ravel()) for each in word_odds(clues, weights))
     halves = [half for side in (asked, offered) for half in np.array_split(side, 2) if len(half)]
@@ -27,8 +28,8 @@ def pair_clues(clues: Clues, weights: Weights, margin: float, verdicts: np.ndarr
     found = dict(zip(TEXT_CLUES, clues.texts[0], strict=True)) | {
         "constant": 1,
         "margin": np.arcsinh(margin / _LINEAR),
-        "gap": np.arcsinh(np.logaddexp(verdicts[1], verdicts[2]) / _LINEAR),
-        "mismatch": np.arcsinh(verdicts[3] / _LINEAR),
+        "gap": np.arcsinh(max(np.logaddexp(verdicts[1], verdicts[2]), 0) / _LINEAR),
+        "mismatch": np.arcsinh(max(verdicts[3], 0) / _LINEAR),
         "size": np.log(len(words)),
         "better side": max(asked.mean(), offered.mean()),
         "worst half": min(half.mean() for half in halves),

@@ -20,6 +20,7 @@ from isogloss.text.likeness import sounds
 WORD_CLUES = ("constant", "crowding", "rarity", "listed", "number", "name")
 CELL_CLUES = ("cosine", "high cosine", "alike", "alike name", "same", "entry", "distance")
 TEXT_CLUES = ("length", "marks")
+OBJECTIONS = ("gap", "mismatch")  # Those of proofreading.
 PAIR_CLUES = (
     "constant",
     "margin",
@@ -28,8 +29,7 @@ PAIR_CLUES = (
     "worst half",
     "lone names",
     *TEXT_CLUES,
-    "gap",
-    "mismatch",
+    *OBJECTIONS,
 )
 
 _LONGEST = 128, 1000  # Words that are read of a query, and of a document.
