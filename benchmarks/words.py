@@ -2,7 +2,7 @@
 
 python benchmarks/words.py DATA [PART ...] --keep FOLDER [--split dev] [--languages lug ...]
 
-Parts: scores (with all inputs, and the confidences), names, variants, peer,
+Parts: scores (with all inputs, and the confidences), lexemes, names, variants, peer,
 inputs, lines, update, bits.
 The spaces stay in FOLDER.
 """
@@ -85,6 +85,19 @@ def scores(options: argparse.Namespace) -> None:
     pooled = np.concatenate(answers)
     for number, fifth in enumerate(np.array_split(pooled[np.argsort(-pooled[:, 1])], 5), 1):
         row(number, *(100 * fifth.mean(axis=0)[::-1]))
+
+
+def lexemes(options: argparse.Namespace) -> None:
+    """The score that `train` prints, beside that of the words with no listed form."""
+    header("Language", "Held-out score", "Unseen lexemes", "Their P@1")
+    for code in options.languages:
+        space, gold = trained(options, code, "all"), gold_of(options, code)
+        ties, spell = space.lexemes(code).ties, space[code].spell
+        listed = {each.lemma for each in ties(space.headwords(code))}
+        unseen = [each.lemma not in listed for each in ties([*map(spell, gold)])]
+        right = first_answers(options, space, code, with_entries=True)[unseen, 0]
+        printed = space.metadata["held_out"][f"{code}:en"]["p_at_1"]
+        row(code, printed, len(right), 100 * float(right.mean()))
 
 
 def names(options: argparse.Namespace) -> None:
@@ -218,7 +231,7 @@ def bits(options: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    every = scores, names, variants, peer, inputs, lines, update, bits
+    every = scores, lexemes, names, variants, peer, inputs, lines, update, bits
     parts = {part.__name__: part for part in every}
     changes = ["no-pretrained", "no-parallel", "no-dictionary", "no-english-corpus", "other-model"]
     parser = argparse.ArgumentParser(description=__doc__)
