@@ -2,8 +2,7 @@
 
 python benchmarks/lemmas.py DATA [PART ...] [--split dev]
 
-Parts: scores, others, speed. The last two need the `peers` extra, and `others` also wordfreq and
-simplemma.
+Parts: scores, others (which needs wordfreq and simplemma), and speed (the `peers` extra).
 """
 
 import argparse
@@ -23,7 +22,6 @@ from harness import MODEL, header, large_inputs, read_lines, row, small_inputs
 from lemma_sets import ANNOTATED, CONDITIONS, TEXTS, counts_of, gold_lemmas, lemma_set, score
 
 import isogloss
-from isogloss.methods.morphologies import learn_morphologies
 from isogloss.morphology.learning import learn
 
 HEADWORDS = {"all": "headwords.tsv", "half": "headwords.half.txt", "none": None}
@@ -121,13 +119,16 @@ def speed(options: argparse.Namespace) -> None:
 def _timed_training(inputs: dict) -> tuple[float, float]:
     parts = []
 
-    def timed(run):
+    def timed(*arguments):
         start = time.perf_counter()
-        learned = learn_morphologies(run)
+        learned = learn(*arguments)
         parts.append(time.perf_counter() - start)
         return learned
 
-    with mock.patch("isogloss.pipeline.train.learn_morphologies", timed):
+    with (
+        mock.patch("isogloss.methods.morphologies.learn", timed),
+        mock.patch("isogloss.methods.auto.families.learn", timed),
+    ):
         return seconds(isogloss.train, **inputs), sum(parts)
 
 

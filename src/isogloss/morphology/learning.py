@@ -17,7 +17,7 @@ from isogloss.text.grammar import Listed
 from isogloss.text.lexicon import LanguagePair, Lexicon
 
 _COMMON = 12_000  # The words that teach. Any other is analysed when it is asked about.
-_HEADWORDS = 40_000
+_HEADWORDS = 16_000  # A rarer one is reached only where a usual rewrite proposes it.
 _PAIRED = 200
 _COUNTED = 100_000  # The words that are known to occur.
 
