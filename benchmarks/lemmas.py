@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from statistics import mean
@@ -22,6 +23,7 @@ from harness import MODEL, header, large_inputs, read_lines, row, small_inputs
 from lemma_sets import ANNOTATED, CONDITIONS, TEXTS, counts_of, gold_lemmas, lemma_set, score
 
 import isogloss
+from isogloss.methods.morphologies import learn_morphologies
 from isogloss.morphology.learning import learn
 
 HEADWORDS = {"all": "headwords.tsv", "half": "headwords.half.txt", "none": None}
@@ -119,15 +121,17 @@ def speed(options: argparse.Namespace) -> None:
 def _timed_training(inputs: dict) -> tuple[float, float]:
     parts = []
 
-    def timed(*arguments):
+    def timed(work, *arguments):
         start = time.perf_counter()
-        learned = learn(*arguments)
+        learned = work(*arguments)
         parts.append(time.perf_counter() - start)
         return learned
 
     with (
-        mock.patch("isogloss.methods.morphologies.learn", timed),
-        mock.patch("isogloss.methods.auto.families.learn", timed),
+        mock.patch(
+            "isogloss.pipeline.train.learn_morphologies", partial(timed, learn_morphologies)
+        ),
+        mock.patch("isogloss.methods.auto.families.learn", partial(timed, learn)),
     ):
         return seconds(isogloss.train, **inputs), sum(parts)
 
