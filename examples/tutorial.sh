@@ -23,6 +23,14 @@ isogloss translate space --from es --to en -k 2 ovejas sembró perdonados pastor
 
 isogloss gloss space --from es --to en "Los pescadores lavaban sus redes junto al lago."
 
+isogloss analyse space --language es pescadores lavaban
+
+isogloss proofread space "${verses[@]}" --out proofreading.html
+
+isogloss induce space --from es --to en --kind lexeme --out entries.tsv
+cut -f 1-3,5 entries.tsv | head -n 6
+isogloss induce space --from es --to en --kind lexeme --out entries.lift
+
 printf 'cosechar\treap\n' > accepted.tsv
 isogloss translate space --from es --to en -k 1 cosechando cosechó
 isogloss update space --dictionary es:en=accepted.tsv
