@@ -1,10 +1,13 @@
 """What the benchmarks share: whole processes with their cost, and the sample corpora."""
 
+import argparse
 import lzma
 import os
 import subprocess
 import sys
+import tempfile
 import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -99,6 +102,21 @@ def large_inputs(data: Path, code: str) -> dict:
         "corpora": {each: data / folder / f"{each}.{text}" for each in (code, "en")},
         "dictionaries": {f"{code}:en": data / folder / f"{code}-en.{pairs}.tsv"},
     }
+
+
+def run_parts(
+    description: str, every: Sequence[Callable], splits: Sequence[str] | None = None
+) -> None:
+    """Call the parts that the command line names with the data, a scratch folder and the split."""
+    parts = {part.__name__: part for part in every}
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("parts", nargs="*", default=list(parts))
+    parser.add_argument("--split", default="test", choices=splits)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        for part in options.parts:
+            parts[part](options.data, Path(name), options.split)
 
 
 def row(*cells: object) -> None:

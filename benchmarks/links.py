@@ -3,16 +3,14 @@
 python benchmarks/links.py DATA [errors speed growth shuffles] [--split dev]
 """
 
-import argparse
 import logging
 import random
-import tempfile
 import time
 from itertools import product
 from pathlib import Path
 
 import numpy as np
-from harness import SMALL_LANGUAGES, command, header, measure, read_lines, row
+from harness import SMALL_LANGUAGES, command, header, measure, read_lines, row, run_parts
 
 import isogloss
 from isogloss.inputs.linked import LinkedText
@@ -194,15 +192,7 @@ def shuffles(data: Path, folder: Path, split: str) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (errors, speed, growth, shuffles)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("parts", nargs="*", default=list(parts))
-    parser.add_argument("--split", default="test")
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as name:
-        for part in options.parts:
-            parts[part](options.data, Path(name), options.split)
+    run_parts(__doc__, (errors, speed, growth, shuffles))
 
 
 if __name__ == "__main__":

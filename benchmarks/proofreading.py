@@ -6,15 +6,13 @@ python benchmarks/proofreading.py DATA [planted languages clauses terms keep cle
 Each part stands alone. Only `speed` needs eflomal.
 """
 
-import argparse
 import string
-import tempfile
 from pathlib import Path
 from random import Random
 
 import numpy as np
 import planting
-from harness import Cost, command, header, measure, row
+from harness import Cost, command, header, measure, row, run_parts
 from links import EFLOMAL, written
 
 import isogloss
@@ -170,15 +168,7 @@ def million(data: Path, folder: Path, split: str) -> None:
 
 def main() -> None:
     every = planted, languages, clauses, terms, keep, clean, speed, growth, million
-    parts = {part.__name__: part for part in every}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("parts", nargs="*", default=list(parts))
-    parser.add_argument("--split", default="test", choices=SEEDS)
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as name:
-        for part in options.parts:
-            parts[part](options.data, Path(name), options.split)
+    run_parts(__doc__, every, list(SEEDS))
 
 
 if __name__ == "__main__":

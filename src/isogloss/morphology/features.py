@@ -110,7 +110,7 @@ class Candidates:
                 book.tallies[f"{number} own {name}"].at(outer)
             )
         forms = book.others(f"{number} forms", self.rewrites.base, tied)
-        features |= self._company(f"{number} company", tied)
+        features |= self._company(number, tied)
         is_form = book.tally(f"{number} is form", self._of_words(self.wholes), 1 - alone)
         features |= {
             "base's forms": _log(forms),
@@ -124,22 +124,22 @@ class Candidates:
         features["covered"] = np.full(len(word), covered)
         return features | self._likeness(f"{number} lemmas", alone, _ENDS)
 
-    def _company(self, name: str, tied: np.ndarray) -> Features:
+    def _company(self, number: int, tied: np.ndarray) -> Features:
         """Rewrites come in sets: does this one go with those of the base's other forms?"""
-        book, rewrites, features = self.book, self.rewrites, {}
+        book, rewrites, features, name = self.book, self.rewrites, {}, f"{number} company"
         # A base's paradigm is known by the commonest rewrite among its sure forms.
-        usual = book.tally(f"{name}: rewrites", rewrites.whole, tied).at(rewrites.whole)
+        usual = book.tallies[f"{number} whole"].at(rewrites.whole)
         sure = np.flatnonzero(tied > 0.5)
         first = sure[ranks(self.ties.base[sure], usual[sure]) == 0]
         marks = np.zeros(len(tied), np.float32)
         marks[first] = (rewrites.whole.values[first] >> 9) + 1  # Exact in a float.
         paradigm = book.others(f"{name}: paradigms", rewrites.base, marks).astype(np.int64)
         size = book.others(f"{name}: sizes", Keys(paradigm), tied)
-        total = book.total(name, tied) + 1
+        total = book.total(f"{number} tied", tied) + 1
         for side in "prefix", "suffix":
             keys = rewrites.by_name[side]
             both = book.others(f"{name}: {side}", Keys(keys.values, paradigm), tied)
-            expected = size * book.others(f"{name}: any {side}", keys, tied) / total
+            expected = size * book.others(f"{number} {side}", keys, tied) / total
             features[f"{side}'s company"] = np.log((both + 0.5) / (expected + 0.5)) * (paradigm > 0)
         return features
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 
 from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries import table, wordlists
-from isogloss.formats.dictionaries.entries import Contents
 from isogloss.formats.dictionaries.read import READERS, DictionarySource, read_contents
 from isogloss.formats.field import read as field
 from isogloss.formats.sources import Source
@@ -19,25 +18,24 @@ _BLANK = "untranslated"
 def read_headwords(source: Source, language: str) -> tuple[list[str], list[Listed]]:
     """Return the headwords as they are written, glossed or not, and the lexicon's grammar."""
     languages = language, "fr" if language in ("en", "eng") else "en"
-    found: tuple[list[str], list[Listed]] | None = None
-    if source.path:
-        found = field.read_headwords(source, language)
-        if not found and (rows := plain_rows(source, languages)) is not None:
-            found = [cells[0] for cells in rows], []
-    elif not (isinstance(source.content, Mapping) or hasattr(source.content, "columns")):
-        found = [each if isinstance(each, str) else each[0] for each in source.content], []
-    words, listed = found or _heads(read_contents(source, languages))
+    if source.path and (found := field.read_headwords(source, language)):
+        words, listed = found
+    elif (rows := plain_rows(source, languages)) is not None:
+        words, listed = [cells[0] for cells in rows], []
+    else:
+        contents = read_contents(source, languages)
+        words, listed = [word for word, _ in contents.pairs], list(contents.listed)
     if not words:
         raise InputError(f"{source.name} holds no headword. Give one a line, or a dictionary.")
     return list(dict.fromkeys(words)), listed
 
 
-def _heads(contents: Contents) -> tuple[list[str], list[Listed]]:
-    return [word for word, _ in contents.pairs], list(contents.listed)
-
-
 def plain_rows(file: Source, languages: tuple[str, str]) -> list[list[str]] | None:
     """The rows of a list or a plain table, where a word may stand alone. Otherwise None."""
+    if not file.path:
+        if isinstance(file.content, Mapping) or hasattr(file.content, "columns"):
+            return None
+        return [[each] if isinstance(each, str) else list(each) for each in file.content]
     if any(read(file, languages) is not None for read in READERS[:-1]):
         return None
     found = read_table(file)

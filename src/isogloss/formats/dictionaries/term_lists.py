@@ -1,6 +1,6 @@
 """Key terms: one a line, or any dictionary that gives their approved renderings."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from isogloss.core.errors import InputError
 from isogloss.formats.dictionaries.headwords import plain_rows
@@ -12,12 +12,8 @@ TermSource = DictionarySource | Iterable[str]
 
 def read_term_list(source: Source, languages: tuple[str, str]) -> dict[str, list[str]]:
     """Return terms of the second language, each with the renderings that are given for it."""
-    order, given = (languages[1], languages[0]), source.content
-    rows: Iterable[Iterable[str]] | None = None
-    if source.path:
-        rows = plain_rows(source, order)
-    elif not (isinstance(given, Mapping) or hasattr(given, "columns")):
-        rows = [[each] if isinstance(each, str) else each for each in given]
+    order = languages[1], languages[0]
+    rows = plain_rows(source, order)
     terms: dict[str, list[str]] = {}
     for term, *renderings in read_contents(source, order)[0] if rows is None else rows:
         terms.setdefault(term, []).extend(filter(None, renderings))

@@ -6,7 +6,6 @@ from itertools import islice
 
 from isogloss.core.errors import InputError
 from isogloss.glossing.clues import tokens
-from isogloss.glossing.memory import Analyses
 from isogloss.space.space import Space
 from isogloss.tasks.foreign import LanguageGuard
 from isogloss.tasks.gloss.markup import NAME, masked, without_markup
@@ -53,10 +52,6 @@ class Glosser:
         """Whether a person has glossed this very sentence."""
         memory = self._morphemes and self._morphemes.analyser.memory
         return bool(memory and any(memory.given_in(tokens(sentence.words, memory.spell))))
-
-    def analyses(self) -> Analyses | None:
-        """All that the space had and `learn` added, as `Models.analyses` holds it."""
-        return self._morphemes.analyser.memory.stored(self.pair) if self._morphemes else None
 
     def __call__(self, texts: Iterable[str]) -> list[list[Gloss]]:
         return [glosses for _, glosses in self.stream([list(texts)])]

@@ -60,7 +60,7 @@ class MorphemeGlosser:
         chance = (whole.confidence or 0) * _SAME_WORDING
         if len(analysed.parse.morphs) == 1 and analysed.guesses:
             return chance > analysed.guesses[0][1]
-        return analysed.confidence < _UNSURE and (whole.confidence or 0) >= _SURE
+        return False
 
 
 def _gloss(item: str, start: int, analysed: Analysed, whole: Gloss | None) -> Gloss:

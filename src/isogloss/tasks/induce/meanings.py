@@ -17,7 +17,6 @@ from isogloss.space.space import Space
 from isogloss.tasks.induce.bases import irregular_bases, supported_bases
 from isogloss.text.lexicon import LanguagePair
 from isogloss.words.confidence import RIVALS
-from isogloss.words.evidence import LinkCounts
 from isogloss.words.ranking import SCORE_PER_LOG_ODDS
 from isogloss.words.reasons import Ground, Reason
 from isogloss.words.suggestions import Suggestion
@@ -90,7 +89,7 @@ class Meanings:
         )
         lists = self._translate(asked)
         ranking = space.models.ranking(pair)
-        links = ranking.evidence.link_counts_to(self._target) if ranking else LinkCounts.none()
+        links = space.link_counts(*pair)
         linked = [links.partners[at] for at in np.flatnonzero(links.partner_tokens).tolist()]
         suggested = (each.word for found in lists for each in found)
         words = list(dict.fromkeys([*linked, *suggested, *chain(*listed.values())]))
