@@ -38,7 +38,10 @@ def cached(compiled: Any) -> Any:
     # Numba's stamp covers only the function's file, and it has no public way to widen it. Its own
     # does for an installed package, whose files change together, so only a test insists on ours.
     with suppress(AttributeError):
-        compiled._cache._cache_file._source_stamp = _stamp(compiled.__module__)
+        index = compiled._cache._cache_file
+        index._source_stamp = _stamp(compiled.__module__)
+        # Only the version is compared before the index is unpickled, which needs its old types.
+        index._version += index._source_stamp
     return compiled
 
 
