@@ -43,3 +43,16 @@ def test_a_kernel_runs_where_no_cache_folder_can_be_written(package):
     blocked.touch()  # A file in a folder's place stops even root.
     places = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
     assert answer_and_cache_hits(package, **places) == ["2", "0"]
+
+
+def test_a_kernel_whose_argument_had_a_type_that_is_gone_is_compiled_anew(package):
+    (package / "outer.py").write_text(OUTER.replace("step(x)", "step(x.x)"))
+
+    def run_with(name):
+        (package / "inner.py").write_text(
+            INNER.format(1) + f"import collections\n{name} = collections.namedtuple('{name}', 'x')"
+        )
+        code = f"from sample import inner, outer; print(outer.run(inner.{name}(1)))"
+        return subprocess.check_output([sys.executable, "-B", "-c", code], cwd=package.parent)
+
+    assert int(run_with("Old")) == int(run_with("New")) == 2
