@@ -31,20 +31,23 @@ def lemmas_of(trial: Trial, known: Callable[[str], Lemma | None]) -> list[Lemma]
         followers.setdefault(base, []).append((word, chance))
     alone = np.where(listed[:count], 1, trial.chances[:count]).tolist()
     votes = [{forms[word]: chance} for word, chance in enumerate(alone)]
-    queue = sorted((-chance, word, forms[word]) for word, chance in enumerate(alone))
     chosen: dict[int, str] = {}
 
     def pass_on(base: int, lemma: Lemma) -> None:
-        for word, chance in followers.get(base, ()):
+        for word, chance in followers[base]:
             own = votes[word]
             own[lemma.sounds] = own.get(lemma.sounds, 0) + chance * lemma.chance**0.5
-            heapq.heappush(queue, (-own[lemma.sounds], word, lemma.sounds))
 
     for base in (base for base in followers if base >= count):
         pass_on(base, known(forms[base]) or Lemma(forms[base], 1.0))
+    queue = [min([(-v, word, s) for s, v in own.items()]) for word, own in enumerate(votes)]
+    heapq.heapify(queue)
     while queue:
         worse, word, sounds = heapq.heappop(queue)
         if word not in chosen:
             chosen[word] = sounds
-            pass_on(word, Lemma(sounds, -worse))
+            if word in followers:
+                pass_on(word, Lemma(sounds, -worse))
+                for other, _ in followers[word]:
+                    heapq.heappush(queue, (-votes[other][sounds], other, sounds))
     return [Lemma(chosen[word], min(votes[word][chosen[word]], 1)) for word in range(count)]

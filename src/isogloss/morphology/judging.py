@@ -14,7 +14,7 @@ from isogloss.morphology.rules import Rules
 from isogloss.morphology.sounds import to_sounds
 from isogloss.morphology.spans import Spans
 from isogloss.morphology.tallies import Book
-from isogloss.morphology.ties import Rewrites, Stems, Ties, best
+from isogloss.morphology.ties import RewriteKeys, Stems, Ties, best
 
 _KEPT = 8  # The ties of a word that the networks judge.
 _PROPOSED = 2
@@ -54,12 +54,13 @@ class Trial:
         self.bases, sounds = bases, to_sounds(words)
         spans, count = Spans.of(sounds), len(sounds)
         ties = bases.stems.ties(spans)
-        rewrites = Rewrites(ties, spans, bases.spans)
+        rewrites = RewriteKeys(ties, spans, bases.spans)
         odds = likelihood.log_odds(ties, rewrites, spans, bases.spans, bases.listed, book)
         chances = likelihood.shares(ties.word, np.exp(odds))
         kept = best(ties, chances, _KEPT)
         found = ties.where(kept)
-        self.rules = rules or Rules.of(ties, rewrites, chances, spans, bases.sounds)
+        self.rules = rules or Rules.of(ties, rewrites, chances, spans, bases.spans, bases.sounds)
+        del ties, rewrites, odds
         proposed, lemmas, shares = self.rules.propose(sounds, spans, _PROPOSED)
 
         rows = dict(zip(sounds, range(count), strict=True)) if book.learns else {}

@@ -8,7 +8,7 @@ import numpy as np
 
 from isogloss.morphology.spans import Spans
 from isogloss.morphology.tallies import Book
-from isogloss.morphology.ties import Rewrites, Ties
+from isogloss.morphology.ties import RewriteKeys, Ties
 
 _ROUNDS = 4
 _NATS_PER_SOUND = 2.5  # What it costs to spell a word out.
@@ -17,13 +17,13 @@ _NOT_SHORTER = 0.03  # And beside that, one that is as long as its form.
 
 
 def log_odds(
-    ties: Ties, rewrites: Rewrites, words: Spans, bases: Spans, listed: np.ndarray, book: Book
+    ties: Ties, rewrites: RewriteKeys, words: Spans, bases: Spans, listed: np.ndarray, book: Book
 ) -> np.ndarray:
     """Return each tie's odds against its word's being a lemma itself."""
     sizes = words.lengths[ties.word]
     unlisted = np.where(bases.lengths[ties.base] < sizes, _UNLISTED, _UNLISTED * _NOT_SHORTER)
     prior = np.where(listed[ties.base], 1, unlisted)
-    fixed = np.exp(_NATS_PER_SOUND * sizes.clip(max=30))
+    fixed = prior * np.exp(_NATS_PER_SOUND * words.lengths.clip(max=30))[ties.word]
     stems = sizes - ties.front - ties.back
     odds = prior * np.exp(stems.clip(max=30) - 3.0 - 2 * rewrites.is_changed)
     unseen = {
@@ -39,7 +39,7 @@ def log_odds(
             for name, new in unseen.items()
         ]
         together = book.others("first: whole", rewrites.whole, chances) / total
-        lemma = prior * (1 + book.others("first: base", rewrites.base, chances)) / total
+        lemma = (1 + book.others("first: base", rewrites.base, chances)) / total
         odds = fixed * lemma * (together + apart[0] * apart[1] * apart[2])
     return np.log(odds)
 

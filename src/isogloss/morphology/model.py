@@ -18,7 +18,7 @@ from isogloss.morphology.tallies import Shelf
 from isogloss.store.records import check_array
 from isogloss.text.grammar import Listed
 
-_BLOCK = 20_000  # Words that are judged at once.
+_BLOCK = 4000  # Words that are judged at once. More would not stay in the processor's cache.
 _FOR_AFFIXES = 10_000  # The commonest words, whose edges show the affixes.
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from isogloss.morphology.spans import Index, Spans, mixed, ranks
-from isogloss.morphology.ties import MAX_BACK, MAX_FRONT, Rewrites, Ties
+from isogloss.morphology.ties import MAX_BACK, MAX_FRONT, RewriteKeys, Rewrites, Ties
 from isogloss.store.records import check_array
 
 _LEAST_USES = 2.0
@@ -32,18 +32,25 @@ class Rules:
 
     @classmethod
     def of(
-        cls, ties: Ties, rewrites: Rewrites, chances: np.ndarray, words: Spans, bases: list[str]
+        cls,
+        ties: Ties,
+        rewrites: RewriteKeys,
+        chances: np.ndarray,
+        words: Spans,
+        bases: Spans,
+        sounds: list[str],
     ) -> "Rules":
         kinds = rewrites.whole.grouped[1]
         uses = np.bincount(kinds, chances * ~rewrites.is_changed)
         example = np.zeros(len(uses), np.int64)
         example[kinds] = np.arange(len(kinds))
         example, uses = example[uses >= _LEAST_USES], uses[uses >= _LEAST_USES]
-        affixes = mixed(rewrites.prefixes[0][example], rewrites.suffixes[0][example])
+        usual = Rewrites(ties.where(example), words, bases)
+        affixes = mixed(usual.prefixes[0], usual.suffixes[0])
         order = np.lexsort((-uses, affixes))
         affixes, uses, shown = affixes[order], uses[order], ties.where(example[order])
         fitting = np.bincount(_index(affixes).find(_cut(words)[0])[1], minlength=len(uses))
-        lemmas = [bases[row] for row in shown.base.tolist()]
+        lemmas = [sounds[row] for row in shown.base.tolist()]
         return cls(
             affixes,
             [each[:size] for each, size in zip(lemmas, shown.base_front.tolist(), strict=True)],

@@ -30,6 +30,7 @@ _SYLLABARIES = (
 )
 _HAS_SYLLABLE = re.compile("|".join(f"[{chr(a)}-{chr(b - 1)}]" for a, b in _SYLLABARIES)).search
 _TWICE = re.compile(r"([^-]{3,})-\1").sub
+_is_plain = re.compile(r"(?!.*(.)\1)[a-z]+").fullmatch
 _WITH_VOWEL = re.compile(f".[{chr(_FIRST_VOWEL)}-\ue0ff]")
 
 
@@ -64,6 +65,8 @@ def to_sounds(words: Sequence[str]) -> list[str]:
 
 def to_letters(sounds: str) -> str | None:
     """Return the word that has these sounds, or None if none can be written."""
+    if _is_plain(sounds):
+        return sounds
     text = re.sub(f"(.){LONG}+", lambda found: found[1] * len(found[0]), sounds)
     text = re.sub(f"^(.+){REPEATED}", r"\1-\1", text)
     text = _WITH_VOWEL.sub(lambda found: _signs().get(found[0], found[0]), text)

@@ -17,7 +17,8 @@ def mixed(*columns: np.ndarray) -> np.ndarray:
     """Return one 64-bit hash for each row of whole numbers."""
     total = np.array(1, np.uint64)
     for column in columns:
-        total = (total ^ column.astype(np.uint64, copy=False)) * np.uint64(_BASE)
+        total = total ^ column.astype(np.uint64, copy=False)
+        total *= np.uint64(_BASE)
         total ^= total >> np.uint64(29)
     return np.asarray(total)
 
@@ -43,11 +44,11 @@ class Spans:
         return np.full(len(self.codes), base, np.uint64).cumprod()
 
     def key(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-        return (self._sums[ends] - self._sums[starts]) * self._inverses[starts]
+        return (self._sums.take(ends) - self._sums.take(starts)) * self._inverses.take(starts)
 
     def bag(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
         """A hash that ignores order, so that a difference of two is what was lost and gained."""
-        return self._bags[ends] - self._bags[starts]
+        return self._bags.take(ends) - self._bags.take(starts)
 
     def opening(self, rows: np.ndarray, sizes: np.ndarray | int) -> np.ndarray:
         starts = self.starts[rows]
@@ -117,7 +118,15 @@ def ranks(groups: np.ndarray, scores: np.ndarray) -> np.ndarray:
     """Return each row's place in its group, from 0 for the highest score. None is negative."""
     # Such floats sort as their bits do, so one sort does it all. Equals keep their order.
     worse = ~scores.astype(np.float32).view(np.uint32) >> np.uint32(11)
-    order = np.argsort(groups.astype(np.int64) << 21 | worse, kind="stable")
+    return _places(groups, np.argsort(groups.astype(np.int64) << 21 | worse, kind="stable"))
+
+
+def arrivals(groups: np.ndarray) -> np.ndarray:
+    """Return how many earlier rows each row's group has. Groups of 16 bits sort fastest."""
+    return _places(groups, np.argsort(groups, kind="stable"))
+
+
+def _places(groups: np.ndarray, order: np.ndarray) -> np.ndarray:
     places = np.empty(len(order), np.int64)
     places[order] = runs(np.bincount(groups))[1]
     return places

@@ -1,6 +1,5 @@
 """Sums by key, which learning makes and stores, and which a later question only reads."""
 
-from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -18,24 +17,31 @@ class Keys:
     def __init__(self, *columns: np.ndarray) -> None:
         self.values = (mixed(*columns) >> np.uint64(32)).astype(np.uint32)
 
+    @classmethod
+    def known(cls, values: np.ndarray) -> "Keys":
+        keys = cls.__new__(cls)
+        keys.values = values
+        return keys
+
     def first(self, count: int) -> "Keys":
         """Return the keys of the first rows, which need no sorting of their own."""
-        part = copy(self)
-        distinct, places = self.grouped
-        part.values, part.grouped = self.values[:count], (distinct, places[:count])
+        part, (distinct, places) = self.known(self.values[:count]), self.grouped
+        part.grouped = distinct, places[:count]
         return part
 
     @cached_property
     def grouped(self) -> tuple[np.ndarray, np.ndarray]:
         """The distinct keys in order, and each row's place among them."""
         # With the row in its low half, a plain sort does the work of a slower `argsort`.
-        packed = self.values.astype(np.int64) << 31 | np.arange(len(self.values))
-        packed.sort()
-        ordered = packed >> 31
-        is_first = np.diff(ordered, prepend=-1) != 0
-        places = np.empty(len(packed), np.int64)
-        places[packed & (1 << 31) - 1] = is_first.cumsum() - 1
-        return ordered[is_first].astype(np.uint32), places
+        halves = np.empty((len(self.values), 2), "<u4")
+        halves[:, 0], halves[:, 1] = np.arange(len(halves), dtype=np.uint32), self.values
+        halves.view("<u8").ravel().sort()
+        rows, ordered = halves.T
+        is_first = np.ones(len(halves), bool)
+        np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
+        places = np.empty(len(halves), np.int64)
+        places[rows] = is_first.cumsum(dtype=np.int32) - 1
+        return ordered[is_first], places
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from isogloss.core.numerics import blocks
-from isogloss.morphology.spans import Index, Spans, ranks
+from isogloss.morphology.spans import Index, Spans, arrivals, ranks
 from isogloss.morphology.tallies import Keys
 
 MAX_FRONT, MAX_BACK = 9, 10  # The sounds that a word may have before and after its stem.
@@ -16,6 +16,7 @@ _BASE_AFFIX = 4  # The same for a base.
 _PER_STEM = 14  # The bases that are tried for one stem.
 _EXACT, _LOOSE = (8, 3), (12, 2)  # A word's ties of each shape, to headwords and to other words.
 _BLOCK = 1000  # Words whose candidates fit in the processor's cache.
+_TIES_PER_BLOCK = 16_000
 _LONGER_BY = 1  # A base that is not listed may be so much longer than its word.
 
 
@@ -63,7 +64,7 @@ class Rewrites:
         self.is_changed = words.key(*stem) != bases.key(*base_stem)
         self._change = words.bag(*stem) - bases.bag(*base_stem) + self.is_changed
         self.edges = words.codes[stem[0]], words.codes[stem[1] - 1]
-        self._gained = words.bag(start, end) - bases.bag(base_start, base_end)
+        self._whole_spans = (words, start, end), (bases, base_start, base_end)
         self.prefix, self.suffix = Keys(*self.prefixes), Keys(*self.suffixes)
         self.inner = Keys(self._change)
         self.whole = Keys(*self.prefixes, *self.suffixes, self._change)
@@ -71,6 +72,7 @@ class Rewrites:
 
     @cached_property
     def by_name(self) -> dict[str, Keys]:
+        own, base = (spans.bag(start, end) for spans, start, end in self._whole_spans)
         return {
             "prefix": self.prefix,
             "suffix": self.suffix,
@@ -78,8 +80,22 @@ class Rewrites:
             "whole": self.whole,
             "prefix at joint": Keys(*self.prefixes, self.edges[0]),
             "suffix at joint": Keys(*self.suffixes, self.edges[1]),
-            "gained": Keys(self._gained),  # An infix gains the same sounds in every word.
+            "gained": Keys(own - base),  # An infix gains the same sounds in every word.
         }
+
+
+class RewriteKeys:
+    """The main keys of `Rewrites` for very many ties, whose other arrays would fill the memory."""
+
+    def __init__(self, ties: Ties, words: Spans, bases: Spans) -> None:
+        names = "prefix", "suffix", "inner", "whole", "base"
+        values = np.empty((len(names), len(ties)), np.uint32)
+        self.is_changed = np.empty(len(ties), bool)
+        for rows in blocks(len(ties), _TIES_PER_BLOCK):
+            some = Rewrites(Ties(*(column[rows] for column in ties.columns)), words, bases)
+            values[:, rows] = [getattr(some, name).values for name in names]
+            self.is_changed[rows] = some.is_changed
+        self.prefix, self.suffix, self.inner, self.whole, self.base = map(Keys.known, values)
 
 
 class Cuts:
@@ -147,10 +163,11 @@ class Stems:
         own, other = index[1].find(cuts.keys)
         grows = (cuts.before[own] == stems.before[other]) & (fronts[own] > 0)
         grows |= (cuts.after[own] == stems.after[other]) & (backs[own] > 0)
-        own, other = own[~grows], other[~grows]
+        kept = np.flatnonzero(~grows)
+        own, other = own[kept], other[kept]
         listed = self._listed[stems.columns[0][other]]
-        kinds = local[own] * 8 + listed * 4 + stems.shapes[other]
-        kept = ranks(kinds, np.zeros(len(own))) < np.where(listed, *most)
+        kinds = (local[own] * 8 + listed * 4 + stems.shapes[other]).astype(np.uint16)
+        kept = np.flatnonzero(arrivals(kinds) < np.where(listed, *most))
         own, other = own[kept], other[kept]
         return Ties(*(each[own] for each in cuts.columns), *(e[other] for e in stems.columns))
 
