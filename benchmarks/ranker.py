@@ -25,7 +25,7 @@ from isogloss.methods.auto.held_out import HeldOut, hold_out
 from isogloss.methods.auto.method import examples_in
 from isogloss.methods.auto.sizes import widths_of
 from isogloss.methods.auto.teaching import link_all
-from isogloss.methods.auto.usage import from_vectors
+from isogloss.methods.auto.usage import from_texts, from_vectors
 from isogloss.methods.method import Run
 from isogloss.pipeline.plan import plan_run
 from isogloss.text.lexicon import Lexicon
@@ -79,7 +79,7 @@ def lacking(whole: Materials, without: tuple[str, ...]) -> Materials:
         materials = replace(materials, links=dict.fromkeys(whole.links, LinkCounts.none()))
     if "corpus" in without:
         words, vectors = whole.hub_only.words, whole.hub_only.vectors[:, : whole.widths.meaning]
-        models = whole.models | {"en": from_vectors(words, unit(vectors))}
+        models = whole.models | {"en": from_vectors(words, unit(vectors.astype(np.float32)))}
         materials = replace(materials, models=models)
     if "pretrained" in without:
         widths = widths_of(run.options.dim - whole.widths.pretrained, pretrained=False)
@@ -95,6 +95,7 @@ def trials(data: Path, code: str) -> tuple[list[str], dict[tuple, Examples]]:
     run, found = planned(data, code), {}
     families = {each: Families(run, each) for each in run.texts}
     whole = Materials.gather(run, "en", link_all(run, run.lexicons), families)
+    whole = whole.with_models(from_texts(run, "en"))
     for seed, without in enumerate(TRIALS[code], 2):
         held, forms = drawn(run, families, seed), inflected(data, run, code)
         if forms:

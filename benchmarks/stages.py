@@ -1,12 +1,15 @@
-"""Runs the command line, and writes the seconds and peak memory of each stage of `train` as JSON.
+"""Runs the command line, and writes the seconds of each stage of `train` as JSON.
 
 python benchmarks/stages.py OUT.json train ...
+
+Stages that run side by side both count their time, so only on one thread do they add up.
 """
 
 import json
-import resource
 import sys
+import threading
 import time
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -14,46 +17,40 @@ from pkgutil import resolve_name
 
 STAGES = {  # Where each function is called from. A stage's time leaves out the stages inside it.
     "pipeline.plan:read_inputs": "Reading",
-    "pipeline.train:learn_morphologies": "Morphologies",
+    "methods.auto.method:from_texts": "Skip-gram",
+    "methods.auto.method:learn_morphologies": "Morphologies and lemmas",
+    "methods.auto.method:Families": "Morphologies and lemmas",
+    "methods.auto.assembly:vocabulary_lemmas": "Morphologies and lemmas",
     "methods.auto.method:link_all": "Linking",
     "inputs.pretrained:PretrainedModel.encode": "The hub's model",
-    "methods.auto.assembly:from_texts": "Skip-gram",
-    "methods.auto.neighbours:top_k": "Neighbours",
-    "methods.auto.assembly:place": "Mapping",
+    "methods.auto.neighbours:top_k": "Neighbours and mapping",
+    "methods.auto.assembly:place": "Neighbours and mapping",
     "methods.auto.parts:fit_subwords": "N-gram ridge",
     "methods.auto.method:assemble": "Composing vectors",
     "methods.auto.method:examples": "Ranking",
     "methods.auto.method:adapt": "Ranking",
-    "pipeline.train:with_sentences": "Sentence vectors",
-    "pipeline.train:find_terms": "Terms",
+    "pipeline.train:with_sentences": "Sentence vectors and terms",
+    "pipeline.train:find_terms": "Sentence vectors and terms",
     "pipeline.train:find_frames": "What affixes mean",
     "space.space:Space.save": "Saving",
 }
 
 
 def main() -> None:
-    began, found, running = time.perf_counter(), {}, ["The rest"]
-    since = began
-
-    def switch() -> None:
-        nonlocal since
-        stage = found.setdefault(running[-1], {"seconds": 0.0, "megabytes": 0.0})
-        stage["seconds"] += time.perf_counter() - since
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
-        if peak > max(each["megabytes"] for each in found.values()):
-            stage["megabytes"] = peak
-        since = time.perf_counter()
+    seconds, running = Counter(dict.fromkeys(STAGES.values(), 0.0)), defaultdict(list)
 
     def timed(function: Callable, stage: str) -> Callable:
-        @wraps(function)
+        @wraps(function, updated=())
         def inside(*arguments: object, **keywords: object) -> object:
-            switch()
-            running.append(stage)
+            start, outer = time.perf_counter(), running[threading.get_ident()]
+            outer.append(stage)
             try:
                 return function(*arguments, **keywords)
             finally:
-                switch()
-                running.pop()
+                spent = time.perf_counter() - start
+                seconds[outer.pop()] += spent
+                if outer:
+                    seconds[outer[-1]] -= spent
 
         return inside
 
@@ -64,8 +61,7 @@ def main() -> None:
     try:
         resolve_name("isogloss.cli.main:main")()
     finally:
-        switch()
-        out.write_text(json.dumps(found))
+        out.write_text(json.dumps(seconds))
 
 
 if __name__ == "__main__":

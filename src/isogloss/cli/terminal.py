@@ -9,14 +9,20 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import timedelta
+from functools import cache
 from pathlib import Path
-from typing import Any
+from threading import Lock
+from typing import TYPE_CHECKING, Any
 
 import typer
 
 from isogloss.core.progress import Advance
 
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
 _SECONDS_PER_LINE = 30
+_DISPLAY_LOCK = Lock()
 
 
 class Messages(logging.Handler):
@@ -96,27 +102,36 @@ class _Pace:
         return f"{self.done / self.total:.0%}, {text}, {left} left"
 
 
-@contextmanager
-def _bar(description: str, pace: _Pace) -> Iterator[Advance]:
+@cache
+def _display() -> "Progress":
+    """Tasks that run side by side get a line each."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn
 
-    columns = TextColumn("{task.description}", markup=False), BarColumn()
+    name, pace = TextColumn("{task.description}", markup=False), TextColumn("{task.fields[pace]}")
     console = Console(stderr=True)
-    with Progress(
-        *columns,
-        TextColumn("{task.fields[pace]}"),
-        console=console,
-        transient=True,
-        redirect_stdout=False,
-    ) as display:
+    return Progress(name, BarColumn(), pace, console=console, transient=True, redirect_stdout=False)
+
+
+@contextmanager
+def _bar(description: str, pace: _Pace) -> Iterator[Advance]:
+    with _DISPLAY_LOCK:
+        display = _display()
         task = display.add_task(description, total=pace.total, pace="")
+        display.start()
 
-        def advance(amount: float) -> None:
-            pace.done += amount
-            display.update(task, completed=pace.done, pace=str(pace))
+    def advance(amount: float) -> None:
+        pace.done += amount
+        display.update(task, completed=pace.done, pace=str(pace))
 
+    try:
         yield advance
+    finally:
+        with _DISPLAY_LOCK:
+            if len(display.tasks) == 1:
+                display.stop()
+                _display.cache_clear()
+            display.remove_task(task)
 
 
 @contextmanager

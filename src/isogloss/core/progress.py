@@ -7,17 +7,19 @@ from contextvars import ContextVar
 Advance = Callable[[float], None]
 Listener = Callable[[str, float | None, str], AbstractContextManager[Advance]]
 
-_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+_listener = ContextVar[Listener]("listener", default=lambda *task: nullcontext(lambda amount: None))
 
 
 def task(
     description: str, total: float | None = None, unit: str = ""
 ) -> AbstractContextManager[Advance]:
     """Open a piece of work. The function it yields adds finished units, from any thread."""
-    listener = _listener.get()
-    if listener is None:
-        return nullcontext(lambda amount: None)
-    return listener(description, total, unit)
+    return listener()(description, total, unit)
+
+
+def listener() -> Listener:
+    """Return the one that hears the tasks which are opened here. It may hear several at once."""
+    return _listener.get()
 
 
 @contextmanager
@@ -28,3 +30,10 @@ def listening(listener: Listener) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+@contextmanager
+def as_one(description: str, total: float | None = None, unit: str = "") -> Iterator[None]:
+    """Open a task that the tasks inside this block advance, in place of their own."""
+    with task(description, total, unit) as advance, listening(lambda *_: nullcontext(advance)):
+        yield

@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 from llvmlite.binding import get_host_cpu_features
 
-from isogloss.core.numerics import unit
+from isogloss.core import progress
+from isogloss.core.numerics import blocks, unit
 from isogloss.formats.sources import Source, exists
 from isogloss.formats.vectors.encoder_files import download_folder, full_name, is_model_name
 from isogloss.formats.vectors.encoders import Encoder
@@ -24,7 +25,7 @@ from isogloss.store.files import local_path, replacing
 _MOST_VECTORS = 200_000
 _MOST_WORDS = 30_000
 _MOST_TOKENS = 128
-_TEXTS_PER_BLOCK = 10_000  # What is encoded is kept at once, in case the run is stopped.
+_TEXTS_PER_BLOCK = 5000  # What is encoded is kept at once, in case the run is stopped.
 _PROBE = "isogloss"
 
 
@@ -88,11 +89,12 @@ class PretrainedModel:
         ):
             return self._encode(texts)
         missing = [text for text in dict.fromkeys(texts) if text not in found]
-        for start in range(0, len(missing), _TEXTS_PER_BLOCK):
-            block = missing[start : start + _TEXTS_PER_BLOCK]
-            vectors = unit(self._encoder.embed(block, "texts")).astype(np.float16)
-            VectorCache(identity).put(new := dict(zip(block, vectors, strict=True)))
-            found |= new
+        if missing:
+            with progress.as_one("Asking the pretrained model", len(missing), "words"):
+                for block in map(missing.__getitem__, blocks(len(missing), _TEXTS_PER_BLOCK)):
+                    vectors = unit(self._encoder.embed(block)).astype(np.float16)
+                    VectorCache(identity).put(new := dict(zip(block, vectors, strict=True)))
+                    found |= new
         return np.array([found[text] for text in texts] or np.zeros((0, 0)), np.float32)
 
 

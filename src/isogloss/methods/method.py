@@ -42,6 +42,10 @@ class Run:
     has_dictionary: bool = True  # The stems of glossed texts alone are no fair test of a space.
 
     @property
+    def stated_hub(self) -> str | None:
+        return self.settings.get("hub") or next(iter(self.pretrained), None)
+
+    @property
     def sizes(self) -> list[int]:
         return [len(text.corpus.tokens) for text in self.texts.values()]
 
@@ -71,6 +75,7 @@ class Method(ABC):
     supervised = True  # Whether it expects a dictionary.
     # Phrases, pretrained languages and its own links. Others get the sure links as a dictionary.
     uses_everything = False
+    learns_morphologies = False  # For other methods, they are learned beside the run.
     # What experiments can share between rows: a model of each language, or another method's.
     trains_apart = False
     base: str | None = None

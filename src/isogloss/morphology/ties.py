@@ -47,8 +47,11 @@ class Ties:
 
     @classmethod
     def joined(cls, parts: Iterable["Ties"]) -> "Ties":
-        columns = zip([np.zeros(0, np.int64)] * 6, *(each.columns for each in parts), strict=True)
+        columns = zip(_NONE.columns, *(each.columns for each in parts), strict=True)
         return cls(*map(np.concatenate, columns))
+
+
+_NONE = Ties(*(np.zeros(0, kind) for kind in 2 * (np.int64, np.int16, np.int16)))
 
 
 class Rewrites:
@@ -143,7 +146,9 @@ class Stems:
         ties += loose.where(is_changed & (loose.front <= MAX_FRONT) & (loose.back <= MAX_BACK))
         is_short = self._bases.lengths[ties.base] <= words.lengths[ties.word] + _LONGER_BY
         is_other = words.wholes[ties.word] != self._bases.wholes[ties.base]
-        return ties.where(is_other & (is_short | self._listed[ties.base]))
+        kept = ties.where(is_other & (is_short | self._listed[ties.base]))
+        kinds = zip(kept.columns, _NONE.columns, strict=True)
+        return Ties(*(column.astype(kind.dtype, copy=False) for column, kind in kinds))
 
     def _shared(
         self,

@@ -4,8 +4,9 @@ import logging
 from dataclasses import asdict, replace
 
 from isogloss.core.memory import return_gaps
-from isogloss.core.threads import limited_to
+from isogloss.core.threads import limited_to, side_by_side
 from isogloss.methods.glossing import find_frames, with_analyses
+from isogloss.methods.method import Method, Outcome, Run
 from isogloss.methods.morphologies import learn_morphologies
 from isogloss.methods.registry import method_named
 from isogloss.methods.sentences import with_sentences
@@ -43,10 +44,7 @@ def carry_out(plan: Plan, trained: Space | None = None) -> Space:
     identity = {"method": plan.method, **fingerprints, **asdict(run.options), "threads": None}
     identity |= {"version": __version__}
     with limited_to(run.options.threads), checkpoint_folder(out, identity, plan.resume) as kept:
-        run = replace(run, checkpoints=kept, trained=trained)
-        morphologies = learn_morphologies(run)
-        return_gaps()
-        outcome = method.run(replace(run, morphologies=morphologies))
+        outcome = _outcome(method, replace(run, checkpoints=kept, trained=trained))
         return_gaps()
         metadata: dict[str, object] = {
             "method": plan.method,
@@ -56,13 +54,24 @@ def carry_out(plan: Plan, trained: Space | None = None) -> Space:
             "tokens": dict(zip(run.texts, run.sizes, strict=True)),
         }
         metadata |= {"bits": plan.bits} if plan.bits else {}
-        models = replace(outcome.models, listed=dict(run.listed), morphologies=morphologies)
+        models = replace(outcome.models, listed=dict(run.listed))
         space = Space(outcome.languages, metadata | outcome.notes, run.lexicons, None, models)
-        space.models = with_sentences(space, run.bitexts, run.pretrained)
-        space.models = replace(space.models, terms=find_terms(space, run.bitexts))
-        return_gaps()
-        space.models = replace(space.models, frames=find_frames(space, run.bitexts, plan.analysed))
+        (models, terms), frames = side_by_side(
+            lambda: (
+                with_sentences(space, run.bitexts, run.pretrained),
+                find_terms(space, run.bitexts),
+            ),
+            lambda: find_frames(space, run.bitexts, plan.analysed),
+        )
+        space.models = replace(models, terms=terms, frames=frames)
         space.models = with_analyses(space, plan.analysed)
         if out:
             space.save(out)
     return space
+
+
+def _outcome(method: Method, run: Run) -> Outcome:
+    if method.learns_morphologies:
+        return method.run(run)
+    outcome, morphologies = side_by_side(lambda: method.run(run), lambda: learn_morphologies(run))
+    return replace(outcome, models=replace(outcome.models, morphologies=morphologies))

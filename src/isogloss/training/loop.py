@@ -9,6 +9,7 @@ import numpy as np
 
 from isogloss.core import progress
 from isogloss.core.errors import Remedy, TrainingError
+from isogloss.core.threads import thread_count
 from isogloss.training.batches import Batches
 from isogloss.training.checkpoint import Checkpoint
 from isogloss.training.kernels import cbow, exact, skipgram
@@ -75,7 +76,7 @@ def run_epochs(trainings: Sequence[Training], threads: int) -> None:
     """Train the models in place, side by side.
 
     Threads on one model take rows out of each other's caches, which costs up to a quarter of their
-    speed. So a free thread goes to the model that has the fewest.
+    speed. So a free thread goes to the model that has the fewest, and of those to the longest.
     """
     running: dict[Future, Training] = {}
     with (
@@ -83,8 +84,8 @@ def run_epochs(trainings: Sequence[Training], threads: int) -> None:
         ThreadPoolExecutor(threads) as pool,
     ):
         while (ready := [each for each in trainings if each.has_batch]) or running:
-            if ready and len(running) < threads:
-                training = min(ready, key=lambda each: each.started - each.finished)
+            if ready and len(running) < min(threads, thread_count()):
+                training = min(ready, key=lambda e: (e.started - e.finished, -e.words_left))
                 running[pool.submit(training.train_batch, training.started)] = training
                 training.started += 1
                 continue

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from isogloss.core.errors import Remedy, TrainingError
 from isogloss.core.native.vectors import Table
 from isogloss.core.numerics import unit
-from isogloss.core.threads import in_parallel, thread_count
+from isogloss.core.threads import in_parallel, thread_limit
 from isogloss.space.subwords import SubwordTable
 from isogloss.text.corpus import Corpus
 from isogloss.training.batches import Batches, Stream, balanced_repeats, grouped
@@ -82,7 +82,7 @@ def train_jointly(
     model = Model(inputs, outputs, weights, *translations, senses, touches)
     batches = Batches(streams, word_count, options)
     training = Training(model, batches, options, checkpoint, skip_gram=False)
-    run_epochs([training], options.threads or thread_count())
+    run_epochs([training], options.threads or thread_limit())
     losses = training.losses
     del training, model, inputs, senses
 
@@ -102,7 +102,7 @@ def train_fasttext(
     materials: Sequence[Material], options: Options, *, skip_gram: bool
 ) -> Iterator[Trained]:
     """Yield fastText's skip-gram or CBOW model of each material. One a thread is held at once."""
-    threads = options.threads or thread_count()
+    threads = options.threads or thread_limit()
     for first in range(0, len(materials), threads):
         group = materials[first : first + threads]
         prepared = in_parallel(lambda each: _prepared(each, options, skip_gram), group)

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from isogloss.apps.review.wording import plain
@@ -11,6 +12,8 @@ from isogloss.core import progress
 from isogloss.core.errors import IsoglossError, Remedy
 
 logger = logging.getLogger(__name__)
+
+_current = ContextVar["Job"]("job")  # Work that a job starts beside itself inherits it.
 
 
 class _Stopped(BaseException):
@@ -51,13 +54,14 @@ class Job(logging.Handler):
         }
 
     def emit(self, record: logging.LogRecord) -> None:
-        if record.thread == self._thread.ident and not record.exc_info:
+        if _current.get(None) is self and not record.exc_info:
             values = tuple(map(plain, record.args or ()))
             self.warnings.append(record.msg % values if values else record.getMessage())
             if any(Remedy.MORE_TEXT in getattr(e, "remedies", ()) for e in record.args or ()):
                 self.forecasts.append(self.warnings[-1])
 
     def _run(self, work: Callable[[], None]) -> None:
+        _current.set(self)
         logging.getLogger("isogloss").addHandler(self)
         try:
             with progress.listening(self._step):

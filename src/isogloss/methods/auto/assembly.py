@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.core.memory import page_out
+from isogloss.core.memory import page_out, return_gaps
 from isogloss.core.neighbours.search import top_k
 from isogloss.core.numerics import blocks, lengths
 from isogloss.core.threads import in_parallel
-from isogloss.methods.auto.families import Families
+from isogloss.methods.auto.families import Families, vocabulary_lemmas
 from isogloss.methods.auto.neighbours import SURE, Neighbours
 from isogloss.methods.auto.parts import (
     WORDS_PER_BLOCK,
@@ -26,16 +26,14 @@ from isogloss.methods.auto.placement import place
 from isogloss.methods.auto.sizes import widths_of
 from isogloss.methods.auto.teaching import Lexicons, Links, lessons, vocabulary, with_cores
 from isogloss.methods.auto.usage import (
-    LARGE,
     Monolingual,
-    from_texts,
     from_vectors,
-    own_tokens,
+    is_trained,
     principal,
 )
 from isogloss.methods.method import Run
 from isogloss.space.language import Language
-from isogloss.space.models import Models, RareWords, Usage
+from isogloss.space.models import Models, Usage
 from isogloss.space.space import Space
 from isogloss.space.subwords import SubwordTable
 from isogloss.space.transform import Chain, Step, apply_chain
@@ -61,23 +59,28 @@ class Materials:
 
     @classmethod
     def gather(cls, run: Run, hub: str, links: Links, families: dict[str, Families]) -> "Materials":
+        """Leave out the models that are trained on text, which `with_models` adds."""
         widths, models = widths_of(run.options.dim, hub in run.pretrained), {}
         words = {code: list(vocabulary(run, code, run.lexicons, links)) for code in run.texts}
+        # This can use only one thread, so it comes while training has the others.
+        vocabulary_lemmas(families, words)
+        return_gaps()
         encoded = {code: each.encode(words[code]) for code, each in run.pretrained.items()}
         own = [principal(encoded[hub], widths.pretrained)] if widths.pretrained else []
-        hub_only = Language(words[hub], np.hstack([*own, endings(words[hub], widths.ending)]))
-        for code, text in run.texts.items():
-            if code in encoded and (code != hub or own_tokens(run, code) < LARGE):
-                models[code] = from_vectors(words[code], principal(encoded[code], widths.meaning))
-            encoded.pop(code, None)
-            if code not in models and not text.index:
-                nothing = np.zeros((len(words[code]), widths.meaning), np.float32)
-                models[code] = from_vectors(words[code], nothing)
-        models |= from_texts(run, [c for c in run.texts if c not in models], widths.meaning, hub)
-        for text in run.texts.values():
+        vectors = np.hstack([*own, endings(words[hub], widths.ending)], dtype=np.float16)
+        for code in (code for code in run.texts if not is_trained(run, code, hub)):
+            if code in encoded:
+                meanings = principal(encoded.pop(code), widths.meaning)
+            else:
+                meanings = np.zeros((len(words[code]), widths.meaning), np.float32)
+            models[code] = from_vectors(words[code], meanings).in_16_bits()
+        return cls(run, hub, widths, models, links, Language(words[hub], vectors), families)
+
+    def with_models(self, trained: dict[str, Monolingual]) -> "Materials":
+        for text in self.run.texts.values():
             page_out(text.corpus.tokens)
-        models = {code: models[code].in_16_bits() for code in run.texts}
-        return cls(run, hub, widths, models, links, hub_only, families)
+        models = self.models | trained
+        return replace(self, models={code: models[code] for code in self.run.texts})
 
     @cached_property
     def neighbours(self) -> dict[str, Neighbours]:
@@ -164,9 +167,10 @@ def assemble(materials: Materials, lexicons: Lexicons) -> Space:
         crowd = languages[source].vectors[:: -(-len(bare[source].words) // _CROWD)]
         crowding = top_k(languages[target].vectors, crowd, _CROWD_NEIGHBOURS)[1].mean(axis=1)
         rankings.append(Ranking((source, target), evidence, crowding, usual_network()))
-    rare = {code: _rare_words(run, bare[code], code) for code in languages}
-    lemmas = {c: each.of_vocabulary(bare[c].words) for c, each in materials.families.items()}
-    models = Models(widths, usage, rare, tuple(rankings), vocabulary_lemmas=lemmas)
+    lemmas = vocabulary_lemmas(
+        materials.families, {code: each.words for code, each in bare.items()}
+    )
+    models = Models(widths, usage, rankings=tuple(rankings), vocabulary_lemmas=lemmas)
     return Space(languages, lexicons=lexicons, models=models)
 
 
@@ -209,10 +213,3 @@ def _finished(
     in_parallel(compose, blocks(len(words), WORDS_PER_BLOCK))
     language = replace(bare, vectors=vectors, subwords=tuple(tables))
     return language, Usage(usage, sizes)
-
-
-def _rare_words(run: Run, language: Language, code: str) -> RareWords:
-    corpus = run.texts[code].corpus
-    ids = corpus.vocabulary(1)
-    ids = ids[language.rows(corpus.spell(ids)) < 0][:200_000]
-    return RareWords(corpus.spell(ids), corpus.counts[ids])

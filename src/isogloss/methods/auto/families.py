@@ -6,6 +6,7 @@ from itertools import chain, pairwise
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
+from isogloss.core.threads import in_parallel
 from isogloss.methods.method import Run
 from isogloss.morphology.learning import learn
 from isogloss.morphology.model import Tie
@@ -40,6 +41,14 @@ class Families:
         new = [word for word in words if word not in self._ties]
         self._ties.update(zip(new, self._morphology.ties(new), strict=True))
         return [self._ties[word] for word in words]
+
+
+def vocabulary_lemmas(
+    families: Mapping[str, Families], words: Mapping[str, list[str]]
+) -> dict[str, Lemmas]:
+    """Return the lemmas of each language's vocabulary."""
+    found = in_parallel(lambda code: families[code].of_vocabulary(words[code]), words)
+    return dict(zip(words, found, strict=True))
 
 
 def listed_lexemes(

@@ -6,22 +6,31 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from isogloss.core import progress
+from isogloss.core.memory import return_gaps
+from isogloss.core.threads import side_by_side
 from isogloss.methods.auto.assembly import Materials, assemble
 from isogloss.methods.auto.families import Families, listed_lexemes
 from isogloss.methods.auto.held_out import HeldOut, answerable_share, hold_out, orphans
 from isogloss.methods.auto.sizes import extra_passes, sized_settings, widths_of
 from isogloss.methods.auto.teaching import link_all, with_cores
+from isogloss.methods.auto.usage import from_texts
 from isogloss.methods.auto.verdict import verdict
 from isogloss.methods.cost import token_seconds, training_cost
 from isogloss.methods.hub import choose_hub
 from isogloss.methods.method import JOINT_OBJECTIVE, Estimate, Method, Outcome, Run
+from isogloss.methods.morphologies import learn_morphologies
+from isogloss.space.language import Language
+from isogloss.space.models import RareWords
 from isogloss.space.space import Space
+from isogloss.text.corpus import Corpus
 from isogloss.text.lexicon import LanguagePair, lexicon_between
 from isogloss.training.options import FASTTEXT, Options
 from isogloss.words.adapting import Adapted, Examples, adapt, examples
 from isogloss.words.ranking import usual_network
 
 logger = logging.getLogger(__name__)
+
+_MOST_RARE = 200_000
 
 
 class _AutoOptions(Options):
@@ -32,7 +41,7 @@ class Auto(Method):
     options = _AutoOptions(**asdict(FASTTEXT)).updated(negative=10, reuse=8)
     ignored = (*JOINT_OBJECTIVE, "balance")
     settings: Mapping[str, Any] = {"hub": None}
-    uses_everything = True
+    uses_everything = learns_morphologies = True
 
     def sized(self, tokens: Sequence[int], pretrained: bool) -> dict[str, float]:
         return sized_settings(tokens, pretrained)
@@ -55,8 +64,10 @@ class Auto(Method):
     def run(self, run: Run) -> Outcome:
         materials, held = prepare(run)
         with progress.task("Learning to translate", held.trials + 1, "steps") as advance:
-            adapted = _adapted(materials, held, advance)
-            space = assemble(materials, run.lexicons)
+            tried = _tried(materials, held, advance)
+            space, adapted = side_by_side(
+                lambda: assemble(materials, run.lexicons), lambda: _adapted(run, tried)
+            )
             advance(1)
         rankings = tuple(
             replace(each, network=adapted[each.pair].network) if each.pair in adapted else each
@@ -82,14 +93,24 @@ class Auto(Method):
             },
         }
         _say_what_to_expect(notes)
-        return Outcome(space.languages, notes, replace(space.models, rankings=rankings))
+        rare = {code: _rare_words(text.corpus, space[code]) for code, text in run.texts.items()}
+        morphologies = dict(materials.run.morphologies)
+        models = replace(space.models, rankings=rankings, rare=rare, morphologies=morphologies)
+        return Outcome(space.languages, notes, models)
 
 
 def prepare(run: Run) -> tuple[Materials, HeldOut]:
-    """The links are made once, without the held-out words, which would leak through them."""
-    hub = run.settings["hub"] or next(iter(run.pretrained), None)
     joined = [*run.lexicons, *(each.pair for each in run.bitexts)]
-    hub = choose_hub(run.texts, joined, "vecmap-identical", hub)
+    hub = choose_hub(run.texts, joined, "vecmap-identical", run.stated_hub)
+    trained, (materials, held) = side_by_side(
+        lambda: from_texts(run, hub), lambda: _besides_usage(run, hub)
+    )
+    return materials.with_models(trained), held
+
+
+def _besides_usage(run: Run, hub: str) -> tuple[Materials, HeldOut]:
+    """The links are made once, without the held-out words, which would leak through them."""
+    run = replace(run, morphologies=learn_morphologies(run))
     families = {code: Families(run, code) for code in run.texts}
     held = HeldOut(run.lexicons, {}, {}, trials=0)
     if run.has_dictionary:
@@ -99,18 +120,23 @@ def prepare(run: Run) -> tuple[Materials, HeldOut]:
     return Materials.gather(run, hub, link_all(run, held.training), families), held
 
 
-def _adapted(
+def _tried(
     materials: Materials, held: HeldOut, advance: progress.Advance
-) -> dict[LanguagePair, Adapted]:
-    lexicons, tried = materials.run.lexicons, dict[LanguagePair, list[Examples]]()
-    for fold in held.folds(lexicons):
+) -> dict[LanguagePair, list[Examples]]:
+    tried: dict[LanguagePair, list[Examples]] = {}
+    for fold in held.folds(materials.run.lexicons):
         for pair, found in _trial(materials, fold).items():
             tried.setdefault(pair, []).append(found)
+        return_gaps()
         advance(1)
+    return tried
+
+
+def _adapted(run: Run, tried: Mapping[LanguagePair, list[Examples]]) -> dict[LanguagePair, Adapted]:
     adapted = {}
     for pair, sets in tried.items():
-        lexicon = lexicon_between(lexicons, *pair)
-        share = answerable_share(lexicon, *(materials.run.texts[code] for code in pair))
+        lexicon = lexicon_between(run.lexicons, *pair)
+        share = answerable_share(lexicon, *(run.texts[code] for code in pair))
         adapted[pair] = adapt(usual_network(), Examples.joined(sets), len(lexicon), share)
     return adapted
 
@@ -130,6 +156,12 @@ def examples_in(
     answers = with_cores(gold, [], trial[pair[1]].words).translations()
     whole = held.groups[pair[0]].lemmas.keys() & held.gold[pair].sources
     return examples(trial.describer(*pair), answers, whole, features)
+
+
+def _rare_words(corpus: Corpus, language: Language) -> RareWords:
+    ids = corpus.vocabulary(1)
+    ids = ids[language.rows(corpus.spell(ids)) < 0][:_MOST_RARE]
+    return RareWords(corpus.spell(ids), corpus.counts[ids])
 
 
 def _say_what_to_expect(notes: Mapping[str, Any]) -> None:

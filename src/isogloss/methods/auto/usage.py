@@ -1,7 +1,6 @@
 """What is known of each language by itself: from its text, or from a pretrained model."""
 
 import logging
-from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
@@ -11,7 +10,7 @@ import numpy as np
 from isogloss.core.errors import InputError
 from isogloss.core.numerics import unit, whitening
 from isogloss.inputs.texts import Text
-from isogloss.methods.auto.sizes import extra_passes
+from isogloss.methods.auto.sizes import extra_passes, widths_of
 from isogloss.methods.method import Run
 from isogloss.methods.monolingual import train_apart
 from isogloss.space.language import Language
@@ -88,8 +87,16 @@ def own_tokens(run: Run, code: str) -> int:
     return len(run.texts[code].corpus.tokens) - sum(len(side.tokens) for side in sides)
 
 
-def from_texts(run: Run, codes: Collection[str], width: int, hub: str) -> dict[str, Monolingual]:
+def is_trained(run: Run, code: str, hub: str) -> bool:
+    """Whether a language's usage comes from its text. A pretrained model may stand in for it."""
+    has_enough = code not in run.pretrained or (code == hub and own_tokens(run, code) >= LARGE)
+    return has_enough and bool(run.texts[code].index)
+
+
+def from_texts(run: Run, hub: str) -> dict[str, Monolingual]:
     """A large hub is trained on its corpus alone, so that the cache serves any other language."""
+    codes = [code for code in run.texts if is_trained(run, code, hub)]
+    width = widths_of(run.options.dim, hub in run.pretrained).meaning
     options, tokens, largest = run.options.updated(dim=width), own_tokens(run, hub), max(run.sizes)
     passes = {code: extra_passes(len(run.texts[code].corpus.tokens), largest) for code in codes}
     texts, models, folder = dict(run.texts), {}, None
@@ -109,7 +116,7 @@ def from_texts(run: Run, codes: Collection[str], width: int, hub: str) -> dict[s
             _CACHED.save(folder, models[hub])
         except InputError as error:
             logger.warning("%s is not cached: %s", hub, error)
-    return models
+    return {code: model.in_16_bits() for code, model in models.items()}
 
 
 def _from_cache(kept: Monolingual, text: Text) -> Monolingual:
