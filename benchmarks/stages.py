@@ -31,7 +31,7 @@ STAGES = {  # Where each function is called from. A stage's time leaves out the 
     "methods.auto.method:adapt": "Ranking",
     "pipeline.train:with_sentences": "Sentence vectors and terms",
     "pipeline.train:find_terms": "Sentence vectors and terms",
-    "pipeline.train:find_frames": "What affixes mean",
+    "methods.auto.method:find_frames": "What affixes mean",
     "space.space:Space.save": "Saving",
 }
 

@@ -1,7 +1,7 @@
 """What a space learns about glossing."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,40 +12,41 @@ from isogloss.glossing.frame_fit import learn_frames
 from isogloss.glossing.frames import Frames
 from isogloss.glossing.memory import Memory
 from isogloss.inputs.interlinear import AnalysedText
-from isogloss.inputs.linked import LinkedText
+from isogloss.methods.method import Run
 from isogloss.space.models import Models
 from isogloss.space.space import Space
+from isogloss.text.lexicon import LanguagePair
+from isogloss.words.evidence import LinkCounts
 
 logger = logging.getLogger(__name__)
 
 _FEWEST_LINES, _MOST_TOKENS, _LONGEST_LINE = 200, 200_000, 100
 
 
-def find_frames(
-    space: Space, bitexts: Sequence[LinkedText], analysed: Sequence[AnalysedText] = ()
-) -> tuple[Frames, ...]:
+def find_frames(run: Run, hub: str, links: Mapping[LanguagePair, LinkCounts]) -> tuple[Frames, ...]:
     """Learn how each language's words come out in the hub, unless most lines are glossed."""
     found = []
-    for text in bitexts:
-        step = -1 if text.pair[0] == space.metadata.get("hub") else 1
+    for text in run.bitexts:
+        step = -1 if text.pair[0] == hub else 1
         pair, lengths = (text.pair[::step][0], text.pair[::step][1]), text.lengths
         lines = np.flatnonzero((lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= _LONGEST_LINE))
         lines = lines[np.cumsum(lengths.max(axis=0)[lines]) <= _MOST_TOKENS]
-        glossed = sum(len(each.sentences) for each in analysed if each.pair == pair)
-        if len(lines) < max(_FEWEST_LINES, 2 * glossed) or not (
-            ranking := space.models.ranking(pair)
-        ):
-            continue
-        source, target = (side.sentences(lines) for side in text.sides[::step])
-        evidence = ranking.evidence
-        # The last row stands for any other word, and so does a column that is added.
-        shares = csr_array(evidence.links.multiply(1 / (evidence.tokens[:, None] + 0.5)))
-        shares.resize(shares.shape[0], shares.shape[1] + 1)
-        links = shares[rows_in(evidence.index, source.words)][:, space[pair[1]].rows(target.words)]
-        found.append(
-            learn_frames(pair, source, target, links.sorted_indices(), space.morphology(pair[0]))
-        )
+        glossed = sum(len(each.sentences) for each in run.analysed if each.pair == pair)
+        if len(lines) >= max(_FEWEST_LINES, 2 * glossed):
+            source, target = (side.sentences(lines) for side in text.sides[::step])
+            shares = _shares(links[pair], source.words, target.words)
+            found.append(learn_frames(pair, source, target, shares, run.morphologies[pair[0]]))
     return tuple(filter(None, found))
+
+
+def _shares(links: LinkCounts, words: list[str], partners: list[str]) -> csr_array:
+    shares = csr_array(links.counts.multiply(1 / (links.tokens[:, None] + 0.5)))
+    shares.resize(shares.shape[0] + 1, shares.shape[1] + 1)  # For any other word.
+    rows, columns = (
+        rows_in({word: at for at, word in enumerate(known)}, asked)
+        for known, asked in ((links.words, words), (links.partners, partners))
+    )
+    return shares[rows][:, columns].sorted_indices()
 
 
 def with_analyses(space: Space, texts: Sequence[AnalysedText]) -> Models:

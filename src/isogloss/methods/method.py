@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from isogloss.inputs.interlinear import AnalysedText
 from isogloss.inputs.linked import LinkedText
 from isogloss.inputs.pretrained import Pretrained
 from isogloss.inputs.texts import Text
@@ -39,6 +40,7 @@ class Run:
     trained: Space | None = None
     listed: Mapping[str, list[Listed]] = field(default_factory=dict)  # The lexicons' grammar.
     morphologies: Mapping[str, Morphology] = field(default_factory=dict)  # Of those with text.
+    analysed: Sequence[AnalysedText] = ()
     has_dictionary: bool = True  # The stems of glossed texts alone are no fair test of a space.
 
     @property

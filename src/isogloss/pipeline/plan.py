@@ -2,7 +2,7 @@
 
 import inspect
 import logging
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial, wraps
 from pathlib import Path
@@ -15,7 +15,7 @@ from isogloss.formats.corpora.read import CorpusSource
 from isogloss.formats.sources import Encoding
 from isogloss.inputs.diagnosis import diagnose
 from isogloss.inputs.dictionaries import Dictionaries
-from isogloss.inputs.interlinear import AnalysedText, Interlinear, read_interlinear
+from isogloss.inputs.interlinear import Interlinear, read_interlinear
 from isogloss.inputs.parallel import Parallel
 from isogloss.inputs.parallel_checks import paired
 from isogloss.inputs.texts import Inputs, Reading, Sources, read_inputs
@@ -46,7 +46,6 @@ class Plan:
     out: Path | None
     resume: bool
     bits: int | None = None
-    analysed: Sequence[AnalysedText] = ()
 
 
 @spelled_out
@@ -104,7 +103,7 @@ def plan_run(
     texts, lexicons = inputs.select(min_counts, options.max_words, chosen.uses_everything)
     listed = inputs.supervision.listed()
     run = Run(texts, lexicons, options, settings, bitexts, inputs.pretrained, listed=listed)
-    run = replace(run, has_dictionary=has_dictionary)
+    run = replace(run, analysed=analysed, has_dictionary=has_dictionary)
     if not chosen.uses_everything:
         with limited_to(options.threads):
             run = replace(run, lexicons=with_links(lexicons, bitexts))
@@ -123,7 +122,7 @@ def plan_run(
         warnings.append(Message(cause, Remedy.SIZE))
     for warning in warnings:
         logger.warning("%s", warning)
-    return Plan(method, inputs, run, cost, warnings, folder, resume, bits, analysed)
+    return Plan(method, inputs, run, cost, warnings, folder, resume, bits)
 
 
 def after(

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 
 from isogloss.core.memory import return_gaps
 from isogloss.core.threads import limited_to, side_by_side
-from isogloss.methods.glossing import find_frames, with_analyses
+from isogloss.methods.glossing import with_analyses
 from isogloss.methods.method import Method, Outcome, Run
 from isogloss.methods.morphologies import learn_morphologies
 from isogloss.methods.registry import method_named
@@ -56,15 +56,12 @@ def carry_out(plan: Plan, trained: Space | None = None) -> Space:
         metadata |= {"bits": plan.bits} if plan.bits else {}
         models = replace(outcome.models, listed=dict(run.listed))
         space = Space(outcome.languages, metadata | outcome.notes, run.lexicons, None, models)
-        (models, terms), frames = side_by_side(
-            lambda: (
-                with_sentences(space, run.bitexts, run.pretrained),
-                find_terms(space, run.bitexts),
-            ),
-            lambda: find_frames(space, run.bitexts, plan.analysed),
+        models, terms = side_by_side(
+            lambda: with_sentences(space, run.bitexts, run.pretrained),
+            lambda: find_terms(space, run.bitexts),
         )
-        space.models = replace(models, terms=terms, frames=frames)
-        space.models = with_analyses(space, plan.analysed)
+        space.models = replace(models, terms=terms)
+        space.models = with_analyses(space, run.analysed)
         if out:
             space.save(out)
     return space

@@ -8,6 +8,7 @@ import io
 import json
 import zlib
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any, Generic, TypeVar, get_args
 
 import msgspec
@@ -36,35 +37,37 @@ class Apart(Generic[_Value]):
 def take_apart(record: object) -> tuple[Manifest, Parts]:
     """An object that the record holds twice becomes one part."""
     parts: Parts = {}
-    numbers: dict[int, int] = {}
+    return _plain(parts, {}, record), parts
 
-    def plain(value: object) -> Any:
-        return msgspec.to_builtins(value, enc_hook=numbered)
 
-    def numbered(value: object) -> object:
-        if isinstance(value, np.generic):
-            return value.item()
-        if not isinstance(value, Apart | np.ndarray):
-            raise TypeError(f"a {type(value).__name__} cannot be stored")
-        content = value.value if isinstance(value, Apart) else value
-        if id(content) not in numbers:
-            number = numbers[id(content)] = len(numbers)
-            parts[number] = content if isinstance(content, np.ndarray) else plain(content)
-        return numbers[id(content)]
+# Inner functions that called each other would form a cycle, and keep the arrays alive.
+def _plain(parts: Parts, numbers: dict[int, int], value: object) -> Any:
+    return msgspec.to_builtins(value, enc_hook=partial(_numbered, parts, numbers))
 
-    return plain(record), parts
+
+def _numbered(parts: Parts, numbers: dict[int, int], value: object) -> object:
+    if isinstance(value, np.generic):
+        return value.item()
+    if not isinstance(value, Apart | np.ndarray):
+        raise TypeError(f"a {type(value).__name__} cannot be stored")
+    content = value.value if isinstance(value, Apart) else value
+    if id(content) not in numbers:
+        number = numbers[id(content)] = len(numbers)
+        is_array = isinstance(content, np.ndarray)
+        parts[number] = content if is_array else _plain(parts, numbers, content)
+    return numbers[id(content)]
 
 
 def put_together(kind: type[_Value], manifest: Manifest, parts: Parts) -> _Value:
     """Raise a ``ValueError`` that names the place of the first value of a wrong type."""
+    return msgspec.convert(manifest, kind, dec_hook=partial(_fetched, parts))
 
-    def fetched(wanted: Any, value: object) -> object:
-        part = parts[value] if type(value) is int else value
-        if wanted is np.ndarray:
-            return part
-        return Apart(msgspec.convert(part, get_args(wanted)[0], dec_hook=fetched))
 
-    return msgspec.convert(manifest, kind, dec_hook=fetched)
+def _fetched(parts: Parts, wanted: Any, value: object) -> object:
+    part = parts[value] if type(value) is int else value
+    if wanted is np.ndarray:
+        return part
+    return Apart(put_together(get_args(wanted)[0], part, parts))
 
 
 def check_array(array: np.ndarray | None, kinds: str, *shape: int | None) -> None:
@@ -99,11 +102,11 @@ def signed(manifest: Mapping[str, Any]) -> Manifest:
     return rest | {"checksum": zlib.crc32(json_bytes(rest))}
 
 
-def _array_bytes(array: np.ndarray) -> Iterator[bytes]:
+def _array_bytes(array: np.ndarray) -> Iterator[bytes | memoryview]:
     header = io.BytesIO()
     about = {"descr": array.dtype.str, "fortran_order": False, "shape": array.shape}
     np.lib.format.write_array_header_1_0(header, about)
     yield header.getvalue()
     # In blocks, because a view of padded rows would otherwise be copied whole.
     for rows in blocks(len(array), _BYTES_PER_WRITE // max(array[:1].nbytes, 1) + 1):
-        yield array[rows].tobytes()
+        yield np.ascontiguousarray(array[rows]).reshape(-1).view(np.uint8).data

@@ -18,7 +18,7 @@ from isogloss.text.tokenizer import Tokenizer
 _PIECE = 100_000  # Characters that are tokenised at once.
 _SHORT_TAIL = re.compile(rf"\S{{1,{MAX_TOKEN_LENGTH}}}(?!\S)")
 _CHARACTERS_PER_BAG, _PIECES_PER_BAG = 2_000_000, 16_384
-_FEW_WORDS, _WORDS_AT_ONCE = 1000, 24_000
+_FEW_WORDS, _WORDS_AT_ONCE = 1000, 12_000
 _MOST_THREADS = 2
 
 

@@ -17,7 +17,7 @@ _PULL = 15.0  # Towards the usual network, in units of one word's loss.
 # A dictionary of so many pairs lacks mostly inflected forms. Its held-out headwords would teach the
 # ranking to answer those with base forms.
 _COMPLETE = 50_000
-_WORDS_PER_BLOCK = 192
+_WORDS_PER_BLOCK = 96
 
 
 class Examples(NamedTuple):

@@ -8,6 +8,7 @@ from typing import Any
 from isogloss.core import progress
 from isogloss.core.memory import return_gaps
 from isogloss.core.threads import side_by_side
+from isogloss.glossing.frames import Frames
 from isogloss.methods.auto.assembly import Materials, assemble
 from isogloss.methods.auto.families import Families, listed_lexemes
 from isogloss.methods.auto.held_out import HeldOut, answerable_share, hold_out, orphans
@@ -16,6 +17,7 @@ from isogloss.methods.auto.teaching import link_all, with_cores
 from isogloss.methods.auto.usage import from_texts
 from isogloss.methods.auto.verdict import verdict
 from isogloss.methods.cost import token_seconds, training_cost
+from isogloss.methods.glossing import find_frames
 from isogloss.methods.hub import choose_hub
 from isogloss.methods.method import JOINT_OBJECTIVE, Estimate, Method, Outcome, Run
 from isogloss.methods.morphologies import learn_morphologies
@@ -31,6 +33,7 @@ from isogloss.words.ranking import usual_network
 logger = logging.getLogger(__name__)
 
 _MOST_RARE = 200_000
+_Prepared = tuple[Materials, HeldOut, tuple[Frames, ...]]
 
 
 class _AutoOptions(Options):
@@ -62,7 +65,7 @@ class Auto(Method):
         return Estimate(seconds, cost.memory_bytes + values, cost.threads)
 
     def run(self, run: Run) -> Outcome:
-        materials, held = prepare(run)
+        materials, held, frames = prepare(run)
         with progress.task("Learning to translate", held.trials + 1, "steps") as advance:
             tried = _tried(materials, held, advance)
             space, adapted = side_by_side(
@@ -95,20 +98,22 @@ class Auto(Method):
         _say_what_to_expect(notes)
         rare = {code: _rare_words(text.corpus, space[code]) for code, text in run.texts.items()}
         morphologies = dict(materials.run.morphologies)
-        models = replace(space.models, rankings=rankings, rare=rare, morphologies=morphologies)
+        models = replace(
+            space.models, rankings=rankings, rare=rare, morphologies=morphologies, frames=frames
+        )
         return Outcome(space.languages, notes, models)
 
 
-def prepare(run: Run) -> tuple[Materials, HeldOut]:
+def prepare(run: Run) -> _Prepared:
     joined = [*run.lexicons, *(each.pair for each in run.bitexts)]
     hub = choose_hub(run.texts, joined, "vecmap-identical", run.stated_hub)
-    trained, (materials, held) = side_by_side(
+    trained, (materials, held, frames) = side_by_side(
         lambda: from_texts(run, hub), lambda: _besides_usage(run, hub)
     )
-    return materials.with_models(trained), held
+    return materials.with_models(trained), held, frames
 
 
-def _besides_usage(run: Run, hub: str) -> tuple[Materials, HeldOut]:
+def _besides_usage(run: Run, hub: str) -> _Prepared:
     """The links are made once, without the held-out words, which would leak through them."""
     run = replace(run, morphologies=learn_morphologies(run))
     families = {code: Families(run, code) for code in run.texts}
@@ -117,7 +122,9 @@ def _besides_usage(run: Run, hub: str) -> tuple[Materials, HeldOut]:
         lemmas = {code: each.of_listed() for code, each in families.items()}
         lexemes = listed_lexemes(lemmas, run.lexicons)
         held = hold_out(run.texts, run.lexicons, lexemes, hub, run.options.seed)
-    return Materials.gather(run, hub, link_all(run, held.training), families), held
+    links = link_all(run, held.training)
+    frames = find_frames(run, hub, links)
+    return Materials.gather(run, hub, links, families), held, frames
 
 
 def _tried(
@@ -155,7 +162,8 @@ def examples_in(
     gold = held.gold[pair] | orphans(run.texts, run.lexicons, held, pair)
     answers = with_cores(gold, [], trial[pair[1]].words).translations()
     whole = held.groups[pair[0]].lemmas.keys() & held.gold[pair].sources
-    return examples(trial.describer(*pair), answers, whole, features)
+    describer = replace(trial.describer(*pair))  # A copy, whose tables are freed with it.
+    return examples(describer, answers, whole, features)
 
 
 def _rare_words(corpus: Corpus, language: Language) -> RareWords:
