@@ -57,11 +57,14 @@ def quantised(values: np.ndarray, bits: int, axis: int | None = 1) -> tuple[np.n
 
     Each row has a unit of its own; with ``axis`` 0 each column, and with None the whole table.
     """
-    ends = values.max(axis, keepdims=True, initial=0), values.min(axis, keepdims=True, initial=0)
-    units = np.abs(np.array(ends, np.float32)).max(axis=0) / (2 ** (bits - 1) - 1)
+    # In blocks, as a copy of all as floats would set the peak of memory.
+    parts = blocks(max(len(values), 1))
+    sizes = (abs(values[rows].astype(np.float32)) for rows in parts)
+    largest = np.concatenate([each.max(axis, keepdims=True, initial=0) for each in sizes])
+    units = (largest if axis == 1 else largest.max(0, keepdims=True)) / (2 ** (bits - 1) - 1)
     divisors = np.broadcast_to(np.where(units > 0, units, 1), values.shape)
     whole = np.empty(values.shape, np.int8 if bits <= 8 else np.int16)
-    for rows in blocks(len(values)):  # A copy of all as floats would set the peak of memory.
+    for rows in parts:
         whole[rows] = np.rint(values[rows] / divisors[rows])
     return whole, units.ravel()
 

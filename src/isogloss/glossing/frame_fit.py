@@ -14,6 +14,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from isogloss.glossing.context import hashes
+from isogloss.glossing.frame_kernels import add_weights, step_weights
 from isogloss.glossing.frames import (
     NEGATIONS,
     NEIGHBOURS,
@@ -32,7 +33,6 @@ _MOST_WORDS, _LEAST_SHARE, _FEWEST_USES = 110, 8e-4, 12
 _ENDINGS = 10
 _COMMON = 40  # Uses.
 _LINES_PER_STEP, _EPOCHS = 60, 3
-_RATE, _DAMPING = 0.3, 0.4
 _NEAR = {-2: 0.05, -1: 0.2, 1: 1.0, 2: 0.7, 3: 0.4, 4: 0.15}  # From a small word to a stem's.
 _BESIDE, _ANYWHERE = 0.3, 0.03  # For the neighbours of the word that has that stem, and for any.
 _UNLINKED = 0.003
@@ -43,8 +43,8 @@ _LEAST_WEIGHT = 0.2
 class _Block(NamedTuple):
     """Some lines. A cell joins a token with a use of a small word, and says how near they are."""
 
-    features: csr_array
-    columns: np.ndarray  # The features that it has.
+    by_token: tuple[np.ndarray, np.ndarray]  # The starts of each token's features, and those.
+    by_feature: tuple[np.ndarray, ...]  # The features that it has, their starts, and their tokens.
     tokens: np.ndarray
     uses: np.ndarray
     nearness: np.ndarray
@@ -93,7 +93,7 @@ def _features(
     for side in NEIGHBOURS:
         own = [neighbour_features(word, side, common) for word in [*words, ""]]
         groups.append((own, neighbours(tokens, source.starts, side, len(words))))
-    keys = np.unique(hashes(each for lists, _ in groups for row in lists for each in row))
+    keys = np.unique(hashes({each for lists, _ in groups for row in lists for each in row}))
     first, *others = (feature_table(lists, keys)[rows] for lists, rows in groups)
     table = sum(others, first)
     kept = np.flatnonzero(np.bincount(table.indices, minlength=len(keys)) > 1)
@@ -131,10 +131,14 @@ def _blocks(
         linked *= ~is_small[:, None]
         best, has_stem = linked.argmax(axis=2), (linked.max(axis=2) > 0.5)[has_left]
         own = features[rows[has_left]]
-        columns, inner = np.unique(own.indices, return_inverse=True)
+        uses = own.data.astype(np.int64)  # A token may have a feature twice.
+        starts, columns = np.r_[0, uses.cumsum()][own.indptr], own.indices.repeat(uses)
+        ranked, owners = columns.argsort(), np.arange(own.shape[0]).repeat(np.diff(starts))
+        used, firsts = np.unique(columns[ranked], return_index=True)
         yield _Block(
-            csr_array((own.data, inner, own.indptr), (own.shape[0], len(columns))),
-            *(columns, numbers[line[use], token], use, near[use, token]),
+            (starts, columns.astype(np.int32)),
+            (used.astype(np.int32), np.r_[firsts, len(columns)], owners[ranked].astype(np.int32)),
+            *(numbers[line[use], token], use, near[use, token]),
             *(labels[right[line, place], part], place + part / 2),
             np.where(has_stem, best[has_left], -1),
             np.where(has_stem, last[np.take_along_axis(right, best, 1)][has_left], -2),
@@ -185,17 +189,16 @@ def _fit(blocks: list[_Block], features: int, words: int, endings: int) -> tuple
     orders, random = np.zeros((2, words + 1, words + 1), np.float32), np.random.default_rng(1)
     for epoch in range(1, _EPOCHS + 1):
         for block in map(blocks.__getitem__, random.permutation(len(blocks))):
-            own = weights[block.columns]
-            errors = 1 / (1 + np.exp(-(block.features @ own + bias).clip(-30, 30)))
+            odds = np.tile(bias, (len(block.endings), 1))
+            add_weights(*block.by_token, weights, odds)
+            errors = 1 / (1 + np.exp(-odds.clip(-30, 30)))
             cells = block.tokens, block.labels[block.uses]
             shares = errors[cells] * block.nearness
             shares /= np.bincount(block.uses, shares)[block.uses] + _UNEXPLAINED * usual[cells[1]]
             np.subtract.at(errors, cells, shares)
             errors[block.endings == -2, words:] = 0
             errors[block.endings >= 0, words + block.endings[block.endings >= 0]] -= 1
-            slopes = block.features.T @ errors
-            sums = squares[block.columns] = squares[block.columns] + slopes * slopes
-            weights[block.columns] = own - _RATE * slopes / np.sqrt(sums + _DAMPING)
+            step_weights(*block.by_feature, errors, weights, squares, np.empty_like(bias))
             if epoch == _EPOCHS:
                 _count_order(orders, block, shares > 0.5)
     return weights, bias, usual, orders

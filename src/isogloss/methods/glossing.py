@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csr_array
 
+from isogloss.core.memory import return_gaps
 from isogloss.core.numerics import rows_in
 from isogloss.glossing.frame_fit import learn_frames
 from isogloss.glossing.frames import Frames
@@ -35,7 +36,9 @@ def find_frames(run: Run, hub: str, links: Mapping[LanguagePair, LinkCounts]) ->
         if len(lines) >= max(_FEWEST_LINES, 2 * glossed):
             source, target = (side.sentences(lines) for side in text.sides[::step])
             shares = _shares(links[pair], source.words, target.words)
-            found.append(learn_frames(pair, source, target, shares, run.morphologies[pair[0]]))
+            morphology = replace(run.morphologies[pair[0]])  # Its indexes are freed with the copy.
+            found.append(learn_frames(pair, source, target, shares, morphology))
+            return_gaps()
     return tuple(filter(None, found))
 
 

@@ -148,10 +148,10 @@ class Morphology:
         prefixes, suffixes = self._affixes
         start = prefixes.joint(host[:end], start)
         back = suffixes.joint(host[start:][::-1], len(host) - end)
-        end, endings = len(host) - back, suffixes.split(host[::-1][:back])
+        end, endings = len(host) - back, suffixes.pieces(host[::-1][:back])
         pieces = [
             self._morpheme(before, "clitic"),
-            *(self._morpheme(each, "prefix") for each in prefixes.split(host[:start])),
+            *(self._morpheme(each, "prefix") for each in prefixes.pieces(host[:start])),
             Morpheme(host[start:end]),
             *(self._morpheme(each[::-1], "suffix") for each in reversed(endings)),
             self._morpheme(after, "clitic"),

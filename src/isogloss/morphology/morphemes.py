@@ -36,11 +36,12 @@ class Affixes:
         weights = {chain: log(count) for chain, count in chains.items() if chain and count > 1}
         self._uses = self._given + Counter(weights)
         self._total = float(self._uses.total())
+        self._splits: dict[str, list[str]] = {}
         pieces = {chain: [chain] for chain in weights}
         for _ in range(3):
             for chain in sorted(weights, key=len):
                 self._add(pieces[chain], -weights[chain])  # So that no chain vouches for itself.
-                pieces[chain] = self.split(chain)
+                pieces[chain] = self._split(chain)
                 self._add(pieces[chain], weights[chain])
 
     def joint(self, word: str, start: int) -> int:
@@ -62,7 +63,12 @@ class Affixes:
             return log((self._total + 1) / uses) + _PER_CUT
         return log(self._total + 1) + 1.0 * len(piece)
 
-    def split(self, chain: str) -> list[str]:
+    def pieces(self, chain: str) -> list[str]:
+        if chain not in self._splits:
+            self._splits[chain] = self._split(chain)
+        return self._splits[chain]
+
+    def _split(self, chain: str) -> list[str]:
         best: list[tuple[float, list[str]]] = [(0, [])]
         for end in range(1, len(chain) + 1):
             starts = range(max(end - _LONGEST_AFFIX, 0), end)

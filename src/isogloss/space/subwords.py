@@ -40,7 +40,8 @@ class SubwordTable:
     def vectors(self, words: Sequence[str]) -> np.ndarray:
         """Return each word's share. It is zero where none of the word's n-grams is known."""
         parts = blocks(max(len(words), 1), _WORDS_PER_BLOCK)
-        return np.concatenate([self._block(words[part]) for part in parts])
+        found = [self._block(words[part]) for part in parts]
+        return np.concatenate(found) if len(found) > 1 else found[0]
 
     def packed(self, bits: int) -> "SubwordTable":
         """The units are the columns', so that rows can be summed as they are stored."""

@@ -15,7 +15,7 @@ from scipy.sparse import csr_array
 
 from isogloss.core.errors import InputError
 from isogloss.core.neighbours.search import top_k
-from isogloss.core.numerics import rows_in, unit
+from isogloss.core.numerics import lengths, rows_in, unit
 from isogloss.morphology.model import Tie
 from isogloss.space.language import Language
 from isogloss.text.likeness import likeness, sounds
@@ -120,7 +120,8 @@ class Describer:
         penalties = self.crowding / 2 - 0.02 * np.minimum(self._log_counts[1], 7)
         nearest = top_k(asked.vectors, self.target.vectors, count, penalties)[0]
         spellings = unit(asked.vectors[:, self.widths.columns("spelling")])
-        alike = top_k(spellings, self._spelling_keys, _BY_SPELLING, penalties / 3)[0]
+        keys, scales = self._spelling_keys
+        alike = top_k(spellings, keys, _BY_SPELLING, penalties / 3, scales=scales)[0]
         used_alike = top_k(asked.usage, self._usage_keys, _BY_USAGE, penalties)[0]
         shares = (others @ evidence.links).multiply(1 / (others @ evidence.tokens + 1)[:, None])
         by_forms = csr_array(shares + others @ evidence.entries)
@@ -152,8 +153,7 @@ class Describer:
                     cosines[:, 1],
                     cosines[:, 2],
                 )
-                lengths = np.linalg.norm(predicted[:, columns], axis=1, keepdims=True)
-                features[f"n-grams {block} length"] = lengths
+                features[f"n-grams {block} length"] = lengths(predicted[:, columns])[:, None]
         return features
 
     def _by_links(self, places: np.ndarray, found: np.ndarray) -> _Features:
@@ -304,12 +304,14 @@ class Describer:
         meanings = [self.usage[1]]
         # The vectors of a language that was taught would give away which words are listed.
         if all(table.pooling != "root" for table in self.target.subwords):
-            meanings.append(2 * self.target.vectors[:, self.widths.columns("pretrained")])
+            meanings.append(self.target.vectors[:, self.widths.columns("pretrained")])
         return Habits(self.evidence, self.target, meanings)
 
     @cached_property
-    def _spelling_keys(self) -> np.ndarray:
-        return unit(self.target.vectors[:, self.widths.columns("spelling")])
+    def _spelling_keys(self) -> tuple[np.ndarray, np.ndarray]:
+        """A view of that block, and what brings each row to unit length."""
+        keys = self.target.vectors[:, self.widths.columns("spelling")]
+        return keys, 1 / lengths(keys).clip(1e-9)
 
     @cached_property
     def _usage_keys(self) -> np.ndarray:

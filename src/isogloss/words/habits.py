@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
+from isogloss.core.numerics import blocks
 from isogloss.space.language import Language
 from isogloss.words.evidence import Evidence
 
 _EDGE = 4  # So many letters at each end of a word may mark its form.
 _MOST_WORDS, _MOST_PAIRS = 15_000, 10_000
+_WORDS_PER_BLOCK = 2000
 _PRIOR_ENTRIES, _RIDGE = 3.0, 5.0
 
 
@@ -39,7 +41,8 @@ class _Edges:
 class Habits:
     """A word is compared with others as frequent, and its own entries never vouch for it.
 
-    ``meanings`` are tables with a row for each word of the target.
+    ``meanings`` have a row for each word of the target: its usage, and then any block of its
+    vector, which is about half as long.
     """
 
     def __init__(self, evidence: Evidence, target: Language, meanings: list[np.ndarray]) -> None:
@@ -115,15 +118,21 @@ class Habits:
         return np.log((counts + 1) / (by_chance + 1)).mean(axis=(3, 5))
 
     def _vectors(self, rows: np.ndarray) -> np.ndarray:
-        tables = [*(each[rows] for each in self._meanings), np.ones((len(rows), 1))]
+        usage, *others = (each[rows] for each in self._meanings)
+        tables = [usage, *(2 * each for each in others), np.ones((len(rows), 1))]
         return np.hstack(tables, dtype=np.float32)
 
     def _fit_meanings(self, size: int) -> None:
         """A ridge regression of how much oftener than expected a word is listed, on its vector."""
-        vectors, expected = self._vectors(np.arange(size)), self._expected[:size]
-        weighted = vectors * np.sqrt(expected[:, None], dtype=np.float32)
-        self._inverse = np.linalg.inv(weighted.T @ weighted + _RIDGE * np.eye(vectors.shape[1]))
-        self._weights = self._inverse @ ((self._listed[:size] - expected).astype("f") @ vectors)
+        width = self._vectors(np.arange(0)).shape[1]
+        moments, surplus = _RIDGE * np.eye(width), np.zeros(width)
+        for rows in (np.arange(size)[block] for block in blocks(size, _WORDS_PER_BLOCK)):
+            vectors, expected = self._vectors(rows), self._expected[rows].astype(np.float32)
+            weighted = vectors * np.sqrt(expected[:, None])
+            moments += weighted.T @ weighted
+            surplus += (self._listed[rows] - expected) @ vectors
+        self._inverse = np.linalg.inv(moments).astype(np.float32)
+        self._weights = np.linalg.solve(moments, surplus).astype(np.float32)
 
     def _by_meaning(self, rows: np.ndarray) -> np.ndarray:
         vectors, expected = self._vectors(rows), self._expected[rows]

@@ -10,9 +10,10 @@ _KEYS_PER_BLOCK = 256  # As floats they stay in the processor's cache.
 def multiply(
     queries: np.ndarray, keys: np.ndarray, scales: np.ndarray | None, out: np.ndarray
 ) -> None:
-    if scales is None:
+    if keys.dtype == np.float32:
         np.matmul(queries, keys.T, out=out)
-        return
-    for block in blocks(len(keys), _KEYS_PER_BLOCK):
-        out[:, block] = queries @ keys[block].astype(np.float32).T
-    out *= scales
+    else:
+        for block in blocks(len(keys), _KEYS_PER_BLOCK):
+            out[:, block] = queries @ keys[block].astype(np.float32).T
+    if scales is not None:
+        out *= scales

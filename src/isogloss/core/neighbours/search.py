@@ -21,8 +21,8 @@ def top_k(
     """Return (indices, scores) of each query's best ``k`` keys, best first.
 
     A score is the inner product less the key's penalty. ``k`` is capped at the number of keys.
-    On the CPU, the earlier key wins a tie. With ``scales``, key ``i`` is the whole numbers
-    ``keys[i]`` times ``scales[i]``, and the CPU holds only a few of them as floats at a time.
+    On the CPU, the earlier key wins a tie. With ``scales``, key ``i`` is ``keys[i]`` times
+    ``scales[i]``, and the CPU holds only a few whole-number keys as floats at a time.
     """
     queries = np.asarray(queries, np.float32)
     keys = np.asarray(keys, np.float32) if scales is None else keys

@@ -155,11 +155,15 @@ def assemble(materials: Materials, lexicons: Lexicons) -> Space:
         if translated.words:
             table, translated = translated.ngram_table(widths), translated.only(wanted)
             learned[code] = _Learned(table, translated, neighbours[code])
+        del translated
+    return_gaps()
     languages, usage, rankings = {}, {}, []
     for code, model in materials.models.items():
         contexts = apply_chain(into_space(code, "context"), model.table("context"))
         parts = bare[code], model, own.pop(code), contexts, learned.pop(code, None)
         languages[code], usage[code] = _finished(*parts)
+        del parts, contexts
+        return_gaps()
     for source, target in (pair for pair in links if taught[pair]):
         evidence = Evidence.gather(
             entries[source, target], links[source, target], languages[target]
@@ -189,6 +193,11 @@ def _finished(
     if learned:
         table, translated, neighbours = learned
         tables.append(table)
+        # Its map only scales the columns, which needs no matrix product.
+        unmapped, factors = (
+            replace(table, chain=()),
+            np.diagonal(np.asarray(table.chain[0].operand)),
+        )
         anchored = translated.entries(neighbours.anchors) * scales("neighbours", widths)
         shares = neighbours.shares(translated.sureness(neighbours.anchors) > SURE)
     vectors = np.zeros((len(words), sum(widths)), np.float32)
@@ -203,7 +212,7 @@ def _finished(
         sums[:, : widths.meaning] *= trust[block]
         sums *= scales("own", widths)
         if learned:
-            sums += table.vectors(words[block])
+            sums[:, head] += unmapped.vectors(words[block]) * factors
             sums[:, head] += shares[rows[block]] @ anchored * seen[block]
             if own.hub_only is None:  # An entry would pull a hub word from its other translations.
                 sums[:, head] += translated.entries(words[block]) * scales("entries", widths)

@@ -110,6 +110,7 @@ def prepare(run: Run) -> _Prepared:
     trained, (materials, held, frames) = side_by_side(
         lambda: from_texts(run, hub), lambda: _besides_usage(run, hub)
     )
+    return_gaps()
     return materials.with_models(trained), held, frames
 
 

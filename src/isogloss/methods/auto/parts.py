@@ -30,7 +30,7 @@ WEIGHTS = {
 _SPELLING_ROWS = 1 << 15
 _RIDGE, _SWEEPS = 2.0, 4
 _LEAST_SURE = 0.08
-WORDS_PER_BLOCK = 2500
+WORDS_PER_BLOCK = 1200  # Their vectors stay in the processor's cache.
 _VectorsOf = Callable[[list[str]], np.ndarray]
 
 
