@@ -165,7 +165,7 @@ class Inputs:
     def pretrained_words(self) -> dict[str, frozenset[str]]:
         """The words that each pretrained language has besides those of its text."""
         return {
-            code: frozenset(map(self.tokenizers[code].word, each.words)) - {""}
+            code: frozenset(self.tokenizers[code].words(each.words)) - {""}
             for code, each in self.pretrained.items()
         }
 

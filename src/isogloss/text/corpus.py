@@ -47,7 +47,11 @@ class Corpus:
         return by_frequency(self.words, self.counts)
 
     def counted(self) -> dict[str, int]:
-        """Return every word with its count, the commonest first."""
+        """Return every word with its count, the commonest first. The result is shared."""
+        return self._counted
+
+    @cached_property
+    def _counted(self) -> dict[str, int]:
         ranked = self.vocabulary(1)
         return dict(zip(self.spell(ranked), self.counts[ranked].tolist(), strict=True))
 

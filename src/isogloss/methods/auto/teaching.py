@@ -61,19 +61,21 @@ def vocabulary(run: Run, code: str, lexicons: Lexicons, links: Links) -> dict[st
     """Return the words that can be given as answers, with their counts, commonest first.
 
     Beside the text's frequent words, these are the linked words, the entries of a dictionary that
-    is not large, and a pretrained model's own words where there is little text.
+    is not large, and a pretrained model's own words. Of those, a large text must have a few uses.
     """
     text = run.texts[code]
     added: list[str] = []
-    if code in run.pretrained and len(text.corpus.tokens) < LARGE:
-        added += filter(None, map(text.tokenizer.word, run.pretrained[code].words))
+    counts = text.corpus.counted()
+    if code in run.pretrained:
+        least = text.min_count / 2 if len(text.corpus.tokens) >= LARGE else 0
+        spelled = filter(None, text.tokenizer.words(run.pretrained[code].words))
+        added += [word for word in spelled if counts.get(word, 0) >= least]
     for other in (other for other in run.texts if other != code):
         table = links[code, other]
         sure = np.unique(table.counts.tocoo().row[table.counts.data >= _SURE_LINKS])
         added += _new(text, [table.words[row] for row in sure.tolist()])[:_MOST_ADDED]
         entries = _new(text, lexicon_between(lexicons, code, other).sources)
         added += entries if len(entries) <= _MOST_ADDED else []
-    counts = dict(zip(text.corpus.words, text.corpus.counts.tolist(), strict=True))
     words = sorted(dict.fromkeys([*text.index, *added]), key=lambda word: -counts.get(word, 0))
     return {word: counts.get(word, 0) for word in islice(words, run.options.max_words or None)}
 
