@@ -10,7 +10,7 @@ from isogloss.alignment.induction import candidates, mutual_pairs
 from isogloss.alignment.maps import Maps
 from isogloss.alignment.procrustes import orthogonal_map
 from isogloss.core import progress
-from isogloss.core.numerics import whitening
+from isogloss.core.numerics import blocks, whitening
 
 _WORDS_PER_DIMENSION = 2  # With fewer, the covariances that whitening inverts are mostly noise.
 _RIDGE = 1e-7  # Of the mean variance, for tables that do not fill their dimensions.
@@ -64,13 +64,14 @@ def whitened_maps(
     dim = source.shape[1]
     if min(len(np.unique(column)) for column in pairs.T) < _WORDS_PER_DIMENSION * dim:
         return Maps(orthogonal_map(source, target, pairs), np.eye(dim), {"whitened": False})
-    left, right = source[pairs[:, 0]].astype(np.float64), target[pairs[:, 1]].astype(np.float64)
-    if weights is not None:
-        left *= np.sqrt(weights)[:, None]
-        right *= np.sqrt(weights)[:, None]
-    whiten_left, restore_left = _roots(left.T @ left, dewhitening)
-    whiten_right, restore_right = _roots(right.T @ right, dewhitening)
-    u, correlations, vt = np.linalg.svd(whiten_left @ (left.T @ right) @ whiten_right)
+    moments = np.zeros((2 * dim, 2 * dim))
+    for block in blocks(len(pairs)):
+        both = np.hstack([source[pairs[block, 0]], target[pairs[block, 1]]], dtype=np.float64)
+        both *= 1 if weights is None else np.sqrt(weights[block, None])
+        moments += both.T @ both
+    whiten_left, restore_left = _roots(moments[:dim, :dim], dewhitening)
+    whiten_right, restore_right = _roots(moments[dim:, dim:], dewhitening)
+    u, correlations, vt = np.linalg.svd(whiten_left @ moments[:dim, dim:] @ whiten_right)
     stress = np.sqrt(correlations)
     return Maps(
         whiten_left @ (u * stress) @ u.T @ restore_left @ u,

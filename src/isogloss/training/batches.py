@@ -75,6 +75,7 @@ class Batches:
         self._shares = weights / weights.mean()
         self._aliases = np.arange(word_count, dtype=np.int32)
         pair_aliases(self._shares, self._aliases, np.argsort(self._shares, kind="stable"))
+        self._shares = self._shares.astype(np.float32)
 
     def draw(self, number: int, noise_per_token: float, spare_noise: int) -> Batch:
         options = self._options
@@ -92,8 +93,12 @@ class Batches:
         noise = np.empty(math.ceil(size * noise_per_token) + spare_noise, np.int32)
         draw_noise(self._shares, self._aliases, random.integers(2**64, dtype=np.uint64), noise)
         done = (number + 0.5) / (self.per_epoch * options.epochs)
+        sentences = np.concatenate(spans)
+        if len(spans) > 1:  # One stream's are in a random order already.
+            tokens, sentences = _shuffled(tokens, sentences, random)
         return Batch(
-            *_shuffled(tokens, np.concatenate(spans), random),
+            tokens,
+            sentences,
             random.integers(1, options.window + 1, size, np.int32),
             noise,
             np.float32(options.rate * (1 - done)),

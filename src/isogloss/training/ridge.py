@@ -15,7 +15,7 @@ from isogloss.training.kernels.ridge import sweep
 from isogloss.training.kernels.state import Subwords
 from isogloss.training.layout import with_subwords
 
-_COLUMNS, _RUN = 80, 16
+_COLUMNS, _RUN = 64, 16
 _TARGET_BITS = 14  # In int16, which leaves room for a row to be four times as large.
 
 

@@ -16,7 +16,7 @@ FEWEST_TO_ADAPT = 50  # With fewer held-out words there are no confidences eithe
 _PULL = 15.0  # Towards the usual network, in units of one word's loss.
 # A dictionary of so many pairs lacks mostly inflected forms. Its held-out headwords would teach the
 # ranking to answer those with base forms.
-_COMPLETE = 50_000
+COMPLETE = 50_000
 _WORDS_PER_BLOCK = 96
 
 
@@ -65,7 +65,7 @@ def adapt(usual: Network, held: Examples, pairs: int = 0, answerable: float = 1.
     inputs, enough = usual.inputs(held.features), len(held.right) >= FEWEST_TO_ADAPT
 
     def learned(words: slice) -> Network:
-        if not enough or pairs >= _COMPLETE:
+        if not enough or pairs >= COMPLETE:
             return usual
         some, count = (inputs[words], held.right[words]), len(held.right[words])
         steps, pull = 60 + count // 8, _PULL / count

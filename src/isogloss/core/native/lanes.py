@@ -71,6 +71,16 @@ def row(typing: Any, table: Any, index: Any) -> Any:
 
 
 @intrinsic
+def items(typing: Any, array: Any) -> Any:
+    """Return a pointer to a flat array, whose indexes are not checked for being negative."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return context.make_array(array)(context, builder, args[0]).data
+
+    return types.CPointer(array.dtype)(array), build
+
+
+@intrinsic
 def load(typing: Any, pointer: Any, offset: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.load(lanes_at(builder, *args), align=4)

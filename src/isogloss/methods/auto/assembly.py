@@ -153,10 +153,11 @@ def assemble(materials: Materials, lexicons: Lexicons) -> Space:
         wanted = {*bare[code].words, *neighbours[code].anchors}
         translated = Translated.of(sources, widths.translated)
         if translated.words:
+            return_gaps()
             table, translated = translated.ngram_table(widths), translated.only(wanted)
             learned[code] = _Learned(table, translated, neighbours[code])
         del translated
-    return_gaps()
+        return_gaps()
     languages, usage, rankings = {}, {}, []
     for code, model in materials.models.items():
         contexts = apply_chain(into_space(code, "context"), model.table("context"))

@@ -11,8 +11,10 @@ from isogloss.inputs.texts import Text
 from isogloss.methods.auto.teaching import with_cores
 from isogloss.methods.auto.usage import LARGE
 from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
+from isogloss.words.adapting import COMPLETE
 
 _MOST_WORDS = 1500  # For each direction.
+_TO_CALIBRATE = 800  # The same for a complete dictionary, to which nothing is adapted.
 _MOST_ORPHANS, _FEWEST_WORDS = 700, 10
 _SHARES = 0.3, 0.1  # Towards the hub, and from it.
 _UNSEEN_SHARE = 0.1
@@ -97,10 +99,11 @@ def _draw(
         answerable = _answerable(lexicon, text, texts[target]) - removed[source]
         words = [w for w in dict.fromkeys(lexicon.sources) if w in answerable and " " not in w]
         known, unseen = ([w for w in words if (w in text.index) == seen] for seen in (True, False))
-        count = min(round(len(known) * _SHARES[source == hub] * trials), _MOST_WORDS)
+        most = _MOST_WORDS if len(lexicon) < COMPLETE else _TO_CALIBRATE
+        count = min(round(len(known) * _SHARES[source == hub] * trials), most)
         drawn = _in_groups(groups[source].among(known), text, count, random) if count else []
         wanted = round(len(unseen) * _UNSEEN_SHARE * trials)
-        wanted = min(wanted, count // 3 if text.index else _MOST_WORDS)
+        wanted = min(wanted, count // 3 if text.index else most)
         drawn += [unseen[at] for at in random.permutation(len(unseen))[:wanted]]
         if len(drawn) >= _FEWEST_WORDS:
             gold[source, target] = _only(lexicon, drawn)
@@ -162,9 +165,11 @@ def _without(
     groups: Mapping[str, Groups],
 ) -> dict[LanguagePair, Lexicon]:
     def is_kept(code: str, words: list[str]) -> np.ndarray:
-        key = groups[code].key
-        held = {key(w) for pair, each in gold.items() if pair[0] == code for w in each.sources}
-        return np.array([key(word) not in held for word in words], bool)
+        own = groups[code]
+        drawn = {w for pair, each in gold.items() if pair[0] == code for w in each.sources}
+        keys = set(map(own.key, drawn))
+        held = drawn | {word for word in own.lemmas if own.key(word) in keys}
+        return ~np.fromiter(map(held.__contains__, words), bool, len(words))
 
     return {
         pair: each.where(is_kept(pair[0], each.sources) & is_kept(pair[1], each.targets))

@@ -27,7 +27,7 @@ from isogloss.space.space import Space
 from isogloss.text.corpus import Corpus
 from isogloss.text.lexicon import LanguagePair, lexicon_between
 from isogloss.training.options import FASTTEXT, Options
-from isogloss.words.adapting import Adapted, Examples, adapt, examples
+from isogloss.words.adapting import COMPLETE, Adapted, Examples, adapt, examples
 from isogloss.words.ranking import usual_network
 
 logger = logging.getLogger(__name__)
@@ -37,7 +37,8 @@ _Prepared = tuple[Materials, HeldOut, tuple[Frames, ...]]
 
 
 class _AutoOptions(Options):
-    shared_negatives = 16  # Usage is only a part of its vectors, so this is lost in the noise.
+    # Usage is only a part of its vectors, so what these cost is lost in the noise.
+    shared_negatives, words_per_step = 16, 10
 
 
 class Auto(Method):
@@ -160,7 +161,9 @@ def _trial(materials: Materials, held: HeldOut) -> dict[LanguagePair, Examples]:
 def examples_in(
     trial: Space, run: Run, pair: LanguagePair, held: HeldOut, features: list[str]
 ) -> Examples:
-    gold = held.gold[pair] | orphans(run.texts, run.lexicons, held, pair)
+    gold = held.gold[pair]
+    if len(lexicon_between(run.lexicons, *pair)) < COMPLETE:
+        gold |= orphans(run.texts, run.lexicons, held, pair)
     answers = with_cores(gold, [], trial[pair[1]].words).translations()
     whole = held.groups[pair[0]].lemmas.keys() & held.gold[pair].sources
     describer = replace(trial.describer(*pair))  # A copy, whose tables are freed with it.

@@ -1,7 +1,7 @@
 """The pairs that teach `auto`, and the vocabularies that they call for."""
 
 from collections.abc import Mapping, Sequence
-from itertools import islice, permutations
+from itertools import filterfalse, islice, permutations
 
 import numpy as np
 
@@ -81,4 +81,10 @@ def vocabulary(run: Run, code: str, lexicons: Lexicons, links: Links) -> dict[st
 
 
 def _new(text: Text, words: list[str]) -> list[str]:
-    return [word for word in dict.fromkeys(words) if word not in text.index]
+    """Return the words that the text's vocabulary lacks, but only one more than may be added."""
+    new: dict[str, None] = {}
+    for word in filterfalse(text.index.__contains__, words):
+        new[word] = None
+        if len(new) > _MOST_ADDED:
+            break
+    return list(new)

@@ -6,7 +6,7 @@ ring while the window passes over it, and its rows get the summed change when th
 
 import numpy as np
 
-from isogloss.core.native.fetching import expect, fetch
+from isogloss.core.native.fetching import expect, fetch, fetch_item
 from isogloss.core.native.jit import Row, inlined, kernel
 from isogloss.core.native.vectors import add, read, write, zeros
 from isogloss.training.kernels.negatives import (
@@ -132,6 +132,9 @@ def _expect_following(
     expect_turn(model, objective, batch, scratch)
     if centre + objective.window + 2 < len(batch.tokens):
         fetch_entries(model.inputs, batch.tokens[centre + objective.window + 2])
+    if centre + 3 < len(batch.tokens):
+        fetch_item(model.translation_starts, batch.tokens[centre + 3])
+        fetch_item(model.translations, model.translation_starts[batch.tokens[centre + 2]])
     if centre + 1 < len(batch.tokens):
         word = batch.tokens[centre + 1]
         first, last = model.translation_starts[word], model.translation_starts[word + 1]

@@ -10,9 +10,9 @@ Successive predictions take different groups: a sentence's windows are all alike
 pushes on one word would overshoot.
 """
 
-from isogloss.core.native.fetching import fetch
+from isogloss.core.native.fetching import fetch, fetch_item
 from isogloss.core.native.jit import Pointer, Row, inlined
-from isogloss.core.native.lanes import LANES, larger, load, row, splat, store, total, totals
+from isogloss.core.native.lanes import LANES, items, larger, load, row, splat, store, total, totals
 from isogloss.core.native.vectors import products, read, write, zeros
 from isogloss.training.kernels.rows import (
     compose,
@@ -68,7 +68,7 @@ def turn_pool(
             if counters[USE] > 0:
                 _retire(model, objective, scratch, words[i], i, counters[USE] - since[i], pull)
             if not last:
-                words[i], since[i] = batch.noise[counters[DRAWN]], counters[USE]
+                words[i], since[i] = items(batch.noise)[counters[DRAWN]], counters[USE]
                 counters[DRAWN] += 1
                 _hold(model.outputs, scratch, group * objective.negatives + i, words[i])
 
@@ -96,11 +96,13 @@ def expect_turn(model: Model, objective: Objective, batch: Batch, scratch: Scrat
     first, end = _due(objective, counters[USE] + (group == 0))
     for i in range(first, end):
         word = scratch.pool_words[group, i]
+        if len(model.touches):
+            fetch_item(model.touches, items(batch.noise)[counters[DRAWN] + i - first])
         expect_word(model.outputs, word, scratch.queue)
         if len(model.touches) and model.touches[word] + objective.reuse >= objective.patience:
             expect_word(model.inputs, word, scratch.queue)
-        expect_word(model.outputs, batch.noise[counters[DRAWN] + i - first], scratch.queue)
-        fetch_entries(model.outputs, batch.noise[counters[DRAWN] + i - first + NOISE_AHEAD])
+        expect_word(model.outputs, items(batch.noise)[counters[DRAWN] + i - first], scratch.queue)
+        fetch_entries(model.outputs, items(batch.noise)[counters[DRAWN] + i - first + NOISE_AHEAD])
 
 
 @inlined

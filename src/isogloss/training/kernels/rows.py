@@ -9,7 +9,7 @@ from numba.extending import overload
 
 from isogloss.core.native.fetching import expect, fetch, fetch_item
 from isogloss.core.native.jit import INLINED, Row, inlined
-from isogloss.core.native.lanes import load, row, total
+from isogloss.core.native.lanes import items, load, row, total
 from isogloss.core.native.vectors import add, products, read, rounded, zeros
 from isogloss.training.kernels.state import DITHER, DITHER_STARTS, Scratch, Subwords, Words
 
@@ -30,9 +30,9 @@ def or_for_words(plain: Callable[..., Any]) -> Callable[[Callable[..., Any]], Ca
 @or_for_words(lambda side, word, queue: read(side.table, word))
 def compose(side: Subwords, word: int, queue: np.ndarray) -> Row:
     vector = zeros(side.table)
-    for entry in range(side.starts[word], side.starts[word + 1]):
+    for entry in range(items(side.starts)[word], items(side.starts)[word + 1]):
         fetch(queue, side.table)
-        vector += side.weights[entry] * read(side.table, side.rows[entry])
+        vector += items(side.weights)[entry] * read(side.table, items(side.rows)[entry])
     return vector
 
 
@@ -42,15 +42,15 @@ def scatter(side: Subwords, word: int, change: Row, scratch: Scratch) -> None:
     start = scratch.counters[DITHER] = (5 * scratch.counters[DITHER] + 1) & (DITHER_STARTS - 1)
     # Rounding up or down at random lets a change far below one unit count on average.
     stored = rounded(side.table, (1 / side.unit) * change, load(row(scratch.dither, 0), start))
-    for entry in range(side.starts[word], side.starts[word + 1]):
+    for entry in range(items(side.starts)[word], items(side.starts)[word + 1]):
         fetch(scratch.queue, side.table)
-        add(side.table, side.rows[entry], stored)
+        add(side.table, items(side.rows)[entry], stored)
 
 
 @or_for_words(lambda side, word, queue: expect(queue, side.table, word))
 def expect_word(side: Subwords, word: int, queue: np.ndarray) -> None:
-    for entry in range(side.starts[word], side.starts[word + 1]):
-        expect(queue, side.table, side.rows[entry])
+    for entry in range(items(side.starts)[word], items(side.starts)[word + 1]):
+        expect(queue, side.table, items(side.rows)[entry])
 
 
 @or_for_words(lambda side, word: None)

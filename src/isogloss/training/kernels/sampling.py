@@ -2,7 +2,11 @@
 
 import numpy as np
 
+from isogloss.core.native.fetching import fetch_item
 from isogloss.core.native.jit import inlined, kernel
+from isogloss.core.native.lanes import items
+
+_AHEAD = 8  # Sentences lie scattered, so each is asked for this many before it is read.
 
 
 @inlined
@@ -33,16 +37,21 @@ def subsample(
 
     Each span is rewritten to where its tokens now lie. A lone token has no context, and goes.
     """
-    draw = 0
+    draw, first, tokens, chances, out = 0, size, items(corpus), items(keep), items(kept)
     for sentence in range(len(spans)):
+        if sentence + _AHEAD < len(spans):
+            fetch_item(corpus, spans[sentence + _AHEAD, 0])
+            fetch_item(corpus, spans[sentence + _AHEAD, 1] - 1)
         start = size
         for at in range(spans[sentence, 0], spans[sentence, 1]):
             draw += 1
-            kept[size] = word_ids[corpus[at]]
-            size += _fraction(_random_bits(seed, draw)) < keep[corpus[at]]
+            out[size] = token = tokens[at]
+            size += _fraction(_random_bits(seed, draw)) < chances[token]
         if size - start < 2:
             size = start
         spans[sentence, 0], spans[sentence, 1] = start, size
+    for at in range(first, size):
+        out[at] = items(word_ids)[out[at]]
     return size
 
 
@@ -51,7 +60,8 @@ def draw_noise(shares: np.ndarray, aliases: np.ndarray, seed: np.uint64, noise: 
     for draw in range(len(noise)):
         bits = _random_bits(seed, draw + 1)
         word = np.int64(((bits >> np.uint64(32)) * np.uint64(len(shares))) >> np.uint64(32))
-        noise[draw] = word if _fraction(bits) < shares[word] else aliases[word]
+        alias = items(aliases)[word]  # With no branch, which would be guessed wrong half the time.
+        noise[draw] = alias + (word - alias) * (_fraction(bits) < items(shares)[word])
 
 
 @kernel
