@@ -16,6 +16,7 @@ from isogloss.text.tokenizer import Tokenizer
 
 SMALL_LANGUAGES = "lug", "wol", "amh", "npi", "min"
 MODEL = "Xenova/all-MiniLM-L6-v2"
+PYTORCH_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 _GENSIM = """
 import json, sys
@@ -47,8 +48,14 @@ def measure(*arguments: object, env: dict[str, str] | None = None) -> Cost:
     return Cost(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6, busy)
 
 
-def command(*arguments: object) -> Cost:
-    return measure("-m", "isogloss", "--quiet", *arguments)
+def command(*arguments: object, checkout: Path | None = None, cache: Path | None = None) -> Cost:
+    """Run our command line, or that of another ``checkout``."""
+    return measure("-m", "isogloss", "--quiet", *arguments, env=environment(checkout, cache))
+
+
+def environment(checkout: Path | None, cache: Path | None) -> dict[str, str]:
+    places = {"PYTHONPATH": checkout and checkout / "src", "ISOGLOSS_HUB_CACHE": cache}
+    return os.environ | {name: str(path) for name, path in places.items() if path}
 
 
 def gensim(model: str, settings: str, *corpora: Path) -> Cost:

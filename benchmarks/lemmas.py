@@ -12,18 +12,14 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from statistics import mean
-from unittest import mock
 
 import numpy as np
-from harness import MODEL, header, large_inputs, read_lines, row, small_inputs
+from harness import header, read_lines, row
 from lemma_sets import ANNOTATED, CONDITIONS, TEXTS, counts_of, gold_lemmas, lemma_set, score
 
-import isogloss
-from isogloss.methods.morphologies import learn_morphologies
 from isogloss.morphology.learning import learn
 
 HEADWORDS = {"all": "headwords.tsv", "half": "headwords.half.txt", "none": None}
@@ -111,29 +107,6 @@ def speed(options: argparse.Namespace) -> None:
         took[size] = seconds(_every_lemma, words)
         peer = seconds(_morfessor, words) if size <= 12_000 else None
         row(size, f"{took[size]:.2f}", peer or "", peer / took[size] if peer else "")
-    header("`train`", "Seconds", "Of those, morphologies", "Added, per cent")
-    luganda = small_inputs(options.data, "lug") | {"pretrained": {"en": MODEL}}
-    for name, inputs in ("Luganda", luganda), ("German", large_inputs(options.data, "de")):
-        whole, part = _timed_training(inputs)
-        row(name, whole, part, 100 * part / (whole - part))
-
-
-def _timed_training(inputs: dict) -> tuple[float, float]:
-    parts = []
-
-    def timed(work, *arguments):
-        start = time.perf_counter()
-        learned = work(*arguments)
-        parts.append(time.perf_counter() - start)
-        return learned
-
-    with (
-        mock.patch(
-            "isogloss.pipeline.train.learn_morphologies", partial(timed, learn_morphologies)
-        ),
-        mock.patch("isogloss.methods.auto.families.learn", partial(timed, learn)),
-    ):
-        return seconds(isogloss.train, **inputs), sum(parts)
 
 
 def main() -> None:

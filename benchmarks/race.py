@@ -1,18 +1,22 @@
 """Times `auto`, stage by stage, beside gensim: whole processes on two threads.
 
-python benchmarks/race.py DATA [german luganda million] [--keep FOLDER]
+python benchmarks/race.py DATA [german luganda million] [--keep FOLDER] [--release CHECKOUT]
+
+The CHECKOUT of another release is timed too, with the hub's model in PyTorch.
 """
 
 import argparse
 import json
-import os
 import random
 import tempfile
 from pathlib import Path
 
 from harness import (
     MODEL,
+    PYTORCH_MODEL,
     Cost,
+    command,
+    environment,
     gensim,
     header,
     large_inputs,
@@ -26,61 +30,83 @@ from harness import (
 PEER = json.dumps({"sg": 1, "vector_size": 100, "epochs": 5, "workers": 2})
 FLAGS = {"dictionaries": "dictionary", "corpora": "corpus"}
 
+Timed = tuple[Cost, dict[str, float]]
 
-def train(inputs: dict, out: Path, cache: Path, *options: str) -> tuple[Cost, dict]:
+
+def train(
+    inputs: dict, out: Path, cache: Path, *options: str, checkout: Path | None = None
+) -> Timed:
     given = [
         f"--{FLAGS.get(name, name)}={key}={value}"
         for name, each in inputs.items()
         for key, value in each.items()
     ]
+    words = "train", *given, "--threads=2", *options, "--out", out
+    if checkout:
+        return command(*words, checkout=checkout, cache=cache), {}
     script, stages = Path(__file__).with_name("stages.py"), out.with_suffix(".json")
-    words = script, stages, "--quiet", "train", *given, "--threads=2", *options, "--out", out
-    cost = measure(*words, env=os.environ | {"ISOGLOSS_HUB_CACHE": str(cache)})
+    cost = measure(script, stages, "--quiet", *words, env=environment(None, cache))
     return cost, json.loads(stages.read_bytes())
 
 
-def show(runs: dict[str, tuple[Cost, dict]], corpora: dict[str, Path] | None, folder: Path) -> None:
-    header("Seconds (MB where the peak rose)", *runs)
-    for stage in dict.fromkeys(stage for _, stages in runs.values() for stage in stages):
-        found = (stages.get(stage, {"seconds": 0, "megabytes": 0}) for _, stages in runs.values())
-        cells = (f"{e['seconds']:.1f} ({e['megabytes']:,.0f})".removesuffix(" (0)") for e in found)
-        row(stage, *cells)
-    row("The whole process", *(f"{c.seconds:.1f} ({c.megabytes:,.0f})" for c, _ in runs.values()))
-    if corpora:
-        plain = (plain_text(path, folder / f"{code}.txt") for code, path in corpora.items())
-        peer = gensim("FastText", PEER, *plain)
-        row("gensim", f"{peer.seconds:.1f} ({peer.megabytes:,.0f})")
-        row("Times as fast", *(peer.seconds / cost.seconds for cost, _ in runs.values()))
-
-
-def german(data: Path, folder: Path) -> None:
-    inputs = large_inputs(data, "de")
+def first_run(inputs: dict, out: Path, *options: str, checkout: Path | None = None) -> Timed:
     with tempfile.TemporaryDirectory() as empty:
-        runs = {"German, cache empty": train(inputs, folder / "de", Path(empty, "2"))}
-        alone = train(inputs, folder / "de-alone", Path(empty, "1"), "--threads=1")
-        runs["The same on one thread"] = alone
-    show(runs, inputs["corpora"], folder)
+        return train(inputs, out, Path(empty), *options, checkout=checkout)
 
 
-def luganda(data: Path, folder: Path) -> None:
-    inputs = small_inputs(data, "lug") | {"pretrained": {"en": MODEL}}
-    with tempfile.TemporaryDirectory() as empty:
-        arguments = inputs, folder / "lug", Path(empty)
-        runs = {"Luganda, cache empty": train(*arguments)}
-        runs["Luganda, hub cached"] = train(*arguments)
-        runs["The same on one thread"] = train(*arguments, "--threads=1")
-    show(runs, inputs["corpora"], folder)
+def middle(runs: list[Timed]) -> Timed:
+    return sorted(runs, key=lambda run: run[0].seconds)[len(runs) // 2]
 
 
-def million(data: Path, folder: Path) -> None:
+def race(name: str, inputs: dict, options: argparse.Namespace, folder: Path) -> None:
+    """Of three first runs, before and after gensim's, the middle one counts."""
+    out, data = options.keep / name, options.data
+    small = small_inputs(data, "wol") | {"pretrained": inputs.get("pretrained", {})}
+    first_run(small, folder / "warm", "--epochs=1")  # Compiles, and fetches the model.
+    firsts = [first_run(inputs, out)]
+    corpora = inputs["corpora"].items()
+    peer = gensim("FastText", PEER, *(plain_text(p, folder / f"{c}.txt") for c, p in corpora))
+    firsts += [first_run(inputs, out), train(inputs, out, folder / name)]
+    runs = {"First run": middle(firsts), "Hub cached": train(inputs, out, folder / name)}
+    runs["First run, on one thread"] = first_run(inputs, out, "--threads=1")
+    if options.release:
+        model = {"pretrained": dict.fromkeys(inputs.get("pretrained", ()), PYTORCH_MODEL)}
+        first_run(small | model, folder / "warm-release", "--epochs=1", checkout=options.release)
+        runs["The release's first run"] = first_run(
+            inputs | model, folder / f"{name}-release", checkout=options.release
+        )
+    show(name, runs)
+    row("gensim, seconds (peak MB)", f"{peer.seconds:.1f} ({peer.megabytes:,.0f})")
+    row("Times as fast", *(peer.seconds / cost.seconds for cost, _ in runs.values()))
+    row("Each first run", ", ".join(f"{c.seconds:.1f} ({c.megabytes:,.0f})" for c, _ in firsts))
+
+
+def show(name: str, runs: dict[str, Timed]) -> None:
+    header(f"{name}, seconds", *runs)
+    for stage in next(iter(runs.values()))[1]:
+        row(stage, *(stages.get(stage, "") for _, stages in runs.values()))
+    row("The whole process", *(cost.seconds for cost, _ in runs.values()))
+    row("Its peak MB", *(f"{cost.megabytes:,.0f}" for cost, _ in runs.values()))
+
+
+def german(options: argparse.Namespace, folder: Path) -> None:
+    race("German", large_inputs(options.data, "de"), options, folder)
+
+
+def luganda(options: argparse.Namespace, folder: Path) -> None:
+    inputs = small_inputs(options.data, "lug") | {"pretrained": {"en": MODEL}}
+    race("Luganda", inputs, options, folder)
+
+
+def million(options: argparse.Namespace, folder: Path) -> None:
     """Peak memory with a million pairs of lines, drawn from Luganda's. One epoch shows it."""
-    inputs, lines = small_inputs(data, "lug") | {"corpora": {}}, {}
+    inputs, lines = small_inputs(options.data, "lug") | {"corpora": {}}, {}
     for code, path in inputs["parallel"].items():
         drawn = random.Random(0).choices(read_lines(path), k=1_000_000)
         lines[code] = folder / f"million.{code}.txt"
         lines[code].write_text("\n".join(drawn), "utf-8")
-    run = train(inputs | {"parallel": lines}, folder / "million", folder / "cache", "--epochs=1")
-    show({"A million lines": run}, None, folder)
+    run = first_run(inputs | {"parallel": lines}, folder / "million", "--epochs=1")
+    show("A million lines", {"First run": run})
 
 
 def main() -> None:
@@ -89,12 +115,13 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--keep", type=Path, help="a folder in which to leave the spaces")
+    parser.add_argument("--release", type=Path)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
-        # So that compiling is not timed. Kernels are compiled for each width of rows.
-        train(small_inputs(options.data, "wol"), Path(name, "warm"), Path(name), "--epochs=1")
+        options.keep = options.keep or Path(name, "spaces")
+        options.keep.mkdir(exist_ok=True)
         for part in options.parts:
-            parts[part](options.data, options.keep or Path(name))
+            parts[part](options, Path(name))
 
 
 if __name__ == "__main__":

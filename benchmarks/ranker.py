@@ -94,8 +94,9 @@ def trials(data: Path, code: str) -> tuple[list[str], dict[tuple, Examples]]:
     """Return the names of the features, and each trial's examples. Each draws its own words."""
     run, found = planned(data, code), {}
     families = {each: Families(run, each) for each in run.texts}
-    whole = Materials.gather(run, "en", link_all(run, run.lexicons), families)
-    whole = whole.with_models(from_texts(run, "en"))
+    whole = Materials.gather(
+        run, "en", from_texts(run, "en"), link_all(run, run.lexicons), families
+    )
     for seed, without in enumerate(TRIALS[code], 2):
         held, forms = drawn(run, families, seed), inflected(data, run, code)
         if forms:

@@ -1,6 +1,6 @@
 """Times training against gensim: whole processes, on the same text with the same settings.
 
-python benchmarks/speed.py DATA [METHOD ...]
+python benchmarks/speed.py DATA [METHOD ...] [--release CHECKOUT]
 """
 
 import argparse
@@ -8,7 +8,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from harness import command, flags, gensim, german_inputs, header, plain_novels, row
+from harness import Cost, command, flags, gensim, german_inputs, header, plain_novels, row
 
 LINES, EPOCHS, SAMPLE, THREADS = 100_000, 3, 1e-4, 2
 RACES = {  # Dimensions, window, negatives, gensim's model, and whether that is a skip-gram.
@@ -18,15 +18,21 @@ RACES = {  # Dimensions, window, negatives, gensim's model, and whether that is 
 }
 
 
-def race(method: str, data: Path, corpora: dict[str, Path], folder: Path) -> None:
+def race(
+    method: str, data: Path, corpora: dict[str, Path], folder: Path, release: Path | None
+) -> None:
     dim, window, negative, model, skip_gram = RACES[method]
     shared = {"window": window, "negative": negative, "sample": SAMPLE, "epochs": EPOCHS}
-    train = ["train", *flags(method=method, dim=dim, threads=THREADS, out=folder / method)]
+    train = ["train", *flags(method=method, dim=dim, threads=THREADS)]
     train += flags(**shared)
     warm_up = plain_novels(data, folder, 2000)  # So that compiling is not timed.
-    command(*train, *german_inputs(data, warm_up), "--epochs=1")
-    ours = command(*train, *german_inputs(data, corpora))
-    alone = command(*train, *german_inputs(data, corpora), "--threads=1")
+
+    def timed(checkout: Path | None) -> Cost:
+        out = f"--out={folder / f'{method}-{bool(checkout)}'}"
+        command(*train, out, *german_inputs(data, warm_up), "--epochs=1", checkout=checkout)
+        return command(*train, out, *german_inputs(data, corpora), checkout=checkout)
+
+    ours, earlier = timed(None), release and timed(release)
 
     both = folder / "both.txt"  # gensim allocates its tables once, and needs no dictionary.
     both.write_bytes(b"".join(path.read_bytes() for path in corpora.values()))
@@ -38,7 +44,7 @@ def race(method: str, data: Path, corpora: dict[str, Path], folder: Path) -> Non
         f"{ours.seconds:.1f} / {peer.seconds:.1f}",
         f"{peer.seconds / ours.seconds:.2f}",
         f"{ours.megabytes:,.0f} / {peer.megabytes:,.0f}",
-        f"{alone.seconds / ours.seconds:.2f}",
+        f"{earlier.seconds:.1f}, {peer.seconds / earlier.seconds:.2f}" if earlier else "",
     )
 
 
@@ -46,13 +52,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("methods", nargs="*", default=list(RACES))
+    parser.add_argument("--release", type=Path)
     options = parser.parse_args()
-    costs = "Seconds, ours / gensim", "Speed", "Peak MB, ours / gensim", "Second thread's gain"
+    costs = "Seconds, ours / gensim", "Speed", "Peak MB, ours / gensim", "The release"
     header("Ours", "gensim", *costs)
     with tempfile.TemporaryDirectory() as name:
         corpora = plain_novels(options.data, Path(name), LINES)
         for method in options.methods:
-            race(method, options.data, corpora, Path(name))
+            race(method, options.data, corpora, Path(name), options.release)
 
 
 if __name__ == "__main__":

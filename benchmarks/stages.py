@@ -20,7 +20,7 @@ STAGES = {  # Where each function is called from. A stage's time leaves out the 
     "methods.auto.method:from_texts": "Skip-gram",
     "methods.auto.method:learn_morphologies": "Morphologies and lemmas",
     "methods.auto.method:Families": "Morphologies and lemmas",
-    "methods.auto.assembly:vocabulary_lemmas": "Morphologies and lemmas",
+    "methods.auto.method:vocabulary_lemmas": "Morphologies and lemmas",
     "methods.auto.method:link_all": "Linking",
     "inputs.pretrained:PretrainedModel.encode": "The hub's model",
     "methods.auto.neighbours:top_k": "Neighbours and mapping",

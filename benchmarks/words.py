@@ -15,7 +15,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
-from harness import MODEL, SMALL_LANGUAGES, header, read_lines, row, small_inputs
+from harness import MODEL, PYTORCH_MODEL, SMALL_LANGUAGES, header, read_lines, row, small_inputs
 from links import eflomal
 
 import isogloss
@@ -176,6 +176,7 @@ def inputs(options: argparse.Namespace) -> None:
                 "no-english-corpus": {
                     "corpora": {code: small_inputs(options.data, code)["corpora"][code]}
                 },
+                "pytorch": {"pretrained": {"en": PYTORCH_MODEL}},
                 "other-model": {"pretrained": {"en": OTHER_MODEL}},
             }[name]
             answers.append(first_answers(options, trained(options, code, name, **changes), code))
@@ -234,6 +235,7 @@ def main() -> None:
     every = scores, lexemes, names, variants, peer, inputs, lines, update, bits
     parts = {part.__name__: part for part in every}
     changes = ["no-pretrained", "no-parallel", "no-dictionary", "no-english-corpus", "other-model"]
+    changes.append("pytorch")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", default=list(parts))

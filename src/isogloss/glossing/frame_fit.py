@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from isogloss.glossing.context import hashes
+from isogloss.glossing.context import hashed, hashes
 from isogloss.glossing.frame_kernels import add_weights, step_weights
 from isogloss.glossing.frames import (
     NEGATIONS,
@@ -95,6 +95,7 @@ def _features(
         groups.append((own, neighbours(tokens, source.starts, side, len(words))))
     keys = np.unique(hashes({each for lists, _ in groups for row in lists for each in row}))
     first, *others = (feature_table(lists, keys)[rows] for lists, rows in groups)
+    hashed.cache_clear()
     table = sum(others, first)
     kept = np.flatnonzero(np.bincount(table.indices, minlength=len(keys)) > 1)
     return keys[kept], table[:, kept]

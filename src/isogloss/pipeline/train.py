@@ -56,11 +56,9 @@ def carry_out(plan: Plan, trained: Space | None = None) -> Space:
         metadata |= {"bits": plan.bits} if plan.bits else {}
         models = replace(outcome.models, listed=dict(run.listed))
         space = Space(outcome.languages, metadata | outcome.notes, run.lexicons, None, models)
-        models, terms = side_by_side(
-            lambda: with_sentences(space, run.bitexts, run.pretrained),
-            lambda: find_terms(space, run.bitexts),
-        )
-        space.models = replace(models, terms=terms)
+        space.models = replace(space.models, terms=find_terms(space, run.bitexts))
+        return_gaps()
+        space.models = with_sentences(space, run.bitexts, run.pretrained)
         space.models = with_analyses(space, run.analysed)
         if out:
             space.save(out)

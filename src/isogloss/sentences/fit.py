@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
+from isogloss.core.memory import return_gaps
 from isogloss.core.numerics import blocks, evenly, unit
 from isogloss.core.threads import in_parallel
 from isogloss.sentences.encoder import (
@@ -28,7 +29,7 @@ _FEWEST = 100  # Examples that are worth fitting to, and lines that say where a 
 _PRIOR = 1.0  # On each axis, so many made-up examples agree. With few real ones, little changes.
 _POWER, _FLOOR = 0.3, 0.1
 _NGRAM_AXES, _NGRAM_SHARE, _NGRAM_RIDGE = 128, 0.5, 1.0
-_ITERATIONS = 5
+_ITERATIONS, _TEXTS_PER_BLOCK = 5, 1000
 _COLUMNS = 32  # Are solved together, so that their n-gram rows stay in the cache.
 
 
@@ -67,13 +68,13 @@ def fit_sentences(
             continue
         own_axes[:, :_NGRAM_AXES] *= 1 - _NGRAM_SHARE
         targets = other.vectors @ (_NGRAM_SHARE * axes[:, :_NGRAM_AXES])
-        fits[code] = LanguageFit(
-            # The two sides say the same, so their means differ by language and not by subject.
-            own.mean - other.mean + hub_mean,
-            own_axes,
-            _ngram_guess(own.words, targets, examples.lines),
-            _letters(own, examples.lines) / _letters(other, examples.lines),
-        )
+        # The two sides say the same, so their means differ by language and not by subject.
+        mean, words = own.mean - other.mean + hub_mean, own.words
+        length = _letters(own, examples.lines) / _letters(other, examples.lines)
+        del own, other
+        return_gaps()
+        guess = _ngram_guess(words, targets, examples.lines)
+        fits[code] = LanguageFit(mean, own_axes, guess, length)
     return replace(plain, axes=axes, languages=fits)
 
 
@@ -91,13 +92,15 @@ def _agreed_axes(spread: np.ndarray, shared: np.ndarray) -> np.ndarray:
 
 
 def _side(encoder: SentenceEncoder, texts: Sequence[str], lines: int) -> Side:
+    return_gaps()
     words = encoder.weigh(whole_bag(texts, encoder.language.tokenizer))
     sums, masses = encoder.sums(words)
     mean = mean_word(encoder.language)
     if lines >= _FEWEST:
         mean = sums[:lines].sum(axis=0) / (masses[:lines].sum() or 1)
-    sums -= masses * mean
-    vectors = unit(sums @ encoder.whitening)
+    vectors = sums  # In place, as copies would set the peak of memory.
+    for rows in blocks(len(sums), _TEXTS_PER_BLOCK):
+        vectors[rows] = unit((sums[rows] - masses[rows] * mean) @ encoder.whitening)
     vectors[lines:] -= vectors[lines:].sum(axis=0) / max(len(vectors) - lines, 1)
     return Side(words, mean, vectors)
 
@@ -124,10 +127,13 @@ def _ngram_guess(weighed: Weighed, targets: np.ndarray, lines: int) -> NgramGues
     words, squares = weighed.ngram_weights()
     words = csr_array(diags_array(1 / np.sqrt(squares + 1e-12)) @ words, dtype=np.float32)
     problem = _Centred(words, ngrams, words[:lines].mean(axis=0) @ ngrams)
-    parts = [targets[:, some].copy() for some in blocks(targets.shape[1], _COLUMNS)]
-    rows = np.hstack(in_parallel(problem.solve, parts))
-    stored = (rows * rarity[:, None]).astype(np.float16)
-    return NgramGuess(keys[kept], stored, problem.mean @ rows)
+
+    def solved(columns: slice) -> tuple[np.ndarray, np.ndarray]:
+        rows = problem.solve(targets[:, columns].copy())
+        return (rows * rarity[:, None].astype(np.float32)).astype(np.float16), problem.mean @ rows
+
+    parts = in_parallel(solved, blocks(targets.shape[1], _COLUMNS))
+    return NgramGuess(keys[kept], *map(np.hstack, zip(*parts, strict=True)))
 
 
 class _Centred:

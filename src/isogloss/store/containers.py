@@ -37,13 +37,16 @@ def write_folder(path: Path, manifest: Manifest, parts: Parts) -> None:
     """``path`` is that of the manifest. The caller holds the folder's lock."""
     found = ((_GENERATION.fullmatch(entry.name), entry) for entry in path.parent.iterdir())
     earlier = {int(match[1]): entry for match, entry in found if match}
-    generation, checksums = max(earlier, default=0) + 1, {}
+    generation = max(earlier, default=0) + 1
     data = path.with_name(f"data-{generation}")
     data.mkdir()
+
+    def write(number: int) -> tuple[str, int]:
+        with files.durable(data / (name := file_name(number, parts[number]))) as file:
+            return name, write_part(parts[number], file.write)
+
     try:
-        for number, part in parts.items():
-            with files.durable(data / (name := file_name(number, part))) as file:
-                checksums[name] = write_part(part, file.write)
+        checksums = dict(in_parallel(write, parts))
         files.sync_folder(data)
         whole = signed(manifest | {"generation": generation, "checksums": checksums})
         with files.swapping(path) as file:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -12,13 +13,14 @@ from scipy.sparse import csr_array
 
 from isogloss.core.errors import InputError
 from isogloss.core.limits import MAX_TOKEN_LENGTH
+from isogloss.core.numerics import blocks
 from isogloss.core.threads import thread_count
 from isogloss.text.tokenizer import Tokenizer
 
 _PIECE = 100_000  # Characters that are tokenised at once.
 _SHORT_TAIL = re.compile(rf"\S{{1,{MAX_TOKEN_LENGTH}}}(?!\S)")
 _CHARACTERS_PER_BAG, _PIECES_PER_BAG = 2_000_000, 16_384
-_FEW_WORDS, _WORDS_AT_ONCE = 1000, 12_000
+_FEW_WORDS, _WORDS_AT_ONCE, _TEXTS_AT_ONCE = 1000, 8000, 1000
 _MOST_THREADS = 2
 
 
@@ -121,13 +123,18 @@ def add_rows(
         sums += weights @ rows_of(words)
         return
 
-    def product(block: np.ndarray) -> np.ndarray:
-        return weights[:, block] @ rows_of([words[at] for at in block.tolist()])
+    def looked_up(block: np.ndarray) -> tuple[csr_array, np.ndarray]:
+        return weights[:, block], rows_of([words[at] for at in block.tolist()])
+
+    def add(parts: list[tuple[csr_array, np.ndarray]], texts: slice) -> None:
+        for own, rows in parts:
+            sums[texts] += own[texts] @ rows
 
     # Words that begin alike share n-grams, whose rows are then read once.
     order = np.array(sorted(range(len(words)), key=words.__getitem__))
     threads = min(thread_count(), _MOST_THREADS)
     with ThreadPoolExecutor(threads) as pool:
         for some in np.array_split(order, 1 + len(words) // _WORDS_AT_ONCE):
-            for part in pool.map(product, np.array_split(some, _MOST_THREADS)):
-                sums += part
+            parts = list(pool.map(looked_up, np.array_split(some, _MOST_THREADS)))
+            list(pool.map(partial(add, parts), blocks(len(sums), _TEXTS_AT_ONCE)))
+            del parts

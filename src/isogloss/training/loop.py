@@ -2,6 +2,7 @@
 
 import math
 import threading
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
@@ -18,6 +19,7 @@ from isogloss.training.kernels.state import Model
 from isogloss.training.options import Options
 from isogloss.training.tables import new_objective, new_scratch
 
+_SECONDS_PER_CHECKPOINT = 30  # After each short epoch, writing one would take a tenth of the time.
 _DIVERGED = 20  # Times the loss of a model that knows nothing.
 
 
@@ -39,7 +41,7 @@ class Training:
         self._tables["owed"] = model.touches
         if model.senses is not model.inputs.table:
             self._tables["senses"] = model.senses.values
-        self._checkpoint = checkpoint
+        self._checkpoint, self._next_save = checkpoint, -math.inf
         self.losses = checkpoint.restore(self._tables) if checkpoint else []
         self.started = self.finished = len(self.losses) * batches.per_epoch  # In batches.
         self._loss = self._predictions = 0.0
@@ -63,8 +65,9 @@ class Training:
         if self.finished % self.batches.per_epoch == 0:
             self.losses.append(self._loss / max(self._predictions, 1))
             self._loss = self._predictions = 0.0
-            if self._checkpoint:
+            if self._checkpoint and (not self.words_left or time.monotonic() > self._next_save):
                 self._checkpoint.save(self._tables, self.losses)
+                self._next_save = time.monotonic() + _SECONDS_PER_CHECKPOINT
 
     def check_finite(self) -> None:
         with np.errstate(all="ignore"):

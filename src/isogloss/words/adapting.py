@@ -17,7 +17,7 @@ _PULL = 15.0  # Towards the usual network, in units of one word's loss.
 # A dictionary of so many pairs lacks mostly inflected forms. Its held-out headwords would teach the
 # ranking to answer those with base forms.
 COMPLETE = 50_000
-_WORDS_PER_BLOCK = 96
+_WORDS_PER_BLOCK = 64
 
 
 class Examples(NamedTuple):
@@ -48,10 +48,16 @@ def examples(
 ) -> Examples:
     words, targets = list(answers), describer.target.words
     some = [words[block] for block in blocks(len(words), _WORDS_PER_BLOCK)]
-    found = in_parallel(describer.candidates, some)
-    rows = np.concatenate([each.rows for each in found]).tolist()
-    right = [[targets[at] in answers[w] for at in row] for w, row in zip(words, rows, strict=True)]
-    stacked = np.concatenate([each.stacked(features) for each in found])
+
+    def described(words: list[str]) -> tuple[np.ndarray, np.ndarray]:
+        found = describer.candidates(words)
+        return found.rows, found.stacked(features).astype(np.float16)
+
+    rows, stacked = map(np.concatenate, zip(*in_parallel(described, some), strict=True))
+    right = [
+        [targets[at] in answers[w] for at in row]
+        for w, row in zip(words, rows.tolist(), strict=True)
+    ]
     unseen = describer.source.rows(words) < 0
     return Examples(stacked, np.array(right), unseen, np.array([w in whole for w in words]))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.core.memory import page_out, return_gaps
+from isogloss.core.memory import return_gaps
 from isogloss.core.neighbours.search import top_k
 from isogloss.core.numerics import blocks, lengths
 from isogloss.core.threads import in_parallel
@@ -24,11 +24,17 @@ from isogloss.methods.auto.parts import (
 )
 from isogloss.methods.auto.placement import place
 from isogloss.methods.auto.sizes import widths_of
-from isogloss.methods.auto.teaching import Lexicons, Links, lessons, vocabulary, with_cores
+from isogloss.methods.auto.teaching import (
+    Lexicons,
+    Links,
+    lessons,
+    vocabularies,
+    vocabulary,
+    with_cores,
+)
 from isogloss.methods.auto.usage import (
     Monolingual,
     from_vectors,
-    is_trained,
     principal,
 )
 from isogloss.methods.method import Run
@@ -58,29 +64,28 @@ class Materials:
     families: dict[str, Families]
 
     @classmethod
-    def gather(cls, run: Run, hub: str, links: Links, families: dict[str, Families]) -> "Materials":
-        """Leave out the models that are trained on text, which `with_models` adds."""
-        widths, models = widths_of(run.options.dim, hub in run.pretrained), {}
-        words = {code: list(vocabulary(run, code, run.lexicons, links)) for code in run.texts}
-        # This can use only one thread, so it comes while training has the others.
-        vocabulary_lemmas(families, words)
-        return_gaps()
+    def gather(
+        cls,
+        run: Run,
+        hub: str,
+        trained: dict[str, Monolingual],
+        links: Links,
+        families: dict[str, Families],
+    ) -> "Materials":
+        """Ask the pretrained models, which stand in for the languages that are not ``trained``."""
+        widths, models = widths_of(run.options.dim, hub in run.pretrained), dict(trained)
+        words = vocabularies(run, links)
         encoded = {code: each.encode(words[code]) for code, each in run.pretrained.items()}
         own = [principal(encoded[hub], widths.pretrained)] if widths.pretrained else []
         vectors = np.hstack([*own, endings(words[hub], widths.ending)], dtype=np.float16)
-        for code in (code for code in run.texts if not is_trained(run, code, hub)):
+        for code in (code for code in run.texts if code not in trained):
             if code in encoded:
                 meanings = principal(encoded.pop(code), widths.meaning)
             else:
                 meanings = np.zeros((len(words[code]), widths.meaning), np.float32)
             models[code] = from_vectors(words[code], meanings).in_16_bits()
+        models = {code: models[code] for code in run.texts}
         return cls(run, hub, widths, models, links, Language(words[hub], vectors), families)
-
-    def with_models(self, trained: dict[str, Monolingual]) -> "Materials":
-        for text in self.run.texts.values():
-            page_out(text.corpus.tokens)
-        models = self.models | trained
-        return replace(self, models={code: models[code] for code in self.run.texts})
 
     @cached_property
     def neighbours(self) -> dict[str, Neighbours]:

@@ -10,10 +10,10 @@ from isogloss.core.memory import return_gaps
 from isogloss.core.threads import side_by_side
 from isogloss.glossing.frames import Frames
 from isogloss.methods.auto.assembly import Materials, assemble
-from isogloss.methods.auto.families import Families, listed_lexemes
+from isogloss.methods.auto.families import Families, listed_lexemes, vocabulary_lemmas
 from isogloss.methods.auto.held_out import HeldOut, answerable_share, hold_out, orphans
 from isogloss.methods.auto.sizes import extra_passes, sized_settings, widths_of
-from isogloss.methods.auto.teaching import link_all, with_cores
+from isogloss.methods.auto.teaching import Links, link_all, vocabularies, with_cores
 from isogloss.methods.auto.usage import from_texts
 from isogloss.methods.auto.verdict import verdict
 from isogloss.methods.cost import token_seconds, training_cost
@@ -33,7 +33,6 @@ from isogloss.words.ranking import usual_network
 logger = logging.getLogger(__name__)
 
 _MOST_RARE = 200_000
-_Prepared = tuple[Materials, HeldOut, tuple[Frames, ...]]
 
 
 class _AutoOptions(Options):
@@ -69,6 +68,7 @@ class Auto(Method):
         materials, held, frames = prepare(run)
         with progress.task("Learning to translate", held.trials + 1, "steps") as advance:
             tried = _tried(materials, held, advance)
+            del held
             space, adapted = side_by_side(
                 lambda: assemble(materials, run.lexicons), lambda: _adapted(run, tried)
             )
@@ -105,17 +105,23 @@ class Auto(Method):
         return Outcome(space.languages, notes, models)
 
 
-def prepare(run: Run) -> _Prepared:
+def prepare(run: Run) -> tuple[Materials, HeldOut, tuple[Frames, ...]]:
+    """The first of each pair of stages is a kernel, and the second mostly needs the GIL."""
     joined = [*run.lexicons, *(each.pair for each in run.bitexts)]
     hub = choose_hub(run.texts, joined, "vecmap-identical", run.stated_hub)
-    trained, (materials, held, frames) = side_by_side(
-        lambda: from_texts(run, hub), lambda: _besides_usage(run, hub)
+    trained, (learned, families, held, links) = side_by_side(
+        lambda: from_texts(run, hub), lambda: _lexemes_and_links(run, hub)
     )
     return_gaps()
-    return materials.with_models(trained), held, frames
+    materials, frames = side_by_side(
+        lambda: Materials.gather(learned, hub, trained, links, families),
+        lambda: find_frames(learned, hub, links),
+    )
+    return_gaps()
+    return materials, held, frames
 
 
-def _besides_usage(run: Run, hub: str) -> _Prepared:
+def _lexemes_and_links(run: Run, hub: str) -> tuple[Run, dict[str, Families], HeldOut, Links]:
     """The links are made once, without the held-out words, which would leak through them."""
     run = replace(run, morphologies=learn_morphologies(run))
     families = {code: Families(run, code) for code in run.texts}
@@ -125,8 +131,8 @@ def _besides_usage(run: Run, hub: str) -> _Prepared:
         lexemes = listed_lexemes(lemmas, run.lexicons)
         held = hold_out(run.texts, run.lexicons, lexemes, hub, run.options.seed)
     links = link_all(run, held.training)
-    frames = find_frames(run, hub, links)
-    return Materials.gather(run, hub, links, families), held, frames
+    vocabulary_lemmas(families, vocabularies(run, links))  # They are kept for each assembly.
+    return run, families, held, links
 
 
 def _tried(
@@ -166,6 +172,7 @@ def examples_in(
         gold |= orphans(run.texts, run.lexicons, held, pair)
     answers = with_cores(gold, [], trial[pair[1]].words).translations()
     whole = held.groups[pair[0]].lemmas.keys() & held.gold[pair].sources
+    return_gaps()
     describer = replace(trial.describer(*pair))  # A copy, whose tables are freed with it.
     return examples(describer, answers, whole, features)
 

@@ -11,7 +11,7 @@ from isogloss.methods.auto.usage import Monolingual
 
 SURE = 0.3  # The strength of a pair from which its word is an anchor.
 _KEPT, _SPARE = 20, 8  # The spare ones replace those that a trial holds out.
-_NEAR, _FALLOFF, _MOST_ANCHORS = 0.7, 0.15, 15_000
+_NEAR, _FALLOFF, _MOST_ANCHORS = 0.7, 0.15, 10_000
 
 
 class Neighbours(NamedTuple):

@@ -80,6 +80,11 @@ def vocabulary(run: Run, code: str, lexicons: Lexicons, links: Links) -> dict[st
     return {word: counts.get(word, 0) for word in islice(words, run.options.max_words or None)}
 
 
+def vocabularies(run: Run, links: Links) -> dict[str, list[str]]:
+    """Return each language's words in the final space. A trial has some of them."""
+    return {code: list(vocabulary(run, code, run.lexicons, links)) for code in run.texts}
+
+
 def _new(text: Text, words: list[str]) -> list[str]:
     """Return the words that the text's vocabulary lacks, but only one more than may be added."""
     new: dict[str, None] = {}

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from isogloss.core.errors import InputError
+from isogloss.core.memory import page_out
 from isogloss.core.numerics import unit, whitening
 from isogloss.inputs.texts import Text
 from isogloss.methods.auto.sizes import extra_passes, widths_of
@@ -87,7 +88,7 @@ def own_tokens(run: Run, code: str) -> int:
     return len(run.texts[code].corpus.tokens) - sum(len(side.tokens) for side in sides)
 
 
-def is_trained(run: Run, code: str, hub: str) -> bool:
+def _is_trained(run: Run, code: str, hub: str) -> bool:
     """Whether a language's usage comes from its text. A pretrained model may stand in for it."""
     has_enough = code not in run.pretrained or (code == hub and own_tokens(run, code) >= LARGE)
     return has_enough and bool(run.texts[code].index)
@@ -95,7 +96,7 @@ def is_trained(run: Run, code: str, hub: str) -> bool:
 
 def from_texts(run: Run, hub: str) -> dict[str, Monolingual]:
     """A large hub is trained on its corpus alone, so that the cache serves any other language."""
-    codes = [code for code in run.texts if is_trained(run, code, hub)]
+    codes = [code for code in run.texts if _is_trained(run, code, hub)]
     width = widths_of(run.options.dim, hub in run.pretrained).meaning
     options, tokens, largest = run.options.updated(dim=width), own_tokens(run, hub), max(run.sizes)
     passes = {code: extra_passes(len(run.texts[code].corpus.tokens), largest) for code in codes}
@@ -116,6 +117,8 @@ def from_texts(run: Run, hub: str) -> dict[str, Monolingual]:
             _CACHED.save(folder, models[hub])
         except InputError as error:
             logger.warning("%s is not cached: %s", hub, error)
+    for text in run.texts.values():
+        page_out(text.corpus.tokens)
     return {code: model.in_16_bits() for code, model in models.items()}
 
 
