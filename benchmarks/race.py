@@ -58,15 +58,15 @@ def middle(runs: list[Timed]) -> Timed:
     return sorted(runs, key=lambda run: run[0].seconds)[len(runs) // 2]
 
 
-def race(name: str, inputs: dict, options: argparse.Namespace, folder: Path) -> None:
-    """Of three first runs, before and after gensim's, the middle one counts."""
+def race(name: str, inputs: dict, options: argparse.Namespace, folder: Path, tries: int) -> None:
+    """Of several first runs, before and after gensim's, the middle one counts."""
     out, data = options.keep / name, options.data
     small = small_inputs(data, "wol") | {"pretrained": inputs.get("pretrained", {})}
     first_run(small, folder / "warm", "--epochs=1")  # Compiles, and fetches the model.
-    firsts = [first_run(inputs, out)]
+    firsts = [first_run(inputs, out) for _ in range(tries - 1)]
     corpora = inputs["corpora"].items()
     peer = gensim("FastText", PEER, *(plain_text(p, folder / f"{c}.txt") for c, p in corpora))
-    firsts += [first_run(inputs, out), train(inputs, out, folder / name)]
+    firsts.append(train(inputs, out, folder / name))
     runs = {"First run": middle(firsts), "Hub cached": train(inputs, out, folder / name)}
     runs["First run, on one thread"] = first_run(inputs, out, "--threads=1")
     if options.release:
@@ -90,12 +90,12 @@ def show(name: str, runs: dict[str, Timed]) -> None:
 
 
 def german(options: argparse.Namespace, folder: Path) -> None:
-    race("German", large_inputs(options.data, "de"), options, folder)
+    race("German", large_inputs(options.data, "de"), options, folder, tries=1)
 
 
 def luganda(options: argparse.Namespace, folder: Path) -> None:
     inputs = small_inputs(options.data, "lug") | {"pretrained": {"en": MODEL}}
-    race("Luganda", inputs, options, folder)
+    race("Luganda", inputs, options, folder, tries=3)
 
 
 def million(options: argparse.Namespace, folder: Path) -> None:

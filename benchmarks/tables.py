@@ -21,6 +21,7 @@ ENCODERS = {
     "xlm-r": "FacebookAI/xlm-roberta-base",
     "minilm": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 }
+INPUTS = "no-parallel", "no-pretrained", "no-english-corpus", "no-dictionary", "pytorch"
 SPACES = "--keep {spaces} --threads 1"
 TOPICS = "--train en={0}en.train.tsv --dev en={0}en.dev.tsv --threads 1"
 NEWS = TOPICS.format("{data}/news/topics.") + " --test sw={data}/news/topics.sw.test.tsv"
@@ -52,8 +53,9 @@ def frozen(name: str) -> list[str]:
 TABLES = {  # In order, as later ones read the spaces of earlier ones.
     "words": [f"words.py {{data}} scores lexemes names variants bits {SPACES}"],
     "words-eflomal": [f"words.py {{data}} peer {SPACES}"],
-    "words-inputs": [f"words.py {{data}} inputs {SPACES}"],
-    "words-lines": [f"words.py {{data}} lines update {SPACES}"],
+    **{f"words-{name}": [f"words.py {{data}} inputs {SPACES} --variants {name}"] for name in INPUTS},
+    "words-lines": [f"words.py {{data}} lines {SPACES}"],
+    "words-update": [f"words.py {{data}} update {SPACES}"],
     "spelling": ["spelling.py coverage {data} lug amh npi"],
     "interlinear": ["glossing.py {data} {spaces}/glossing interlinear --test"],
     "back-translations": ["glossing.py {data} {spaces}/glossing testaments --test"],

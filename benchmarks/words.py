@@ -23,7 +23,6 @@ from isogloss.text.tokenizer import Tokenizer
 from isogloss.words.reasons import Ground
 from isogloss.words.suggestions import Suggestion
 
-OTHER_MODEL = "sentence-transformers/all-MiniLM-L12-v2"
 LEAST_NAMED = 3  # Times that the English text must have a name.
 
 
@@ -177,7 +176,6 @@ def inputs(options: argparse.Namespace) -> None:
                     "corpora": {code: small_inputs(options.data, code)["corpora"][code]}
                 },
                 "pytorch": {"pretrained": {"en": PYTORCH_MODEL}},
-                "other-model": {"pretrained": {"en": OTHER_MODEL}},
             }[name]
             answers.append(first_answers(options, trained(options, code, name, **changes), code))
         score_row(name, answers)
@@ -234,8 +232,7 @@ def bits(options: argparse.Namespace) -> None:
 def main() -> None:
     every = scores, lexemes, names, variants, peer, inputs, lines, update, bits
     parts = {part.__name__: part for part in every}
-    changes = ["no-pretrained", "no-parallel", "no-dictionary", "no-english-corpus", "other-model"]
-    changes.append("pytorch")
+    changes = ["no-pretrained", "no-parallel", "no-dictionary", "no-english-corpus", "pytorch"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", default=list(parts))

@@ -11,6 +11,7 @@ from kills import MARKS, contents, exit_code, started, touches_a_file
 
 import isogloss
 from isogloss.cli.main import main
+from isogloss.training import loop
 from isogloss.training.checkpoint import Checkpoint
 
 pytestmark = MARKS
@@ -57,6 +58,7 @@ def files(toy, tmp_path, monkeypatch):
 def test_a_stopped_run_that_is_repeated_goes_on_to_the_same_bytes(
     cli, monkeypatch, method, name, suffix, count, epochs_kept
 ):
+    monkeypatch.setattr(loop, "_SECONDS_PER_CHECKPOINT", -1)  # As if each epoch were long.
     line = f"{TRAIN} --method {method} --out"
     cli(*line.split(), "whole", check=True)
     messages = train_until(name, suffix, count, f"{line} out")
@@ -119,3 +121,11 @@ def test_a_kill_at_any_step_of_saving_leaves_the_old_space_or_the_new(planted_sp
         new.save(folder)  # This also clears away what the kill left.
         assert len(list(Path(folder).iterdir())) == 2
     assert survivors == sorted(survivors) and set(survivors) == {0, 1}
+
+
+def test_of_short_epochs_only_the_first_and_the_last_are_kept(cli, monkeypatch):
+    kept = []
+    monkeypatch.setattr(loop, "_SECONDS_PER_CHECKPOINT", 1e6)
+    monkeypatch.setattr(Checkpoint, "save", lambda self, tables, losses: kept.append(len(losses)))
+    cli(*f"{TRAIN} --method duong --out out".split(), check=True)
+    assert kept == [1, 4]

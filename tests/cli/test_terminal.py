@@ -35,3 +35,16 @@ def test_output_to_a_full_disk_gets_one_line(saved_space):
         ended = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
     message = "error: the output cannot be written: No space left on device.\n"
     assert (ended.returncode, ended.stderr) == (1, message)
+
+
+def test_tasks_that_overlap_share_one_display(capsys, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    first = terminal.show_task("Training", 10, "words")
+    first.__enter__()
+    with terminal.show_task("Matching", 10, "lines") as advance:
+        first.__exit__(None, None, None)
+        advance(5)
+    err = capsys.readouterr().err
+    assert re.search(r"Training[^\r]*\n[^\r]*Matching", err) and re.search("Matching.* 50%", err)
+    assert err.count("\x1b[?25l") == err.count("\x1b[?25h") == 1  # The cursor comes back.

@@ -1,11 +1,13 @@
 import os
 import subprocess
 import sys
+import threading
 from itertools import count
 
 import pytest
 
-from isogloss.core.threads import in_parallel, limited_to, one_ahead, thread_count
+from isogloss.core import progress
+from isogloss.core.threads import in_parallel, limited_to, one_ahead, side_by_side, thread_count
 
 LOADED_LATE = """
 from isogloss.core.threads import limited_to
@@ -34,3 +36,46 @@ def test_parallel_work_starts_no_threads_of_its_own():
     with limited_to(2):
         assert in_parallel(lambda _: thread_count(), range(3)) == [1, 1, 1]
         assert thread_count() == 2
+
+
+def test_work_side_by_side_shares_the_threads_until_one_part_ends():
+    both_started = threading.Barrier(2)
+
+    def short():
+        count = thread_count()
+        both_started.wait(30)
+        return count
+
+    def long():
+        before = short()
+        while thread_count() == before:
+            pass
+        return before, thread_count()
+
+    interval = sys.getswitchinterval()
+    with limited_to(5):
+        assert side_by_side(short, long) == (3, (2, 5))
+        assert side_by_side(long, short) == ((3, 5), 2)
+        assert (thread_count(), sys.getswitchinterval()) == (5, pytest.approx(interval))
+
+
+def test_on_one_thread_the_parts_take_turns():
+    with limited_to(1):
+        assert set(side_by_side(threading.get_ident, threading.get_ident)) == {
+            threading.get_ident()
+        }
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("error", [ValueError, KeyboardInterrupt])
+def test_a_part_that_fails_stops_the_other(order, error):
+    def endless():
+        with progress.task("Waiting") as advance:
+            while True:
+                advance(1)
+
+    def failing():
+        raise error
+
+    with limited_to(2), pytest.raises(error):
+        side_by_side(*(endless, failing)[::order])

@@ -84,7 +84,7 @@ def test_a_failure_at_any_file_leaves_the_earlier_space(
         outcomes = iter([None] * failing + [fault])
 
         def sync(descriptor, outcomes=outcomes):
-            if stat.S_ISREG(os.fstat(descriptor).st_mode) and (error := next(outcomes)):
+            if stat.S_ISREG(os.fstat(descriptor).st_mode) and (error := next(outcomes, None)):
                 raise error
 
         monkeypatch.setattr(os, "fsync", sync)
