@@ -53,7 +53,9 @@ def frozen(name: str) -> list[str]:
 TABLES = {  # In order, as later ones read the spaces of earlier ones.
     "words": [f"words.py {{data}} scores lexemes names variants bits {SPACES}"],
     "words-eflomal": [f"words.py {{data}} peer {SPACES}"],
-    **{f"words-{name}": [f"words.py {{data}} inputs {SPACES} --variants {name}"] for name in INPUTS},
+    **{
+        f"words-{name}": [f"words.py {{data}} inputs {SPACES} --variants {name}"] for name in INPUTS
+    },
     "words-lines": [f"words.py {{data}} lines {SPACES}"],
     "words-update": [f"words.py {{data}} update {SPACES}"],
     "spelling": ["spelling.py coverage {data} lug amh npi"],

@@ -64,7 +64,7 @@ def put_together(kind: type[_Value], manifest: Manifest, parts: Parts) -> _Value
 
 
 def _fetched(parts: Parts, wanted: Any, value: object) -> object:
-    part = parts[value] if type(value) is int else value
+    part: Any = parts[value] if type(value) is int else value
     if wanted is np.ndarray:
         return part
     return Apart(put_together(get_args(wanted)[0], part, parts))

@@ -107,7 +107,7 @@ class Api:
 
     def correct(self, name, **changes):
         file = self.files()[name]
-        reading = file["reading"] | changes | {"is_guessed": False}
+        reading = file["reading"] | {"is_guessed": False} | changes
         self.client.patch("/api/files", json={"keys": [file["key"]], "reading": reading})
 
     def remove(self, *names):

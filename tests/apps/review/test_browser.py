@@ -118,6 +118,19 @@ def test_nothing_typed_is_lost_to_another_tab_a_failure_or_a_restart(serve, visi
     shows(page, "#words", "ask Awa")
 
 
+def test_a_file_in_an_old_encoding_waits_until_its_letters_are_chosen(serve, visit, tmp_path):
+    (path := tmp_path / "words.csv").write_bytes("собака,dog\nвода,water\n".encode("cp1251"))
+    page = visit(serve())
+    page.get_by_role("textbox", name="Your language").fill("ru")
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Choose files").click()
+    chooser.value.set_files(path)
+    shows(page, "#files li.unused .notice", "which letters look right")
+    page.get_by_label("Which of these is spelled right?").select_option(label="собака,dog")
+    shows(page, "#files p", "2 pairs will be used")
+    assert "вода" in page.inner_text("#files")
+
+
 def test_from_files_to_a_lexicon_a_glossed_text_and_a_proofreading_list(
     serve, visit, toy, tmp_path
 ):

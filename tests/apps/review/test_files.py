@@ -114,7 +114,9 @@ def test_a_dictionary_of_another_language_is_left_out_unless_a_person_insists(ne
 def test_an_old_encoding_is_a_question_with_examples(empty):
     empty.add("d.csv", "собака,dog\nвода,water\n".encode("cp1251"))
     assert ["cp1251", "собака,dog"] in empty.files()["d.csv"]["spellings"]
-    empty.correct("d.csv", encoding="cp1251")
+    assert roles(empty)["d.csv"] == "unused" and "letters" in empty.files()["d.csv"]["problem"]
+    empty.correct("d.csv", encoding="cp1251", is_guessed=True)
+    assert roles(empty)["d.csv"] == "dictionary"
     assert empty.files()["d.csv"]["sample"] == ["вода", "water"]
 
 

@@ -67,7 +67,10 @@ class Seen:
 
 
 def examine(file: File, pair: LanguagePair) -> Seen:
-    """Columns are given in the file's own order, whatever its reading says of them."""
+    """Columns are given in the file's own order, whatever its reading says of them.
+
+    An encoding that the file does not declare is never guessed. A person chooses it.
+    """
     file = _read_as(file, reversed=False)
     with file.path.open("rb") as opened:
         opening = opened.read(_OPENING)
@@ -75,12 +78,9 @@ def examine(file: File, pair: LanguagePair) -> Seen:
         (text for mark, text in _UNREADABLE.items() if opening.startswith(mark)), ""
     ):
         return Seen(problem=problem)
-    if file.reading.is_guessed:
-        is_wide = opening.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        file = _read_as(file, encoding="utf-16" if is_wide else "utf-8")
+    if file.reading.is_guessed and opening.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        file = _read_as(file, encoding="utf-16")
     seen, is_misread = _tried(file, pair)
-    if is_misread and file.reading.is_guessed:
-        seen = _tried(_read_as(file, encoding="cp1252"), pair)[0]
     is_in_doubt = is_misread or seen.encoding not in ("utf-8", "utf-16")
     return replace(seen, spellings=_spellings(opening)) if is_in_doubt else seen
 

@@ -92,7 +92,8 @@ class Survey:
         return [_described(each, each in companions) for each in items if each not in earlier]
 
     def _item(self, file: File, pair: LanguagePair) -> _Item:
-        how = None if file.reading.is_guessed else replace(file.reading, reversed=False)
+        reading = file.reading
+        how = reading.encoding if reading.is_guessed else replace(reading, reversed=False)
         if (key := (file.key, file.checksum, how, pair)) not in self._seen:
             self._seen[key] = examine(file, pair)
         return _Item(file, self._seen[key])

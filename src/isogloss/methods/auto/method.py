@@ -109,9 +109,10 @@ def prepare(run: Run) -> tuple[Materials, HeldOut, tuple[Frames, ...]]:
     """The first of each pair of stages is a kernel, and the second mostly needs the GIL."""
     joined = [*run.lexicons, *(each.pair for each in run.bitexts)]
     hub = choose_hub(run.texts, joined, "vecmap-identical", run.stated_hub)
-    trained, (learned, families, held, links) = side_by_side(
+    trained, found = side_by_side(
         lambda: from_texts(run, hub), lambda: _lexemes_and_links(run, hub)
     )
+    learned, families, held, links = found
     return_gaps()
     materials, frames = side_by_side(
         lambda: Materials.gather(learned, hub, trained, links, families),

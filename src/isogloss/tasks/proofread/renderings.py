@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from isogloss.tasks.proofread.section import Side
+from isogloss.tasks.proofread.section import Side, uses_of
 from isogloss.tasks.proofread.spelling import Suspects, usual_spelling
 from isogloss.tasks.terms.phrases import LONGEST, function_words
 
@@ -55,8 +55,7 @@ class Concordance:
 
     @cached_property
     def _uses(self) -> csr_array:
-        places = np.arange(len(self.tokens))
-        return csr_array((np.ones(len(places), bool), (self.tokens, places)))
+        return uses_of(self.tokens)
 
     def starts(self, unit: Unit) -> np.ndarray:
         """The first token of each use."""

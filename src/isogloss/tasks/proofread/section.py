@@ -59,9 +59,7 @@ class Side:
 
     @cached_property
     def uses(self) -> csr_array:
-        """A row for each word, whose indices are its tokens."""
-        tokens = self.corpus.tokens
-        return csr_array((np.ones(len(tokens), bool), (tokens, np.arange(len(tokens)))))
+        return uses_of(self.corpus.tokens)
 
     def tokens_of(self, word: int) -> np.ndarray:
         return self.uses.indices[self.uses.indptr[word] : self.uses.indptr[word + 1]]
@@ -199,3 +197,8 @@ def _taken(rows: Iterator[Row]) -> tuple[list[Row], bool]:
         if (letters := letters + len(row[0]) + len(row[1])) > _SECTION_LETTERS:
             return taken, True
     return taken, len(taken) == SECTION_LINES
+
+
+def uses_of(tokens: np.ndarray) -> csr_array:
+    """Return a row for each word, whose indices are its tokens."""
+    return csr_array((np.ones(len(tokens), bool), (tokens, np.arange(len(tokens)))))

@@ -42,7 +42,7 @@ function row(files, changed) {
   const [first] = files;
   const keys = files.map(({ key }) => key);
   const name = files.length === 1 ? first.name : `${counted(files.length, first.is_companion ? "other file" : "book")}: ${first.name}, …`;
-  const correct = async (changes) => changed(await ask("PATCH", "files", { keys, reading: { ...first.reading, ...changes, is_guessed: false } }));
+  const correct = async (changes) => changed(await ask("PATCH", "files", { keys, reading: { ...first.reading, is_guessed: false, ...changes } }));
   const remove = async () => {
     if (await confirmed(`Remove ${name}?`, "The project’s copy is deleted. Your decisions stay.", "Remove")) changed(await ask("DELETE", "files", keys));
   };
@@ -95,7 +95,7 @@ function questions(file, correct) {
       sample.map((text, at) => [String(at), text]), String(+reading.reversed), (at) => correct({ reversed: at === "1" })),
     ...(tiers.length > 1 ? sides.map(tier) : []),
     spellings.length > 0 && question("Which of these is spelled right?", [["", "Choose…"], ...spellings], reading.encoding,
-      (encoding) => encoding && correct({ role, encoding })),
+      (encoding) => encoding && correct({ role, encoding, is_guessed: reading.is_guessed })),
   ];
 }
 
