@@ -2,25 +2,30 @@
 
 python benchmarks/lemmas.py DATA [PART ...] [--split dev]
 
-Parts: scores, others (which needs wordfreq and simplemma), and speed (the `peers` extra).
+Parts: scores, others (which needs wordfreq and simplemma), peers and speed (the `peers` extra).
 """
 
 import argparse
 import json
+import random
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import islice
 from pathlib import Path
 from statistics import mean
+from typing import Any
 
 import numpy as np
 from harness import header, read_lines, row
 from lemma_sets import ANNOTATED, CONDITIONS, TEXTS, counts_of, gold_lemmas, lemma_set, score
+from rapidfuzz.distance import Indel
+from rapidfuzz.process import extractOne
 
 from isogloss.morphology.learning import learn
+from isogloss.morphology.sounds import to_sounds
 
 HEADWORDS = {"all": "headwords.tsv", "half": "headwords.half.txt", "none": None}
 OTHERS = "de:300000", "lez", "id:150000", "ru:150000"  # None of these taught the networks.
@@ -88,13 +93,62 @@ def _every_lemma(counts: dict[str, int]) -> None:
     learn(counts).lemmas(counts)
 
 
-def _morfessor(counts: dict[str, int]) -> None:
+def _morfessor(counts: Iterable[str]) -> Any:
     import morfessor
 
     morfessor.utils.show_progress_bar = False
     model = morfessor.BaselineModel()
     model.load_data([(1, word) for word in counts])
     model.train_batch(max_epochs=3)
+    return model
+
+
+def peers(options: argparse.Namespace) -> None:
+    """Other ways to choose among all the headwords. Each works on sounds, which helps Amharic."""
+    random.seed(1)  # Morfessor's.
+    table: dict[str, list[float]] = {}
+    for code in ANNOTATED:
+        with tempfile.TemporaryDirectory() as folder:
+            known = lemma_set(options.data, code, options.split, Path(folder))
+        headwords = known.headwords["all"]
+        listed = dict(zip(to_sounds(headwords), headwords, strict=True))
+        model = _morfessor({*to_sounds([*islice(known.counts, 12_000)]), *listed})
+        for name, choose in _rules(list(listed), model).items():
+            chosen = (listed[choose(word)] for word in to_sounds(list(known.gold)))
+            found = dict(zip(known.gold, chosen, strict=True))
+            table.setdefault(name, []).append(score("all", known.gold, found, set(headwords)))
+    header("Peer", *ANNOTATED, "Mean")
+    for name, cells in table.items():
+        row(name, *cells, mean(cells))
+    best = [max(column) for column in zip(*table.values(), strict=True)]
+    row("The best for each language", *best, mean(best))
+
+
+def _rules(headwords: list[str], model: Any) -> dict[str, Callable[[str], str]]:
+    def nearest(word: str, among: list[str]) -> str:
+        return extractOne(word, among or headwords, scorer=Indel.normalized_similarity)[0]
+
+    def by_stem(word: str) -> str:
+        stem = max(model.viterbi_segment(word)[0], key=len)
+        return nearest(word, [each for each in headwords if stem in each])
+
+    def by_stretch(word: str) -> str:
+        for size in range(len(word), 1, -1):
+            stretches = [word[at : at + size] for at in range(len(word) - size + 1)]
+            if sharing := [h for h in headwords if any(each in h for each in stretches)]:
+                return nearest(word, sharing)
+        return nearest(word, [])
+
+    def by_containing(word: str) -> str:
+        inside = [each for each in headwords if each in word]
+        return max(inside, key=len) if inside else by_stretch(word)
+
+    return {
+        "Morfessor's longest piece, then edit distance": by_stem,
+        "Edit distance": lambda word: nearest(word, []),
+        "The longest shared stretch": by_stretch,
+        "The longest headword inside the word": by_containing,
+    }
 
 
 def speed(options: argparse.Namespace) -> None:
@@ -110,7 +164,7 @@ def speed(options: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parts = {each.__name__: each for each in (scores, others, speed)}
+    parts = {each.__name__: each for each in (scores, others, peers, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", default=list(parts))

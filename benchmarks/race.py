@@ -1,15 +1,17 @@
 """Times `auto`, stage by stage, beside gensim: whole processes on two threads.
 
-python benchmarks/race.py DATA [german luganda million] [--keep FOLDER] [--release CHECKOUT]
+python benchmarks/race.py DATA [german luganda compiling million] [--keep FOLDER] [--release CHECKOUT]
 
 The CHECKOUT of another release is timed too, with the hub's model in PyTorch.
 """
 
 import argparse
 import json
+import os
 import random
 import tempfile
 from pathlib import Path
+from unittest import mock
 
 from harness import (
     MODEL,
@@ -98,6 +100,13 @@ def luganda(options: argparse.Namespace, folder: Path) -> None:
     race("Luganda", inputs, options, folder, tries=3)
 
 
+def compiling(options: argparse.Namespace, folder: Path) -> None:
+    """The very first run on a machine, which also compiles the kernels."""
+    inputs = small_inputs(options.data, "lug") | {"pretrained": {"en": MODEL}}
+    with mock.patch.dict(os.environ, NUMBA_CACHE_DIR=str(folder / "kernels")):
+        show("Luganda", {"Also compiling": first_run(inputs, folder / "compiling")})
+
+
 def million(options: argparse.Namespace, folder: Path) -> None:
     """Peak memory with a million pairs of lines, drawn from Luganda's. One epoch shows it."""
     inputs, lines = small_inputs(options.data, "lug") | {"corpora": {}}, {}
@@ -110,7 +119,7 @@ def million(options: argparse.Namespace, folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (german, luganda, million)}
+    parts = {part.__name__: part for part in (german, luganda, compiling, million)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", default=list(parts))
