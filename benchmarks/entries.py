@@ -10,7 +10,6 @@ The spaces stay in FOLDER.
 import argparse
 import json
 import re
-import tarfile
 import zlib
 from collections import Counter
 from pathlib import Path
@@ -45,10 +44,7 @@ def parallel_of(options: argparse.Namespace, code: str) -> dict[str, Path]:
     if code not in TESTAMENTS:
         return small_inputs(options.data, code)["parallel"]
     names = {code: code, "en": "eng-web"}
-    for name in (name for name in names.values() if not (options.keep / name).exists()):
-        with tarfile.open(next(options.data.glob(f"field/*/{name}.usfm.tar.xz"))) as archive:
-            archive.extractall(options.keep, filter="data")
-    return {side: options.keep / name for side, name in names.items()}
+    return {side: next(options.data.glob(f"field/*/{n}.usfm.tar.xz")) for side, n in names.items()}
 
 
 def trained(options: argparse.Namespace, name: str, **inputs: object) -> isogloss.Space:

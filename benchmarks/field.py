@@ -5,7 +5,6 @@ python benchmarks/field.py DATA [--seed N] [--threads N] [--space DIR]
 
 import argparse
 import random
-import tarfile
 import tempfile
 from collections import Counter
 from pathlib import Path
@@ -50,13 +49,11 @@ def best_by_dice(words: list[str], verses: Verses) -> list[str]:
 
 def run(args: argparse.Namespace, scratch: Path) -> None:
     data = args.data / "field" / "wolof"
-    for name in ("wol", "eng-web"):
-        with tarfile.open(data / f"{name}.usfm.tar.xz") as archive:
-            archive.extractall(scratch, filter="data")
-    folders, dictionary = (scratch / "wol", scratch / "eng-web"), data / "wo-en.gatitos.tsv"
+    testaments = data / "wol.usfm.tar.xz", data / "eng-web.usfm.tar.xz"
+    dictionary = data / "wo-en.gatitos.tsv"
     spell = Tokenizer()
     verses = [
-        (spell(a), spell(b)) for a, b in read_parallel(Source.of(folders), LANGUAGES) if a and b
+        (spell(a), spell(b)) for a, b in read_parallel(Source.of(testaments), LANGUAGES) if a and b
     ]
     pairs = [(spell.word(a), spell.word(b)) for a, b in read_dictionary(dictionary, LANGUAGES)]
     gold = hold_out(pairs, verses, args.seed)
@@ -66,7 +63,10 @@ def run(args: argparse.Namespace, scratch: Path) -> None:
     out = args.space or scratch / "space"
     cost = command(
         "train",
-        *(f"--parallel={code}={folder}" for code, folder in zip(LANGUAGES, folders, strict=True)),
+        *(
+            f"--parallel={code}={folder}"
+            for code, folder in zip(LANGUAGES, testaments, strict=True)
+        ),
         f"--dictionary=wol:en={dictionary}",
         f"--exclude=wol:en={test}",
         f"--out={out}",

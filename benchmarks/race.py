@@ -1,7 +1,8 @@
 """Times `auto`, stage by stage, beside gensim: whole processes on two threads.
 
-python benchmarks/race.py DATA [german luganda compiling million] [--keep FOLDER] [--release CHECKOUT]
+python benchmarks/race.py DATA [PART ...] [--keep FOLDER] [--release CHECKOUT]
 
+Parts: german, luganda, compiling, million.
 The CHECKOUT of another release is timed too, with the hub's model in PyTorch.
 """
 
