@@ -2,10 +2,13 @@
 
 import json
 
+import numpy as np
 import pytest
 from glossed_texts import FORMS, sentences, verb
+from scipy.sparse import csr_array
 
 import isogloss
+from isogloss.glossing.frame_kernels import add_weights, step_weights
 from isogloss.glossing.frames import uncontracted
 
 NEW = verb("paint", 1, True)[0], verb("wash", 0, False)[0], verb("lift", 0, True)[0]
@@ -18,6 +21,21 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("frames") / "space"
     isogloss.train(parallel={"xx:en": rows}, out=folder, dim=32, threads=1)
     return folder
+
+
+def test_the_kernels_take_a_step_of_adagrad():
+    random = np.random.default_rng(0)
+    table = random.random((9, 5)) < 0.4
+    weights, squares = random.random((2, 5, 21), np.float32)
+    by_token, by_feature, odds = csr_array(table), csr_array(table.T), np.ones((9, 21), np.float32)
+    add_weights(by_token.indptr, by_token.indices, weights, odds)
+    assert np.allclose(odds, 1 + table @ weights)
+
+    slopes = table.T @ odds
+    wanted = weights - 0.3 * slopes / np.sqrt(squares + slopes**2 + 0.4), squares + slopes**2
+    tokens = np.arange(5), by_feature.indptr, by_feature.indices
+    step_weights(*tokens, odds, weights, squares, np.empty(21, np.float32))
+    assert np.allclose(wanted, [weights, squares], atol=1e-6)
 
 
 def test_contractions_are_written_out():

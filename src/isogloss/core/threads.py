@@ -45,8 +45,8 @@ def in_parallel(function: Callable[[_Item], _Result], items: Iterable[_Item]) ->
         return list(threads.map(function, items))
 
 
-class _Abandoned(Exception):
-    """The work beside this one has failed."""
+class _Abandoned(BaseException):
+    """The work beside this one has failed. No handler may take it for an error of its own."""
 
 
 def side_by_side(

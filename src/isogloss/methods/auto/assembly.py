@@ -199,11 +199,8 @@ def _finished(
     if learned:
         table, translated, neighbours = learned
         tables.append(table)
-        # Its map only scales the columns, which needs no matrix product.
-        unmapped, factors = (
-            replace(table, chain=()),
-            np.diagonal(np.asarray(table.chain[0].operand)),
-        )
+        unmapped = replace(table, chain=())  # Its map only scales columns, so no product is needed.
+        factors = np.diagonal(np.asarray(table.chain[0].operand))
         anchored = translated.entries(neighbours.anchors) * scales("neighbours", widths)
         shares = neighbours.shares(translated.sureness(neighbours.anchors) > SURE)
     vectors = np.zeros((len(words), sum(widths)), np.float32)
