@@ -20,7 +20,7 @@ from isogloss import read_dictionary
 from isogloss.core.network import Network, as_json, descend
 from isogloss.core.numerics import unit
 from isogloss.methods.auto.assembly import Materials, assemble
-from isogloss.methods.auto.families import Families, listed_lexemes
+from isogloss.methods.auto.families import Families, learn_families, listed_lexemes
 from isogloss.methods.auto.held_out import HeldOut, hold_out
 from isogloss.methods.auto.method import examples_in
 from isogloss.methods.auto.sizes import widths_of
@@ -93,7 +93,7 @@ def lacking(whole: Materials, without: tuple[str, ...]) -> Materials:
 def trials(data: Path, code: str) -> tuple[list[str], dict[tuple, Examples]]:
     """Return the names of the features, and each trial's examples. Each draws its own words."""
     run, found = planned(data, code), {}
-    families = {each: Families(run, each) for each in run.texts}
+    families = learn_families(run)
     whole = Materials.gather(
         run, "en", from_texts(run, "en"), link_all(run, run.lexicons), families
     )

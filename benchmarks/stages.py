@@ -18,8 +18,7 @@ from pkgutil import resolve_name
 STAGES = {  # Where each function is called from. A stage's time leaves out the stages inside it.
     "pipeline.plan:read_inputs": "Reading",
     "methods.auto.method:from_texts": "Skip-gram",
-    "methods.auto.method:learn_morphologies": "Morphologies and lemmas",
-    "methods.auto.method:Families": "Morphologies and lemmas",
+    "methods.auto.method:learn_families": "Morphologies and lemmas",
     "methods.auto.method:vocabulary_lemmas": "Morphologies and lemmas",
     "methods.auto.method:link_all": "Linking",
     "inputs.pretrained:PretrainedModel.encode": "The hub's model",

@@ -14,6 +14,7 @@ from isogloss.glossing.frames import Frames
 from isogloss.glossing.memory import Memory
 from isogloss.inputs.interlinear import AnalysedText
 from isogloss.methods.method import Run
+from isogloss.morphology.model import Morphology
 from isogloss.space.models import Models
 from isogloss.space.space import Space
 from isogloss.text.lexicon import LanguagePair
@@ -24,7 +25,12 @@ logger = logging.getLogger(__name__)
 _FEWEST_LINES, _MOST_TOKENS, _LONGEST_LINE = 200, 200_000, 100
 
 
-def find_frames(run: Run, hub: str, links: Mapping[LanguagePair, LinkCounts]) -> tuple[Frames, ...]:
+def find_frames(
+    run: Run,
+    hub: str,
+    links: Mapping[LanguagePair, LinkCounts],
+    morphologies: Mapping[str, Morphology],
+) -> tuple[Frames, ...]:
     """Learn how each language's words come out in the hub, unless most lines are glossed."""
     found = []
     for text in run.bitexts:
@@ -36,7 +42,7 @@ def find_frames(run: Run, hub: str, links: Mapping[LanguagePair, LinkCounts]) ->
         if len(lines) >= max(_FEWEST_LINES, 2 * glossed):
             source, target = (side.sentences(lines) for side in text.sides[::step])
             shares = _shares(links[pair], source.words, target.words)
-            morphology = replace(run.morphologies[pair[0]])  # Its indexes are freed with the copy.
+            morphology = replace(morphologies[pair[0]])  # Its indexes are freed with the copy.
             found.append(learn_frames(pair, source, target, shares, morphology))
             return_gaps()
     return tuple(filter(None, found))

@@ -11,7 +11,6 @@ from isogloss.inputs.interlinear import AnalysedText
 from isogloss.inputs.linked import LinkedText
 from isogloss.inputs.pretrained import Pretrained
 from isogloss.inputs.texts import Text
-from isogloss.morphology.model import Morphology
 from isogloss.space.language import Language
 from isogloss.space.models import Models
 from isogloss.space.space import Space
@@ -39,13 +38,8 @@ class Run:
     checkpoints: Path | None = None
     trained: Space | None = None
     listed: Mapping[str, list[Listed]] = field(default_factory=dict)  # The lexicons' grammar.
-    morphologies: Mapping[str, Morphology] = field(default_factory=dict)  # Of those with text.
     analysed: Sequence[AnalysedText] = ()
     has_dictionary: bool = True  # The stems of glossed texts alone are no fair test of a space.
-
-    @property
-    def stated_hub(self) -> str | None:
-        return self.settings.get("hub") or next(iter(self.pretrained), None)
 
     @property
     def sizes(self) -> list[int]:
@@ -77,7 +71,6 @@ class Method(ABC):
     supervised = True  # Whether it expects a dictionary.
     # Phrases, pretrained languages and its own links. Others get the sure links as a dictionary.
     uses_everything = False
-    learns_morphologies = False  # For other methods, they are learned beside the run.
     # What experiments can share between rows: a model of each language, or another method's.
     trains_apart = False
     base: str | None = None

@@ -4,10 +4,8 @@ import logging
 from dataclasses import asdict, replace
 
 from isogloss.core.memory import return_gaps
-from isogloss.core.threads import limited_to, side_by_side
+from isogloss.core.threads import limited_to
 from isogloss.methods.glossing import with_analyses
-from isogloss.methods.method import Method, Outcome, Run
-from isogloss.methods.morphologies import learn_morphologies
 from isogloss.methods.registry import method_named
 from isogloss.methods.sentences import with_sentences
 from isogloss.pipeline.checkpoints import checkpoint_folder, holding_out
@@ -44,7 +42,7 @@ def carry_out(plan: Plan, trained: Space | None = None) -> Space:
     identity = {"method": plan.method, **fingerprints, **asdict(run.options), "threads": None}
     identity |= {"version": __version__}
     with limited_to(run.options.threads), checkpoint_folder(out, identity, plan.resume) as kept:
-        outcome = _outcome(method, replace(run, checkpoints=kept, trained=trained))
+        outcome = method.run(replace(run, checkpoints=kept, trained=trained))
         return_gaps()
         metadata: dict[str, object] = {
             "method": plan.method,
@@ -63,10 +61,3 @@ def carry_out(plan: Plan, trained: Space | None = None) -> Space:
         if out:
             space.save(out)
     return space
-
-
-def _outcome(method: Method, run: Run) -> Outcome:
-    if method.learns_morphologies:
-        return method.run(run)
-    outcome, morphologies = side_by_side(lambda: method.run(run), lambda: learn_morphologies(run))
-    return replace(outcome, models=replace(outcome.models, morphologies=morphologies))

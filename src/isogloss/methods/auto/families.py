@@ -1,4 +1,4 @@
-"""Each language's lexemes as its text alone shows them, which give no held-out word away."""
+"""Each language's morphology, and a twin without headwords, which gives no held-out word away."""
 
 from collections.abc import Mapping, Sequence
 from itertools import chain, pairwise
@@ -6,10 +6,12 @@ from itertools import chain, pairwise
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
+from isogloss.core import progress
+from isogloss.core.memory import return_gaps
 from isogloss.core.threads import in_parallel
 from isogloss.methods.method import Run
-from isogloss.morphology.learning import learn
-from isogloss.morphology.model import Tie
+from isogloss.morphology.learning import headwords_in, learn
+from isogloss.morphology.model import Morphology, Tie
 from isogloss.text.lexicon import LanguagePair, Lexicon, lexicon_between
 from isogloss.text.likeness import likeness
 from isogloss.words.features import RELATED_FROM
@@ -17,17 +19,23 @@ from isogloss.words.lexemes import ANALYSED, Lemmas
 
 
 class Families:
-    """It keeps its answers, as each trial asks for nearly the same words."""
+    """It keeps its answers, as each trial asks for nearly the same words.
+
+    A language with no text has no ``morphology``: its space learns one when it is asked.
+    """
 
     def __init__(self, run: Run, code: str) -> None:
-        text, given = run.texts[code], run.morphologies.get(code)
+        text, counts, given = run.texts[code], run.texts[code].corpus.counted(), None
+        if counts:
+            headwords = headwords_in(run.lexicons, code, stated_hub(run))
+            given = learn(counts, headwords, run.listed.get(code, ()))
+        self.morphology = given
         sides = (lexicon_between(run.lexicons, code, other).sources for other in run.texts)
         listed = [word for word in dict.fromkeys(chain(*sides)) if " " not in word]
         self._listed = listed if len(listed) <= ANALYSED else [w for w in listed if w in text.index]
         if given is None or given.headwords:
-            counts = text.corpus.counted()
             given = learn(counts | {word: 1 for word in self._listed if word not in counts})
-        self._morphology, self._ties = given, dict[str, Tie]()
+        self._twin, self._ties = given, dict[str, Tie]()
 
     def of_listed(self) -> dict[str, str]:
         """Return the lemma of each word of the dictionaries. Of a large one, those in the text."""
@@ -35,12 +43,33 @@ class Families:
         return {word: tie.lemma for word, tie in ties}
 
     def of_vocabulary(self, words: Sequence[str]) -> Lemmas:
-        return Lemmas.of(self._morphology, self._found(words[:ANALYSED]))
+        return Lemmas.of(self._twin, self._found(words[:ANALYSED]))
 
     def _found(self, words: Sequence[str]) -> list[Tie]:
         new = [word for word in words if word not in self._ties]
-        self._ties.update(zip(new, self._morphology.ties(new), strict=True))
+        self._ties.update(zip(new, self._twin.ties(new), strict=True))
         return [self._ties[word] for word in words]
+
+
+def stated_hub(run: Run) -> str | None:
+    return run.settings["hub"] or next(iter(run.pretrained), None)
+
+
+def learn_families(run: Run) -> dict[str, Families]:
+    with progress.task("Learning how words are built", len(run.texts), "languages") as advance:
+
+        def learned(code: str) -> Families:
+            families = Families(run, code)
+            advance(1)
+            return families
+
+        found = dict(zip(run.texts, in_parallel(learned, run.texts), strict=True))
+    return_gaps()
+    return found
+
+
+def morphologies_of(families: Mapping[str, Families]) -> dict[str, Morphology]:
+    return {code: each.morphology for code, each in families.items() if each.morphology}
 
 
 def vocabulary_lemmas(

@@ -10,7 +10,14 @@ from isogloss.core.memory import return_gaps
 from isogloss.core.threads import side_by_side
 from isogloss.glossing.frames import Frames
 from isogloss.methods.auto.assembly import Materials, assemble
-from isogloss.methods.auto.families import Families, listed_lexemes, vocabulary_lemmas
+from isogloss.methods.auto.families import (
+    Families,
+    learn_families,
+    listed_lexemes,
+    morphologies_of,
+    stated_hub,
+    vocabulary_lemmas,
+)
 from isogloss.methods.auto.held_out import HeldOut, answerable_share, hold_out, orphans
 from isogloss.methods.auto.sizes import extra_passes, sized_settings, widths_of
 from isogloss.methods.auto.teaching import Links, link_all, vocabularies, with_cores
@@ -20,7 +27,6 @@ from isogloss.methods.cost import token_seconds, training_cost
 from isogloss.methods.glossing import find_frames
 from isogloss.methods.hub import choose_hub
 from isogloss.methods.method import JOINT_OBJECTIVE, Estimate, Method, Outcome, Run
-from isogloss.methods.morphologies import learn_morphologies
 from isogloss.space.language import Language
 from isogloss.space.models import RareWords
 from isogloss.space.space import Space
@@ -44,7 +50,7 @@ class Auto(Method):
     options = _AutoOptions(**asdict(FASTTEXT)).updated(negative=10, reuse=8)
     ignored = (*JOINT_OBJECTIVE, "balance")
     settings: Mapping[str, Any] = {"hub": None}
-    uses_everything = learns_morphologies = True
+    uses_everything = True
 
     def sized(self, tokens: Sequence[int], pretrained: bool) -> dict[str, float]:
         return sized_settings(tokens, pretrained)
@@ -98,7 +104,7 @@ class Auto(Method):
         }
         _say_what_to_expect(notes)
         rare = {code: _rare_words(text.corpus, space[code]) for code, text in run.texts.items()}
-        morphologies = dict(materials.run.morphologies)
+        morphologies = morphologies_of(materials.families)
         models = replace(
             space.models, rankings=rankings, rare=rare, morphologies=morphologies, frames=frames
         )
@@ -108,24 +114,23 @@ class Auto(Method):
 def prepare(run: Run) -> tuple[Materials, HeldOut, tuple[Frames, ...]]:
     """The first of each pair of stages is a kernel, and the second mostly needs the GIL."""
     joined = [*run.lexicons, *(each.pair for each in run.bitexts)]
-    hub = choose_hub(run.texts, joined, "vecmap-identical", run.stated_hub)
+    hub = choose_hub(run.texts, joined, "vecmap-identical", stated_hub(run))
     trained, found = side_by_side(
         lambda: from_texts(run, hub), lambda: _lexemes_and_links(run, hub)
     )
-    learned, families, held, links = found
+    families, held, links = found
     return_gaps()
     materials, frames = side_by_side(
-        lambda: Materials.gather(learned, hub, trained, links, families),
-        lambda: find_frames(learned, hub, links),
+        lambda: Materials.gather(run, hub, trained, links, families),
+        lambda: find_frames(run, hub, links, morphologies_of(families)),
     )
     return_gaps()
     return materials, held, frames
 
 
-def _lexemes_and_links(run: Run, hub: str) -> tuple[Run, dict[str, Families], HeldOut, Links]:
+def _lexemes_and_links(run: Run, hub: str) -> tuple[dict[str, Families], HeldOut, Links]:
     """The links are made once, without the held-out words, which would leak through them."""
-    run = replace(run, morphologies=learn_morphologies(run))
-    families = {code: Families(run, code) for code in run.texts}
+    families = learn_families(run)
     held = HeldOut(run.lexicons, {}, {}, trials=0)
     if run.has_dictionary:
         lemmas = {code: each.of_listed() for code, each in families.items()}
@@ -133,7 +138,7 @@ def _lexemes_and_links(run: Run, hub: str) -> tuple[Run, dict[str, Families], He
         held = hold_out(run.texts, run.lexicons, lexemes, hub, run.options.seed)
     links = link_all(run, held.training)
     vocabulary_lemmas(families, vocabularies(run, links))  # They are kept for each assembly.
-    return run, families, held, links
+    return families, held, links
 
 
 def _tried(
