@@ -153,6 +153,20 @@ def test_saves_at_the_same_time_leave_one_whole_space(planted_space, tmp_path):
     assert {entry.name for entry in (tmp_path / "out").iterdir()} == {"data-12", "space.json"}
 
 
+def test_a_save_waits_for_a_reader_that_blocks_it_as_on_windows(
+    planted_space, saved_space, monkeypatch
+):
+    def rename(draft, path):
+        if refusals and refusals.pop():
+            raise PermissionError(errno.EACCES, "Access denied")
+        real(draft, path)
+
+    refusals, real = [True] * 3, os.replace
+    monkeypatch.setattr(os, "replace", rename)
+    planted_space(dim=12).save(saved_space)
+    assert load(saved_space).dim == 12 and not refusals
+
+
 def test_a_second_run_is_refused_while_the_first_still_reads_its_inputs(tmp_path):
     reading, refused, out = threading.Event(), threading.Event(), tmp_path / "out"
 

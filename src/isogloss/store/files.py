@@ -6,6 +6,7 @@ import lzma
 import os
 import shutil
 import tempfile
+import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
@@ -16,6 +17,7 @@ from isogloss.core.errors import InputError
 
 FilePath = str | os.PathLike[str]
 
+_RENAMES = 100
 PATIENCE = 30  # Seconds to wait for another writer.
 _BUSY = "is being written by another run. Wait for it, or choose another folder."
 COMPRESSORS: dict[str, Callable[..., Any]] = {
@@ -116,10 +118,19 @@ def swapping(path: Path) -> Iterator[BinaryIO]:
             if path.exists():
                 draft.chmod(path.stat().st_mode)
             yield file
-        draft.replace(path)
+        _rename(draft, path)
     finally:
         draft.unlink(missing_ok=True)
     sync_folder(path.parent)
+
+
+def _rename(draft: Path, path: Path) -> None:
+    """Windows refuses while a reader or a virus scanner has ``path`` open, so wait for those."""
+    for _ in range(_RENAMES - 1):
+        with suppress(PermissionError):
+            return os.replace(draft, path)
+        time.sleep(0.02)
+    return os.replace(draft, path)
 
 
 @contextmanager
