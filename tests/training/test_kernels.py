@@ -170,7 +170,7 @@ def test_fast_skipgram_makes_the_same_updates():
     objective = new_objective(options, skip_gram=True)
     skipgram.train_skipgram(model, objective, batch, new_scratch(objective, options.dim, groups=4))
     negatives, weight = pooled(batch.noise, 25, 3, 4), options.negative / 25
-    plain_skipgram(*plain, batch, negatives, options.words_per_step, weight)
+    plain_skipgram(*plain, batch, negatives, skipgram.WORDS_PER_STEP, weight)
     assert_same_change(model, plain, 0.1)
 
 

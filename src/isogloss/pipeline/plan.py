@@ -95,13 +95,11 @@ def plan_run(
     if only_analysed and min(sizes.values()) < _FEW_TOKENS:
         changes.setdefault("min_count", 1)
 
-    def options_for(*codes: str) -> Options:
-        has_model = any(code in inputs.pretrained for code in codes)
-        sized = chosen.sized([sizes[code] for code in codes], has_model)
-        return chosen.options.updated(**sized | changes)
+    def options_for(*tokens: int) -> Options:
+        return chosen.options.updated(**chosen.sized(tokens, bool(pretrained)) | changes)
 
-    options = options_for(*sizes)
-    min_counts = {code: options_for(code).min_count for code in sizes}
+    options = options_for(*sizes.values())
+    min_counts = {code: options_for(size).min_count for code, size in sizes.items()}
     texts, lexicons = inputs.select(min_counts, options.max_words, chosen.uses_everything)
     listed = inputs.supervision.listed()
     run = Run(texts, lexicons, options, settings, bitexts, inputs.pretrained, listed=listed)

@@ -108,8 +108,8 @@ def _batch_trainer(
     else:
         kernel = skipgram.train_skipgram if skip_gram else cbow.train_cbow
     objective = new_objective(options, skip_gram)
-    reuse = 1 if options.exact else options.reuse
-    steps_per_token = math.ceil(2 * options.window / objective.words_per_step) if skip_gram else 1
+    words_per_step, reuse = (1, 1) if options.exact else (skipgram.WORDS_PER_STEP, options.reuse)
+    steps_per_token = math.ceil(2 * options.window / words_per_step) if skip_gram else 1
     noise = steps_per_token * objective.negatives / reuse
     own = threading.local()
 

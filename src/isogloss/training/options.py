@@ -45,7 +45,6 @@ class Options:
 
     # The words of a skip-gram step share at least so many negatives. With 16, P@1 falls 2 points.
     shared_negatives: ClassVar[int] = 25
-    words_per_step: ClassVar[int] = 6  # More terms against one stale centre vector would overshoot.
 
     def __post_init__(self) -> None:
         for setting in fields(self):

@@ -50,7 +50,6 @@ def new_objective(options: Options, skip_gram: bool) -> Objective:
         negatives,
         np.float32(options.negative / negatives),
         options.window,
-        1 if options.exact else options.words_per_step,
         options.reuse,
         _PATIENCE * options.reuse,
         options.max_n > 0,

@@ -107,7 +107,6 @@ def test_less_text_gets_more_epochs_and_keeps_rarer_words():
     assert sized_settings([10**7, 10**7], False) == large
     small = {"dim": 528, "min_count": 2, "sample": 1e-4, "epochs": 25}
     assert sized_settings([50_000, 80_000], True) == small
-    assert sized_settings([10**7], True)["min_count"] == 10
 
 
 @pytest.mark.parametrize("query", ["!!!", "", "🙂", "one whole sentence"])

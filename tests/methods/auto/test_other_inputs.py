@@ -10,7 +10,7 @@ from kills import contents
 
 import isogloss
 from isogloss.core.numerics import unit
-from isogloss.methods.auto import teaching, usage
+from isogloss.methods.auto import usage
 
 SMALL = {"dim": 66, "epochs": 3, "sample": 0.01, "threads": 1}
 
@@ -104,16 +104,6 @@ def test_a_large_hub_is_read_less_beside_a_pretrained_one(toy, lines, english, m
     inputs = {"corpora": {"en": toy.corpora["en"]}, "parallel": {"toy:en": lines[:200]}}
     isogloss.train(**inputs, pretrained={"en": english}, **SMALL | {"epochs": 1})
     assert given[0]["en"] < 1 < given[0]["toy"]
-
-
-def test_a_large_hub_keeps_a_rare_word_only_if_its_model_has_it(toy, lines, english, monkeypatch):
-    monkeypatch.setattr(teaching, "LARGE", 1000)
-    model = english | {"quince": np.ones(50), "medlar": -np.ones(50)}
-    text = [*toy.corpora["en"], *["a quince and a zorbit"] * 3, "one medlar"]
-    settings = SMALL | {"epochs": 1, "min_count": 6}
-    inputs = {"corpora": {"en": text}, "parallel": {"toy:en": lines[:200]}}
-    space = isogloss.train(**inputs, pretrained={"en": model}, **settings)
-    assert [space.knows(word, "en") for word in ("quince", "zorbit", "medlar")] == [1, 0, 0]
 
 
 @pytest.mark.parametrize(("method", "dim"), [("auto", 66), ("skipgram", 32)])

@@ -42,8 +42,7 @@ _MOST_RARE = 200_000
 
 
 class _AutoOptions(Options):
-    # Usage is only a part of its vectors, so what these cost is lost in the noise.
-    shared_negatives, words_per_step = 16, 10
+    shared_negatives = 16  # Usage is only a part of its vectors, so this is lost in the noise.
 
 
 class Auto(Method):

@@ -26,17 +26,10 @@ def sized_settings(tokens: Sequence[int], pretrained: bool) -> dict[str, float]:
     epochs = round(_USUAL_EPOCHS * extra_passes(most, _USUAL_TOKENS) * thinning ** (1 / 3))
     return {
         "dim": 528 if pretrained else 336,
-        "min_count": _min_count(least, pretrained),
+        "min_count": 5 if least >= 1_000_000 else 3 if least >= 200_000 else 2,
         "sample": _USUAL_SAMPLE / round(thinning),
         "epochs": min(max(epochs, _FEWEST_EPOCHS), _MOST_EPOCHS),
     }
-
-
-def _min_count(tokens: int, pretrained: bool) -> int:
-    """A pretrained model adds the rare words that it knows, and would only spell out the others."""
-    if pretrained and tokens >= 5_000_000:
-        return 10
-    return 5 if tokens >= 1_000_000 else 3 if tokens >= 200_000 else 2
 
 
 def extra_passes(tokens: int, other_tokens: int) -> float:

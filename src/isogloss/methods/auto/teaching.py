@@ -61,15 +61,13 @@ def vocabulary(run: Run, code: str, lexicons: Lexicons, links: Links) -> dict[st
     """Return the words that can be given as answers, with their counts, commonest first.
 
     Beside the text's frequent words, these are the linked words, the entries of a dictionary that
-    is not large, and a pretrained model's own words. Of those, a large text must have a few uses.
+    is not large, and a pretrained model's own words where there is little text.
     """
     text = run.texts[code]
     added: list[str] = []
     counts = text.corpus.counted()
-    if code in run.pretrained:
-        least = text.min_count / 2 if len(text.corpus.tokens) >= LARGE else 0
-        spelled = filter(None, text.tokenizer.words(run.pretrained[code].words))
-        added += [word for word in spelled if counts.get(word, 0) >= least]
+    if code in run.pretrained and len(text.corpus.tokens) < LARGE:
+        added += filter(None, text.tokenizer.words(run.pretrained[code].words))
     for other in (other for other in run.texts if other != code):
         table = links[code, other]
         sure = np.unique(table.counts.tocoo().row[table.counts.data >= _SURE_LINKS])

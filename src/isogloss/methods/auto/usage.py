@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 LARGE = 1_000_000  # Tokens, from which a hub's own text is enough, and worth keeping a model of.
 # Of its usual passes, what a large hub gets beside a pretrained model. That has the meanings, but
 # tags need the text's own account of usage.
-_BESIDE_MODEL = 0.3
+_BESIDE_MODEL = 0.4
 _TRUSTED = 1000  # A pretrained vector is as good as one from so many tokens.
 _AXES_FROM, _FLOOR = 20_000, 2e-3
 

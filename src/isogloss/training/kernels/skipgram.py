@@ -30,6 +30,8 @@ from isogloss.training.kernels.rows import (
 )
 from isogloss.training.kernels.state import Batch, Model, Objective, Scratch
 
+WORDS_PER_STEP = 6  # More terms against one stale centre vector would overshoot.
+
 
 @kernel
 def train_skipgram(model: Model, objective: Objective, batch: Batch, scratch: Scratch) -> tuple:
@@ -55,8 +57,8 @@ def train_skipgram(model: Model, objective: Objective, batch: Batch, scratch: Sc
                 count += at != centre
             reported = centre % LOSS_SAMPLE == 0
             sampled += count * reported
-            for first in range(0, count, objective.words_per_step):
-                words = min(objective.words_per_step, count - first)
+            for first in range(0, count, WORDS_PER_STEP):
+                words = min(WORDS_PER_STEP, count - first)
                 loss += _predict(model, objective, batch, scratch, first, words, reported)
             change = read(scratch.ring, 0) - read(scratch.ring_before, 0)
             scatter(model.inputs, tokens[centre], change, scratch)

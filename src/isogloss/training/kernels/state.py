@@ -46,7 +46,6 @@ class Objective(NamedTuple):
     negatives: int  # Drawn for each step.
     negative_weight: np.float32  # Of each, for one predicted word.
     window: int
-    words_per_step: int  # Of a skip-gram window, which share their negatives. At most 16.
     reuse: int  # Predictions that one negative serves before it is replaced.
     patience: int  # Touches that a word collects before its penalty is applied.
     copies_senses: bool
