@@ -128,9 +128,10 @@ def _rename(draft: Path, path: Path) -> None:
     """Windows refuses while a reader or a virus scanner has ``path`` open, so wait for those."""
     for _ in range(_RENAMES - 1):
         with suppress(PermissionError):
-            return os.replace(draft, path)
+            draft.replace(path)
+            return
         time.sleep(0.02)
-    return os.replace(draft, path)
+    draft.replace(path)
 
 
 @contextmanager
