@@ -56,7 +56,7 @@ def test_archives_round_trip_and_a_cut_one_is_refused(tmp_path, suffix):
         ("house".encode("utf-16-le"), "line 1.*--encoding"),
         (b"\n<!DOCTYPE html>\n<title>404</title>", "HTML"),
         (b"<html><body>Not found", "HTML"),
-        (gzip.compress(b"text"), r"\.gz"),
+        (gzip.compress(b"text", mtime=0), r"\.gz"),
         (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
         (b"%PDF-1.7\n", "PDF"),
     ],
